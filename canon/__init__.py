@@ -1,0 +1,1 @@
+"""One spelling for each URL, keyword, place and publication type. Imports nothing else of the project."""

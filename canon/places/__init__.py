@@ -1,0 +1,1 @@
+"""Places, and finding their names in text."""

@@ -1,0 +1,133 @@
+"""Canonical URLs.
+
+A URL has two forms. Its *address* is what we fetch and show: normalised as a browser would, less the fragment,
+credentials and the parameters that only track a visitor. Its *key* also folds spellings that servers treat alike, and
+is what makes it unique in a topic.
+"""
+
+import re
+from functools import cache, lru_cache
+from hashlib import blake2b
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import ada_url
+
+if TYPE_CHECKING:
+    from tldextract import TLDExtract
+
+MAX_URL_CHARS = 2000
+MAX_HOST_CHARS = 253
+
+_NOISE = [
+    line.strip()
+    for line in (Path(__file__).parent / "data" / "noise_parameters.txt").read_text(encoding="utf-8").splitlines()
+    if line.strip() and not line.startswith("#")
+]
+_NOISE_PARAMETER = re.compile("|".join(f"(?:{pattern})" for pattern in _NOISE), re.IGNORECASE)
+_SESSION_IN_PATH = re.compile(
+    r";(?:jsessionid|phpsessid|sessionid|sid)=[^/]*|/\((?:[SAF]\([\w-]{20,}\))+\)", re.IGNORECASE
+)
+_PARTS = re.compile(r"(https?://)(?:[^/@]*@)?((\[[^\]]+\]|[^/:]+)(?::\d+)?)(/[^?#]*)(?:\?([^#]*))?")
+_ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})")
+_MEANS_THE_SAME_ESCAPED = re.compile(r"[A-Za-z0-9\-._~!'()*,:@\[\]|^]")
+_HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+
+
+class BadUrl(ValueError):
+    """The text is not a web address. The message says why, to a curator."""
+
+
+def address(link: str, base: str | None = None) -> str | None:
+    """The address that a link leads to, or None if it is not an http or https address of a sane length."""
+    try:
+        href = ada_url.join_url(base, link) if base else ada_url.normalize_url(link)
+    except ValueError:
+        return None
+    parts = _PARTS.match(href)
+    if not parts or len(parts[3]) > MAX_HOST_CHARS:
+        return None
+    scheme, authority, host, path, query = parts.groups()
+    if host.endswith("."):
+        if not host.strip("."):
+            return None
+        authority = authority.replace(host, host.rstrip("."), 1)
+    while (";" in path or "(" in path) and _SESSION_IN_PATH.search(path):
+        path = _SESSION_IN_PATH.sub("", path) or "/"
+    kept = [pair for pair in query.split("&") if pair and not _NOISE_PARAMETER.fullmatch(_named(pair))] if query else ()
+    result = scheme + authority + path + ("?" + "&".join(kept) if kept else "")
+    return result if len(result) <= MAX_URL_CHARS else None
+
+
+def typed_address(text: str) -> str:
+    """The address that a person meant, who may have left out "https://". Raises BadUrl."""
+    text = text.strip().strip("<>")
+    shown = text if len(text) <= 80 else text[:80] + "…"
+    if len(text) > MAX_URL_CHARS:
+        raise BadUrl(f"“{shown}” is longer than {MAX_URL_CHARS} characters.")
+    has_scheme = bool(_HAS_SCHEME.match(text))
+    found = address(text if has_scheme else "https://" + text)
+    if found and not has_scheme and ("." not in host_of(found) or "@" in text.partition("/")[0] or text.isdigit()):
+        found = None
+    if not found:
+        raise BadUrl(f"“{shown}” is not a web address such as https://example.org/page.")
+    return found
+
+
+def url_key(url: str) -> int:
+    """A hash of an address's canonical form. It fits a signed 64-bit column, which no collation can fold."""
+    if "%" in url:
+        url = _ESCAPE.sub(_plainest_spelling, url)
+    page, mark, query = url.partition("?")
+    if "&" in query:
+        # Sorted by name only, since the order of a repeated parameter can matter.
+        query = "&".join(sorted(query.split("&"), key=lambda pair: pair.partition("=")[0]))
+    return text_key(page + mark + query)
+
+
+def text_key(text: str) -> int:
+    """A hash of any text, for a unique column that must tell apart what MySQL's collations fold together."""
+    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), signed=True)
+
+
+def origin_of(url: str) -> str:
+    """The scheme, host and port of an address: what one robots.txt governs."""
+    return url[: url.index("/", len("https://"))]
+
+
+def host_of(url: str) -> str:
+    """The host name of an address, without its port."""
+    authority = url.split("/", 3)[2]
+    return authority if authority.endswith("]") else authority.rsplit(":", 1)[0]
+
+
+def site_of(url: str) -> str:
+    """The host name as people say it, without "www."."""
+    return host_of(url).removeprefix("www.")
+
+
+def is_within(host: str, site: str) -> bool:
+    """Whether a host is the site or one of its subdomains."""
+    return host == site or host.endswith("." + site)
+
+
+@lru_cache(maxsize=10_000)
+def domain_of(host: str) -> str:
+    """The name that was registered: "example.co.uk" for "news.example.co.uk". An IP address is its own domain."""
+    return _suffixes()(host).top_domain_under_public_suffix or host
+
+
+@cache
+def _suffixes() -> "TLDExtract":
+    from tldextract import TLDExtract
+
+    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+
+
+def _named(pair: str) -> str:
+    return pair if "=" in pair else pair + "="
+
+
+def _plainest_spelling(escape: re.Match[str]) -> str:
+    character = chr(int(escape[1], 16))
+    return character if _MEANS_THE_SAME_ESCAPED.fullmatch(character) else escape[0].upper()

@@ -1,0 +1,1 @@
+"""What is known: topics, resources and decisions, and how they are searched and exchanged."""

@@ -1,0 +1,1 @@
+"""How it is found: the frontier, the pipeline, learning and upkeep."""

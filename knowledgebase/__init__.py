@@ -1,0 +1,1 @@
+"""The Django project, and the work that spans the catalogue and the crawler."""
