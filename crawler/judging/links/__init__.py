@@ -1,0 +1,1 @@
+"""Which waiting links are likeliest to lead to pages on the topic."""
