@@ -1,0 +1,102 @@
+"""The keyword gate: whether a text has enough of a topic's keywords to be worth a closer look."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from canon.keywords import Matcher, Role, Term
+from crawler.judging.assessment import Glance, Profile
+
+CHARACTERS_PER_WORD = 6
+PADDING_WORDS = 100  # added to a text's length, so that one keyword in a caption is not a dense page
+SUBJECT_WEIGHT = 0.3  # what a subject keyword counts for beside a core one
+TYPICAL_DENSITY = 12.0  # core keywords in 1,000 words at which a page is as likely on topic as not
+TITLE_MENTIONS = 3  # what a keyword in the title counts for
+RICH_MENTIONS = 3  # core keywords that a page needs, and more than its exclusion keywords, to be kept in spite of them
+MAX_NAMED_KEYWORDS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """The keywords of a text, the commonest first."""
+
+    core: Counter[Term]
+    subject: Counter[Term]
+    excluded: Counter[Term]
+    density: float  # weighted keywords in 1,000 words
+
+    @property
+    def keywords(self) -> tuple[tuple[str, int], ...]:
+        return tuple((term.text, count) for term, count in (self.core + self.subject).most_common())
+
+    @property
+    def relevance(self) -> float:
+        return self.density**2 / (self.density**2 + TYPICAL_DENSITY**2)
+
+    @property
+    def is_rich(self) -> bool:
+        return self.core.total() >= max(RICH_MENTIONS, self.excluded.total() + 1)
+
+
+class Gate:
+    def __init__(self, profile: Profile) -> None:
+        self.matcher = Matcher(profile.terms)
+        roles = Counter(term.role for term in self.matcher.terms)
+        self._min_core = min(profile.min_core, roles[Role.CORE])
+        self._min_keywords = min(self._min_core + profile.min_further, roles[Role.CORE] + roles[Role.SUBJECT])
+
+    def find(self, title: str, text: str) -> Findings:
+        in_title = self.matcher.count(title)
+        # The main text often opens with the title, which is still only one mention.
+        counts = self.matcher.count(text) if title and text.startswith(title) else self.matcher.count(text) + in_title
+        by_role: dict[Role, Counter[Term]] = {role: Counter() for role in Role}
+        for term, count in (counts | in_title).items():
+            by_role[term.role][term] = count
+        core, subject = by_role[Role.CORE], by_role[Role.SUBJECT]
+        titled = sum(TITLE_MENTIONS for term in in_title if term.role is Role.CORE)
+        mentions = core.total() + titled + SUBJECT_WEIGHT * subject.total()
+        words = len(text) / CHARACTERS_PER_WORD + PADDING_WORDS
+        return Findings(core, subject, by_role[Role.EXCLUDE], 1000 * mentions / words)
+
+    def decide(self, found: Findings) -> Glance:
+        shortfall = self._shortfall(found)
+        if found.excluded and (shortfall or not found.is_rich):
+            return Glance(False, f"It has {named('exclusion', found.excluded)}.", 0.0, near_miss=not shortfall)
+        if shortfall:
+            near_miss = bool(found.core) or len(found.subject) >= self._min_keywords
+            return Glance(False, shortfall, found.relevance / 2, near_miss=near_miss)
+        if found.excluded:
+            reason = f"It has {named('exclusion', found.excluded)}, but is rich in {named('core', found.core)}."
+            return Glance(True, reason, found.relevance)
+        return Glance(True, f"It has {_described(found)}.", found.relevance)
+
+    def _shortfall(self, found: Findings) -> str:
+        """Why these keywords are too few, or nothing if they are enough."""
+        distinct = len(found.core) + len(found.subject)
+        if len(found.core) >= self._min_core and distinct >= self._min_keywords:
+            return ""
+        if not distinct:
+            return "It has none of the topic's keywords."
+        if not found.core and self._min_core:
+            return f"It has {_described(found)}, but no core keyword."
+        if len(found.core) < self._min_core:
+            return f"It has {_described(found)}, but needs {self._min_core} different core keywords."
+        return f"It has only {_described(found)}, and needs {self._min_keywords} different keywords."
+
+
+def named(kind: str, counts: Counter[Term]) -> str:
+    """Such as: the core keywords “urban wood” and “urban forest”."""
+    names = [f"“{term.text}”" for term, _ in counts.most_common(MAX_NAMED_KEYWORDS)]
+    if len(counts) > len(names):
+        names.append(f"{len(counts) - len(names)} more")
+    return f"the {kind} keyword{'s' if len(counts) > 1 else ''} {_listed(names)}"
+
+
+def _described(found: Findings) -> str:
+    kinds = [named(kind, counts) for kind, counts in (("core", found.core), ("subject", found.subject)) if counts]
+    return ", with ".join(kinds) or "none of the topic's keywords, and needs none"
+
+
+def _listed(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
