@@ -1,0 +1,1 @@
+"""Reads Office, OpenDocument, RTF and EPUB files."""
