@@ -1,0 +1,172 @@
+"""Single requests to the web, bounded in time and size. Delays, retries and redirects are the caller's business."""
+
+import http.client
+import ssl
+import string
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Self
+from urllib.parse import quote
+
+import ada_url
+from urllib3 import HTTPResponse, exceptions
+
+from crawler.fetching import sockets
+from crawler.fetching.connections import Connection, IdleConnections, Origin
+from crawler.fetching.errors import FetchError
+from crawler.fetching.guard import AddressGuard
+from crawler.fetching.reply import ROBOTS_TOKEN, Reply
+
+__all__ = ["MAX_BODY_BYTES", "MAX_REPLY_SECONDS", "ROBOTS_TOKEN", "FetchError", "Fetcher", "Reply"]
+
+MAX_BODY_BYTES = 50_000_000
+MAX_REPLY_SECONDS = 60.0
+MAX_ERROR_PAGE_BYTES = 100_000
+MAX_HEADER_BYTES = 500_000
+READ_BYTES = 65_536
+
+_FAILURES = (OSError, ValueError, http.client.HTTPException, exceptions.HTTPError, sockets.Flood)
+_TIME_OUTS = (TimeoutError, exceptions.TimeoutError)
+
+
+class Fetcher:
+    """Safe to share between threads. It keeps connections open, but no cookies, and uses no proxy."""
+
+    def __init__(
+        self,
+        contact_url: str = "",
+        allowed_networks: Sequence[str] = (),
+        max_bytes: int = MAX_BODY_BYTES,
+        max_seconds: float = MAX_REPLY_SECONDS,
+    ) -> None:
+        contact = f" (+{quote(contact_url.strip(), safe=string.punctuation)})" if contact_url else ""
+        self._headers = {
+            "User-Agent": f"{ROBOTS_TOKEN}/1.0{contact}",
+            "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+            "Accept-Encoding": "gzip, deflate",
+        }
+        self._guard = AddressGuard(allowed_networks)
+        self._max_bytes = max_bytes
+        self._max_seconds = max_seconds
+        self._idle = IdleConnections()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._idle.close()
+
+    def get(
+        self,
+        url: str,
+        *,
+        headers: Mapping[str, str] | None = None,
+        max_bytes: int | None = None,
+        truncate: bool = False,
+        want: Callable[[str], bool] | None = None,
+    ) -> Reply:
+        """Make one request. Any status is a Reply; the lack of a usable one raises FetchError.
+
+        A body over `max_bytes` is refused or, with `truncate`, cut. `want` is given the content type of a successful
+        reply, and says whether to download its body. With any other status the status is the answer, so only the
+        start of the body is read, and a fault in it is no failure.
+        """
+        origin, authority, target = _parts(url)
+        limit = self._max_bytes if max_bytes is None else max_bytes
+        # Twice the limit leaves room for the framing of small chunks.
+        allowance = sockets.Allowance(time.monotonic() + self._max_seconds, 2 * limit + MAX_HEADER_BYTES)
+        sent = {"Host": authority, **self._headers, **{name.title(): value for name, value in (headers or {}).items()}}
+        try:
+            connection, response = self._ask(origin, target, sent, allowance)
+        except _FAILURES as error:
+            raise self._explained(error, origin.host) from error
+        finished = False
+        try:
+            head = Reply(url, response.status, response.headers)
+            if want and _succeeded(response) and not want(head.content_type):
+                return Reply(url, head.status, head.headers, skipped=True)
+            body, finished = self._download(response, origin.host, limit, truncate)
+            return Reply(url, head.status, head.headers, body, truncated=not finished)
+        finally:
+            response.close()
+            if finished and not connection.is_closed:
+                self._idle.keep(connection)
+            else:
+                connection.close()
+
+    def _ask(
+        self, origin: Origin, target: str, headers: Mapping[str, str], allowance: sockets.Allowance
+    ) -> tuple[Connection, HTTPResponse]:
+        if connection := self._idle.take(origin):
+            try:
+                return connection, connection.ask(target, headers, allowance)
+            except (ConnectionError, ssl.SSLError):
+                # A server may close an idle connection just as we use it, which says nothing about this URL.
+                if allowance.received:
+                    raise
+        sock = sockets.connect(origin.host, origin.port, self._guard, allowance)
+        connection = Connection(origin, sockets.secure(sock, origin.host, allowance) if origin.tls else sock)
+        return connection, connection.ask(target, headers, allowance)
+
+    def _download(self, response: HTTPResponse, host: str, limit: int, truncate: bool) -> tuple[bytes, bool]:
+        """The body, and whether that is all of it."""
+        if not _succeeded(response):
+            limit, truncate = min(limit, MAX_ERROR_PAGE_BYTES), True
+        if not truncate and (response.length_remaining or 0) > limit:
+            raise _too_large(limit)
+        body = bytearray()
+        try:
+            while len(body) <= limit and (piece := response.read1(READ_BYTES, decode_content=True)):
+                body += piece
+        except _FAILURES as error:
+            if not _succeeded(response) or (truncate and body and _is_endless(response)):
+                return bytes(body), False
+            raise self._explained(error, host) from error
+        if len(body) <= limit:
+            return bytes(body), True
+        if not truncate:
+            raise _too_large(limit)
+        return bytes(body[:limit]), False
+
+    def _explained(self, error: Exception, host: str) -> FetchError:
+        if isinstance(error, _TIME_OUTS):
+            return FetchError(f"{host} took more than {self._max_seconds:g} seconds to reply.", transient=True)
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return FetchError(f"The certificate of {host} cannot be trusted: {error.verify_message.rstrip('.')}.")
+        if isinstance(error, ssl.SSLError):
+            return FetchError(f"A secure connection to {host} could not be made.", transient=True)
+        if isinstance(error, exceptions.DecodeError):
+            return FetchError(f"{host} sent a compressed reply that is damaged.")
+        if isinstance(error, OSError | exceptions.ProtocolError | exceptions.SSLError):
+            return FetchError(f"{host} closed the connection before its reply was complete.", transient=True)
+        return FetchError(f"{host} did not answer as a web server should.")
+
+
+def _parts(url: str) -> tuple[Origin, str, str]:
+    """Whom to ask, the Host header, and what to ask for."""
+    try:
+        parsed = ada_url.URL(url)
+    except ValueError:
+        parsed = None
+    if parsed is None or parsed.protocol not in ("http:", "https:"):
+        raise FetchError("Only web addresses that begin with http:// or https:// can be fetched.")
+    tls = parsed.protocol == "https:"
+    origin = Origin(parsed.hostname.strip("[]"), int(parsed.port or (443 if tls else 80)), tls)
+    return origin, parsed.host, parsed.pathname + parsed.search
+
+
+def _succeeded(response: HTTPResponse) -> bool:
+    return 200 <= response.status < 300
+
+
+def _is_endless(response: HTTPResponse) -> bool:
+    """A camera's stream has no end to wait for, so whatever came in the time is its body."""
+    return response.headers.get("Content-Type", "").lower().startswith("multipart/x-mixed-replace")
+
+
+def _too_large(limit: int) -> FetchError:
+    size = f"{limit / 1e6:.3g} MB" if limit >= 1e6 else f"{limit:,} bytes"
+    return FetchError(f"The file is larger than the limit of {size}.")
