@@ -61,6 +61,21 @@ class Signal:
     evidence: str
 
 
+class CameraKind(StrEnum):
+    IMAGE = "image"  # a still that is replaced from time to time
+    MJPEG = "mjpeg"
+    HLS = "hls"
+    STREAM = "stream"  # one that browsers cannot play, such as RTSP, Windows Media or RealPlayer
+    PLAYER = "player"  # a page made to be embedded, such as YouTube's or a webcam host's
+
+
+@dataclass(frozen=True, slots=True)
+class Camera:
+    url: str  # as written, if the page is a local file
+    kind: CameraKind
+    label: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Glance:
     """The cheap verdict, given to every page."""
@@ -85,6 +100,8 @@ class Assessment:
     weighty_terms: tuple[str, ...] = ()  # the words that weighed most
     signals: tuple[Signal, ...] = ()
     place: Place | None = None
+    cameras: tuple[Camera, ...] = ()
+    wanted_images: tuple[str, ...] = ()  # addresses to look at before the verdict on a webcam page is final
 
 
 class Judge(Protocol):
