@@ -1,0 +1,407 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("catalog", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Crawl",
+            fields=[
+                (
+                    "topic",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="crawl",
+                        serialize=False,
+                        to="catalog.topic",
+                    ),
+                ),
+                ("running", models.BooleanField(default=False)),
+                ("pages", models.PositiveBigIntegerField(default=0)),
+                ("last_page_at", models.DateTimeField(null=True)),
+                ("links_trained_on", models.PositiveBigIntegerField(default=0)),
+                ("reordered_to", models.BigIntegerField(null=True)),
+                ("referrals_counted_to", models.BigIntegerField(default=0)),
+                ("decisions_followed_to", models.BigIntegerField(default=0)),
+                ("judged_with", models.BigIntegerField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Host",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=253, unique=True)),
+                ("lease", models.BigIntegerField(default=0, editable=False)),
+                ("ready_at", models.FloatField(default=0, editable=False)),
+                (
+                    "crawl_delay",
+                    models.FloatField(default=0, editable=False, help_text="Seconds, as its robots.txt asks."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Robots",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BigIntegerField(unique=True)),
+                ("origin", models.CharField(max_length=267)),
+                ("text", models.TextField(blank=True)),
+                ("expires_at", models.FloatField(default=0)),
+                ("moved_to", models.TextField(blank=True)),
+                ("hops", models.PositiveSmallIntegerField(default=0)),
+            ],
+            options={
+                "verbose_name": "robots.txt",
+                "verbose_name_plural": "robots.txt",
+            },
+        ),
+        migrations.CreateModel(
+            name="Slot",
+            fields=[
+                ("number", models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
+                ("lease", models.BigIntegerField(default=0)),
+                ("leased_until", models.FloatField(default=0)),
+                ("worker", models.CharField(blank=True, max_length=300)),
+                ("seen_at", models.DateTimeField(null=True, verbose_name="last sign of life")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Fingerprint",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BigIntegerField(db_index=True)),
+                (
+                    "resource",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="fingerprints", to="catalog.resource"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SeedQuery",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.CharField(max_length=300, verbose_name="query")),
+                ("ran_at", models.DateTimeField(blank=True, editable=False, null=True, verbose_name="last run")),
+                ("outcome", models.TextField(blank=True, editable=False)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="queries", to="catalog.topic"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "seed queries",
+            },
+        ),
+        migrations.CreateModel(
+            name="Site",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("origin", models.CharField(max_length=267)),
+                ("key", models.BigIntegerField()),
+                ("rank", models.FloatField(null=True)),
+                ("favour", models.FloatField(default=1)),
+                ("due_at", models.FloatField(default=0)),
+                ("failures", models.PositiveIntegerField(default=0, verbose_name="failures in a row")),
+                ("problem", models.TextField(blank=True)),
+                ("fetched", models.PositiveIntegerField(default=0, verbose_name="pages fetched")),
+                ("finds", models.PositiveIntegerField(default=0)),
+                ("since_find", models.PositiveIntegerField(default=0, verbose_name="pages since the last find")),
+                ("approved", models.PositiveIntegerField(default=0)),
+                ("rejected", models.PositiveIntegerField(default=0)),
+                (
+                    "host",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sites", to="crawler.host"
+                    ),
+                ),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sites",
+                        to="catalog.topic",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField()),
+                ("state", models.CharField(max_length=10)),
+                ("count", models.PositiveIntegerField(default=0)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tallies",
+                        to="catalog.topic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "tallies",
+            },
+        ),
+        migrations.CreateModel(
+            name="TrainedModel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=30)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("format", models.PositiveSmallIntegerField(default=1)),
+                ("packed", models.BinaryField(default=b"")),
+                ("report", models.JSONField(default=dict)),
+                ("basis", models.CharField(blank=True, max_length=100)),
+                ("trained_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="trained_models", to="catalog.topic"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Url",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BigIntegerField()),
+                ("address", models.TextField()),
+                ("is_seed", models.BooleanField(default=False, verbose_name="seed")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("fetching", "Being fetched"),
+                            ("later", "To be tried again"),
+                            ("kept", "Kept"),
+                            ("copy", "A copy of another"),
+                            ("off topic", "Off topic"),
+                            ("near miss", "Near miss"),
+                            ("hub", "Kept for its links"),
+                            ("no content", "Not a resource"),
+                            ("redirected", "Redirected"),
+                            ("excluded", "Excluded by a rule"),
+                            ("forbidden", "Forbidden to crawlers"),
+                            ("skipped", "Not worth fetching"),
+                            ("unreadable", "Unreadable"),
+                            ("failed", "Failed"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField()),
+                ("priority", models.FloatField(default=0)),
+                ("evidence", models.BinaryField(default=b"")),
+                ("anchor", models.CharField(blank=True, max_length=200, verbose_name="anchor text")),
+                ("strength", models.FloatField(default=0)),
+                ("distance", models.PositiveIntegerField(default=0, verbose_name="off-topic pages on the way")),
+                ("relevance", models.FloatField(null=True)),
+                ("approved", models.BooleanField(null=True)),
+                ("due_at", models.FloatField(db_index=True, null=True)),
+                ("lease", models.BigIntegerField(default=0)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, verbose_name="failed fetches")),
+                ("expiries", models.PositiveSmallIntegerField(default=0, verbose_name="expired leases")),
+                ("hops", models.PositiveSmallIntegerField(default=0, verbose_name="redirects on the way")),
+                ("fetched_at", models.DateTimeField(null=True)),
+                (
+                    "redirect",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="redirected",
+                        to="crawler.url",
+                    ),
+                ),
+                (
+                    "referrer",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="crawler.url",
+                    ),
+                ),
+                (
+                    "resource",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="urls",
+                        to="catalog.resource",
+                    ),
+                ),
+                (
+                    "site",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="urls",
+                        to="crawler.site",
+                    ),
+                ),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="urls",
+                        to="catalog.topic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "URL",
+            },
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("anchor", models.CharField(blank=True, max_length=200, verbose_name="anchor text")),
+                (
+                    "source",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links_out",
+                        to="crawler.url",
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links_in", to="crawler.url"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="UrlRule",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("site", "Excluded site"),
+                            ("part", "Excluded part of an address"),
+                            ("social", "Social media"),
+                        ],
+                        default="site",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "pattern",
+                    models.CharField(
+                        help_text="A site such as example.com, which covers its subdomains, or a part such as shopping-cart.",
+                        max_length=253,
+                    ),
+                ),
+                ("added_by", models.CharField(blank=True, editable=False, max_length=150)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="rules", to="catalog.topic"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "URL rule",
+            },
+        ),
+        migrations.AddField(
+            model_name="url",
+            name="rule",
+            field=models.ForeignKey(
+                db_constraint=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="urls",
+                to="crawler.urlrule",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Shape",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BigIntegerField()),
+                ("misses", models.PositiveIntegerField(default=0)),
+                ("wording", models.BigIntegerField(default=0)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.topic",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("topic", "key"), name="shape_once_in_topic")],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="site",
+            index=models.Index(fields=["topic", "rank"], name="site_frontier"),
+        ),
+        migrations.AddConstraint(
+            model_name="site",
+            constraint=models.UniqueConstraint(fields=("topic", "key"), name="site_once_in_topic"),
+        ),
+        migrations.AddConstraint(
+            model_name="tally",
+            constraint=models.UniqueConstraint(fields=("topic", "day", "state"), name="tally_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="trainedmodel",
+            constraint=models.UniqueConstraint(fields=("topic", "name"), name="model_once_in_topic"),
+        ),
+        migrations.AddConstraint(
+            model_name="link",
+            constraint=models.UniqueConstraint(fields=("source", "target"), name="link_once"),
+        ),
+        migrations.AddIndex(
+            model_name="url",
+            index=models.Index(fields=["site", "state", "priority"], name="url_frontier"),
+        ),
+        migrations.AddIndex(
+            model_name="url",
+            index=models.Index(fields=["topic", "state"], name="url_state"),
+        ),
+        migrations.AddIndex(
+            model_name="url",
+            index=models.Index(fields=["topic", "fetched_at"], name="url_fetched"),
+        ),
+        migrations.AddIndex(
+            model_name="url",
+            index=models.Index(fields=["is_seed", "topic"], name="url_seeds"),
+        ),
+        migrations.AddConstraint(
+            model_name="url",
+            constraint=models.UniqueConstraint(fields=("topic", "key"), name="url_once_in_topic"),
+        ),
+    ]
