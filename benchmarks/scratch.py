@@ -1,0 +1,22 @@
+"""A throwaway installation for benchmarks that need the database."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+
+def install():
+    """Set Django up on a new data folder, and migrate. KB_DATABASE_URL, if set, must name an empty database."""
+    folder = tempfile.mkdtemp(prefix="kb-benchmark-")
+    owner = os.getpid()
+    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(folder, ignore_errors=True))
+    os.environ.update(KB_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="knowledgebase.settings", KB_API_RATE="0")
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+    import django
+    from django.core.management import call_command
+
+    django.setup()
+    call_command("migrate", verbosity=0)
+    return folder

@@ -1,0 +1,58 @@
+"""What all of the project's commands share."""
+
+import os
+import sys
+from argparse import ArgumentTypeError
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.db import DatabaseError
+
+from catalog.models import Topic
+
+
+class Command(BaseCommand):
+    """Keeps standard output for results, and fails with one line, not a traceback."""
+
+    requires_system_checks = []  # `start` and `doctor` run them; they load every view, which a script should not wait for
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color")
+    }
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Python would complain again as it flushes on exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return None
+        except DatabaseError as error:
+            unmigrated = "no such table" in str(error) or "doesn't exist" in str(error)
+            advice = " Run `knowledgebase migrate` first." if unmigrated else ""
+            raise CommandError(f"The database says: {error}.{advice}") from error
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}." if error.filename else str(error)) from error
+
+    def topic(self, slug: str) -> Topic:
+        if topic := Topic.objects.filter(slug=slug).first():
+            return topic
+        known = ", ".join(Topic.objects.values_list("slug", flat=True)) or "none yet"
+        raise CommandError(f"There is no topic “{slug}”. Topics: {known}.")
+
+    def say(self, message: str) -> None:
+        """Tell the person something that is not a result."""
+        self.show_progress("")
+        self.stderr.write(message, style_func=str)
+
+    def show_progress(self, line: str) -> None:
+        """Rewrite the last line of the terminal, if there is one."""
+        if self.stderr.isatty():
+            self.stderr.write(f"\r\x1b[K{line}", style_func=str, ending="")
+            self.stderr.flush()
+
+
+def positive(text: str) -> int:
+    """An argument type."""
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"“{text}” is not a whole number above 0")
+    return int(text)

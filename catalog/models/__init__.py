@@ -1,0 +1,19 @@
+from catalog.models.changes import ChangeCounter, Tombstone
+from catalog.models.decision import Decision
+from catalog.models.example import Example
+from catalog.models.resource import Address, FoundKeyword, Resource, ResourceText
+from catalog.models.topic import Category, Keyword, Topic
+
+__all__ = [
+    "Address",
+    "Category",
+    "ChangeCounter",
+    "Decision",
+    "Example",
+    "FoundKeyword",
+    "Keyword",
+    "Resource",
+    "ResourceText",
+    "Tombstone",
+    "Topic",
+]

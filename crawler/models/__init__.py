@@ -1,0 +1,21 @@
+from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally
+from crawler.models.host import Host, Robots, Shape, Site
+from crawler.models.learned import Fingerprint, TrainedModel
+from crawler.models.rule import UrlRule
+from crawler.models.url import Link, Url
+
+__all__ = [
+    "Crawl",
+    "Fingerprint",
+    "Host",
+    "Link",
+    "Robots",
+    "SeedQuery",
+    "Shape",
+    "Site",
+    "Slot",
+    "Tally",
+    "TrainedModel",
+    "Url",
+    "UrlRule",
+]

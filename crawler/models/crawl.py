@@ -1,0 +1,68 @@
+"""How each topic's crawl stands."""
+
+from django.db import models
+
+from catalog.models import Topic
+
+
+class Crawl(models.Model):
+    """Whoever writes to a topic's frontier locks this row first, so that writers take turns and cannot deadlock."""
+
+    topic = models.OneToOneField(Topic, models.CASCADE, primary_key=True, related_name="crawl")
+    running = models.BooleanField(default=False)
+    pages = models.PositiveBigIntegerField(default=0)
+    last_page_at = models.DateTimeField(null=True)
+
+    # How far each kind of catching up has got.
+    links_trained_on = models.PositiveBigIntegerField(default=0)  # pages
+    reordered_to = models.BigIntegerField(null=True)  # a URL's id; null when the frontier is in order
+    referrals_counted_to = models.BigIntegerField(default=0)  # a link's id
+    decisions_followed_to = models.BigIntegerField(default=0)  # a decision's id
+    judged_with = models.BigIntegerField(null=True)  # a hash of the keywords that the stored text was last judged by
+
+    def __str__(self) -> str:
+        return f"Crawl of {self.topic}"
+
+
+class Tally(models.Model):
+    """How many URLs ended in one state on one day."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="tallies", db_index=False)
+    day = models.DateField()
+    state = models.CharField(max_length=10)
+    count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "tallies"
+        constraints = [models.UniqueConstraint(fields=["topic", "day", "state"], name="tally_once")]
+
+    def __str__(self) -> str:
+        return f"{self.day}: {self.count} {self.state}"
+
+
+class Slot(models.Model):
+    """The right to run a shift. There are KB_CRAWL_SLOTS of them, so that shifts cannot multiply."""
+
+    number = models.PositiveSmallIntegerField(primary_key=True)
+    lease = models.BigIntegerField(default=0)
+    leased_until = models.FloatField(default=0)
+    worker = models.CharField(max_length=300, blank=True)
+    seen_at = models.DateTimeField("last sign of life", null=True)
+
+    def __str__(self) -> str:
+        return f"Slot {self.number}"
+
+
+class SeedQuery(models.Model):
+    """A web search whose results become seeds."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="queries")
+    text = models.CharField("query", max_length=300)
+    ran_at = models.DateTimeField("last run", null=True, blank=True, editable=False)
+    outcome = models.TextField(blank=True, editable=False)
+
+    class Meta:
+        verbose_name_plural = "seed queries"
+
+    def __str__(self) -> str:
+        return self.text

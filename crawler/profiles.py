@@ -1,0 +1,21 @@
+"""Loads what the judges, which know no database, need to know about a topic."""
+
+from catalog.models import Topic
+from crawler.judging.assessment import Profile, Subject
+
+
+def profile_of(topic: Topic) -> Profile:
+    return Profile(
+        kind=topic.kind,
+        terms=topic.terms(),
+        subjects=tuple(
+            Subject(category.slug, category.name, category.description, tuple(category.keywords))
+            for category in topic.categories.all()
+        ),
+        min_core=topic.min_core,
+        min_further=topic.min_further,
+        webcam_threshold=topic.webcam_threshold,
+        find_places=topic.find_places,
+        learned_aside=topic.learned_aside,
+        models={model.name: arrays for model in topic.trained_models.all() if (arrays := model.arrays())},
+    )

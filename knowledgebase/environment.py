@@ -1,0 +1,108 @@
+"""Reads settings from the environment, and names the variable when one is wrong."""
+
+import ipaddress
+import math
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+SQLITE_BUSY_SECONDS = 30
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def items(name: str) -> list[str]:
+    return [item.strip() for item in text(name).split(",") if item.strip()]
+
+
+def number(name: str, default: float, least: float = 0) -> float:
+    try:
+        value = float(text(name, str(default)))
+    except ValueError:
+        value = math.nan
+    if not least <= value < math.inf:
+        raise ImproperlyConfigured(f"{name} must be a number, {least:g} or more, not “{text(name)}”.")
+    return value
+
+
+def flag(name: str) -> bool:
+    value = text(name, "0").lower()
+    if value not in {"1", "true", "yes", "on", "0", "false", "no", "off"}:
+        raise ImproperlyConfigured(f"{name} must be 1 or 0, not “{text(name)}”.")
+    return value in {"1", "true", "yes", "on"}
+
+
+def web_address(name: str) -> str:
+    value = text(name)
+    with suppress(ValueError):
+        if not value or (urlsplit(value).scheme in {"http", "https"} and urlsplit(value).hostname):
+            return value
+    raise ImproperlyConfigured(f"{name} must be an address that begins with http:// or https://, not “{value}”.")
+
+
+def networks(name: str) -> list[str]:
+    try:
+        return [str(ipaddress.ip_network(item, strict=False)) for item in items(name)]
+    except ValueError as error:
+        raise ImproperlyConfigured(f"{name} must list ranges such as 10.0.0.0/8, with commas: {error}.") from None
+
+
+def data_folder() -> Path:
+    shared_data = Path(text("XDG_DATA_HOME", "~/.local/share"))
+    folder = Path(text("KB_DATA_DIR", str(shared_data / "knowledgebase"))).expanduser().resolve()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"KB_DATA_DIR: cannot use {folder} as a folder: {error.strerror}.") from None
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    """KB_SECRET_KEY, or else a key that is made once and kept in the data folder."""
+    if given := text("KB_SECRET_KEY"):
+        return given
+    path = folder / "secret-key"
+    try:
+        if not path.exists():
+            # Linked into place whole, so that processes that start together agree on one key.
+            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+                draft.write(secrets.token_urlsafe(50))
+                draft.flush()
+                os.link(draft.name, path)
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"KB_DATA_DIR: cannot keep the secret key in {folder}: {error.strerror}.") from None
+
+
+def database(url: str, folder: Path) -> dict[str, Any]:
+    """Django's settings for the database at a URL, or for SQLite in the data folder if there is no URL."""
+    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder / "knowledgebase.sqlite3")}
+    if url:
+        if url.partition(":")[0] not in {"mysql", "sqlite"}:
+            raise ImproperlyConfigured("KB_DATABASE_URL must begin with mysql:// or sqlite://.")
+        try:
+            config = dict(dj_database_url.parse(url))
+        except ValueError:
+            raise ImproperlyConfigured(
+                "KB_DATABASE_URL must look like mysql://user:password@host/name, with punctuation percent-encoded."
+            ) from None
+    if config["ENGINE"].endswith("sqlite3"):
+        options = {
+            # A deferred transaction that turns into a write fails at once, without waiting for the lock.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": SQLITE_BUSY_SECONDS,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-20000",
+        }
+    else:
+        options = {"charset": "utf8mb4", "init_command": "SET sql_mode='STRICT_TRANS_TABLES'"}
+        config["TEST"] = {"CHARSET": "utf8mb4"}
+    return config | {"OPTIONS": options | config.get("OPTIONS", {}), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}

@@ -1,0 +1,151 @@
+"""Django's settings. What an operator may change comes from the KB_ variables, listed in docs/settings.md."""
+
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+from csp.constants import NONCE, NONE, SELF
+
+from knowledgebase import environment as env
+
+django_stubs_ext.monkeypatch()
+
+# This installation
+
+KB_DATA_DIR = env.data_folder()
+KB_SITE_URL = env.web_address("KB_SITE_URL").rstrip("/")
+SECRET_KEY = env.secret_key(KB_DATA_DIR)
+DATABASES = {"default": env.database(env.text("KB_DATABASE_URL"), KB_DATA_DIR)}
+DEBUG = env.flag("KB_DEBUG")
+TIME_ZONE = env.text("KB_TIME_ZONE", "UTC")
+
+# The crawler
+
+KB_CRAWL_DELAY = env.number("KB_CRAWL_DELAY", 1)
+KB_ALLOWED_NETWORKS = env.networks("KB_ALLOWED_NETWORKS")
+KB_CONTACT_URL = env.text("KB_CONTACT_URL")
+KB_CRAWL_WORKERS = int(env.number("KB_CRAWL_WORKERS", 2, least=1))
+KB_CRAWL_SLOTS = int(env.number("KB_CRAWL_SLOTS", 8, least=1))
+
+# Outside services, each used only once it is set
+
+KB_TIKA_URL = env.web_address("KB_TIKA_URL")
+KB_GROBID_URL = env.web_address("KB_GROBID_URL")
+KB_SEARXNG_URL = env.web_address("KB_SEARXNG_URL")
+KB_OPENALEX_KEY = env.text("KB_OPENALEX_KEY")
+
+# Tasks. Shifts have a cluster of their own, so that training and imports never wait behind them.
+
+Q_CLUSTER = {
+    "name": "tasks",
+    "label": "Background tasks",
+    "orm": "default",
+    "workers": 2,
+    "timeout": 3600,
+    "retry": 3700,
+    "ack_failures": True,
+    "max_attempts": 1,
+    "catch_up": False,
+    "daemonize_workers": False,
+    "queue_limit": 1,
+    "poll": 0.5,
+    "save_limit": 200,
+    "ALT_CLUSTERS": {"shifts": {"workers": KB_CRAWL_WORKERS, "timeout": 300, "retry": 600}},
+}
+
+# Django
+
+INSTALLED_APPS = [
+    "knowledgebase",
+    "crawler",
+    "catalog",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "corsheaders",
+    "django_filters",
+    "django_q",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "rest_framework",
+    "rest_framework.authtoken",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+ROOT_URLCONF = "knowledgebase.urls"
+WSGI_APPLICATION = "knowledgebase.wsgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+LANGUAGE_CODE = "en-gb"
+STATIC_URL = "static/"
+# Static files are served from the installed packages, so there is nothing to collect.
+WHITENOISE_USE_FINDERS = True
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        "django-q": {"handlers": ["console"], "level": "WARNING", "propagate": False},
+    },
+}
+
+# Security
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([str(urlsplit(KB_SITE_URL).hostname)] if KB_SITE_URL else [])]
+LOGIN_URL = "admin:login"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = True
+AXES_VERBOSE = False
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "style-src": [SELF, NONCE],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+# The site and the API
+
+KB_API_RATE = int(env.number("KB_API_RATE", 120))

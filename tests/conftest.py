@@ -1,0 +1,43 @@
+import os
+import shutil
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def data_folder(settings, tmp_path):
+    """Each test has its own search index and files."""
+    settings.KB_DATA_DIR = tmp_path / "data"
+    settings.KB_DATA_DIR.mkdir()
+    return settings.KB_DATA_DIR
+
+
+@pytest.fixture
+def topic(db):
+    from tests.factories import make_topic
+
+    return make_topic()
+
+
+def unavailable(what):
+    """Skip a test for want of something, except in CI, where everything must run."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture
+def page(live_server, monkeypatch):
+    """A page in real Chromium, on the live server. A script error or a breach of the security policy fails the test."""
+    from playwright.sync_api import sync_playwright
+
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not program:
+        unavailable("Chromium on the PATH")
+    # Playwright keeps an event loop running in this thread, which Django takes for asynchronous code.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    faults = []
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
+        page = browser.new_page(base_url=live_server.url)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        yield page
+    assert not faults
