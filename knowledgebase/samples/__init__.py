@@ -1,0 +1,1 @@
+"""The small sample web that the demo crawls."""
