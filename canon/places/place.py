@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+SPOT_CONFIDENCE = 0.5  # from here up a point is a town or landmark; below, it stands for a wider area or is a guess
+
 
 @dataclass(frozen=True, slots=True)
 class Place:

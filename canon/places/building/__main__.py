@@ -1,0 +1,23 @@
+"""Writes the gazetteer to the path that is given as the only argument."""
+
+import gc
+import sys
+from pathlib import Path
+
+from canon.places.building import areas, landmarks, towns, words
+from canon.places.entries import Kind, store, writing
+
+
+def build(path: Path) -> None:
+    named_towns, districts = towns.read()
+    entries = [entry for entry, _ in named_towns]
+    named = [*named_towns, *areas.countries(entries), *areas.regions(entries), *areas.districts(districts)]
+    with writing(path) as database:
+        store(database, enumerate([*named, *landmarks.read(entries)]))
+        database.executemany("INSERT INTO words VALUES (?,?)", sorted(words.ordinary().items()))
+        database.execute(f"CREATE INDEX towns_by_latitude ON entries (lat, lon) WHERE kind = {Kind.TOWN}")
+
+
+if __name__ == "__main__":
+    gc.disable()  # millions of objects are made, and none is garbage
+    build(Path(sys.argv[1]))

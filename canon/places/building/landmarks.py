@@ -1,0 +1,25 @@
+"""The well-known places of data/landmarks.txt."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from canon.places.entries import Entry, Kind, Named, keys_of
+from canon.places.names import data_lines
+
+FAME_AS_POPULATION = 300_000
+
+
+def read(towns: Sequence[Entry]) -> Iterator[Named]:
+    country = ""
+    for line in data_lines("landmarks.txt"):
+        if line.startswith("["):
+            country = line.strip("[]")
+            local = [town for town in towns if town.country == country]
+            points = np.array([(town.lat, town.lon) for town in local])
+            continue
+        joined, *numbers = line.rsplit(" ", 2)
+        lat, lon = map(float, numbers)
+        names = joined.split("|")
+        region = local[np.hypot(*(points - (lat, lon)).T).argmin()].region if local else ""
+        yield Entry(Kind.LANDMARK, names[0], country, region, lat, lon, FAME_AS_POPULATION), keys_of(names)

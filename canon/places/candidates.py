@@ -1,0 +1,93 @@
+"""How likely a name is to mean a place, before the other names around it are heard.
+
+Scores are in powers of ten of population: a town of 10,000 under its own name, in a title, scores 4.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import log10
+
+from canon.places.entries import Entry, Kind, Naming
+from canon.places.gazetteer import Gazetteer
+from canon.places.mentions import Mention
+from canon.places.names import word_list
+
+SMALLEST_POPULATION = 500
+CITY_POPULATION = 250_000
+COUNTRY_SCORE = 7.5
+ABBREVIATION_SCORE = 2.0
+DISTRICT_DOUBT = 1.0
+OTHER_NAME_DOUBT = 1.3
+CITY_OTHER_NAME_DOUBT = 0.5
+PLAIN_WORDS_DOUBT = 4.0
+SHORT_NAME_DOUBT = 1.0
+STREET_DOUBT = 2.0
+NESTED_DOUBT = 2.5
+SURNAME_DOUBT = 1.0
+LONG_NAME_BONUS = 0.6
+PREPOSITION_BONUS = 0.5
+
+PREPOSITIONS = frozenset({"in", "near", "at", "from", "over", "bei", "a", "en", "em", "w", "v", "i"})
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    mention: Mention
+    entry: Entry
+    naming: Naming
+    score: float
+    is_ordinary: bool  # the name is also a plain word
+
+    @property
+    def is_area(self) -> bool:
+        return self.entry.kind <= Kind.REGION
+
+
+def candidates_for(mention: Mention, gazetteer: Gazetteer) -> Iterator[Candidate]:
+    ordinariness = _ordinariness(mention, gazetteer)
+    context = _context(mention) - ordinariness - mention.passage.doubt
+    for entry, naming in mention.meanings:
+        if mention.is_nested and (entry.kind <= Kind.DISTRICT or naming is not Naming.OWN):
+            continue
+        if naming is Naming.ABBREVIATION:
+            score = ABBREVIATION_SCORE - mention.passage.doubt
+        else:
+            score = _fame(entry, naming) + context
+        yield Candidate(mention, entry, naming, score, ordinariness >= 1)
+
+
+def _fame(entry: Entry, naming: Naming) -> float:
+    if entry.kind == Kind.COUNTRY:
+        return COUNTRY_SCORE - (OTHER_NAME_DOUBT if naming is Naming.OTHER else 0)
+    fame = log10(max(entry.population, SMALLEST_POPULATION)) - (DISTRICT_DOUBT if entry.kind == Kind.DISTRICT else 0)
+    if naming is Naming.OTHER:
+        fame -= CITY_OTHER_NAME_DOUBT if entry.population >= CITY_POPULATION else OTHER_NAME_DOUBT
+    return fame
+
+
+def _ordinariness(mention: Mention, gazetteer: Gazetteer) -> float:
+    """The doubt that these words are a name at all."""
+    words = mention.key.split()
+    if word_list("plain_words.txt").issuperset(words):
+        return PLAIN_WORDS_DOUBT if len(words) == 1 else PLAIN_WORDS_DOUBT / 2
+    if len(words) > 1:
+        return 0.0
+    doubt = 1.4 * log10(1 + 3 * gazetteer.ordinariness(mention.key))
+    if _follows_preposition(mention) and mention.words[mention.start].text.istitle():
+        doubt /= 2
+    return doubt + (SHORT_NAME_DOUBT if len(mention.key) <= 3 else 0)
+
+
+def _context(mention: Mention) -> float:
+    before, after = mention.before, mention.after
+    score = LONG_NAME_BONUS if " " in mention.key else 0.0
+    score += PREPOSITION_BONUS if _follows_preposition(mention) else 0
+    score -= NESTED_DOUBT if mention.is_nested else 0
+    score -= STREET_DOUBT if after and (after.key in word_list("street_words.txt") or after.text == "St") else 0
+    if mention.passage.doubt and before and before.text.istitle() and before.key not in word_list("plain_words.txt"):
+        score -= 0 if _follows_preposition(mention) else SURNAME_DOUBT
+    return score
+
+
+def _follows_preposition(mention: Mention) -> bool:
+    return mention.before is not None and mention.before.key in PREPOSITIONS

@@ -1,0 +1,84 @@
+"""What the gazetteer holds, and how it is written to a file."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from canon.places.names import key_of
+from canon.places.place import Place
+
+_SCHEMA = """
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS entries (
+    id INTEGER PRIMARY KEY, kind INTEGER, name TEXT, country TEXT, region TEXT, lat REAL, lon REAL, population INTEGER
+);
+CREATE TABLE IF NOT EXISTS names (key TEXT, entry INTEGER, naming INTEGER, PRIMARY KEY (key, entry)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS words (word TEXT PRIMARY KEY, per_million REAL) WITHOUT ROWID;
+"""
+
+
+class Kind(IntEnum):
+    COUNTRY = 0
+    REGION = 1  # a state or province
+    DISTRICT = 2  # a county, or the like
+    TOWN = 3
+    LANDMARK = 4
+
+
+class Naming(IntEnum):
+    OWN = 0
+    OTHER = 1  # in another language, or a former name
+    ABBREVIATION = 2
+
+
+class Entry(NamedTuple):
+    kind: int
+    name: str
+    country: str
+    region: str
+    lat: float | None  # a country has a point only if most of its people live near one
+    lon: float | None
+    population: int  # for a landmark, that of a town that is as well known
+
+    def place(self, source: str, confidence: float) -> Place:
+        return Place(self.name, self.country, self.region, self.lat, self.lon, source, confidence)
+
+
+Named = tuple[Entry, Mapping[str, Naming]]
+"""An entry with the keys of its names."""
+
+
+def keys_of(own: Iterable[str], other: Iterable[str] = (), short: Iterable[str] = ()) -> dict[str, Naming]:
+    keys = {}
+    for naming, names in ((Naming.ABBREVIATION, short), (Naming.OTHER, other), (Naming.OWN, own)):
+        for name in names:
+            keys[key_of(name)] = naming
+            if "'s" in name:
+                keys[key_of(name.replace("'s", "s"))] = naming
+    keys.pop("", None)
+    return keys
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[sqlite3.Connection]:
+    """Write a draft that takes the file's place only once it is whole. The caller holds the file's lock."""
+    draft = path.with_suffix(".draft")
+    draft.unlink(missing_ok=True)
+    try:
+        with closing(sqlite3.connect(draft)) as database, database:
+            database.executescript(_SCHEMA)
+            yield database
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def store(database: sqlite3.Connection, numbered: Iterable[tuple[int, Named]]) -> None:
+    rows = list(numbered)
+    database.executemany("REPLACE INTO entries VALUES (?,?,?,?,?,?,?,?)", ((n, *entry) for n, (entry, _) in rows))
+    names = sorted((key, n, int(naming)) for n, (_, keys) in rows for key, naming in keys.items())
+    database.executemany("REPLACE INTO names VALUES (?,?,?)", names)

@@ -1,0 +1,197 @@
+"""Which place some text is about. Every reading of every name is scored, and the names vouch for one another."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from math import log2
+
+from canon.places.candidates import Candidate, candidates_for
+from canon.places.distance import distance_km
+from canon.places.entries import Entry, Kind, Naming
+from canon.places.gazetteer import Gazetteer, gazetteer
+from canon.places.mentions import Mention, Passage, mentions_in
+from canon.places.names import word_list
+from canon.places.place import SPOT_CONFIDENCE, Place
+
+MIN_SCORE = 3.6
+MIN_AREA_SCORE = 4.2
+MAX_MENTIONS = 60
+NEIGHBOUR_KM = 60
+ADJOINING_WORDS = 2
+HOME_COUNTRY_BONUS = 1.0
+CONTRADICTION_DOUBT = 3.0
+REPETITION_BONUS = 0.4  # for each doubling
+NAMESAKE_POPULATION = 20_000
+UNLISTED_TOWN_WORDS = 3
+
+# What it is worth to be confirmed by a name that adjoins, is in the same passage, or is elsewhere.
+CONFIRMATION = {Kind.COUNTRY: (2.5, 1.8, 1.0), Kind.REGION: (4.0, 2.8, 1.5), Kind.TOWN: (2.5, 2.2, 1.2)}
+
+
+def find_place(passages: Iterable[Passage], home_country: str = "") -> Place | None:
+    """The best-supported place, where a town beats the area around it. Ties lean to `home_country`."""
+    index = gazetteer()
+    mentions = [mention for passage in passages for mention in mentions_in(passage, index)]
+    ranked = rank(mentions, index, home_country)
+    for candidate in ranked:
+        if not candidate.is_area and candidate.score >= MIN_SCORE:
+            return candidate.entry.place(candidate.mention.passage.source, _confidence(candidate.score))
+    areas = [candidate for candidate in ranked if candidate.is_area and _stands(candidate)]
+    if not areas:
+        return None
+    area = next(
+        (c for c in areas if c.entry.kind == Kind.REGION and c.entry.country == areas[0].entry.country), areas[0]
+    )
+    confidence = 0.2 if area.naming is Naming.ABBREVIATION else 0.4 if area.entry.kind == Kind.REGION else 0.3
+    place = area.entry.place(area.mention.passage.source, confidence)
+    return replace(place, name=_unlisted_town(area.mention, index) or place.name)
+
+
+def rank(mentions: Sequence[Mention], index: Gazetteer, home_country: str = "") -> list[Candidate]:
+    """The best reading of each mention, the likeliest first."""
+    repeats = Counter(mention.key for mention in mentions if not mention.is_nested)
+    readings = [list(candidates_for(mention, index)) for mention in _fewer(mentions)]
+    jury = _Jury([reading for reading in readings if reading])
+    best = []
+    for reading in filter(None, readings):
+        bonus = REPETITION_BONUS * log2(min(repeats[reading[0].mention.key], 8) or 1)
+        scored = [
+            (c.score + bonus + jury.support(c) + HOME_COUNTRY_BONUS * (c.entry.country == home_country), c)
+            for c in reading
+        ]
+        score, winner = max(scored, key=lambda pair: pair[0])
+        best.append(replace(_namesake(winner, reading) or winner, score=score))
+    return sorted(best, key=lambda candidate: -candidate.score)
+
+
+class _Jury:
+    """The names that may confirm or contradict a reading of another."""
+
+    def __init__(self, readings: Sequence[Sequence[Candidate]]) -> None:
+        self._by_country: defaultdict[str, list[Candidate]] = defaultdict(list)
+        self._claims: list[Sequence[Candidate]] = []
+        for reading in readings:
+            top = max(reading, key=lambda candidate: candidate.score)
+            if top.mention.is_nested:
+                continue
+            if top.is_area and _stands(top) and not _namesake(top, reading):
+                self._claims.append([candidate for candidate in reading if candidate.is_area])
+            for candidate in reading:
+                if _may_testify(candidate):
+                    self._by_country[candidate.entry.country].append(candidate)
+
+    def support(self, candidate: Candidate) -> float:
+        best: dict[int, float] = {}
+        for witness in self._by_country.get(candidate.entry.country, ()):
+            if witness.mention.key != candidate.mention.key and _vouches(witness.entry, candidate.entry):
+                kind = min(witness.entry.kind, Kind.DISTRICT)
+                best[kind] = max(best.get(kind, 0.0), _worth(witness, candidate))
+        if strongest := max(best.values(), default=0.0):
+            return strongest + (sum(best.values()) - strongest) / 4 - self._contradiction(candidate, Kind.REGION)
+        return -self._contradiction(candidate, Kind.COUNTRY)
+
+    def _contradiction(self, candidate: Candidate, widest: Kind) -> float:
+        """The doubt on a place that lies outside every area that is named as prominently."""
+        claimed = [
+            area.entry
+            for claim in self._claims
+            for area in claim
+            if area.entry.kind >= widest
+            and area.mention.key != candidate.mention.key
+            and area.mention.passage.doubt <= candidate.mention.passage.doubt
+        ]
+        if candidate.entry.kind == Kind.COUNTRY or not claimed:
+            return 0.0
+        return 0.0 if any(_vouches(area, candidate.entry) for area in claimed) else CONTRADICTION_DOUBT
+
+
+def _fewer(mentions: Sequence[Mention]) -> list[Mention]:
+    """The first of those that differ in name or neighbours, so that a long page costs no more than a short one."""
+    distinct: dict[object, Mention] = {}
+    for mention in mentions:
+        following = mention.words[mention.end].key if mention.end < len(mention.words) else ""
+        distinct.setdefault((mention.key, mention.passage.source, mention.before, following), mention)
+    return list(distinct.values())[:MAX_MENTIONS]
+
+
+def _may_testify(candidate: Candidate) -> bool:
+    if candidate.naming is Naming.ABBREVIATION:
+        return True
+    least = MIN_AREA_SCORE - 1 if candidate.is_area else MIN_SCORE - 1
+    return candidate.score + candidate.mention.passage.doubt >= least
+
+
+def _vouches(witness: Entry, entry: Entry) -> bool:
+    if witness.country != entry.country or entry.kind == Kind.COUNTRY:
+        return False
+    if witness.kind == Kind.COUNTRY:
+        return True
+    if witness.kind == Kind.REGION:
+        return witness.region == entry.region and entry.kind != Kind.REGION
+    if (
+        entry.kind == Kind.REGION
+        or witness.lat is None
+        or witness.lon is None
+        or entry.lat is None
+        or entry.lon is None
+    ):
+        return False
+    return witness.name != entry.name and distance_km(witness.lat, witness.lon, entry.lat, entry.lon) <= NEIGHBOUR_KM
+
+
+def _worth(witness: Candidate, candidate: Candidate) -> float:
+    adjoining, same_passage, elsewhere = CONFIRMATION.get(Kind(witness.entry.kind), CONFIRMATION[Kind.TOWN])
+    theirs, ours = witness.mention, candidate.mention
+    gap = theirs.start - ours.end if theirs.passage is ours.passage else None
+    if gap is not None and theirs.start < ours.end and ours.start < theirs.end:
+        return 0.0
+    if witness.naming is Naming.ABBREVIATION:
+        # In a passage that is all capitals, IN and OR are words unless a comma sets them off.
+        is_set_off = "," in theirs.words[theirs.start].gap or not theirs.passage.text.isupper()
+        return adjoining - 0.5 if gap is not None and 0 <= gap <= ADJOINING_WORDS and is_set_off else 0.0
+    if gap == 0 or (gap is not None and 0 < gap <= ADJOINING_WORDS and not candidate.is_ordinary):
+        return adjoining
+    worth = elsewhere if gap is None or ours.passage.doubt else same_passage
+    return worth / 2 if candidate.is_ordinary else worth
+
+
+def _namesake(area: Candidate, reading: Sequence[Candidate]) -> Candidate | None:
+    """The town that a region or district is named after, which is what people mostly mean by Salzburg or New York."""
+    if area.entry.kind not in (Kind.REGION, Kind.DISTRICT):
+        return None
+    for town in reading:
+        is_inside = (town.entry.country, town.entry.region) == (area.entry.country, area.entry.region)
+        is_large = town.entry.population >= min(NAMESAKE_POPULATION, area.entry.population / 10)
+        is_named_so = town.naming is Naming.OWN or town.entry.population > area.entry.population / 4
+        if town.entry.kind == Kind.TOWN and is_inside and is_large and is_named_so:
+            return town
+    return None
+
+
+def _stands(area: Candidate) -> bool:
+    """Whether an area is likely enough by itself. A state's abbreviation is, when it ends a name after a comma."""
+    if area.naming is not Naming.ABBREVIATION:
+        return area.score >= MIN_AREA_SCORE
+    mention = area.mention
+    is_set_off = mention.words[mention.start].gap.strip() == "," and not (mention.after and mention.after.key.isalpha())
+    return is_set_off and area.entry.kind == Kind.REGION and not mention.passage.doubt
+
+
+def _unlisted_town(area: Mention, index: Gazetteer) -> str:
+    """The capitalised words before ", Montana", which name a town though the gazetteer lacks it."""
+    if area.words[area.start].gap.strip() != ",":
+        return ""
+    plain = word_list("plain_words.txt")
+    name = []
+    for word in reversed(area.words[max(0, area.start - UNLISTED_TOWN_WORDS) : area.start]):
+        if not word.text[0].isupper() or word.key in word_list("page_words.txt"):
+            break
+        name.insert(0, word)
+        if not word.joins:
+            break
+    is_distinctive = any(word.key not in plain and (len(name) > 1 or not index.ordinariness(word.key)) for word in name)
+    return " ".join(word.text for word in name) if is_distinctive else ""
+
+
+def _confidence(score: float) -> float:
+    return round(min(0.9, SPOT_CONFIDENCE + 0.08 * (score - MIN_SCORE)), 2)

@@ -1,0 +1,128 @@
+"""What a page states for machines: geo tags, JSON-LD and the centre of an embedded map."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from canon.places.countries import country_name
+from canon.places.distance import distance_km, is_point
+from canon.places.mentions import Passage
+from canon.places.place import Place
+
+MAX_SCRIPT_CHARS = 100_000
+MAX_JSON_OBJECTS = 500
+MAX_NAME_CHARS = 200
+MAX_SPREAD_KM = 150  # points that lie further apart are a list of places, not the page's own
+MAX_MAP_POINTS = 20
+MIN_ZOOM = 7  # a map that is further out shows a country or the world
+
+_NUMBER = re.compile(r"[-+]?\d{1,3}(?:\.\d+)?")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_ADDRESS_KEYS = ("addressLocality", "addressRegion", "addressCountry")
+
+
+def stated_point(root: Any) -> Place | None:
+    for reader, source, confidence in (
+        (_tags, "geo tag", 0.95),
+        (_linked_data, "JSON-LD", 0.95),
+        (_maps, "embedded map", 0.85),
+    ):
+        places = [
+            Place(name[:MAX_NAME_CHARS], lat=lat, lon=lon, source=source, confidence=confidence)
+            for lat, lon, name in _of_one_place(list(islice(reader(root), MAX_MAP_POINTS)))
+        ]
+        if places:
+            return places[0]
+    return None
+
+
+def stated_address(root: Any) -> Iterator[Passage]:
+    """A town that is stated without coordinates."""
+    tags = _meta(root)
+    if name := tags.get("geo.placename") or tags.get("og:locality"):
+        country, _, region = tags.get("geo.region", "").partition("-")
+        yield Passage(f"{name[:MAX_NAME_CHARS]}, {region[:3]}, {country_name(country[:2])}", "geo tag", -0.5)
+    for item in _objects(root):
+        if isinstance(item.get("addressLocality"), str):
+            parts = [part for key in _ADDRESS_KEYS if isinstance(part := item.get(key), str)]
+            yield Passage(", ".join(parts)[:MAX_NAME_CHARS], "JSON-LD", 0.5)
+            return
+
+
+Point = tuple[float, float, str]
+
+
+def _of_one_place(points: list[Point]) -> list[Point]:
+    points = [point for point in points if is_point(point[0], point[1])]
+    is_spread = any(distance_km(*points[0][:2], *point[:2]) > MAX_SPREAD_KM for point in points)
+    return [] if is_spread else points
+
+
+def _tags(root: Any) -> Iterator[Point]:
+    tags = _meta(root)
+    pairs = [tags.get("geo.position", ""), tags.get("icbm", "")]
+    pairs += [f"{tags.get(f'{p}latitude')};{tags.get(f'{p}longitude')}" for p in ("place:location:", "og:", "geo.", "")]
+    for pair in pairs:
+        numbers = _NUMBER.findall(_DECIMAL_COMMA.sub(".", pair) if ";" in pair else pair)
+        if len(numbers) == 2:
+            yield float(numbers[0]), float(numbers[1]), tags.get("geo.placename", "").strip()
+            return
+
+
+def _meta(root: Any) -> dict[str, str]:
+    return {
+        (tag.getattr("name") or tag.getattr("property") or tag.getattr("itemprop", "")).lower(): tag["content"]
+        for tag in root.query_selector_all("meta[content]")
+    }
+
+
+def _linked_data(root: Any) -> Iterator[Point]:
+    for item in _objects(root):
+        try:
+            yield float(str(item["latitude"]).replace(",", ".")), float(str(item["longitude"]).replace(",", ".")), ""
+        except (KeyError, ValueError):
+            continue
+
+
+def _objects(root: Any) -> Iterator[dict[str, Any]]:
+    """Every object in the page's JSON-LD, however deep."""
+    found: list[dict[str, Any]] = []
+    for script in root.query_selector_all("script[type='application/ld+json']"):
+        try:
+            json.loads(script.text[:MAX_SCRIPT_CHARS], object_hook=found.append, strict=False)
+        except (ValueError, RecursionError):
+            continue
+    return islice(found, MAX_JSON_OBJECTS)
+
+
+def _maps(root: Any) -> Iterator[Point]:
+    embedded = (
+        unquote(element.getattr("data-src") or element.getattr("src", ""))
+        for element in root.query_selector_all("iframe,img[src*=map]")
+    )
+    scripts = "\n".join(script.text for script in root.query_selector_all("script"))[:MAX_SCRIPT_CHARS]
+    patterns = _patterns()
+    matches = chain(
+        (match for address in embedded for pattern in patterns["addresses"] if (match := pattern.search(address))),
+        (match for pattern in patterns["scripts"] for match in pattern.finditer(scripts)),
+    )
+    for match in matches:
+        if int(match.groupdict().get("zoom") or MIN_ZOOM) >= MIN_ZOOM:
+            yield float(match["lat"]), float(match["lon"]), ""
+
+
+@cache
+def _patterns() -> dict[str, list[re.Pattern[str]]]:
+    lists = tomllib.loads((Path(__file__).parent / "maps.toml").read_text(encoding="utf-8"))
+    parts = {f"{{{name}}}": rf"(?P<{name}>-?\d{{1,3}}\.\d{{1,20}})" for name in ("lat", "lon")}
+    parts |= {"{zoom}": r"(?P<zoom>\d{1,2})", "{comma}": r"\s{0,20},\s{0,20}"}
+    return {
+        name: [re.compile(re.sub(r"\{[a-z]+\}", lambda slot: parts[slot[0]], pattern)) for pattern in patterns]
+        for name, patterns in lists.items()
+    }

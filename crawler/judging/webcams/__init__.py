@@ -1,0 +1,1 @@
+"""Telling whether a page shows a webcam, from its code, its words and its images."""

@@ -1,0 +1,25 @@
+"""JavaScript that keeps a picture fresh."""
+
+from collections.abc import Iterator
+
+from crawler.judging.webcams.detectors.pictures import shows_only_charts
+from crawler.judging.webcams.finding import Finding
+from crawler.judging.webcams.page import Page
+from crawler.judging.webcams.patterns import found
+
+FUNCTION_POINTS = 5
+TIMER_POINTS = 15
+FRESH_ADDRESS_POINTS = 8
+
+
+def detect(page: Page) -> Iterator[Finding]:
+    code = page.scripts
+    if not found("sets_source", code) or shows_only_charts(page):
+        return
+    if name := found("refreshing_function", code):
+        yield Finding("refresh function", FUNCTION_POINTS, f"A script has “{name}”.")
+    if change := found("changing_address", code):
+        if found("timer", code):
+            yield Finding("reloaded image", TIMER_POINTS, f"A timer reloads an image with a changing address: {change}")
+        else:
+            yield Finding("reloaded image", FRESH_ADDRESS_POINTS, f"An image is given a changing address: {change}")

@@ -1,0 +1,67 @@
+"""Video streams and players. Those that only cameras use count alone; the rest need the page to say what they show."""
+
+from collections.abc import Iterator
+
+from crawler.judging.assessment import CameraKind
+from crawler.judging.webcams.finding import Finding
+from crawler.judging.webcams.page import Page, Reference
+from crawler.judging.webcams.patterns import found
+
+CAMERA_POINTS = 40
+LIVE_POINTS = 20
+VIDEO_POINTS = 16
+
+_NAME = "stream"
+
+
+def detect(page: Page) -> Iterator[Finding]:
+    for reference in page.references:
+        if reference.written and (finding := _camera_stream(page, reference) or _other_stream(page, reference)):
+            yield finding
+
+
+def _camera_stream(page: Page, reference: Reference) -> Finding | None:
+    written = reference.written
+    if found("mjpeg", written):
+        kind, what = CameraKind.MJPEG, "An MJPEG stream"
+    elif written.lower().startswith(("rtsp://", "rtsps://")) and not found("broadcast", reference.description):
+        kind, what = CameraKind.STREAM, "An RTSP stream"
+    elif reference.tag not in ("a", "img", "script") and found("webcam_host", written):
+        kind, what = CameraKind.HLS if found("hls", written) else CameraKind.PLAYER, "A webcam host's player"
+    else:
+        return None
+    # A link leads to someone's camera, where an embedded stream shows it.
+    points = LIVE_POINTS if reference.tag == "a" and kind is CameraKind.MJPEG else CAMERA_POINTS
+    return Finding(_NAME, points, f"{what}: {written}", page.cameras(reference, kind))
+
+
+def _other_stream(page: Page, reference: Reference) -> Finding | None:
+    kind = _kind(reference)
+    if kind is None:
+        return None
+    near = f"{reference.description} {reference.heading}"
+    if found("broadcast", reference.description) and not found("webcam", reference.description):
+        return None
+    about = f"{near} {page.title}"
+    is_webcam = found("webcam", about)
+    says_live = found("live", about) or found("live_player", reference.written)
+    may_be_recorded = kind is CameraKind.PLAYER and not says_live
+    if found("broadcast", about) and not found("webcam", near):
+        return None
+    if may_be_recorded:
+        points, what = VIDEO_POINTS if is_webcam else 0, "A video that the page calls a webcam"
+    elif is_webcam or found("camera", about):
+        points, what = CAMERA_POINTS, "A camera's live stream"
+    else:
+        points, what = LIVE_POINTS if says_live or kind is not CameraKind.PLAYER else 0, "A stream"
+    return Finding(_NAME, points, f"{what}: {reference.written}", page.cameras(reference, kind)) if points else None
+
+
+def _kind(reference: Reference) -> CameraKind | None:
+    if found("hls", reference.written):
+        return CameraKind.HLS
+    if found("old_stream", reference.written) and not (reference.tag == "a" and ".rpm" in reference.written):
+        return CameraKind.STREAM
+    if reference.tag != "a" and (found("live_player", reference.written) or found("video_player", reference.written)):
+        return CameraKind.PLAYER
+    return None

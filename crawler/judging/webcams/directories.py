@@ -1,0 +1,16 @@
+"""Directories of webcams, which are worth following though they show no camera."""
+
+from crawler.judging.webcams.page import Page
+from crawler.judging.webcams.patterns import found
+
+MIN_CAMERA_LINKS = 3
+MIN_LINKS_UNDER_TITLE = 5
+
+
+def is_directory(page: Page) -> bool:
+    """Whether several links name webcams, or a page that is titled as a list of them has several links."""
+    links = [reference for reference in page.references if reference.tag == "a" and reference.written]
+    to_cameras = {link.written for link in links if found("webcam", f"{link.label} {link.written}")}
+    if len(to_cameras) >= MIN_CAMERA_LINKS:
+        return True
+    return len(links) >= MIN_LINKS_UNDER_TITLE and bool(found("many_cameras", page.title))

@@ -1,0 +1,86 @@
+"""The judge of topics that collect webcams."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from crawler.judging.assessment import AsideCause, Assessment, Camera, CameraKind, Glance, Profile, Verdict
+from crawler.judging.gate import Gate, named
+from crawler.judging.places import locate
+from crawler.judging.webcams import images
+from crawler.judging.webcams.detectors import applets, headings, lookalikes, pictures, refresh, scripts, streams, text
+from crawler.judging.webcams.directories import is_directory
+from crawler.judging.webcams.finding import Finding
+from crawler.judging.webcams.page import Page, take_apart
+from crawler.judging.webcams.verdict import total, weigh
+from crawler.reading.document import Document
+
+MAX_CAMERAS = 50
+MAX_WANTED_IMAGES = 4
+MIN_POINTS_TO_FETCH = 10  # a no-cache header is too common to be worth requests by itself
+DIRECTORY_RELEVANCE = 0.9
+
+_DETECTORS = (refresh, streams, scripts, applets, pictures, headings, lookalikes)
+
+
+class WebcamJudge:
+    """`headers` are those of the page's reply, where there was one."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self._gate = Gate(profile)
+        self.matcher = self._gate.matcher
+        self._text = text.TextDetector(profile.models.get(text.MODEL_NAME))
+
+    def glance(self, document: Document, headers: Mapping[str, str] | None = None) -> Glance:
+        page = take_apart(document, headers or {})
+        assessment = self._weigh(page)
+        counts = assessment.verdict is Verdict.QUEUE
+        passes = counts or bool(assessment.wanted_images)
+        is_hub = is_directory(page)
+        reason = assessment.reason
+        if is_hub and not counts:
+            reason = f"It is a directory of webcams, whose links are followed. {reason}"
+        relevance = max(assessment.score, DIRECTORY_RELEVANCE if is_hub else 0.0)
+        near_miss = not passes and total(assessment.signals) >= self._profile.webcam_threshold / 2
+        return Glance(passes, reason, relevance, near_miss, is_hub)
+
+    def assess(self, document: Document, headers: Mapping[str, str] | None = None) -> Assessment:
+        assessment = self._weigh(take_apart(document, headers or {}))
+        found = self._gate.find(document.title, document.text)
+        assessment = replace(
+            assessment, keywords=found.keywords, place=locate(document) if self._profile.find_places else None
+        )
+        if found.excluded and assessment.verdict is Verdict.QUEUE:
+            reason = f"It has {named('exclusion', found.excluded)}."
+            return replace(assessment, verdict=Verdict.ASIDE, aside_cause=AsideCause.EXCLUSION_KEYWORD, reason=reason)
+        return assessment
+
+    def _weigh(self, page: Page) -> Assessment:
+        findings = [finding for detector in _DETECTORS for finding in detector.detect(page)]
+        findings += self._text.detect(page)
+        assessment = weigh((finding.signal for finding in findings), self._profile.webcam_threshold)
+        points = total(assessment.signals)
+        is_worth_a_look = points >= max(MIN_POINTS_TO_FETCH, self._profile.webcam_threshold - images.MOST_POINTS)
+        wanted = _wanted_images(page, findings) if is_worth_a_look else ()
+        return replace(assessment, cameras=_cameras(findings), wanted_images=wanted)
+
+
+def _cameras(findings: Sequence[Finding]) -> tuple[Camera, ...]:
+    """Each camera once, the surest first. Mere hints are left out where there is better."""
+    with_cameras = sorted((finding for finding in findings if finding.cameras), key=lambda finding: -finding.points)
+    sure = [finding for finding in with_cameras if finding.points > pictures.HINTED_POINTS]
+    cameras: dict[str, Camera] = {}
+    for finding in sure or with_cameras:
+        for camera in finding.cameras:
+            cameras.setdefault(camera.url, camera)
+    return tuple(cameras.values())[:MAX_CAMERAS]
+
+
+def _wanted_images(page: Page, findings: Sequence[Finding]) -> tuple[str, ...]:
+    if not page.url:
+        return ()
+    others = (
+        camera for picture in pictures.likeliest_first(page) for camera in page.cameras(picture, CameraKind.IMAGE)
+    )
+    stills = dict.fromkeys(camera.url for camera in (*_cameras(findings), *others) if camera.kind is CameraKind.IMAGE)
+    return tuple(stills)[:MAX_WANTED_IMAGES]

@@ -1,0 +1,20 @@
+"""The named patterns of data/patterns.toml."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+DATA = Path(__file__).parent / "data"
+
+
+def found(name: str, text: str) -> str:
+    """The first piece of a text that the named pattern matches, in lower case, or an empty string."""
+    match = _patterns()[name].search(text.lower())
+    return match[0] if match else ""
+
+
+@cache
+def _patterns() -> dict[str, re.Pattern[str]]:
+    lists = tomllib.loads((DATA / "patterns.toml").read_text(encoding="utf-8"))
+    return {name: re.compile("|".join(parts)) for name, parts in lists.items()}

@@ -1,0 +1,30 @@
+"""From signals to a verdict."""
+
+from collections.abc import Iterable
+from math import exp
+
+from crawler.judging.assessment import Assessment, Signal, Verdict
+
+POINTS_PER_NAT = 8  # how fast doubt fades on either side of the threshold
+MAX_NATS = 30
+
+
+def weigh(signals: Iterable[Signal], threshold: int) -> Assessment:
+    """The verdict, reason and score that some signals come to. Of those that share a name, the strongest counts."""
+    strongest: dict[str, Signal] = {}
+    for signal in sorted(signals, key=lambda signal: -abs(signal.points)):
+        strongest.setdefault(signal.name, signal)
+    counted = tuple(sorted(strongest.values(), key=lambda signal: -signal.points))
+    points = total(counted)
+    parts = ", ".join(f"{signal.name} {signal.points:+}" for signal in counted)
+    opening = "It shows a webcam" if points >= threshold else "It shows too little sign of a webcam"
+    return Assessment(
+        verdict=Verdict.QUEUE if points >= threshold else Verdict.OFF_TOPIC,
+        reason=f"{opening}: {points} points, where {threshold} are needed" + (f" ({parts})." if parts else "."),
+        score=1 / (1 + exp(min(MAX_NATS, (threshold - points) / POINTS_PER_NAT))),
+        signals=counted,
+    )
+
+
+def total(signals: Iterable[Signal]) -> int:
+    return sum(signal.points for signal in signals)
