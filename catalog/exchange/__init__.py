@@ -1,0 +1,1 @@
+"""Resources and lists, to and from the files that people have."""

@@ -1,0 +1,57 @@
+"""Dates of publication, as people and reference managers write them."""
+
+import re
+from datetime import date
+
+from django.utils.dates import MONTHS_3_REV
+
+from catalog.exchange.rows import BadValue, quoted
+from catalog.exchange.values import is_blank
+
+_YEAR_FIRST = re.compile(r"([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?(?:/.*|[T ][0-9]{1,2}:.*)?")
+_YEAR_LAST = re.compile(r"(?:([0-9]{1,2})[-/.] ?)?([0-9]{1,2})[-/.] ?([0-9]{4})(?:,? [0-9]{1,2}:.*)?")
+_COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})")
+_YEAR = re.compile(r"(?<![0-9])(?:1[5-9]|20)[0-9]{2}(?![0-9])")
+_DAY = re.compile(r"(?<![0-9:])[0-9]{1,2}(?![0-9:])")
+_MONTH = re.compile(rf"(?<![a-z])({'|'.join(MONTHS_3_REV)})")
+
+
+class AmbiguousDate(BadValue):
+    """Either of its first two numbers could be the month."""
+
+    def __init__(self, text: str, year: str) -> None:
+        super().__init__(f"{quoted(text)} could be day or month first, so only its year was kept. Write 2021-08-31.")
+        self.year = year
+
+
+def published(text: str) -> str:
+    """The date as 2021, 2021-08 or 2021-08-31, or nothing if it is not known."""
+    if is_blank(text):
+        return ""
+    try:
+        parts = _parts(text)
+        while parts and not parts[-1]:  # Zotero writes 2021-00-00 for a year alone
+            parts.pop()
+        year, month, day = [*parts, 1, 1][:3]
+        return date(year, month, day).isoformat()[: 1 + 3 * len(parts)]
+    except AmbiguousDate:
+        raise
+    except ValueError:
+        raise BadValue(f"{quoted(text)} is not a date. Write it as 2021, 2021-08 or 2021-08-31.") from None
+
+
+def _parts(text: str) -> list[int]:
+    """The year, and then the month and the day as far as they are given."""
+    if found := _YEAR_FIRST.fullmatch(text) or _COMPACT.fullmatch(text):
+        return [int(part) for part in found.groups() if part]
+    if found := _YEAR_LAST.fullmatch(text):
+        month_and_day = sorted(int(part) for part in found.groups()[:2] if part)
+        if month_and_day[0] < month_and_day[-1] <= 12:
+            raise AmbiguousDate(text, found[3])
+        return [int(found[3]), *month_and_day]
+    if not (year := _YEAR.search(text)):
+        return []
+    if not (month := _MONTH.search(text.lower())):
+        return [int(year[0])]
+    days = _DAY.findall(text)
+    return [int(year[0]), MONTHS_3_REV[month[1]], int(days[0]) if len(days) == 1 else 0]

@@ -1,0 +1,92 @@
+"""What an imported row may change. It fills gaps, and never undoes a person's work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from catalog.decisions import CATEGORY_FIELDS, PLACE_FIELDS, verdict
+from catalog.exchange.entries import Entry
+from catalog.models import Resource
+
+_WORDS = {"title", "synopsis", "text"}  # where keywords are counted
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """An entry, with all that can be worked out before the write lock is taken."""
+
+    entry: Entry
+    addresses: Mapping[int, str]  # by key, the main one first
+    category_ids: Sequence[int]
+    counted: Mapping[str, int]  # the topic's keywords in its words, if it gives none of its own
+
+
+@dataclass(slots=True)
+class Draft:
+    """A resource, stored or new, and what is yet to be written for it."""
+
+    resource: Resource
+    has_text: bool = False
+    has_keywords: bool = False
+    is_new: bool = False
+    before: dict[str, Any] = field(default_factory=dict)  # of the columns that changed
+    addresses: dict[int, str] = field(default_factory=dict)
+    keywords: Mapping[str, int] = field(default_factory=dict)
+    text: str = ""
+    changes: int = 0
+
+    def take(self, offer: Offer, free_addresses: Mapping[int, str]) -> bool:
+        """Take from a row what the resource lacks, and say whether there was anything."""
+        entry, changes = offer.entry, self.changes
+        filled = self._fill(entry)
+        self._file(offer.category_ids, confirmed=self._decide(entry.status))
+        keywords = entry.keywords or (offer.counted if filled & _WORDS else {})
+        if keywords and not self.has_keywords:
+            self.keywords, self.has_keywords = keywords, True
+            self.changes += 1
+        self.addresses |= free_addresses
+        self.changes += len(free_addresses)
+        return self.changes > changes
+
+    def _fill(self, entry: Entry) -> set[str]:
+        resource = self.resource
+        gaps = {name for name in entry.details if not getattr(resource, name)} - {*resource.edited_fields}
+        self._set({name: entry.details[name] for name in gaps}, owned=sorted(gaps))
+        placed = resource.place_name or resource.place_country or resource.place_lat is not None
+        if entry.place and not placed and not self._owns(PLACE_FIELDS):
+            self._set(entry.place | {"place_confidence": 1.0}, owned=PLACE_FIELDS)
+        if not resource.referrals:
+            self._set({"referrals": entry.referrals})
+        if entry.text and not self.has_text:
+            self.text, self.has_text = entry.text, True
+            self.changes += 1
+            gaps.add("text")
+        return gaps
+
+    def _decide(self, status: str) -> bool:
+        resource = self.resource
+        # A moderator who put it back in the queue has decided that it should wait there.
+        if status == resource.status or resource.status != Resource.Status.PENDING or resource.keep_in_queue:
+            return False
+        self._set(verdict(status, Resource.Rejection.OFF_TOPIC if status == Resource.Status.REJECTED else ""))
+        return True
+
+    def _file(self, category_ids: Sequence[int], confirmed: bool) -> None:
+        """A person's categories replace the machine's. Its own guess, read back from an export, stays a guess."""
+        if not category_ids or self._owns(CATEGORY_FIELDS):
+            return
+        columns = dict(zip([f"{name}_id" for name in CATEGORY_FIELDS], [*category_ids, None], strict=False))
+        if confirmed or any(getattr(self.resource, name) != value for name, value in columns.items()):
+            self._set(columns, owned=CATEGORY_FIELDS)
+
+    def _owns(self, names: Sequence[str]) -> bool:
+        return any(name in self.resource.edited_fields for name in names)
+
+    def _set(self, columns: Mapping[str, Any], owned: Sequence[str] = ()) -> None:
+        if owned:
+            columns = {**columns, "edited_fields": sorted({*self.resource.edited_fields, *owned})}
+        for name, value in columns.items():
+            if (old := getattr(self.resource, name)) != value:
+                self.before.setdefault(name, old)
+                setattr(self.resource, name, value)
+                self.changes += 1

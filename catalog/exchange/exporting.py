@@ -1,0 +1,38 @@
+"""Resources as records, a chunk at a time: memory stays flat, and no cursor is left open while a reader dawdles."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from django.db.models import QuerySet
+
+from catalog.chunks import chunks, id_chunks
+from catalog.models import Resource, ResourceText, Topic
+from catalog.record import Record, as_record
+
+
+def public_records(ids: Iterable[int]) -> Iterator[Record]:
+    """The records of those of the resources that are public, in the order given. They never hold the text."""
+    for chunk in chunks(ids):
+        yield from map(as_record, _loaded(Resource.objects.public(), chunk))
+
+
+def full_records(topic: Topic, status: str) -> Iterator[Record]:
+    """The topic's resources of one status, with their text. Pending ones come in review order."""
+    resources = topic.resources.filter(status=status, merged_into=None)
+    for chunk in chunks(_review_ids(topic)) if status == Resource.Status.PENDING else id_chunks(resources):
+        texts = dict(ResourceText.objects.filter(pk__in=chunk).values_list("pk", "text"))
+        for resource in _loaded(resources, chunk):
+            yield as_record(resource) | {"status": resource.status, "text": texts.get(resource.pk) or None}
+
+
+def _review_ids(topic: Topic) -> Iterable[int]:
+    """The queue, and then what was set aside."""
+    queue = Resource.objects.queued().filter(topic=topic).order_by("-score", "pk")
+    pending = topic.resources.filter(status=Resource.Status.PENDING).order_by("-score", "pk")
+    return dict.fromkeys(chain(queue.values_list("pk", flat=True), pending.values_list("pk", flat=True)))
+
+
+def _loaded(resources: QuerySet[Resource], ids: list[int]) -> list[Resource]:
+    rows = resources.select_related("primary_category", "secondary_category")
+    found = rows.prefetch_related("addresses", "found_keywords").in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]

@@ -1,0 +1,148 @@
+"""Loads resources as they are: nothing is fetched, judged or merged. Importing the same rows again changes nothing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError
+
+from canon.keywords import Matcher, Role
+from canon.urls import url_key
+from catalog.exchange.drafts import Offer
+from catalog.exchange.entries import Entry, entry_of
+from catalog.exchange.rows import BadRow, BadValue, Row, quoted
+from catalog.exchange.storing import store
+from catalog.models import Topic
+
+MAX_LISTED_ROWS = 1000
+MAX_CATEGORIES = 500
+CHUNK_WRITES = 500  # rows of any table; a resource with its address, text and decision weighs as much as ten
+CHUNK_TEXT_CHARS = 2_000_000
+
+
+@dataclass(slots=True)
+class Report:
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    bad: int = 0
+    bad_rows: list[BadRow] = field(default_factory=list)  # the first MAX_LISTED_ROWS of them
+    remarks: list[BadRow] = field(default_factory=list)  # likewise, about rows that loaded less one value
+    new_categories: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> int:
+        return self.added + self.updated + self.unchanged + self.bad
+
+    def __str__(self) -> str:
+        summary = f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged, {self.bad:,} bad."
+        names = ", ".join(map(quoted, self.new_categories))
+        return f"{summary} New categories: {names}." if names else summary
+
+    def refuse(self, row: BadRow) -> None:
+        self.bad += 1
+        if self.bad <= MAX_LISTED_ROWS:
+            self.bad_rows.append(row)
+
+
+def import_records(
+    topic: Topic,
+    rows: Iterable[Row | BadRow | Mapping[str, Any]],
+    status: str = "pending",
+    user: User | None = None,
+    progress: Callable[[Report], None] | None = None,
+) -> Report:
+    """Load what `files.read_records` gives, or plain records. A row's own status wins over `status`.
+
+    Call this outside any transaction: it commits as it goes, and tells `progress` each time.
+    """
+    report = Report()
+    for chunk in _chunks(_offers(topic, rows, status, report)):
+        outcomes = _stored(topic, chunk, user)
+        report.added += outcomes["added"]
+        report.updated += outcomes["updated"]
+        report.unchanged += outcomes["unchanged"]
+        if progress:
+            progress(report)
+    return report
+
+
+def _offers(
+    topic: Topic, rows: Iterable[Row | BadRow | Mapping[str, Any]], status: str, report: Report
+) -> Iterator[Offer]:
+    matcher = Matcher(topic.terms())
+    categories = _Categories(topic, report.new_categories)
+    for number, given in enumerate(rows, start=1):
+        row = given if isinstance(given, Row | BadRow) else Row(number, given)
+        if isinstance(row, BadRow):
+            report.refuse(row)
+            continue
+        try:
+            entry = entry_of(row.values, status)
+            category_ids = list(dict.fromkeys(map(categories.id_of, entry.categories)))
+        except BadValue as error:
+            report.refuse(BadRow(row.line, str(error)))
+            continue
+        if len(report.remarks) < MAX_LISTED_ROWS:
+            report.remarks += [BadRow(row.line, remark) for remark in entry.remarks]
+        addresses: dict[int, str] = {}
+        for url in entry.urls:
+            addresses.setdefault(url_key(url), url)
+        yield Offer(entry, addresses, category_ids, {} if entry.keywords else _counted(matcher, entry))
+
+
+def _counted(matcher: Matcher, entry: Entry) -> dict[str, int]:
+    counts = matcher.count(entry.details.get("title", ""))
+    counts += matcher.count(entry.text or entry.details.get("synopsis", ""))
+    return {term.text: times for term, times in counts.most_common() if term.role != Role.EXCLUDE}
+
+
+def _chunks(offers: Iterable[Offer]) -> Iterator[list[Offer]]:
+    """As many rows as can be written while other writers wait, which depends on how much each holds."""
+    chunk: list[Offer] = []
+    fullness = 0.0
+    for offer in offers:
+        chunk.append(offer)
+        writes = 9 + len(offer.addresses) + len(offer.entry.keywords or offer.counted)
+        fullness += writes / CHUNK_WRITES + len(offer.entry.text) / CHUNK_TEXT_CHARS
+        if fullness >= 1:
+            yield chunk
+            chunk, fullness = [], 0.0
+    if chunk:
+        yield chunk
+
+
+def _stored(topic: Topic, chunk: list[Offer], user: User | None) -> Counter[str]:
+    try:
+        return store(topic, chunk, user)
+    except IntegrityError:
+        # A crawler stored one of the addresses a moment ago. This time it will be found.
+        return store(topic, chunk, user)
+
+
+class _Categories:
+    """Finds a category by its name or a slug, and makes one that the topic lacks."""
+
+    def __init__(self, topic: Topic, made: list[str]) -> None:
+        self._topic, self._made = topic, made
+        stored = list(topic.categories.all())
+        self._count = len(stored)
+        self._ids = {slug: each.pk for each in stored for slug in (*each.former_slugs, each.slug)}
+        self._ids |= {self._key(each.name): each.pk for each in stored}
+
+    def id_of(self, name: str) -> int:
+        key = self._key(name)
+        if key not in self._ids:
+            if self._count >= MAX_CATEGORIES:
+                raise BadValue(f"{quoted(name)} would give the topic more than {MAX_CATEGORIES} categories.")
+            self._ids[key] = self._topic.categories.create(name=name, position=self._count).pk
+            self._count += 1
+            self._made.append(name)
+            self._topic.revise()
+        return self._ids[key]
+
+    @staticmethod
+    def _key(name: str) -> str:
+        return " ".join(name.casefold().split())

@@ -1,0 +1,39 @@
+"""What the readers of every format give, and how they refuse."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+MAX_QUOTED_CHARS = 60
+
+
+class Unreadable(ValueError):
+    """The file as a whole cannot be used. The message tells a curator why, and what to do."""
+
+
+class BadValue(ValueError):
+    """One row cannot be used. The message tells a curator why."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A record, not yet checked, and the line on which it starts."""
+
+    line: int
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class BadRow:
+    line: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"Line {self.line}: {self.cause}"
+
+
+def quoted(value: object) -> str:
+    """A value as a message shows it: short, on one line, and with nothing that a terminal would obey."""
+    text = str(value)
+    shown = "".join(character if character.isprintable() else " " for character in text[:MAX_QUOTED_CHARS])
+    return f"“{shown}{'…' if len(text) > MAX_QUOTED_CHARS else ''}”"

@@ -1,0 +1,26 @@
+"""The names that other programs, and people, have for our columns, types and roles. They are in data/names.toml."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+
+def meaning(section: str, name: str) -> str | None:
+    """Our word for a name, whatever its letter case, spaces and punctuation."""
+    return _meanings(section).get(_squeezed(name))
+
+
+def preference(section: str, name: str) -> int:
+    """Lower for the better of two names that mean the same."""
+    return list(_meanings(section)).index(_squeezed(name))
+
+
+@cache
+def _meanings(section: str) -> dict[str, str]:
+    names = tomllib.loads((Path(__file__).parent / "data" / "names.toml").read_text(encoding="utf-8"))
+    return {_squeezed(name): ours for ours, theirs in names[section].items() for name in (ours, *theirs)}
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
