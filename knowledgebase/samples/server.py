@@ -17,8 +17,8 @@ class SampleWeb:
     """A context manager that serves each sample site at an address of its own.
 
     The sites are hosts 127.0.0.2, 127.0.0.3 and so on, all on `port`. Where loopback has only one address, as on macOS,
-    they are on 127.0.0.1, at `port` and the ports after it. So the same `port` gives the same addresses, unless it is 0,
-    which takes any free ones. Entering raises OSError if an address is in use.
+    they are on 127.0.0.1, at `port` and the ports after it. So the same `port` gives the same addresses, unless it is
+    0, which takes any free ones. Entering raises OSError if an address is in use.
     """
 
     network = "127.0.0.0/8"
