@@ -1,15 +1,51 @@
-"""Learns during the crawl which links lead to relevant pages."""
+"""Learns during the crawl which links lead to relevant pages.
 
+It is a logistic regression on an address's evidence and on the words of its best link. Training fits only the
+difference from weights that were set by reasoning, so a few pages move it a little and many move it far.
+"""
+
+from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.links.evidence import LAYOUT
+from crawler.judging.links.evidence import columns
+from crawler.judging.links.wording import known_words, traits
 
-PRIOR = np.array([-3.0, 4.0, 0.5, 0.5, 0.0, 1.5])
+Floats = npt.NDArray[np.float64]
+
+
+class Weight(NamedTuple):
+    prior: float  # in log odds
+    freedom: float = 0.6  # about how far training may move it
+
+
+WEIGHTS = {
+    "any link": Weight(-3.5, freedom=2),
+    "mean relevance": Weight(1.2),
+    "relevance by attention": Weight(1.0),
+    "share of relevance": Weight(0.3),
+    "referrers": Weight(0.4),
+    "off-topic referrers": Weight(-0.6),
+    "mean warmth": Weight(2.2),
+    "total warmth": Weight(0.6),
+    "greatest warmth": Weight(0.3),
+    "cold links": Weight(-0.4),
+    "core keyword": Weight(2.0),
+    "subject keyword": Weight(1.3),
+    "exclusion keyword": Weight(-2.0),
+    "decisions": Weight(1.0, freedom=0.1),  # a moderator's word should count, whatever the crawl has seen
+}
+TRAIT_FREEDOM = 3.0
+MAX_TRAITS = 5000  # the commonest are learned
+SHARPNESS = 1.8  # stretches outcomes away from one half, so that many faint pages are not worth one good one
+NEWTON_STEPS = 3
+MIN_CURVATURE = 0.08  # keeps a step short where the model is sure and wrong
+
+_PRIOR, _FREEDOM = np.array(list(WEIGHTS.values())).T
 
 
 class Lead(NamedTuple):
@@ -22,26 +58,94 @@ class Lead(NamedTuple):
 
 class LinkModel:
     def __init__(self, arrays: Arrays | None) -> None:
-        self._weights = PRIOR if arrays is None else arrays["weights"]
+        self._weights, self._traits = _PRIOR, known_words()
+        if arrays is not None:
+            self._weights = arrays["weights"]
+            self._traits = self._traits | dict(
+                zip(arrays["traits"].tolist(), arrays["trait_weights"].tolist(), strict=True)
+            )
 
     def priorities(self, leads: Sequence[Lead]) -> list[float]:
-        """The relevance to expect of each lead's page, from 0 to 1."""
-        return [float(priority) for priority in 1 / (1 + np.exp(-_features(leads) @ self._weights))]
+        """Each lead's chance of being on topic. One with no evidence was chosen by a person, and comes first."""
+        wording = [self._wording(traits(lead.anchor, lead.url)) for lead in leads]
+        chances = _chance(_features(leads) @ self._weights + wording).tolist()
+        return [chance if lead.evidence else 1.0 for lead, chance in zip(leads, chances, strict=True)]
+
+    def _wording(self, found: dict[str, float]) -> float:
+        weights = self._traits
+        return sum([weights[trait] * amount for trait, amount in found.items() if trait in weights])
 
 
 def train_links(leads: Sequence[Lead], outcomes: Sequence[float], weights: Sequence[float]) -> Arrays:
-    """Fit a model to how relevant fetched pages turned out to be."""
-    from sklearn.linear_model import Ridge
+    """Fit a model to how relevant fetched pages turned out to be. A weight says how many pages one counts for."""
+    from scipy import sparse
 
-    if not leads:
-        return {"weights": PRIOR}
-    features, clipped = _features(leads), np.clip(outcomes, 0.02, 0.98)
-    missed = np.log(clipped / (1 - clipped)) - features @ PRIOR
-    return {"weights": PRIOR + Ridge(alpha=3, fit_intercept=False).fit(features, missed, np.array(weights)).coef_}
+    rows = [row for row, lead in enumerate(leads) if lead.evidence and weights[row] > 0]
+    leads = [leads[row] for row in rows]
+    names, wording = _trait_matrix(leads)
+    design = sparse.hstack([sparse.csr_array(_features(leads)), wording], format="csr")
+    prior = np.concatenate([_PRIOR, [known_words().get(name, 0) for name in names]])
+    freedom = np.concatenate([_FREEDOM, np.full(len(names), TRAIT_FREEDOM)])
+    fitted = prior
+    if rows:
+        targets, counts = _sharpened(np.take(outcomes, rows)), np.take(weights, rows)
+        fitted = prior + freedom * _fit(design @ sparse.diags_array(freedom), design @ prior, targets, counts)
+    return {"weights": fitted[: len(WEIGHTS)], "traits": np.array(names, str), "trait_weights": fitted[len(WEIGHTS) :]}
 
 
-def _features(leads: Sequence[Lead]) -> npt.NDArray[np.float64]:
-    packed = b"".join(lead.evidence.ljust(LAYOUT.size, b"\0")[: LAYOUT.size] for lead in leads)
-    referrers, relevance, best, share, keywords = np.frombuffer(packed, "<f4").reshape(-1, 5).T.astype(float)
-    mean = relevance / np.maximum(referrers, 1)
-    return np.column_stack([np.ones(len(leads)), mean, best, np.log1p(10 * share), np.log1p(referrers), keywords])
+def _features(leads: Sequence[Lead]) -> Floats:
+    """A row for each lead, and a column for each of WEIGHTS."""
+    seen = columns([lead.evidence for lead in leads])
+    referrers = np.maximum(seen["referrers"], 1)
+    features = {
+        "any link": np.ones(len(leads)),
+        "mean relevance": seen["relevance"] / referrers,
+        "relevance by attention": seen["share"] / np.maximum(seen["attention"], 1e-9),
+        "share of relevance": np.log1p(20 * seen["share"]),
+        "referrers": np.log(referrers),
+        "off-topic referrers": np.log1p(seen["doubt"]),
+        "mean warmth": seen["warmth"] / (seen["in_text"] + 0.5),
+        "total warmth": np.log1p(seen["warmth"]),
+        "greatest warmth": seen["warmest"],
+        "cold links": np.log1p(seen["cold"]),
+        "core keyword": seen["core"],
+        "subject keyword": seen["subject"],
+        "exclusion keyword": seen["excluded"],
+        "decisions": seen["decided"] / referrers,
+    }
+    return np.array([features[name] for name in WEIGHTS]).T
+
+
+def _trait_matrix(leads: Sequence[Lead]) -> tuple[list[str], Any]:
+    """The commonest traits, and a sparse matrix with a row for each lead and a column for each of them."""
+    from scipy import sparse
+
+    found = [traits(lead.anchor, lead.url) for lead in leads]
+    names = [name for name, _ in Counter(name for one in found for name in one).most_common(MAX_TRAITS)]
+    column = {name: index for index, name in enumerate(names)}
+    cells = [(row, column[name], one[name]) for row, one in enumerate(found) for name in one if name in column]
+    rows, cols, amounts = np.array(cells).reshape(-1, 3).T
+    return names, sparse.csr_array((amounts, (rows.astype(int), cols.astype(int))), shape=(len(leads), len(names)))
+
+
+def _fit(design: Any, offsets: Floats, targets: Floats, counts: Floats) -> Floats:
+    """Logistic regression by Newton's method, since LogisticRegression takes neither offsets nor soft targets."""
+    from sklearn.linear_model import ridge_regression
+
+    fitted = np.zeros(design.shape[1])
+    for _ in range(NEWTON_STEPS):
+        shift = design @ fitted
+        chances = _chance(offsets + shift)
+        curvature = np.maximum(chances * (1 - chances), MIN_CURVATURE)
+        working = shift + (targets - chances) / curvature
+        fitted = ridge_regression(design, working, 1.0, sample_weight=counts * curvature, solver="sparse_cg", tol=1e-3)
+    return fitted
+
+
+def _sharpened(outcomes: Floats) -> Floats:
+    yes, no = outcomes**SHARPNESS, (1 - outcomes) ** SHARPNESS
+    return np.divide(yes, yes + no)
+
+
+def _chance(log_odds: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -log_odds))
