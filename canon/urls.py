@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 MAX_URL_CHARS = 2000
 MAX_HOST_CHARS = 253
+# A link may be longer than its address, by the parameters that are dropped.
+MAX_LINK_CHARS = 8000
 
 _NOISE = [
     line.strip()
@@ -26,12 +28,16 @@ _NOISE = [
 ]
 _NOISE_PARAMETER = re.compile("|".join(f"(?:{pattern})" for pattern in _NOISE), re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(
-    r";(?:jsessionid|phpsessid|sessionid|sid)=[^/]*|/\((?:[SAF]\([\w-]{20,}\))+\)", re.IGNORECASE
+    r";(?:jsessionid|phpsessid|sessionid|sid)=[^/]*|/\((?:[SAF]\([\w-]{20,}\))+\)(?=/|$)", re.IGNORECASE
 )
 _PARTS = re.compile(r"(https?://)(?:[^/@]*@)?((\[[^\]]+\]|[^/:]+)(?::\d+)?)(/[^?#]*)(?:\?([^#]*))?")
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})")
 _MEANS_THE_SAME_ESCAPED = re.compile(r"[A-Za-z0-9\-._~!'()*,:@\[\]|^]")
 _HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_SECOND_ADDRESS = re.compile(r"\shttps?://|^https?://https?:?//", re.IGNORECASE)
+# Brackets, quotation marks and the invisible characters that come along with a pasted address.
+_WRAPPING = '<>"“”‘’«» \u00a0\u200b\u200e\u200f\u2060\ufeff'
+_RESERVED_ENDINGS = (".example", ".internal", ".invalid", ".local", ".localhost", ".test")
 
 
 class BadUrl(ValueError):
@@ -40,6 +46,8 @@ class BadUrl(ValueError):
 
 def address(link: str, base: str | None = None) -> str | None:
     """The address that a link leads to, or None if it is not an http or https address of a sane length."""
+    if len(link) > MAX_LINK_CHARS:
+        return None
     try:
         href = ada_url.join_url(base, link) if base else ada_url.normalize_url(link)
     except ValueError:
@@ -48,12 +56,8 @@ def address(link: str, base: str | None = None) -> str | None:
     if not parts or len(parts[3]) > MAX_HOST_CHARS:
         return None
     scheme, authority, host, path, query = parts.groups()
-    if host.endswith("."):
-        if not host.strip("."):
-            return None
-        authority = authority.replace(host, host.rstrip("."), 1)
-    while (";" in path or "(" in path) and _SESSION_IN_PATH.search(path):
-        path = _SESSION_IN_PATH.sub("", path) or "/"
+    if host.endswith(".") or ((";" in path or "(" in path) and _SESSION_IN_PATH.search(path)):
+        return _without_dot_or_session(scheme, authority, host, path, query or "")
     kept = [pair for pair in query.split("&") if pair and not _NOISE_PARAMETER.fullmatch(_named(pair))] if query else ()
     result = scheme + authority + path + ("?" + "&".join(kept) if kept else "")
     return result if len(result) <= MAX_URL_CHARS else None
@@ -61,15 +65,15 @@ def address(link: str, base: str | None = None) -> str | None:
 
 def typed_address(text: str) -> str:
     """The address that a person meant, who may have left out "https://". Raises BadUrl."""
-    text = text.strip().strip("<>")
+    text = text.strip().strip(_WRAPPING)
     shown = text if len(text) <= 80 else text[:80] + "…"
     if len(text) > MAX_URL_CHARS:
         raise BadUrl(f"“{shown}” is longer than {MAX_URL_CHARS} characters.")
+    if _SECOND_ADDRESS.search(text):
+        raise BadUrl(f"“{shown}” holds more than one address. Give each on a line of its own.")
     has_scheme = bool(_HAS_SCHEME.match(text))
     found = address(text if has_scheme else "https://" + text)
-    if found and not has_scheme and ("." not in host_of(found) or "@" in text.partition("/")[0] or text.isdigit()):
-        found = None
-    if not found:
+    if not found or not (has_scheme or _is_surely_a_host(host_of(found), text)):
         raise BadUrl(f"“{shown}” is not a web address such as https://example.org/page.")
     return found
 
@@ -79,6 +83,7 @@ def url_key(url: str) -> int:
     if "%" in url:
         url = _ESCAPE.sub(_plainest_spelling, url)
     page, mark, query = url.partition("?")
+    query = query.replace("%20", "+")
     if "&" in query:
         # Sorted by name only, since the order of a repeated parameter can matter.
         query = "&".join(sorted(query.split("&"), key=lambda pair: pair.partition("=")[0]))
@@ -122,6 +127,24 @@ def _suffixes() -> "TLDExtract":
     from tldextract import TLDExtract
 
     return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+
+
+def _without_dot_or_session(scheme: str, authority: str, host: str, path: str, query: str) -> str | None:
+    """What is left is normalised again, since "/a/..;jsessionid=1/" leaves a step upward."""
+    if not host.strip("."):
+        return None
+    while _SESSION_IN_PATH.search(path):
+        path = _SESSION_IN_PATH.sub("", path)
+    return address(f"{scheme}{authority.replace(host, host.rstrip('.'), 1)}{path}?{query}")
+
+
+def _is_surely_a_host(host: str, typed: str) -> bool:
+    """Without "https://", only its ending tells a site from "report.pdf", "3.14" or an e-mail address."""
+    if "@" in typed.removeprefix("//").partition("/")[0] or (typed.startswith(("/", ".")) and typed[:2] != "//"):
+        return False
+    if host.startswith("[") or host.replace(".", "").isdigit():
+        return host in typed.lower()
+    return host.endswith(_RESERVED_ENDINGS) or ("." in host and bool(_suffixes()(host).suffix))
 
 
 def _named(pair: str) -> str:

@@ -15,7 +15,7 @@ from crawler.fetching import sockets
 from crawler.fetching.connections import Connection, IdleConnections, Origin
 from crawler.fetching.errors import FetchError
 from crawler.fetching.guard import AddressGuard
-from crawler.fetching.reply import ROBOTS_TOKEN, Reply
+from crawler.fetching.reply import ROBOTS_TOKEN, Reply, escaped_header
 
 __all__ = ["MAX_BODY_BYTES", "MAX_REPLY_SECONDS", "ROBOTS_TOKEN", "FetchError", "Fetcher", "Reply"]
 
@@ -78,7 +78,8 @@ class Fetcher:
         limit = self._max_bytes if max_bytes is None else max_bytes
         # Twice the limit leaves room for the framing of small chunks.
         allowance = sockets.Allowance(time.monotonic() + self._max_seconds, 2 * limit + MAX_HEADER_BYTES)
-        sent = {"Host": authority, **self._headers, **{name.title(): value for name, value in (headers or {}).items()}}
+        sent = {"Host": authority, **self._headers}
+        sent.update((name.title(), escaped_header(value)) for name, value in (headers or {}).items())
         try:
             connection, response = self._ask(origin, target, sent, allowance)
         except _FAILURES as error:

@@ -48,7 +48,12 @@ class Connection(HTTPConnection):
         try:
             self.timeout = allowance.seconds_left()
             self.request("GET", target, headers=headers, preload_content=False)
-            return self.getresponse()
+            response = self.getresponse()
+            # The standard library takes headers that break off for a whole reply with an empty body.
+            if allowance.hung_up and response.status == HTTPStatus.OK:
+                response.close()
+                raise ConnectionResetError
+            return response
         except BaseException:
             self.close()
             raise

@@ -48,7 +48,9 @@ class Reply:
     def filename(self) -> str:
         """The name that the server gives the file, or else the last part of the address. It is never a path."""
         message = Message()
-        message["Content-Disposition"] = _escaped(self.header_lines("Content-Disposition")[0][:MAX_DISPOSITION_CHARS])
+        message["Content-Disposition"] = escaped_header(
+            self.header_lines("Content-Disposition")[0][:MAX_DISPOSITION_CHARS]
+        )
         try:
             given = message.get_filename()
         except (TypeError, ValueError):
@@ -60,7 +62,7 @@ class Reply:
     def location(self) -> str | None:
         """Where a redirect leads. None if this is no redirect, or if it leads to no web address."""
         target = self.header_lines("Location")[0].strip()
-        return address(_escaped(target), self.url) if target and self.status in REDIRECT_STATUSES else None
+        return address(escaped_header(target), self.url) if target and self.status in REDIRECT_STATUSES else None
 
     @property
     def retry_after(self) -> float | None:
@@ -102,8 +104,8 @@ class Reply:
         return directives
 
 
-def _escaped(header: str) -> str:
-    """Headers are read as Latin-1, but servers put raw UTF-8 in them. Escaping the bytes keeps them as they came."""
+def escaped_header(header: str) -> str:
+    """A header's value as one line of ASCII. Headers are read as Latin-1, so raw UTF-8 in them keeps its bytes."""
     return quote(header, safe=string.punctuation + " ", encoding="latin-1", errors="replace")
 
 

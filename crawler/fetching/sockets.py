@@ -29,6 +29,7 @@ class Allowance:
     deadline: float
     max_wire_bytes: int
     received: int = 0
+    hung_up: bool = False
 
     def seconds_left(self) -> float:
         left = self.deadline - time.monotonic()
@@ -46,6 +47,7 @@ class MeteredSocket(socket.socket):
         self.settimeout(self.allowance.seconds_left())
         count = super().recv_into(*args, **kwargs)
         self.allowance.received += count
+        self.allowance.hung_up = not count
         if self.allowance.received > self.allowance.max_wire_bytes:
             raise Flood
         return count

@@ -1,6 +1,6 @@
 """Addresses that are not worth a request: endless calendars, growing paths, and files that we never read.
 
-A trap that its addresses do not give away is ended by their shape: the caller stops fetching a shape that bears no fruit.
+A trap that no single address gives away is ended by its shape: the caller stops fetching a shape that bears no fruit.
 """
 
 import re
@@ -24,6 +24,7 @@ _ENDINGS = tomllib.loads((Path(__file__).parent / "data" / "not_documents.toml")
 _KIND_OF_FILE = {ending: kind for kind, endings in _ENDINGS.items() for ending in endings.split()}
 # "/wiki/File:Osprey.jpg" is a page about a file, and "/wiki/Node.js" is no file at all.
 _WIKI_PAGE = re.compile(r"/wiki/(?:[^/]+|\w+:.*)")
+_PACKED_SITEMAP = re.compile(r"(?:\.xml|sitemap[^/]{0,100})\.gz$", re.IGNORECASE)
 
 _NESTED_ESCAPES = re.compile(rf"%(?:25){{{MAX_NESTED_ESCAPES + 1}}}|(?:amp(?:;|%3b)){{{MAX_NESTED_ESCAPES + 1}}}", re.I)
 _FOUR_DIGITS = re.compile(r"\d{4}")
@@ -33,7 +34,7 @@ _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _DATE_ENDS_PATH = re.compile(rf"/(?P<year>\d{{4}})(?P<month>[/-]{_MONTH}(?:[/-]{_DAY})?)?/?$")
 _DATE_PARAMETER = re.compile(
     r"(?:^|&)(?:(?:[^&=]*(?:year|date|month|day|week)|[^&=]*[_-]yr?|yr|ym|cal)(?:\]|%5d)?)="
-    rf"(?:\d\d?[-/.]\d\d?[-/.])?(?P<year>\d{{4}})(?:[-/.]w?\d\d?(?:[-/.]\d\d?)?|\d\d|\d{{4}})?(?=&|$)"
+    r"(?:\d\d?[-/.]\d\d?[-/.])?(?P<year>\d{4})(?:[-/.]w?\d\d?(?:[-/.]\d\d?)?|\d\d|\d{4})?(?=&|$)"
 )
 _CALENDAR = re.compile(r"[ck]alend[ae]r|(?<![a-z])(?:i?cal|events?|agenda|bookings?)(?![a-z])")
 
@@ -44,9 +45,13 @@ _MONTH_NAME = re.compile(
     re.IGNORECASE,
 )
 _HEX_TOKEN = re.compile(r"(?<![^\W_])(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{8,})(?![^\W_])", re.I)
-_LONG_RUN = re.compile(r"[A-Za-z0-9]{12,}")
+_LONG_RUN = re.compile(r"[A-Za-z0-9_-]{12,}")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+")
+_SYLLABLE = re.compile(r"(?=.*[aeiouyAEIOUY])[A-Za-z][a-z]+")
 _MAX_RANDOM_PIECE_CHARS = 3
+_MAX_RANDOM_SHARE_IN_SYLLABLES = 0.7
+# Alone in a query, these name an article as a path would.
+_NAMES_AN_ARTICLE = re.compile(r"(?:title|slug|article|page|pagename|id)=[^&]*", re.IGNORECASE)
 
 
 def trap(url: str, *, today: date) -> str:
@@ -65,7 +70,7 @@ def not_a_document(url: str) -> str:
     path, _ = _path_and_query(url)
     ending = path.rpartition(".")[2].lower()
     kind = _KIND_OF_FILE.get(ending)
-    if not kind or _WIKI_PAGE.fullmatch(path):
+    if not kind or _WIKI_PAGE.fullmatch(path) or _PACKED_SITEMAP.search(path):
         return ""
     return f"The address ends in .{ending}, so it is {kind} and not a document."
 
@@ -74,6 +79,8 @@ def shape_of(url: str) -> int:
     """A hash that addresses share when they differ only in numbers, dates, random tokens and query values."""
     page, _, query = url.partition("?")
     _, _, host, path = page.split("/", 3)
+    if _NAMES_AN_ARTICLE.fullmatch(query):
+        return text_key(f"{host}/{_blanked(path)}?{_blanked(query)}")
     names = sorted({_blanked(pair.partition("=")[0]) for pair in query.split("&")}) if query else ()
     return text_key(f"{host}/{_blanked(path)}?{'&'.join(names)}")
 
@@ -92,7 +99,7 @@ def _growing_path(path: str) -> str:
     if len(parts) > MAX_PATH_PARTS:
         return f"The address is more than {MAX_PATH_PARTS} folders deep, as in a site that makes up pages without end."
     # Numbers repeat innocently, as in /2011/11/11/11.
-    words = [part for part in parts if not part.isdigit()]
+    words = [part for part in parts if part and not part.isdigit()]
     if len(words) - len(set(words)) >= MAX_PART_REPEATS:
         word, times = Counter(words).most_common(1)[0]
         if times > MAX_PART_REPEATS or len(words) - len(set(words)) > MAX_PART_REPEATS:
@@ -141,5 +148,10 @@ def _blanked(text: str) -> str:
 
 
 def _blank_if_random(run: re.Match[str]) -> str:
-    """Words run together change between cases and digits now and then; a random token does so all the time."""
-    return "0" if len(run[0]) <= _MAX_RANDOM_PIECE_CHARS * len(_PIECE.findall(run[0])) else run[0]
+    """A random token keeps changing between capitals, small letters and digits, and little of it can be pronounced."""
+    pieces = _PIECE.findall(run[0])
+    length = sum(map(len, pieces))
+    if length > _MAX_RANDOM_PIECE_CHARS * len(pieces):
+        return run[0]
+    spoken = sum(map(len, filter(_SYLLABLE.fullmatch, pieces)))
+    return "0" if spoken <= _MAX_RANDOM_SHARE_IN_SYLLABLES * length else run[0]

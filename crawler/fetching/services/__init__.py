@@ -1,0 +1,1 @@
+"""Clients for the outside services that an operator may set."""

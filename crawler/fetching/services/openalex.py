@@ -1,0 +1,124 @@
+"""Scholarly works from OpenAlex, with enough about each to queue it when its publisher turns crawlers away."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+from canon.publications import PublicationType
+from canon.urls import address
+from crawler.fetching.services.service import Json, Service
+
+OPENALEX_URL = "https://api.openalex.org"
+DEFAULT_WORKS = 50
+MAX_WORKS_IN_PAGE = 100
+MAX_WORKS = 10_000
+
+_FIELDS = "id,doi,title,authorships,publication_date,language,type,primary_location,open_access,abstract_inverted_index"
+_ADVICE = {
+    400: "It could not understand the query. Try it with plain words and quoted phrases only.",
+    401: "It needs a valid API key, which is free at openalex.org.",
+    403: "Check the API key. If it is right, too much has been asked, so try again later.",
+    429: "The day's allowance may be used up. Try again tomorrow; an API key, free at openalex.org, raises it.",
+}
+_DOI = re.compile(r"10\.\d{4,9}/\S+")
+_DATE = re.compile(r"\d{4}(?:-\d\d){0,2}")
+_TYPES = {
+    "article": PublicationType.JOURNAL_ARTICLE,
+    "review": PublicationType.JOURNAL_ARTICLE,
+    "letter": PublicationType.JOURNAL_ARTICLE,
+    "editorial": PublicationType.JOURNAL_ARTICLE,
+    "preprint": PublicationType.JOURNAL_ARTICLE,
+    "book": PublicationType.BOOK,
+    "book-chapter": PublicationType.BOOK,
+    "conference-paper": PublicationType.CONFERENCE_PAPER,
+    "dataset": PublicationType.DATA_SET,
+    "dissertation": PublicationType.THESIS,
+    "report": PublicationType.REPORT,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """Unknown is empty."""
+
+    url: str  # the publisher's page, or failing that any address of the work
+    other_urls: tuple[str, ...]  # open copies and the DOI's address
+    title: str
+    abstract: str
+    authors: tuple[str, ...]
+    published: str
+    doi: str
+    publisher: str  # the journal or repository
+    language: str
+    type: PublicationType
+
+
+class OpenAlex:
+    """Each method raises ServiceError."""
+
+    def __init__(self, api_key: str = "", base_url: str = OPENALEX_URL, contact_url: str = "") -> None:
+        self._service = Service("OpenAlex", base_url, contact_url, _ADVICE)
+        self._parameters = {"select": _FIELDS} | ({"api_key": api_key.strip()} if api_key else {})
+
+    def search(self, query: str, limit: int = DEFAULT_WORKS) -> list[Work]:
+        """The best matches that have an address. Each page of a hundred costs one search of the day's allowance."""
+        size = max(min(limit, MAX_WORKS_IN_PAGE), 1)
+        works: list[Work] = []
+        for page, _ in enumerate(range(0, min(limit, MAX_WORKS), size), start=1):
+            asked: dict[str, str | int] = {"search": query, "per_page": size, "page": page, **self._parameters}
+            results = self._service.ask("/works", asked, expect="results")["results"].elements
+            works.extend(filter(None, map(_work, results)))
+            if len(results) < size:
+                break
+        return works[:limit]
+
+    def work(self, doi: str) -> Work | None:
+        """The work with this DOI, which may be written as an address, or None if OpenAlex does not know it."""
+        found = _DOI.search(unquote(doi))
+        # The DOI may come from a crawled page, and must not lead to another of the service's paths.
+        if not found or ".." in found[0].split("/"):
+            return None
+        path = "/works/doi:" + quote(found[0].lower(), errors="replace")
+        return _work(self._service.ask(path, self._parameters, expect="id", may_be_absent=True))
+
+
+def _work(work: Json) -> Work | None:
+    location = work["primary_location"]
+    doi = _DOI.search(str(work["doi"].value).lower())
+    links = (location["landing_page_url"], location["pdf_url"], work["open_access"]["oa_url"])
+    urls = [*(link.url for link in links), address("https://doi.org/" + quote(doi[0], "/():;")) if doi else None]
+    url, *other_urls = dict.fromkeys(filter(None, urls)) or [""]
+    if not url:
+        return None
+    names = (entry["author"]["display_name"].text for entry in work["authorships"].elements)
+    published = _DATE.fullmatch(work["publication_date"].text)
+    return Work(
+        url=url,
+        other_urls=tuple(other_urls),
+        title=work["title"].text,
+        abstract=_abstract(work["abstract_inverted_index"]),
+        authors=tuple(filter(None, names)),
+        # OpenAlex writes 1 January when it knows only the year.
+        published=published[0].removesuffix("-01-01") if published else "",
+        doi=doi[0] if doi else "",
+        publisher=location["source"]["display_name"].text,
+        language=work["language"].text,
+        type=_type(work),
+    )
+
+
+def _type(work: Json) -> PublicationType:
+    kind = _TYPES.get(work["type"].text, PublicationType.OTHER)
+    at_conference = work["primary_location"]["source"]["type"].text == "conference"
+    return PublicationType.CONFERENCE_PAPER if at_conference and kind is PublicationType.JOURNAL_ARTICLE else kind
+
+
+def _abstract(index: Json) -> str:
+    """The index gives the positions of each word."""
+    words = {
+        position.value: word
+        for word, positions in index.members.items()
+        for position in positions.elements
+        if isinstance(position.value, int)
+    }
+    return Json(" ".join(words[position] for position in sorted(words))).text
