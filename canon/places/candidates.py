@@ -9,7 +9,7 @@ from math import log10
 
 from canon.places.entries import Entry, Kind, Naming
 from canon.places.gazetteer import Gazetteer
-from canon.places.mentions import Mention
+from canon.places.mentions import Mention, Word
 from canon.places.names import word_list
 
 SMALLEST_POPULATION = 500
@@ -18,14 +18,16 @@ COUNTRY_SCORE = 7.5
 ABBREVIATION_SCORE = 2.0
 DISTRICT_DOUBT = 1.0
 OTHER_NAME_DOUBT = 1.3
-CITY_OTHER_NAME_DOUBT = 0.5
+CITY_OTHER_NAME_DOUBT = 0.8
 PLAIN_WORDS_DOUBT = 4.0
 SHORT_NAME_DOUBT = 1.0
-STREET_DOUBT = 2.0
+STREET_DOUBT = 1.5
 NESTED_DOUBT = 2.5
-SURNAME_DOUBT = 1.0
 LONG_NAME_BONUS = 0.6
 PREPOSITION_BONUS = 0.5
+ALONE_BONUS = 0.8
+AFTER_COMMA_BONUS = 1.0
+CROWDED_DOUBT = 0.4
 
 PREPOSITIONS = frozenset({"in", "near", "at", "from", "over", "bei", "a", "en", "em", "w", "v", "i"})
 
@@ -46,11 +48,16 @@ class Candidate:
 def candidates_for(mention: Mention, gazetteer: Gazetteer) -> Iterator[Candidate]:
     ordinariness = _ordinariness(mention, gazetteer)
     context = _context(mention) - ordinariness - mention.passage.doubt
+    first = mention.words[mention.start].text
+    is_initials = len(mention.key) <= 3 and first.isupper() and not mention.passage.text.isupper()
     for entry, naming in mention.meanings:
         if mention.is_nested and (entry.kind <= Kind.DISTRICT or naming is not Naming.OWN):
             continue
+        if is_initials and entry.kind >= Kind.DISTRICT:
+            continue
         if naming is Naming.ABBREVIATION:
-            score = ABBREVIATION_SCORE - mention.passage.doubt
+            # Americans abbreviate their states far more than anyone else does.
+            score = ABBREVIATION_SCORE - mention.passage.doubt + 0.1 * (entry.country == "US")
         else:
             score = _fame(entry, naming) + context
         yield Candidate(mention, entry, naming, score, ordinariness >= 1)
@@ -79,14 +86,20 @@ def _ordinariness(mention: Mention, gazetteer: Gazetteer) -> float:
 
 
 def _context(mention: Mention) -> float:
-    before, after = mention.before, mention.after
+    after = mention.after
     score = LONG_NAME_BONUS if " " in mention.key else 0.0
     score += PREPOSITION_BONUS if _follows_preposition(mention) else 0
     score -= NESTED_DOUBT if mention.is_nested else 0
     score -= STREET_DOUBT if after and (after.key in word_list("street_words.txt") or after.text == "St") else 0
-    if mention.passage.doubt and before and before.text.istitle() and before.key not in word_list("plain_words.txt"):
-        score -= 0 if _follows_preposition(mention) else SURNAME_DOUBT
-    return score
+    if _is_other_name(mention.before) or _is_other_name(after):
+        return score - CROWDED_DOUBT
+    is_set_off = mention.words[mention.start].gap.strip() == ","
+    return score + ALONE_BONUS + (AFTER_COMMA_BONUS if is_set_off and not mention.passage.doubt else 0)
+
+
+def _is_other_name(word: Word | None) -> bool:
+    """Whether a neighbouring word suggests that both belong to a longer name, such as a person's."""
+    return word is not None and word.text.istitle() and word.key not in word_list("plain_words.txt")
 
 
 def _follows_preposition(mention: Mention) -> bool:

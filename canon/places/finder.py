@@ -14,12 +14,12 @@ from canon.places.names import word_list
 from canon.places.place import SPOT_CONFIDENCE, Place
 
 MIN_SCORE = 3.6
-MIN_AREA_SCORE = 4.2
+MIN_AREA_SCORE = 4.8
 MAX_MENTIONS = 60
 NEIGHBOUR_KM = 60
 ADJOINING_WORDS = 2
 HOME_COUNTRY_BONUS = 1.0
-CONTRADICTION_DOUBT = 3.0
+CONTRADICTION_DOUBT = 4.0
 REPETITION_BONUS = 0.4  # for each doubling
 NAMESAKE_POPULATION = 20_000
 UNLISTED_TOWN_WORDS = 3
@@ -33,9 +33,9 @@ def find_place(passages: Iterable[Passage], home_country: str = "") -> Place | N
     index = gazetteer()
     mentions = [mention for passage in passages for mention in mentions_in(passage, index)]
     ranked = rank(mentions, index, home_country)
-    for candidate in ranked:
-        if not candidate.is_area and candidate.score >= MIN_SCORE:
-            return candidate.entry.place(candidate.mention.passage.source, _confidence(candidate.score))
+    if spots := [candidate for candidate in ranked if not candidate.is_area and candidate.score >= MIN_SCORE]:
+        best = next((spot for spot in spots if _is_placed_by(spot, spots[0].mention)), spots[0])
+        return best.entry.place(best.mention.passage.source, _confidence(spots[0].score))
     areas = [candidate for candidate in ranked if candidate.is_area and _stands(candidate)]
     if not areas:
         return None
@@ -155,6 +155,12 @@ def _worth(witness: Candidate, candidate: Candidate) -> float:
     return worth / 2 if candidate.is_ordinary else worth
 
 
+def _is_placed_by(spot: Candidate, wider: Mention) -> bool:
+    """Whether the wider name only says where the spot is, as in "Buffalo, New York" or "Times Square, Manhattan"."""
+    is_just_before = spot.mention.passage is wider.passage and 0 <= wider.start - spot.mention.end <= ADJOINING_WORDS
+    return is_just_before and any(_vouches(entry, spot.entry) for entry, _ in wider.meanings)
+
+
 def _namesake(area: Candidate, reading: Sequence[Candidate]) -> Candidate | None:
     """The town that a region or district is named after, which is what people mostly mean by Salzburg or New York."""
     if area.entry.kind not in (Kind.REGION, Kind.DISTRICT):
@@ -169,12 +175,12 @@ def _namesake(area: Candidate, reading: Sequence[Candidate]) -> Candidate | None
 
 
 def _stands(area: Candidate) -> bool:
-    """Whether an area is likely enough by itself. A state's abbreviation is, when it ends a name after a comma."""
+    """Whether an area is likely enough by itself. An abbreviation is, when it ends a name after a comma."""
     if area.naming is not Naming.ABBREVIATION:
         return area.score >= MIN_AREA_SCORE
     mention = area.mention
     is_set_off = mention.words[mention.start].gap.strip() == "," and not (mention.after and mention.after.key.isalpha())
-    return is_set_off and area.entry.kind == Kind.REGION and not mention.passage.doubt
+    return is_set_off and not mention.passage.doubt
 
 
 def _unlisted_town(area: Mention, index: Gazetteer) -> str:
@@ -184,7 +190,7 @@ def _unlisted_town(area: Mention, index: Gazetteer) -> str:
     plain = word_list("plain_words.txt")
     name = []
     for word in reversed(area.words[max(0, area.start - UNLISTED_TOWN_WORDS) : area.start]):
-        if not word.text[0].isupper() or word.key in word_list("page_words.txt"):
+        if not word.text[0].isupper() or word.key in word_list("page_words.txt") | word_list("street_words.txt"):
             break
         name.insert(0, word)
         if not word.joins:

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from hashlib import blake2b
 from importlib.metadata import version
 from pathlib import Path
+from tempfile import gettempdir
 
 from filelock import FileLock
 
@@ -16,7 +17,7 @@ from canon.places.distance import box_around, distance_km
 from canon.places.entries import Entry, Kind, Naming
 from canon.places.names import DATA
 
-FORMAT = 1  # raise it when the code that builds the file, or makes keys, changes
+FORMAT = 2  # raise it when the code that builds the file, or makes keys, changes
 IMPORTED_FILENAME = "landmarks.sqlite3"
 MAX_ENTRIES_FOR_A_NAME = 150
 MAX_BUILD_SECONDS = 900
@@ -106,7 +107,10 @@ def _built(path: Path) -> Path:
 
 
 def _cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path("~/.cache").expanduser()) / "knowledgebase"
+    if chosen := os.environ.get("XDG_CACHE_HOME"):
+        return Path(chosen) / "knowledgebase"
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (pathlib raises for a service account that has no home)
+    return home / ".cache/knowledgebase" if os.access(home, os.W_OK) else Path(gettempdir()) / "knowledgebase"
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from canon.places.building.towns import by_country
 from canon.places.entries import Entry, Kind, Named, keys_of
 from canon.places.names import data_lines
 
@@ -11,11 +12,11 @@ FAME_AS_POPULATION = 300_000
 
 
 def read(towns: Sequence[Entry]) -> Iterator[Named]:
-    country = ""
+    within = by_country(towns)
     for line in data_lines("landmarks.txt"):
         if line.startswith("["):
             country = line.strip("[]")
-            local = [town for town in towns if town.country == country]
+            local = within[country]
             points = np.array([(town.lat, town.lon) for town in local])
             continue
         joined, *numbers = line.rsplit(" ", 2)

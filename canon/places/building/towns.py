@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from canon.places.building.packaged import packaged_json
@@ -36,14 +37,20 @@ def read() -> tuple[list[Named], dict[str, list[Entry]]]:
     return named, districts
 
 
+def by_country(towns: Iterable[Entry]) -> defaultdict[str, list[Entry]]:
+    within = defaultdict(list)
+    for town in towns:
+        within[town.country].append(town)
+    return within
+
+
 def _point(town: dict[str, Any]) -> tuple[float, float]:
     return town["latitude"], town["longitude"]
 
 
 def _other_names(town: dict[str, Any]) -> list[str]:
-    shortened = _QUALIFIER.sub("", town["name"])
-    names = [shortened] if shortened != town["name"] else []
+    names = [_QUALIFIER.sub("", town["name"])]
     if town["population"] >= MIN_POPULATION_FOR_OTHER_NAMES:
         # Those in capitals are airport codes, and those in lower case are machine transliterations.
         names += [name for name in town["alternatenames"] if not (name.isupper() or name.islower())]
-    return names
+    return [name for name in names if name != town["name"]]

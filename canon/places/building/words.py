@@ -1,7 +1,6 @@
 """Ordinary words, from a spelling checker's lists, which count proper names little or not at all."""
 
 from canon.places.building.packaged import packaged_json
-from canon.places.names import key_of
 
 MIN_PER_MILLION = 0.7  # the lists give proper names a token count just under this
 WEIGHTS = {"en": 1.0, "de": 0.2, "fr": 0.2, "es": 0.2, "it": 0.2}
@@ -14,7 +13,7 @@ def ordinary() -> dict[str, float]:
         counts = packaged_json("pyspellchecker", f"spellchecker/resources/{language}.json.gz")
         scale = weight * 1e6 / sum(counts.values())
         for word, count in counts.items():
-            if count * scale >= MIN_PER_MILLION:
-                key = key_of(word)
-                rates[key] = max(rates.get(key, 0.0), round(count * scale, 1))
+            # Without its accents a word might pass for a name that it is not, as "montaña" would.
+            if count * scale >= MIN_PER_MILLION and word.isascii() and word.isalpha():
+                rates[word] = max(rates.get(word, 0.0), round(count * scale, 1))
     return rates

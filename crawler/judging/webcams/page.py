@@ -25,6 +25,7 @@ _ELEMENTS = ",".join((*_HEADINGS, "a,img,iframe,frame,embed,object,param,video,s
 _ADDRESS_ATTRIBUTES = ("data-src", "data-lazy-src", "data-original", "data-url", "src", "href", "data", "value")
 _QUOTED_ADDRESS = re.compile(r"""["'`]([^"'`\s<>]{0,300}(?:://|\.jpe?g|\.m3u8|\.mjpe?g|\.cgi)[^"'`\s<>]{0,300})""")
 _STREAM_SCHEME = re.compile(r"(rtsps?|rtmps?|mms|pnm)://", re.IGNORECASE)
+_NOT_A_WHOLE_ADDRESS = re.compile(r"^(\.\w|_)|([=/]|\.js|_api)$")
 _LOGIN = re.compile(r"//[^/@]{1,200}@|[?&](pwd|pass|passwd|password|loginpas)=", re.IGNORECASE)
 _CACHE_BUSTER = re.compile(r"\?(?:(?:_|t|ts|r|v|time|timestamp|rand|random|nocache|cb|dummy)=)?[\d.]*$")
 
@@ -54,6 +55,7 @@ class Page:
     headings: tuple[str, ...]
     wording: str  # all that a visitor reads, menus included
     scripts: str
+    has_listing: bool  # it prints code for people to read
     headers: Mapping[str, str]  # the reply's, and the meta tags that stand in for them, by names in lower case
     references: tuple[Reference, ...]
     applets: tuple[Mapping[str, str], ...]  # the attributes and parameters of each
@@ -65,7 +67,7 @@ class Page:
             return ()
         if kind is CameraKind.IMAGE:
             written = _CACHE_BUSTER.sub("", written)
-        is_fragment = reference.tag == "script" and (written.startswith((".", "_")) or written.endswith(("=", "/")))
+        is_fragment = reference.tag == "script" and _NOT_A_WHOLE_ADDRESS.search(written)
         if is_fragment or "{" in written or _LOGIN.search(written):
             return ()
         as_written = _STREAM_SCHEME.match(written) or (not self.url and ":" not in written)
@@ -89,6 +91,7 @@ def take_apart(document: Document, headers: Mapping[str, str]) -> Page:
         headings=tuple(_label(heading.text) for heading in islice(root.query_selector_all("h1,h2,h3,h4"), 100)),
         wording=" ".join(body.text.split())[:MAX_WORDING_CHARS] if body else "",
         scripts=scripts,
+        has_listing=root.query_selector("pre code,.highlight pre") is not None,
         headers={name.lower(): value for name, value in {**headers, **tags}.items()},
         references=(*islice(_references(root), MAX_REFERENCES), *islice(quoted, MAX_REFERENCES)),
         applets=tuple(map(_parameters, islice(root.query_selector_all("applet,object[type*=java]"), 20))),
@@ -100,8 +103,9 @@ def _scripts(root: Any) -> str:
         script.text for script in root.query_selector_all("script") if "ld+json" not in script.getattr("type", "")
     ]
     handlers = [element["onload"] for element in root.query_selector_all("[onload]")]
+    libraries = [f'"{script["src"]}"' for script in root.query_selector_all("script[src]")]
     # The shortest first, so that a pasted library cannot crowd out the page's own code.
-    return "\n".join(sorted(inline + handlers, key=len))[:MAX_SCRIPT_CHARS]
+    return "\n".join(sorted(inline + handlers + libraries, key=len))[:MAX_SCRIPT_CHARS]
 
 
 def _references(root: Any) -> Iterator[Reference]:

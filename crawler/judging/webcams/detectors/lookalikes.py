@@ -18,6 +18,8 @@ def detect(page: Page) -> Iterator[Finding]:
     if words := found("own_camera_words", page.wording):
         yield Finding("visitor's own camera", OWN_CAMERA_WORDS_POINTS, f"The page says “{words}”.")
     if words := found("selling", page.wording):
-        yield Finding("shop or review", SHOP_POINTS, f"The page says “{words}”.")
+        yield Finding("shop or article", SHOP_POINTS, f"The page says “{words}”.")
+    if page.has_listing:
+        yield Finding("shop or article", ARTICLE_POINTS, "The page prints code, as a tutorial does.")
     if words := found("about_cameras", page.title):
-        yield Finding("shop or review", ARTICLE_POINTS, f"The title says “{words}”.")
+        yield Finding("shop or article", ARTICLE_POINTS, f"The title says “{words}”.")

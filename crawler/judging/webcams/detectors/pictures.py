@@ -9,11 +9,13 @@ from crawler.judging.webcams.page import Page, Reference
 from crawler.judging.webcams.patterns import found
 from crawler.judging.webcams.shapes import could_be_camera
 
-HOSTED_POINTS = 30
-NAMED_POINTS = 18
+SURE_POINTS = 30
+NAMED_POINTS = 20
 HINTED_POINTS = 10
 
 _PHOTOGRAPH = re.compile(r"\.jpe?g", re.IGNORECASE)
+_PICTURE_ADDRESS = re.compile(r"\.jpe?g|://.{0,300}(\.png|\.webp|/image\b|snapshot)", re.IGNORECASE)
+_HOST = re.compile(r"^(https?:)?//[^/]*")
 _DRAWING = re.compile(r"\.(png|gif)", re.IGNORECASE)
 _UPLOADED_ONCE = re.compile(r"/(19|20)\d\d/\d\d/|[/_](img|dsc)_?\d{4}", re.IGNORECASE)
 
@@ -31,7 +33,7 @@ def candidates(page: Page) -> list[Reference]:
         picture
         for picture in _pictures(page)
         if could_be_camera(picture.width, picture.height)
-        and not found("furniture", picture.written)
+        and not found("furniture", _HOST.sub("", picture.written))
         and not found("mjpeg", picture.written)
         and not _is_chart(picture)
     ]
@@ -48,7 +50,7 @@ def shows_only_charts(page: Page) -> bool:
 
 def _pictures(page: Page) -> Iterator[Reference]:
     for reference in page.references:
-        if reference.tag == "img" or (reference.tag != "a" and _PHOTOGRAPH.search(reference.written)):
+        if reference.tag == "img" or (reference.tag != "a" and _PICTURE_ADDRESS.search(reference.written)):
             yield reference
 
 
@@ -58,11 +60,13 @@ def _is_chart(picture: Reference) -> bool:
 
 def _points(picture: Reference) -> int:
     if found("webcam_host", picture.written):
-        return HOSTED_POINTS
+        return SURE_POINTS
     if _UPLOADED_ONCE.search(picture.written):
         return 0
     is_latest = found("latest_picture", picture.written)
     is_camera = found("camera", picture.description)
+    if is_latest and found("webcam", picture.written):
+        return SURE_POINTS
     if found("webcam", picture.description) or (is_camera and (is_latest or found("live", picture.description))):
         return HINTED_POINTS if _DRAWING.search(picture.written) and not is_latest else NAMED_POINTS
     is_under_heading = _PHOTOGRAPH.search(picture.written) and found("webcam", picture.heading)

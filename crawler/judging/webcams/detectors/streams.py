@@ -8,16 +8,44 @@ from crawler.judging.webcams.page import Page, Reference
 from crawler.judging.webcams.patterns import found
 
 CAMERA_POINTS = 40
+FRAME_POINTS = 30
 LIVE_POINTS = 20
-VIDEO_POINTS = 16
+VIDEO_POINTS = 25
 
 _NAME = "stream"
+_FRAMES = ("iframe", "frame", "embed", "object")
 
 
 def detect(page: Page) -> Iterator[Finding]:
     for reference in page.references:
-        if reference.written and (finding := _camera_stream(page, reference) or _other_stream(page, reference)):
+        if reference.written and (finding := _stream(page, reference) or _frame(page, reference)):
             yield finding
+
+
+def _stream(page: Page, reference: Reference) -> Finding | None:
+    return _camera_stream(page, reference) or _other_stream(page, reference)
+
+
+def _frame(page: Page, reference: Reference) -> Finding | None:
+    """A player from a host that we do not know."""
+    if reference.tag not in _FRAMES or _kind(reference) or found("not_a_player", reference.written):
+        return None
+    if found("webcam", reference.description) or found("camera", reference.written):
+        points = FRAME_POINTS
+    elif found("chart", reference.description):
+        return None
+    elif found("webcam", f"{reference.heading} {page.title}"):
+        points = LIVE_POINTS
+    else:
+        return None
+    evidence = f"A frame is presented as a camera: {reference.written}"
+    return Finding(_NAME, points, evidence, page.cameras(reference, CameraKind.PLAYER))
+
+
+def _is_hosted(reference: Reference) -> bool:
+    """Scripts also hold plain links to webcam hosts, which show nothing."""
+    is_shown = found("embedding", reference.written) if reference.tag == "script" else reference.tag not in ("a", "img")
+    return bool(is_shown and found("webcam_host", reference.written))
 
 
 def _camera_stream(page: Page, reference: Reference) -> Finding | None:
@@ -26,7 +54,7 @@ def _camera_stream(page: Page, reference: Reference) -> Finding | None:
         kind, what = CameraKind.MJPEG, "An MJPEG stream"
     elif written.lower().startswith(("rtsp://", "rtsps://")) and not found("broadcast", reference.description):
         kind, what = CameraKind.STREAM, "An RTSP stream"
-    elif reference.tag not in ("a", "img", "script") and found("webcam_host", written):
+    elif _is_hosted(reference):
         kind, what = CameraKind.HLS if found("hls", written) else CameraKind.PLAYER, "A webcam host's player"
     else:
         return None

@@ -1,0 +1,73 @@
+"""Telling the place in a search from its other words."""
+
+from dataclasses import dataclass
+
+from canon.places.candidates import Candidate
+from canon.places.entries import Kind, Naming
+from canon.places.finder import rank
+from canon.places.gazetteer import gazetteer
+from canon.places.mentions import Mention, Passage, mentions_in, words_of
+from canon.places.place import Place
+
+IN_KM = 20  # around a town or landmark
+NEAR_KM = 50
+DISTRICT_KM = 80  # around its largest town
+MAX_PLACE_WORDS = 8
+MIN_SCORE = 3.5
+
+_PREPOSITIONS = {"in": IN_KM, "at": IN_KM, "on": IN_KM, "near": NEAR_KM, "around": NEAR_KM}
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceQuery:
+    """Search for `words` within `radius_km` of the place's point or, with no radius, in its region or else country."""
+
+    words: str
+    place: Place
+    radius_km: float | None = None
+
+
+def split_query(query: str) -> PlaceQuery | None:
+    """Read "harbour in Norway" or "ski near Innsbruck, Austria". None if the query does not end in a known place."""
+    parts = query.split()
+    for position in range(max(0, len(parts) - 1 - MAX_PLACE_WORDS), len(parts) - 1):
+        radius = _PREPOSITIONS.get(parts[position].lower())
+        words = " ".join(parts[:position])
+        is_quoted = words.count('"') % 2
+        if radius and not is_quoted and (best := _whole_name(" ".join(parts[position + 1 :]))):
+            return PlaceQuery(words, best.entry.place("search", 1.0), _radius(best, radius))
+    return None
+
+
+def _radius(best: Candidate, asked: int) -> float | None:
+    if best.is_area:
+        return None
+    return DISTRICT_KM if best.entry.kind == Kind.DISTRICT else asked
+
+
+def _whole_name(text: str) -> Candidate | None:
+    """The place that a text names, if every word of it is part of a name. People search without capitals."""
+    index = gazetteer()
+    for written in (text, text.partition(" ")[2] if text.lower().startswith("the ") else ""):
+        # A comma before each name spares it the doubts that a name has in running text.
+        passage = Passage(", " + " ".join(_capitalised(word) for word in written.split()), "search")
+        mentions = [mention for mention in mentions_in(passage, index) if not mention.is_nested]
+        if mentions and sum(mention.end - mention.start for mention in mentions) == len(words_of(passage.text)):
+            first = next((c for c in rank(mentions, index) if c.mention is mentions[0]), None)
+            if first and _is_meant(first, mentions, typed_as_name=written[0].isupper()):
+                return first
+    return None
+
+
+def _is_meant(first: Candidate, mentions: list[Mention], typed_as_name: bool) -> bool:
+    if first.naming is Naming.ABBREVIATION:
+        return typed_as_name or (first.entry.kind == Kind.COUNTRY and first.entry.country in ("GB", "US"))
+    if first.is_ordinary and not first.is_area and len(mentions) == 1:
+        return typed_as_name and first.score >= MIN_SCORE
+    return first.score >= MIN_SCORE
+
+
+def _capitalised(word: str) -> str:
+    return (
+        word.upper() if len(word.strip(",.")) == 2 and word.lower() not in ("st", "mt") else word[0].upper() + word[1:]
+    )
