@@ -4,6 +4,7 @@ The folder holds saved HTML pages, in any subfolders. They are served on loopbac
 """
 
 import argparse
+import gzip
 import time
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
@@ -31,9 +32,11 @@ def microseconds_each(work: Callable[[str], object], inputs: Sequence[str]) -> f
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    pages = [path.read_bytes() for path in sorted(parser.parse_args().folder.rglob("*.html"))]
+    folder = parser.parse_args().folder
+    pages = [path.read_bytes() for path in sorted(folder.rglob("*.html"))]
+    pages += [gzip.decompress(path.read_bytes()) for path in sorted(folder.rglob("*.html.gz"))]
     if not pages:
-        parser.error("the folder holds no .html files")
+        parser.error("the folder holds no .html or .html.gz files")
     with Site() as site, Fetcher(allowed_networks=LOOPBACK) as fetcher:
         served = [site.serve(f"/{number}", page) for number, page in enumerate(pages)]
         print(f"{len(pages)} pages of {sum(map(len, pages)) / len(pages) / 1000:.0f} kB on average")
