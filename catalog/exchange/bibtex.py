@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from django.utils.dates import MONTHS_3_REV
 from django.utils.text import slugify
 
 from canon.publications import PublicationType as Type
 from catalog.exchange.cells import extras_of
+from catalog.exchange.dates import MONTHS
 from catalog.exchange.latex import to_latex
 from catalog.record import Record
 
@@ -24,7 +24,6 @@ _ENTRIES = {
     Type.CONFERENCE_PAPER: ("inproceedings", "booktitle"),
 }
 _CARRIED = ("title", "authors", "published", "synopsis", "publisher", "language", "author_keywords")
-_MONTHS = list(MONTHS_3_REV)
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
@@ -35,7 +34,7 @@ def write(records: Iterable[Record]) -> Iterator[str]:
         uses[key] += 1
         lines = [f"  {name} = {{{value}}},\n" for name, value in _fields(record, publisher_field).items() if value]
         if month := (record["published"] or "")[5:7]:
-            lines.append(f"  month = {_MONTHS[int(month) - 1]},\n")
+            lines.append(f"  month = {MONTHS[int(month) - 1]},\n")
         yield f"@{kind}{{{key}{f'-{uses[key]}' if uses[key] > 1 else ''},\n{''.join(lines)}}}\n\n"
 
 

@@ -3,17 +3,17 @@
 import re
 from datetime import date
 
-from django.utils.dates import MONTHS_3_REV
-
 from catalog.exchange.rows import BadValue, quoted
 from catalog.exchange.values import is_blank
+
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 _YEAR_FIRST = re.compile(r"([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?(?:/.*|[T ][0-9]{1,2}:.*)?")
 _YEAR_LAST = re.compile(r"(?:([0-9]{1,2})[-/.] ?)?([0-9]{1,2})[-/.] ?([0-9]{4})(?:,? [0-9]{1,2}:.*)?")
 _COMPACT = re.compile(r"([0-9]{4})([0-9]{2})([0-9]{2})")
 _YEAR = re.compile(r"(?<![0-9])(?:1[5-9]|20)[0-9]{2}(?![0-9])")
 _DAY = re.compile(r"(?<![0-9:])[0-9]{1,2}(?![0-9:])")
-_MONTH = re.compile(rf"(?<![a-z])({'|'.join(MONTHS_3_REV)})")
+_MONTH = re.compile(rf"(?<![a-z])({'|'.join(MONTHS)})")
 
 
 class AmbiguousDate(BadValue):
@@ -54,4 +54,4 @@ def _parts(text: str) -> list[int]:
     if not (month := _MONTH.search(text.lower())):
         return [int(year[0])]
     days = _DAY.findall(text)
-    return [int(year[0]), MONTHS_3_REV[month[1]], int(days[0]) if len(days) == 1 else 0]
+    return [int(year[0]), MONTHS.index(month[1]) + 1, int(days[0]) if len(days) == 1 else 0]
