@@ -24,16 +24,16 @@ class Weight(NamedTuple):
 
 
 WEIGHTS = {
-    "any link": Weight(-3.5, freedom=2),
+    "any link": Weight(-3.0, freedom=2),
     "mean relevance": Weight(1.2),
     "relevance by attention": Weight(1.0),
     "share of relevance": Weight(0.3),
     "referrers": Weight(0.4),
-    "off-topic referrers": Weight(-0.6),
+    "off-topic referrers": Weight(-0.4),
     "mean warmth": Weight(2.2),
     "total warmth": Weight(0.6),
     "greatest warmth": Weight(0.3),
-    "cold links": Weight(-0.4),
+    "cold links": Weight(-0.2),
     "core keyword": Weight(2.0),
     "subject keyword": Weight(1.3),
     "exclusion keyword": Weight(-2.0),
@@ -41,7 +41,6 @@ WEIGHTS = {
 }
 TRAIT_FREEDOM = 3.0
 MAX_TRAITS = 5000  # the commonest are learned
-SHARPNESS = 1.8  # stretches outcomes away from one half, so that many faint pages are not worth one good one
 NEWTON_STEPS = 3
 MIN_CURVATURE = 0.08  # keeps a step short where the model is sure and wrong
 
@@ -88,7 +87,7 @@ def train_links(leads: Sequence[Lead], outcomes: Sequence[float], weights: Seque
     freedom = np.concatenate([_FREEDOM, np.full(len(names), TRAIT_FREEDOM)])
     fitted = prior
     if rows:
-        targets, counts = _sharpened(np.take(outcomes, rows)), np.take(weights, rows)
+        targets, counts = np.take(outcomes, rows), np.take(weights, rows)
         fitted = prior + freedom * _fit(design @ sparse.diags_array(freedom), design @ prior, targets, counts)
     return {"weights": fitted[: len(WEIGHTS)], "traits": np.array(names, str), "trait_weights": fitted[len(WEIGHTS) :]}
 
@@ -140,11 +139,6 @@ def _fit(design: Any, offsets: Floats, targets: Floats, counts: Floats) -> Float
         working = shift + (targets - chances) / curvature
         fitted = ridge_regression(design, working, 1.0, sample_weight=counts * curvature, solver="sparse_cg", tol=1e-3)
     return fitted
-
-
-def _sharpened(outcomes: Floats) -> Floats:
-    yes, no = outcomes**SHARPNESS, (1 - outcomes) ** SHARPNESS
-    return np.divide(yes, yes + no)
 
 
 def _chance(log_odds: Floats) -> Floats:

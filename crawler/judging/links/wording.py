@@ -12,7 +12,7 @@ MAX_WORDS = 12  # of one link
 MAX_NAME_CHARACTERS = 200
 SHAPE_CHARACTERS = 8
 SHAPE_WEIGHT = 0.5
-SITE_WEIGHT = 0.25
+SITE_WEIGHT = 0.15
 
 _WORD = re.compile(r"[^\W\d_]{2,20}")
 _SHAPES = str.maketrans(string.ascii_uppercase + string.ascii_lowercase + string.digits, "A" * 26 + "a" * 26 + "0" * 10)
