@@ -1,17 +1,18 @@
 """The judge of topics that collect pages and documents."""
 
-from canon.keywords import Matcher, Term
+from canon.places.place import Place
 from crawler.judging.assessment import AsideCause, Assessment, Glance, Profile, Verdict
 from crawler.judging.gate import Gate
+from crawler.judging.opinions import Models
 from crawler.reading.document import Document
 
 
 class DocumentJudge:
     def __init__(self, profile: Profile) -> None:
-        self._profile = profile
+        self._find_places = profile.find_places
         self._gate = Gate(profile)
+        self._models = Models(profile)
         self.matcher = self._gate.matcher
-        self._subjects = {s.slug: Matcher(map(Term, (s.name, *s.keywords))) for s in profile.subjects}
 
     def glance(self, document: Document) -> Glance:
         return self._gate.decide(self._gate.find(document.title, document.text))
@@ -19,16 +20,28 @@ class DocumentJudge:
     def assess(self, document: Document) -> Assessment:
         found = self._gate.find(document.title, document.text)
         glance = self._gate.decide(found)
+        opinion = self._models.opinion(document.title, document.text, found.relevance)
         verdict, reason, cause = Verdict.QUEUE, glance.reason, None
         if not glance.passes or document.not_a_resource:
             verdict, reason = Verdict.OFF_TOPIC, document.not_a_resource or reason
         elif found.excluded:
             verdict, cause = Verdict.ASIDE, AsideCause.EXCLUSION_KEYWORD
-        hits = {slug: matcher.count(document.text).total() for slug, matcher in self._subjects.items()}
-        categories = tuple(sorted(filter(hits.get, hits), key=lambda slug: -hits[slug])[:2])
-        place = None
-        if self._profile.find_places:
-            from crawler.judging.places import locate
+        elif opinion.aside_cause:
+            verdict, reason, cause = Verdict.ASIDE, opinion.objection, opinion.aside_cause
+        return Assessment(
+            verdict=verdict,
+            reason=reason,
+            score=opinion.score,
+            aside_cause=cause,
+            keywords=found.keywords,
+            categories=opinion.categories,
+            weighty_terms=opinion.weighty_terms,
+            place=self._place(document),
+        )
 
-            place = locate(document)
-        return Assessment(verdict, reason, found.relevance, cause, found.keywords, categories, place=place)
+    def _place(self, document: Document) -> Place | None:
+        if not self._find_places:
+            return None
+        from crawler.judging.places import locate
+
+        return locate(document)

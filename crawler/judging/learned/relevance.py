@@ -1,0 +1,45 @@
+"""The relevance model: how likely a moderator is to approve a document."""
+
+from typing import TypeVar
+
+import numpy as np
+
+from crawler.judging.assessment import Arrays
+from crawler.judging.learned.bags import Bag, Floats, Wording
+from crawler.judging.learned.vocabulary import Vocabulary
+
+NAME = "relevance"
+THIN_FEATURES = 15  # a text with this few features says half as much as a whole one
+
+Number = TypeVar("Number", float, Floats)
+
+
+def tempered(margin: Number, features: Number) -> Number:
+    """Draw a thin text's margin towards doubt. A bare title is no proof of being off topic."""
+    return margin * features / (features + THIN_FEATURES)
+
+
+class RelevanceModel:
+    def __init__(self, arrays: Arrays) -> None:
+        self._vocabulary = Vocabulary.load(arrays)
+        self._weights = arrays["weights"]
+        self._keyword_weight = float(arrays["keyword_weight"])
+        self._intercept = float(arrays["intercept"])
+        self._slope, self._offset = map(float, arrays["calibration"])
+        self.aside_below = float(arrays["aside_below"])  # a chance; 0 until the model can be trusted
+
+    def margin(self, bag: Bag, keyword_relevance: float) -> float:
+        """Above zero for what is more like the approvals than the rejections."""
+        words = float(self._vocabulary.vector(bag).effects(self._weights).sum())
+        return tempered(words + self._keyword_weight * keyword_relevance + self._intercept, float(len(bag.features)))
+
+    def chance(self, bag: Bag, keyword_relevance: float) -> float:
+        return float(logistic(self._slope * self.margin(bag, keyword_relevance) + self._offset))
+
+    def weighty_terms(self, wording: Wording, *, against: bool = False) -> tuple[str, ...]:
+        effects = self._vocabulary.vector(wording.bag).effects(self._weights)
+        return wording.weightiest(-effects if against else effects)
+
+
+def logistic(odds: Floats | float) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))

@@ -1,0 +1,119 @@
+"""Trains the relevance model, a linear SVM over words and keyword density, and tests how far it can be trusted."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_matrix, hstack, vstack
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from canon.urls import text_key
+from crawler.judging.assessment import Profile
+from crawler.judging.learned import comparison
+from crawler.judging.learned.bags import Floats
+from crawler.judging.learned.lessons import Lesson, Mask, Trained, balancing_weights, folds
+from crawler.judging.learned.relevance import NAME, RelevanceModel, logistic, tempered
+from crawler.judging.learned.vocabulary import Vocabulary
+
+MAX_FEATURES = 200_000
+SOFTNESS = 0.1  # the SVM's C
+APPROVAL_WEIGHT = 3.0  # to miss a good page is worse than to show a bad one
+KEYWORD_SCALE = 0.5  # the length of the keyword feature, where all the words together have 1
+KEYWORD_LESSONS = 10  # the keywords lead the ranking until there are about this many lessons
+SLOPES = (3.0, 8.0)  # bounds on the calibration, which must never flatten or reverse the ranking
+
+MIN_TO_TEST = 5  # approvals, and as many rejections
+MIN_TO_TRUST = 15
+MAX_LOST_SHARE = 0.02  # of the approvals, that may fall below the threshold in the test
+SAFETY_MARGIN = 0.1
+MAX_ASIDE_CHANCE = 0.25
+MIN_CAUGHT_SHARE = 0.25  # of the rejections
+MIN_RANKING = 0.8  # the share of pairs of an approval and a rejection that are put in the right order
+
+
+def train_relevance(lessons: Sequence[Lesson], profile: Profile) -> Trained:
+    """There must be at least one lesson."""
+    bags = [lesson.bag for lesson in lessons]
+    approved = np.array([lesson.on_topic for lesson in lessons])
+    vocabulary = Vocabulary.learn(bags, 1, MAX_FEATURES)
+    keywords = csr_matrix([[KEYWORD_SCALE * lesson.keyword_relevance] for lesson in lessons])
+    rows = hstack([vocabulary.matrix(bags), keywords], format="csr")
+
+    margins = np.zeros(len(lessons))
+    for held in folds(approved, lessons):
+        weights, intercept = _fit(rows[~held], approved[~held])
+        margins[held] = rows[held] @ weights + intercept
+    margins = tempered(margins, np.array([len(bag.features) for bag in bags], float))
+    slope, offset = _calibration(margins, approved)
+    report = _report(margins, approved, slope, offset)
+
+    weights, intercept = _fit(rows, approved)
+    arrays = {
+        **vocabulary.arrays(),
+        **comparison.record(lessons, margins, text_key(repr(profile.terms))),
+        "weights": weights[:-1].astype(np.float32),
+        "keyword_weight": np.array(KEYWORD_SCALE * weights[-1]),
+        "intercept": np.array(intercept),
+        "calibration": np.array([slope, offset]),
+        "aside_below": np.array(report["aside_below"]),
+    }
+    if not (old := profile.models.get(NAME)):
+        return Trained(arrays, report, is_worse=False)
+    model = RelevanceModel(old)
+    is_worse = comparison.is_worse(
+        arrays,
+        old,
+        lessons,
+        lambda lesson: model.margin(lesson.bag, lesson.keyword_relevance),
+        lambda answers: _ranked_right(answers, approved),
+    )
+    return Trained(arrays, report, is_worse)
+
+
+def _fit(rows: Any, approved: Mask) -> tuple[Floats, float]:
+    """The weights and the intercept. The last column is the keywords'."""
+    lead = KEYWORD_LESSONS / (KEYWORD_LESSONS + len(approved))
+    for side in {True, False} - set(approved.tolist()):
+        # A blank page stands in for a side with no lesson yet, so that likeness to the other side still ranks.
+        rows, approved = vstack([rows, csr_matrix((1, rows.shape[1]))]), np.append(approved, side)
+    emphasis = balancing_weights(approved) * np.where(approved, APPROVAL_WEIGHT, 1)
+    svm = LinearSVC(C=SOFTNESS, dual=True, tol=1e-3, random_state=0).fit(rows, approved, sample_weight=emphasis)
+    weights = svm.coef_[0]
+    weights[-1] = max(weights[-1], 0) + lead / KEYWORD_SCALE
+    return weights, float(svm.intercept_[0]) - lead / 2
+
+
+def _calibration(margins: Floats, approved: Mask) -> tuple[float, float]:
+    """The slope and offset that turn a margin into log-odds of approval."""
+    if min(approved.sum(), (~approved).sum()) < MIN_TO_TEST:
+        return SLOPES[0], 0.0
+    slope = float(np.clip(LogisticRegression(C=30).fit(margins[:, None], approved).coef_[0, 0], *SLOPES))
+    offsets = np.linspace(-8, 8, 161)
+    expected = logistic(slope * margins + offsets[:, None]).mean(axis=1)
+    return slope, float(offsets[np.abs(expected - approved.mean()).argmin()])
+
+
+def _ranked_right(margins: Floats, approved: Mask) -> Floats:
+    """For each lesson, the share of the other side that it is on the right side of. The mean is the ROC area."""
+    shares = np.zeros(len(margins))
+    for side, sign in ((approved, 1), (~approved, -1)):
+        others = np.sort(sign * margins[~side])
+        shares[side] = np.searchsorted(others, sign * margins[side]) / max(len(others), 1)
+    return shares
+
+
+def _report(margins: Floats, approved: Mask, slope: float, offset: float) -> dict[str, Any]:
+    approvals, rejections = int(approved.sum()), int((~approved).sum())
+    report: dict[str, Any] = {"approvals": approvals, "rejections": rejections, "aside_below": 0.0}
+    report["wanted"] = [max(0, MIN_TO_TRUST - count) for count in (approvals, rejections)]
+    if min(approvals, rejections) < MIN_TO_TEST:
+        return report
+    report["ranking"] = float(_ranked_right(margins, approved).mean())
+    report["precision"] = float(approved[margins >= np.quantile(margins[approved], 0.1, method="lower")].mean())
+    lowest = np.quantile(margins[approved], MAX_LOST_SHARE, method="lower") - SAFETY_MARGIN
+    threshold = min(float(logistic(slope * lowest + offset)), MAX_ASIDE_CHANCE)
+    aside = logistic(slope * margins + offset) < threshold
+    if not any(report["wanted"]) and report["ranking"] >= MIN_RANKING and aside[~approved].mean() >= MIN_CAUGHT_SHARE:
+        report |= {"aside_below": threshold, "caught": aside[~approved].mean(), "lost": aside[approved].mean()}
+    return report

@@ -1,0 +1,20 @@
+"""Trains whichever models a topic has the lessons for."""
+
+from collections.abc import Sequence
+
+from crawler.judging.assessment import Profile
+from crawler.judging.learned import relevance, subject
+from crawler.judging.learned.lessons import Lesson, Trained
+from crawler.judging.learned.relevance_training import train_relevance
+from crawler.judging.learned.subject_training import train_subject
+
+
+def train_models(lessons: Sequence[Lesson], profile: Profile) -> dict[str, Trained]:
+    # A copy of a lesson would be tested on its twin, and flatter the report.
+    lessons = list({lesson.key: lesson for lesson in lessons}.values())
+    trained = {}
+    if lessons:
+        trained[relevance.NAME] = train_relevance(lessons, profile)
+    if lessons and profile.subjects:
+        trained[subject.NAME] = train_subject(lessons, profile)
+    return trained

@@ -1,0 +1,66 @@
+"""The features that a model knows, and how rare each is: TF-IDF."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import numpy.typing as npt
+
+from crawler.judging.assessment import Arrays
+from crawler.judging.learned.bags import Bag, Features, Floats
+
+Indices = npt.NDArray[np.intp]
+
+
+@dataclass(frozen=True, slots=True)
+class Vector:
+    """The part of a bag that a vocabulary knows, with a length of one."""
+
+    known: npt.NDArray[np.bool_]  # for each feature of the bag
+    columns: Indices  # for each known feature
+    values: Floats
+
+    def effects(self, weights: Floats) -> Floats:
+        """What each feature of the bag adds to a linear model's score."""
+        effects = np.zeros(len(self.known))
+        effects[self.known] = self.values * weights[self.columns]
+        return effects
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    features: Features
+    rarity: Floats
+
+    @classmethod
+    def learn(cls, bags: Sequence[Bag], min_documents: int, max_features: int) -> Self:
+        # Feature 0, which no bag holds, keeps the vocabulary from being empty.
+        everything = np.concatenate([np.zeros(min_documents, np.uint32), *(bag.features for bag in bags)])
+        features, documents = np.unique(everything, return_counts=True)
+        commonest = np.sort(np.argsort(-documents, kind="stable")[:max_features])
+        kept = commonest[documents[commonest] >= min_documents]
+        return cls(features[kept], (1 + np.log((len(bags) + 1) / (documents[kept] + 1))).astype(np.float32))
+
+    @classmethod
+    def load(cls, arrays: Arrays) -> Self:
+        return cls(arrays["features"], arrays["rarity"])
+
+    def arrays(self) -> Arrays:
+        return {"features": self.features, "rarity": self.rarity}
+
+    def vector(self, bag: Bag) -> Vector:
+        columns = np.minimum(np.searchsorted(self.features, bag.features), len(self.features) - 1)
+        known = self.features[columns] == bag.features
+        values = bag.weights[known] * self.rarity[columns[known]]
+        return Vector(known, columns[known], values / (np.linalg.norm(values) or 1))
+
+    def matrix(self, bags: Sequence[Bag]) -> Any:
+        """A sparse matrix with a row for each bag."""
+        from scipy.sparse import csr_matrix
+
+        vectors = [self.vector(bag) for bag in bags]
+        starts = np.cumsum([0, *(len(vector.columns) for vector in vectors)])
+        values = np.concatenate([vector.values for vector in vectors])
+        columns = np.concatenate([vector.columns for vector in vectors], dtype=np.int32)
+        return csr_matrix((values, columns, starts), shape=(len(bags), len(self.features)))
