@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from crawler.judging.assessment import Profile, Verdict
-from crawler.judging.webcams.detectors.text import TextDetector, train
+from crawler.judging.webcams.detectors.text import TextDetector, text_of, train
 from crawler.judging.webcams.judge import WebcamJudge
 from crawler.judging.webcams.page import take_apart
 from crawler.reading.document import Document, Source
@@ -47,7 +47,7 @@ def report(label: str, results: Sequence[tuple[bool, dict]], wanted: bool = True
 
 
 def report_text(pages: Sequence[tuple[Document, dict]]) -> None:
-    texts = [(f"{page.title} {page.wording}", row) for document, row in pages for page in [take_apart(document, {})]]
+    texts = [(text_of(take_apart(document, {})), row) for document, row in pages]
     for k in (0.1, 1.0):
         untrained = TextDetector(k=k)
         report(f"text, k = {k}, shipped examples", [(untrained.log_odds(text) > 0, row) for text, row in texts])

@@ -20,7 +20,7 @@ NEIGHBOUR_KM = 60
 ADJOINING_WORDS = 2
 HOME_COUNTRY_BONUS = 1.0
 CONTRADICTION_DOUBT = 4.0
-REPETITION_BONUS = 0.4  # for each doubling
+REPETITION_BONUS = 0.4  # for each doubling of the parts of a page that have the name
 NAMESAKE_POPULATION = 20_000
 UNLISTED_TOWN_WORDS = 3
 
@@ -49,12 +49,12 @@ def find_place(passages: Iterable[Passage], home_country: str = "") -> Place | N
 
 def rank(mentions: Sequence[Mention], index: Gazetteer, home_country: str = "") -> list[Candidate]:
     """The best reading of each mention, the likeliest first."""
-    repeats = Counter(mention.key for mention in mentions if not mention.is_nested)
+    repeats = Counter(key for key, _ in {(m.key, m.passage.source) for m in mentions if not m.is_nested})
     readings = [list(candidates_for(mention, index)) for mention in _fewer(mentions)]
     jury = _Jury([reading for reading in readings if reading])
     best = []
     for reading in filter(None, readings):
-        bonus = REPETITION_BONUS * log2(min(repeats[reading[0].mention.key], 8) or 1)
+        bonus = REPETITION_BONUS * log2(repeats[reading[0].mention.key] or 1)
         scored = [
             (c.score + bonus + jury.support(c) + HOME_COUNTRY_BONUS * (c.entry.country == home_country), c)
             for c in reading

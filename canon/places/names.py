@@ -8,8 +8,15 @@ from canon.spelling import spaced
 DATA = Path(__file__).parent / "data"
 
 _IN_FULL = {
-    "st": "saint", "sankt": "saint", "ste": "sainte", "mt": "mount", "ft": "fort", "ko": "koh", "harbor": "harbour",
-    "&": "and", ".": "",
+    "st": "saint",
+    "sankt": "saint",
+    "ste": "sainte",
+    "mt": "mount",
+    "ft": "fort",
+    "ko": "koh",
+    "harbor": "harbour",
+    "&": "and",
+    ".": "",
 }
 
 

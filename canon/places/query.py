@@ -6,14 +6,15 @@ from canon.places.candidates import Candidate
 from canon.places.entries import Kind, Naming
 from canon.places.finder import rank
 from canon.places.gazetteer import gazetteer
-from canon.places.mentions import Mention, Passage, mentions_in, words_of
+from canon.places.mentions import Passage, mentions_in, words_of
 from canon.places.place import Place
 
 IN_KM = 20  # around a town or landmark
 NEAR_KM = 50
 DISTRICT_KM = 80  # around its largest town
 MAX_PLACE_WORDS = 8
-MIN_SCORE = 3.5
+MIN_SCORE = 3.0
+MIN_SCORE_FOR_A_WORD = 5.5
 
 _PREPOSITIONS = {"in": IN_KM, "at": IN_KM, "on": IN_KM, "near": NEAR_KM, "around": NEAR_KM}
 
@@ -49,22 +50,21 @@ def _whole_name(text: str) -> Candidate | None:
     """The place that a text names, if every word of it is part of a name. People search without capitals."""
     index = gazetteer()
     for written in (text, text.partition(" ")[2] if text.lower().startswith("the ") else ""):
-        # A comma before each name spares it the doubts that a name has in running text.
-        passage = Passage(", " + " ".join(_capitalised(word) for word in written.split()), "search")
+        passage = Passage(" ".join(["in", *map(_capitalised, written.split())]), "search")
         mentions = [mention for mention in mentions_in(passage, index) if not mention.is_nested]
-        if mentions and sum(mention.end - mention.start for mention in mentions) == len(words_of(passage.text)):
+        if mentions and sum(mention.end - mention.start for mention in mentions) == len(words_of(written)):
             first = next((c for c in rank(mentions, index) if c.mention is mentions[0]), None)
-            if first and _is_meant(first, mentions, typed_as_name=written[0].isupper()):
+            if first and _is_meant(first, typed_as_name=written[0].isupper()):
                 return first
     return None
 
 
-def _is_meant(first: Candidate, mentions: list[Mention], typed_as_name: bool) -> bool:
+def _is_meant(first: Candidate, typed_as_name: bool) -> bool:
     if first.naming is Naming.ABBREVIATION:
-        return typed_as_name or (first.entry.kind == Kind.COUNTRY and first.entry.country in ("GB", "US"))
-    if first.is_ordinary and not first.is_area and len(mentions) == 1:
-        return typed_as_name and first.score >= MIN_SCORE
-    return first.score >= MIN_SCORE
+        return typed_as_name or (first.entry.country in ("GB", "US") and first.entry.kind == Kind.COUNTRY)
+    # "in spring" is a season, though there is a town of that name; "in rome" is not in doubt.
+    is_word = not typed_as_name and gazetteer().ordinariness(first.mention.key) > 0
+    return first.score >= (MIN_SCORE_FOR_A_WORD if is_word else MIN_SCORE)
 
 
 def _capitalised(word: str) -> str:

@@ -113,7 +113,7 @@ class Registries:
 def guess_from_server(ip: str, database: Path, networks: Path | None = None) -> Place | None:
     """Look an address up in a MaxMind-format city or country file. It makes no request.
 
-    A CDN is known by the traits in that file or by `networks`, an ASN file. Raises ValueError or OSError for a bad file.
+    A CDN is known by the traits in that file or by `networks`, an ASN file. A bad file raises ValueError or OSError.
     """
     record = _record(database, ip)
     traits = record.get("traits", {}) | (_record(networks, ip) if networks else {})

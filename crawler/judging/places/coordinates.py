@@ -14,6 +14,7 @@ from canon.places.countries import country_name
 from canon.places.distance import distance_km, is_point
 from canon.places.mentions import Passage
 from canon.places.place import Place
+from crawler.reading.pages.page import Page
 
 MAX_SCRIPT_CHARS = 100_000
 MAX_JSON_OBJECTS = 500
@@ -27,7 +28,7 @@ _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _ADDRESS_KEYS = ("addressLocality", "addressRegion", "addressCountry")
 
 
-def stated_point(root: Any) -> Place | None:
+def stated_point(page: Page) -> Place | None:
     for reader, source, confidence in (
         (_tags, "geo tag", 0.95),
         (_linked_data, "JSON-LD", 0.95),
@@ -35,20 +36,19 @@ def stated_point(root: Any) -> Place | None:
     ):
         places = [
             Place(name[:MAX_NAME_CHARS], lat=lat, lon=lon, source=source, confidence=confidence)
-            for lat, lon, name in _of_one_place(list(islice(reader(root), MAX_MAP_POINTS)))
+            for lat, lon, name in _of_one_place(list(islice(reader(page), MAX_MAP_POINTS)))
         ]
         if places:
             return places[0]
     return None
 
 
-def stated_address(root: Any) -> Iterator[Passage]:
+def stated_address(page: Page) -> Iterator[Passage]:
     """A town that is stated without coordinates."""
-    tags = _meta(root)
-    if name := tags.get("geo.placename") or tags.get("og:locality"):
-        country, _, region = tags.get("geo.region", "").partition("-")
+    if name := page.meta("geo.placename", "og:locality"):
+        country, _, region = page.meta("geo.region").partition("-")
         yield Passage(f"{name[:MAX_NAME_CHARS]}, {region[:3]}, {country_name(country[:2])}", "geo tag", -0.5)
-    for item in _objects(root):
+    for item in _objects(page):
         if isinstance(item.get("addressLocality"), str):
             parts = [part for key in _ADDRESS_KEYS if isinstance(part := item.get(key), str)]
             yield Passage(", ".join(parts)[:MAX_NAME_CHARS], "JSON-LD", 0.5)
@@ -64,36 +64,30 @@ def _of_one_place(points: list[Point]) -> list[Point]:
     return [] if is_spread else points
 
 
-def _tags(root: Any) -> Iterator[Point]:
-    tags = _meta(root)
-    pairs = [tags.get("geo.position", ""), tags.get("icbm", "")]
-    pairs += [f"{tags.get(f'{p}latitude')};{tags.get(f'{p}longitude')}" for p in ("place:location:", "og:", "geo.", "")]
+def _tags(page: Page) -> Iterator[Point]:
+    pairs = [page.meta("geo.position"), page.meta("icbm")]
+    pairs += [
+        f"{page.meta(f'{p}latitude')};{page.meta(f'{p}longitude')}" for p in ("place:location:", "og:", "geo.", "")
+    ]
     for pair in pairs:
         numbers = _NUMBER.findall(_DECIMAL_COMMA.sub(".", pair) if ";" in pair else pair)
         if len(numbers) == 2:
-            yield float(numbers[0]), float(numbers[1]), tags.get("geo.placename", "").strip()
+            yield float(numbers[0]), float(numbers[1]), page.meta("geo.placename").strip()
             return
 
 
-def _meta(root: Any) -> dict[str, str]:
-    return {
-        (tag.getattr("name") or tag.getattr("property") or tag.getattr("itemprop", "")).lower(): tag["content"]
-        for tag in root.query_selector_all("meta[content]")
-    }
-
-
-def _linked_data(root: Any) -> Iterator[Point]:
-    for item in _objects(root):
+def _linked_data(page: Page) -> Iterator[Point]:
+    for item in _objects(page):
         try:
             yield float(str(item["latitude"]).replace(",", ".")), float(str(item["longitude"]).replace(",", ".")), ""
         except (KeyError, ValueError):
             continue
 
 
-def _objects(root: Any) -> Iterator[dict[str, Any]]:
+def _objects(page: Page) -> Iterator[dict[str, Any]]:
     """Every object in the page's JSON-LD, however deep."""
     found: list[dict[str, Any]] = []
-    for script in root.query_selector_all("script[type='application/ld+json']"):
+    for script in page.select("script[type='application/ld+json']"):
         try:
             json.loads(script.text[:MAX_SCRIPT_CHARS], object_hook=found.append, strict=False)
         except (ValueError, RecursionError):
@@ -101,12 +95,12 @@ def _objects(root: Any) -> Iterator[dict[str, Any]]:
     return islice(found, MAX_JSON_OBJECTS)
 
 
-def _maps(root: Any) -> Iterator[Point]:
+def _maps(page: Page) -> Iterator[Point]:
     embedded = (
-        unquote(element.getattr("data-src") or element.getattr("src", ""))
-        for element in root.query_selector_all("iframe,img[src*=map]")
+        unquote(element.getattr("data-src") or element.getattr("src") or "")
+        for element in page.select("iframe,img[src*=map]")
     )
-    scripts = "\n".join(script.text for script in root.query_selector_all("script"))[:MAX_SCRIPT_CHARS]
+    scripts = "\n".join(script.text for script in page.select("script"))[:MAX_SCRIPT_CHARS]
     patterns = _patterns()
     matches = chain(
         (match for address in embedded for pattern in patterns["addresses"] if (match := pattern.search(address))),

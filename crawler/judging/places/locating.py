@@ -1,11 +1,7 @@
 """The three ways to place a page, the surest first."""
 
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
 from urllib.parse import unquote, urlsplit
-
-from resiliparse.parse.html import HTMLTree
 
 from canon.places.countries import country_name, country_of_host
 from canon.places.finder import find_place
@@ -14,6 +10,7 @@ from canon.places.place import Place
 from canon.places.points import place_at
 from crawler.judging.places.coordinates import stated_address, stated_point
 from crawler.reading.document import Document
+from crawler.reading.pages.page import Page
 
 MAX_MARKUP_CHARS = 500_000
 MAX_LINE_CHARS = 300
@@ -26,8 +23,8 @@ _PARTS = (
     ("title", "title", 0.0),
     ("heading", "h1", 0.2),
     ("description", "meta[name=description],meta[property='og:description'],meta[property='og:site_name']", 0.5),
-    ("heading", "h2,h3", 0.8),
-    ("caption", "figcaption,caption,img[alt],iframe[title]", 0.8),
+    ("heading", "h2,h3", 1.1),
+    ("caption", "figcaption,caption,img[alt],iframe[title]", 1.1),
     ("postal address", "address", 0.8),
     ("footer", "footer", 1.6),
 )
@@ -36,10 +33,10 @@ WEB_ADDRESS_DOUBT = 1.0
 
 
 def locate(document: Document) -> Place | None:
-    root = HTMLTree.parse(document.html[:MAX_MARKUP_CHARS]).document
+    page = Page(document.html[:MAX_MARKUP_CHARS], document.url)
     country = country_of_host(urlsplit(document.url).hostname or "")
-    point = stated_point(root)
-    named = find_place(_passages(document, root), country)
+    point = stated_point(page)
+    named = find_place(_passages(document, page), country)
     if point:
         return place_at(point, named)
     if named or not country:
@@ -47,18 +44,18 @@ def locate(document: Document) -> Place | None:
     return Place(country_name(country), country, source="domain", confidence=DOMAIN_CONFIDENCE)
 
 
-def _passages(document: Document, root: Any) -> Iterator[Passage]:
-    yield from stated_address(root)
+def _passages(document: Document, page: Page) -> Iterator[Passage]:
+    yield from stated_address(page)
     seen = {document.title}
     yield Passage(document.title[:MAX_LINE_CHARS], "title")
     for source, selector, doubt in _PARTS:
-        for element in islice(root.query_selector_all(selector), MAX_LINES):
-            line = element.getattr("content") or element.getattr("alt") or element.text or element.getattr("title", "")
-            line = " ".join(line.split())[:MAX_LINE_CHARS]
+        for element in page.select(selector)[:MAX_LINES]:
+            line = element.getattr("content") or element.getattr("alt") or element.text or element.getattr("title")
+            line = " ".join((line or "").split())[:MAX_LINE_CHARS]
             if line not in seen:
                 seen.add(line)
                 yield Passage(line, source, doubt)
-    lines = document.text[:MAX_TEXT_CHARS].splitlines()
+    lines = (document.text or page.text(main_only=False))[:MAX_TEXT_CHARS].splitlines()
     yield Passage("\n".join(line for line in lines if line not in seen), "text", TEXT_DOUBT)
     parts = urlsplit(document.url)
     site = (parts.hostname or "").rpartition(".")[0].replace(".", "/")

@@ -11,6 +11,7 @@ def is_directory(page: Page) -> bool:
     """Whether several links name webcams, or a page that is titled as a list of them has several links."""
     links = [reference for reference in page.references if reference.tag == "a" and reference.written]
     to_cameras = {link.written for link in links if found("webcam", f"{link.label} {link.written}")}
+    to_cameras |= {ref.link for ref in page.references if ref.link and found("webcam", ref.description)}
     if len(to_cameras) >= MIN_CAMERA_LINKS:
         return True
     return len(links) >= MIN_LINKS_UNDER_TITLE and bool(found("many_cameras", page.title))

@@ -82,9 +82,9 @@ def with_images(assessment: Assessment, looks: Mapping[str, Sequence[Sighting]],
     found = [Camera(url, CameraKind.IMAGE) for url in signals if url not in known and total(signals[url]) >= least]
     weighed = weigh((*assessment.signals, *best), threshold)
     assessment = replace(assessment, signals=weighed.signals, cameras=(*assessment.cameras, *found))
-    if assessment.verdict is Verdict.ASIDE:
-        return assessment
-    return replace(assessment, verdict=weighed.verdict, reason=weighed.reason, score=weighed.score)
+    if assessment.verdict is Verdict.OFF_TOPIC:
+        return replace(assessment, verdict=weighed.verdict, reason=weighed.reason, score=weighed.score)
+    return replace(assessment, reason=weighed.reason) if assessment.verdict is Verdict.QUEUE else assessment
 
 
 def _is_like_a_camera(look: Sighting) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from crawler.judging.assessment import AsideCause, Assessment, Camera, CameraKind, Glance, Profile, Verdict
 from crawler.judging.gate import Gate, named
+from crawler.judging.learned import relevance
+from crawler.judging.opinions import Models
 from crawler.judging.places import locate
 from crawler.judging.webcams import images
 from crawler.judging.webcams.detectors import applets, headings, lookalikes, pictures, refresh, scripts, streams, text
@@ -28,6 +30,7 @@ class WebcamJudge:
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
         self._gate = Gate(profile)
+        self._models = Models(profile)
         self.matcher = self._gate.matcher
         self._text = text.TextDetector(profile.models.get(text.MODEL_NAME))
 
@@ -40,20 +43,28 @@ class WebcamJudge:
         reason = assessment.reason
         if is_hub and not counts:
             reason = f"It is a directory of webcams, whose links are followed. {reason}"
-        relevance = max(assessment.score, DIRECTORY_RELEVANCE if is_hub else 0.0)
+        inherited = max(assessment.score, DIRECTORY_RELEVANCE if is_hub else 0.0)
         near_miss = not passes and total(assessment.signals) >= self._profile.webcam_threshold / 2
-        return Glance(passes, reason, relevance, near_miss, is_hub)
+        return Glance(passes, reason, inherited, near_miss, is_hub)
 
     def assess(self, document: Document, headers: Mapping[str, str] | None = None) -> Assessment:
-        assessment = self._weigh(take_apart(document, headers or {}))
+        weighed = self._weigh(take_apart(document, headers or {}))
         found = self._gate.find(document.title, document.text)
+        opinion = self._models.opinion(document.title, document.text, found.relevance)
         assessment = replace(
-            assessment, keywords=found.keywords, place=locate(document) if self._profile.find_places else None
+            weighed,
+            score=(weighed.score + opinion.score) / 2 if relevance.NAME in self._profile.models else weighed.score,
+            keywords=found.keywords,
+            categories=opinion.categories,
+            weighty_terms=opinion.weighty_terms,
+            place=locate(document) if self._profile.find_places else None,
         )
-        if found.excluded and assessment.verdict is Verdict.QUEUE:
-            reason = f"It has {named('exclusion', found.excluded)}."
-            return replace(assessment, verdict=Verdict.ASIDE, aside_cause=AsideCause.EXCLUSION_KEYWORD, reason=reason)
-        return assessment
+        # Reading takes some camera pages for empty ones or lists of links, so a camera outweighs its doubt.
+        if document.not_a_resource and not (weighed.cameras or weighed.wanted_images):
+            return replace(assessment, verdict=Verdict.OFF_TOPIC, reason=document.not_a_resource)
+        if found.excluded:
+            return _set_aside(assessment, AsideCause.EXCLUSION_KEYWORD, f"It has {named('exclusion', found.excluded)}.")
+        return _set_aside(assessment, opinion.aside_cause, opinion.objection) if opinion.aside_cause else assessment
 
     def _weigh(self, page: Page) -> Assessment:
         findings = [finding for detector in _DETECTORS for finding in detector.detect(page)]
@@ -63,6 +74,13 @@ class WebcamJudge:
         is_worth_a_look = points >= max(MIN_POINTS_TO_FETCH, self._profile.webcam_threshold - images.MOST_POINTS)
         wanted = _wanted_images(page, findings) if is_worth_a_look else ()
         return replace(assessment, cameras=_cameras(findings), wanted_images=wanted)
+
+
+def _set_aside(assessment: Assessment, cause: AsideCause, reason: str) -> Assessment:
+    """A page that is under the threshold stays off topic, and its images are not worth a request."""
+    if assessment.verdict is Verdict.QUEUE:
+        return replace(assessment, verdict=Verdict.ASIDE, aside_cause=cause, reason=reason)
+    return replace(assessment, wanted_images=())
 
 
 def _cameras(findings: Sequence[Finding]) -> tuple[Camera, ...]:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 from urllib.parse import unquote
 
-from resiliparse.parse.html import HTMLTree
+from resiliparse.parse.html import ElementNode
 
-from canon.urls import address
+from canon.urls import address, site_of
 from crawler.judging.assessment import Camera, CameraKind
 from crawler.reading.document import Document
+from crawler.reading.pages.page import Page as Markup
 
 MAX_MARKUP_CHARS = 1_000_000
 MAX_SCRIPT_CHARS = 200_000
@@ -19,6 +19,9 @@ MAX_WORDING_CHARS = 20_000
 MAX_LABEL_CHARS = 200
 MAX_ADDRESS_CHARS = 2_000
 MAX_REFERENCES = 1_500
+MAX_HEADINGS = 100
+MAX_APPLETS = 20
+MAX_LINK_DEPTH = 3
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ELEMENTS = ",".join((*_HEADINGS, "a,img,iframe,frame,embed,object,param,video,source,[data-src],[data-url]"))
@@ -26,6 +29,8 @@ _ADDRESS_ATTRIBUTES = ("data-src", "data-lazy-src", "data-original", "data-url",
 _QUOTED_ADDRESS = re.compile(r"""["'`]([^"'`\s<>]{0,300}(?:://|\.jpe?g|\.m3u8|\.mjpe?g|\.cgi)[^"'`\s<>]{0,300})""")
 _STREAM_SCHEME = re.compile(r"(rtsps?|rtmps?|mms|pnm)://", re.IGNORECASE)
 _NOT_A_WHOLE_ADDRESS = re.compile(r"^(\.\w|_)|([=/]|\.js|_api)$")
+_PICTURE_FILE = re.compile(r"\.(jpe?g|png|gif|webp|mjpe?g|cgi)", re.IGNORECASE)
+_NOWHERE = "https://local.invalid/"
 _LOGIN = re.compile(r"//[^/@]{1,200}@|[?&](pwd|pass|passwd|password|loginpas)=", re.IGNORECASE)
 _CACHE_BUSTER = re.compile(r"\?(?:(?:_|t|ts|r|v|time|timestamp|rand|random|nocache|cb|dummy)=)?[\d.]*$")
 
@@ -53,6 +58,7 @@ class Page:
     url: str  # what its addresses are relative to; empty for a local file
     title: str
     headings: tuple[str, ...]
+    text: str  # the main text
     wording: str  # all that a visitor reads, menus included
     scripts: str
     has_listing: bool  # it prints code for people to read
@@ -74,73 +80,89 @@ class Page:
         url = written if as_written else address(written, self.url or None)
         return (Camera(url, kind, reference.label or reference.heading),) if url else ()
 
+    def leads_within_site(self, link: str) -> bool:
+        """Whether a link is to another page of this site, and not to a larger picture."""
+        if not link or link.startswith("#") or _PICTURE_FILE.search(link):
+            return False
+        here = self.url or _NOWHERE
+        target = address(link, here)
+        return target is not None and target != here and site_of(target) == site_of(here)
+
 
 def take_apart(document: Document, headers: Mapping[str, str]) -> Page:
-    root = HTMLTree.parse(document.html[:MAX_MARKUP_CHARS]).document
-    scripts = _scripts(root)
-    for unseen in root.query_selector_all("script,style"):
-        unseen.decompose()
-    base = root.query_selector("base[href]")
-    body = root.query_selector("body")
-    title = root.query_selector("title")
-    tags = {tag["http-equiv"]: tag.getattr("content", "") for tag in root.query_selector_all("meta[http-equiv]")}
+    markup = Markup(document.html[:MAX_MARKUP_CHARS], document.url)
+    scripts = _scripts(markup)
+    title = next((_label(tag.text) for tag in markup.select("head title")), "") or document.title
+    headings = tuple(_label(heading.text) for heading in markup.select("h1,h2,h3,h4")[:MAX_HEADINGS])
+    wording = markup.text(main_only=False)[:MAX_WORDING_CHARS]
+    tags = {_attribute(tag, "http-equiv"): _attribute(tag, "content") for tag in markup.select("meta[http-equiv]")}
     quoted = (Reference("script", match[1]) for match in _QUOTED_ADDRESS.finditer(scripts.replace("\\/", "/")))
     return Page(
-        url=(address(base["href"], document.url or None) if base else None) or document.url,
-        title=_label(title.text if title else "") or document.title,
-        headings=tuple(_label(heading.text) for heading in islice(root.query_selector_all("h1,h2,h3,h4"), 100)),
-        wording=" ".join(body.text.split())[:MAX_WORDING_CHARS] if body else "",
+        url=markup.base,
+        title=title,
+        headings=headings,
+        text=document.text or wording,
+        wording=wording,
         scripts=scripts,
-        has_listing=root.query_selector("pre code,.highlight pre") is not None,
+        has_listing=bool(markup.select("pre code,.highlight pre")),
         headers={name.lower(): value for name, value in {**headers, **tags}.items()},
-        references=(*islice(_references(root), MAX_REFERENCES), *islice(quoted, MAX_REFERENCES)),
-        applets=tuple(map(_parameters, islice(root.query_selector_all("applet,object[type*=java]"), 20))),
+        references=(*islice(_references(markup), MAX_REFERENCES), *islice(quoted, MAX_REFERENCES)),
+        applets=tuple(_parameters(markup, tag) for tag in markup.select("applet,object[type*=java]")[:MAX_APPLETS]),
     )
 
 
-def _scripts(root: Any) -> str:
-    inline = [
-        script.text for script in root.query_selector_all("script") if "ld+json" not in script.getattr("type", "")
-    ]
-    handlers = [element["onload"] for element in root.query_selector_all("[onload]")]
-    libraries = [f'"{script["src"]}"' for script in root.query_selector_all("script[src]")]
+def _scripts(markup: Markup) -> str:
+    inline = [script.text for script in markup.select("script") if "ld+json" not in _attribute(script, "type")]
+    handlers = [_attribute(element, "onload") for element in markup.select("[onload]")]
+    libraries = [repr(_attribute(script, "src")) for script in markup.select("script[src]")]
     # The shortest first, so that a pasted library cannot crowd out the page's own code.
     return "\n".join(sorted(inline + handlers + libraries, key=len))[:MAX_SCRIPT_CHARS]
 
 
-def _references(root: Any) -> Iterator[Reference]:
+def _references(markup: Markup) -> Iterator[Reference]:
     heading = ""
-    for element in root.query_selector_all(_ELEMENTS):
+    for element in markup.select(_ELEMENTS):
         if element.tag in _HEADINGS:
             heading = _label(element.text)
             continue
-        written = next(filter(None, (element.getattr(name, "").strip() for name in _ADDRESS_ATTRIBUTES)), "")
+        written = next(filter(None, (_attribute(element, name).strip() for name in _ADDRESS_ATTRIBUTES)), "")
         if len(written) > MAX_ADDRESS_CHARS or written.startswith(("data:", "#", "javascript:", "about:")):
             written = ""
-        parent = element.parent
-        text = element.text if element.tag == "a" else element.getattr("alt", "")
+        parents = _parents(element)
+        text = element.text if element.tag == "a" else _attribute(element, "alt")
         yield Reference(
             tag=element.tag,
             written=written,
-            label=_label(text) or _label(element.getattr("title", "")),
-            names=_label(f"{_names(element)} {_names(parent)}"),
+            label=_label(text) or _label(_attribute(element, "title")),
+            names=_label(" ".join(map(_names, (element, *parents[:1])))),
             heading=heading,
-            link=parent.getattr("href", "") if parent.tag == "a" else "",
-            width=_pixels(element.getattr("width", "")),
-            height=_pixels(element.getattr("height", "")),
+            link=next((_attribute(parent, "href") for parent in parents if parent.tag == "a"), ""),
+            width=_pixels(_attribute(element, "width")),
+            height=_pixels(_attribute(element, "height")),
         )
 
 
-def _names(element: Any) -> str:
-    if element.tag in ("body", "#document"):
+def _parents(element: ElementNode) -> list[ElementNode]:
+    parents: list[ElementNode] = []
+    while len(parents) < MAX_LINK_DEPTH and isinstance(parent := element.parent, ElementNode):
+        parents.append(element := parent)
+    return parents
+
+
+def _attribute(element: ElementNode, name: str) -> str:
+    return element.getattr(name) or ""
+
+
+def _names(element: ElementNode) -> str:
+    if element.tag == "body":
         return ""
-    return " ".join(element.getattr(name, "") for name in ("id", "name", "class"))
+    return " ".join(_attribute(element, name) for name in ("id", "name", "class"))
 
 
-def _parameters(applet: Any) -> dict[str, str]:
-    own = {name: applet.getattr(name, "") for name in ("code", "codebase")}
-    given = applet.query_selector_all("param[name]")
-    return own | {param["name"].lower(): param.getattr("value", "")[:MAX_ADDRESS_CHARS] for param in given}
+def _parameters(markup: Markup, applet: ElementNode) -> dict[str, str]:
+    own = {name: _attribute(applet, name) for name in ("code", "codebase")}
+    given = markup.select("param[name]", applet)
+    return own | {_attribute(param, "name").lower(): _attribute(param, "value")[:MAX_ADDRESS_CHARS] for param in given}
 
 
 def _label(text: str) -> str:

@@ -12,6 +12,7 @@ from crawler.judging.webcams.shapes import could_be_camera
 SURE_POINTS = 30
 NAMED_POINTS = 20
 HINTED_POINTS = 10
+MIN_THUMBNAILS = 3
 
 _PHOTOGRAPH = re.compile(r"\.jpe?g", re.IGNORECASE)
 _PICTURE_ADDRESS = re.compile(r"\.jpe?g|://.{0,300}(\.png|\.webp|/image\b|snapshot)", re.IGNORECASE)
@@ -22,14 +23,14 @@ _UPLOADED_ONCE = re.compile(r"/(19|20)\d\d/\d\d/|[/_](img|dsc)_?\d{4}", re.IGNOR
 
 def detect(page: Page) -> Iterator[Finding]:
     for picture in candidates(page):
-        if points := _points(picture):
+        if points := min(_points(picture), HINTED_POINTS if _is_teaser(page, picture) else SURE_POINTS):
             evidence = f"A picture is named like a camera's: {picture.written or picture.names} {picture.label}".strip()
             yield Finding("camera picture", points, evidence, page.cameras(picture, CameraKind.IMAGE))
 
 
 def candidates(page: Page) -> list[Reference]:
     """The pictures that might be a camera's. One that is a link, or has no size, still might."""
-    return [
+    pictures = [
         picture
         for picture in _pictures(page)
         if could_be_camera(picture.width, picture.height)
@@ -37,6 +38,11 @@ def candidates(page: Page) -> list[Reference]:
         and not found("mjpeg", picture.written)
         and not _is_chart(picture)
     ]
+    onward = {picture.link for picture in pictures if page.leads_within_site(picture.link)}
+    # A directory's thumbnails belong to the pages that they lead to.
+    return (
+        [picture for picture in pictures if picture.link not in onward] if len(onward) >= MIN_THUMBNAILS else pictures
+    )
 
 
 def likeliest_first(page: Page) -> list[Reference]:
@@ -52,6 +58,12 @@ def _pictures(page: Page) -> Iterator[Reference]:
     for reference in page.references:
         if reference.tag == "img" or (reference.tag != "a" and _PICTURE_ADDRESS.search(reference.written)):
             yield reference
+
+
+def _is_teaser(page: Page, picture: Reference) -> bool:
+    """Sites put a small copy on every page, as a link to the camera's own."""
+    is_about_cameras = found("webcam", page.title) or found("camera", page.title)
+    return not is_about_cameras and page.leads_within_site(picture.link) and bool(found("webcam", picture.link))
 
 
 def _is_chart(picture: Reference) -> bool:

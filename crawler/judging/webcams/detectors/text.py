@@ -17,10 +17,14 @@ from crawler.judging.webcams.patterns import DATA
 
 MODEL_NAME = "webcam text"
 SMOOTHING = 0.1  # k: webcam pages have few words, and a whole |V| would drown them
-MAX_WORDS = 300
+MAX_WORDS = 100
+MIN_PAGES_FOR_A_WORD = 3  # the formula leans to the class with fewer words, and most of all for rare ones
 MAX_VOCABULARY_WORDS = 50_000
+MAX_HEADINGS = 10
+MAX_CHARS = 5_000
 MOST_POINTS = 12
-FEWEST_POINTS = -5
+FEWEST_POINTS = -8
+CHARS_PER_LOST_POINT = 300  # a short page is no article, whatever its few words are
 POINTS_PER_NAT = 2
 
 # Scripts that are written without spaces are read two characters at a time.
@@ -29,8 +33,10 @@ _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_\u3040-\u9fff]{2,30}")
 
 def train(decisions: Iterable[tuple[str, bool]]) -> Arrays:
     """Count the words of decided pages, each given as its title and text, and whether it shows a webcam."""
+    decisions = list(decisions)
     webcam, other = _count(decisions)
-    vocabulary = [word for word, _ in (webcam + other).most_common(MAX_VOCABULARY_WORDS)]
+    pages = Counter(word for text, _ in decisions for word in set(_words(text)))
+    vocabulary = sorted(word for word, n in pages.most_common(MAX_VOCABULARY_WORDS) if n >= MIN_PAGES_FOR_A_WORD)
     return {
         "words": np.array(vocabulary, dtype=str),
         "webcam": np.array([webcam[word] for word in vocabulary], dtype=np.int32),
@@ -55,8 +61,9 @@ class TextDetector:
         return sum(self._weights.get(word, 0.0) for word in _words(text))
 
     def detect(self, page: Page) -> Iterator[Finding]:
-        text = f"{page.title} {page.wording}"
-        points = max(FEWEST_POINTS, min(MOST_POINTS, round(POINTS_PER_NAT * self.log_odds(text))))
+        text = text_of(page)
+        fewest = max(FEWEST_POINTS, -(len(page.text) // CHARS_PER_LOST_POINT))
+        points = max(fewest, min(MOST_POINTS, round(POINTS_PER_NAT * self.log_odds(text))))
         if points:
             known = sorted(
                 set(_words(text)) & self._weights.keys(), key=lambda word: (-points * self._weights[word], word)
@@ -65,8 +72,14 @@ class TextDetector:
             yield Finding("text", points, f"It {verb} a webcam page: {', '.join(known[:5])}.")
 
 
+def text_of(page: Page) -> str:
+    return " ".join((page.title, *page.headings[:MAX_HEADINGS], page.text))
+
+
 def _words(text: str) -> list[str]:
-    return [match[0] for match in islice(_WORD.finditer(unicodedata.normalize("NFKC", text).lower()), MAX_WORDS)]
+    return [
+        match[0] for match in islice(_WORD.finditer(unicodedata.normalize("NFKC", text[:MAX_CHARS]).lower()), MAX_WORDS)
+    ]
 
 
 def _count(texts: Iterable[tuple[str, bool]]) -> tuple[Counter[str], Counter[str]]:
