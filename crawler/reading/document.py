@@ -9,6 +9,14 @@ class Unreadable(Exception):
     """A file cannot be read. The message is a whole sentence that tells a curator why."""
 
 
+class UnsupportedFormat(Unreadable):
+    """Our own parsers cannot read a file, though Tika's might."""
+
+
+class ServiceUnavailable(Unreadable):
+    """Only Tika could read a file, and it is busy or down. The file is worth trying again later."""
+
+
 @dataclass(frozen=True, slots=True)
 class Source:
     """Bytes to read, and the little that is known about them beforehand."""
@@ -28,7 +36,10 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A file as read. Skimming fills the first group of fields, and studying the second. Unknown is empty."""
+    """A file as read.
+
+    Skimming fills the first group of fields, and studying completes the second. Unknown is empty.
+    """
 
     url: str
     format: str  # "html", "pdf", "docx", "text" and so on
@@ -38,12 +49,15 @@ class Document:
     canonical_url: str = ""
     noindex: bool = False
     html: str = ""  # the decoded markup of a web page, for judges that look at code
+    pages: int = 0  # of a PDF
 
     not_a_resource: str = ""  # a sentence, for error pages, challenges, login walls and index pages
     is_index: bool = False
     authors: tuple[str, ...] = ()
     published: str = ""  # "2021", "2021-08" or "2021-08-31"
     abstract: str = ""
+    description: str = ""  # a page's own blurb, which unlike an abstract may be cut short or be about the whole site
+    prose: str = ""  # the opening of a page's text less its code, captions, headings and tables
     author_keywords: tuple[str, ...] = ()
     doi: str = ""
     publisher: str = ""

@@ -1,17 +1,28 @@
 """The one way in: skim every file, and study those that are on topic."""
 
 from dataclasses import replace
+from importlib import import_module
 from typing import Self
 
-from canon.publications import PublicationType
-from crawler.reading import first
 from crawler.reading.child import Child
-from crawler.reading.document import Document, Source
+from crawler.reading.document import Document, Source, Unreadable, UnsupportedFormat
+from crawler.reading.formats import format_of
+from crawler.reading.limits import MAX_FILE_BYTES
+from crawler.reading.pages.study import study_page
+from crawler.reading.pages.weight import MAX_QUICK_BYTES, is_light
+from crawler.reading.parsers import parse, study_file
+from crawler.reading.sentences import sentences
+from crawler.reading.services.grobid import Grobid
+from crawler.reading.services.tika import read_with_tika
 
 
 class Reader:
+    """Threads may share one. Make it after forking, and close it to end its child process."""
+
     def __init__(self, tika_url: str = "", grobid_url: str = "") -> None:
         self._child = Child()
+        self._tika_url = tika_url
+        self._grobid = Grobid(grobid_url) if grobid_url else None
 
     def __enter__(self) -> Self:
         return self
@@ -23,15 +34,51 @@ class Reader:
         self._child.close()
 
     def is_quick(self, source: Source) -> bool:
-        return not source.body.startswith(b"%PDF") and len(source.body) < 500_000
+        """Whether `skim` and `study` take milliseconds here, or else wait on the child process or a service."""
+        return _is_quick(source, format_of(source))
 
     def skim(self, source: Source) -> Document:
-        return first.skim(source) if self.is_quick(source) else self._child.run(first.skim, source)
+        """The title, main text and links. Raises Unreadable."""
+        if not source.body:
+            raise Unreadable("The file is empty.")
+        if len(source.body) > MAX_FILE_BYTES:
+            raise Unreadable(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB.")
+        try:
+            return self._parsed(source)
+        except UnsupportedFormat as ours:
+            if not self._tika_url:
+                raise
+            try:
+                return read_with_tika(source, self._tika_url)
+            except Unreadable as theirs:
+                raise type(theirs)(f"{ours} {theirs}") from theirs
 
     def study(self, source: Source, document: Document) -> Document:
-        return replace(document, type=PublicationType.WEB_ARTICLE if document.html else PublicationType.REPORT)
+        """The best text, the bibliography, and whether it is a resource at all. If that fails, a note says why."""
+        try:
+            if document.format == "html":
+                return study_page(document) if is_light(source.body) else self._child.run(study_page, document)
+            if document.format == "pdf" and self._grobid:
+                document = self._grobid.improve(document, source.body)
+            return study_file(document)
+        except Exception as error:  # noqa: BLE001 - a page that trips a parser still has its skimmed text
+            cause = str(error) if isinstance(error, Unreadable) else f"Its reader stopped with {type(error).__name__}."
+            return replace(document, notes=(*document.notes, f"Only the title and text could be read. {cause}"))
+
+    def _parsed(self, source: Source) -> Document:
+        name = format_of(source)
+        if name == "unknown":
+            raise UnsupportedFormat("The file is not in a format that can be read.")
+        return parse(source, name) if _is_quick(source, name) else self._child.run(parse, source, name)
 
 
 def warm_up() -> None:
     """Does the slow imports, so that a worker can pay for them once, before it forks."""
-    import nltk  # noqa: F401
+    import_module("trafilatura")
+    sentences("Ready.")
+
+
+def _is_quick(source: Source, format_name: str) -> bool:
+    if format_name == "html":
+        return is_light(source.body)
+    return format_name in ("text", "csv") and len(source.body) <= MAX_QUICK_BYTES

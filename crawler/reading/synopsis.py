@@ -1,14 +1,100 @@
 """Chooses the few sentences that stand for a document."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 
 from crawler.reading.document import Document
 from crawler.reading.sentences import sentences
+from crawler.reading.text import ends_sentence, word_count
+from crawler.reading.wordlists import pattern
+
+MIN_SENTENCES = 2
+MAX_SENTENCES = 4
+
+_ENOUGH_CHARS = 600
+_SEARCHED_CHARS = 40_000
+_PARAGRAPH_CHARS = 1500
+_OPENING_SENTENCES = 12
+_OTHER_PARAGRAPHS = 3
+_WEIGHED_PARAGRAPHS = 30
+_SENTENCE_WORDS = range(5, 71)
+_MAX_WEIGHT = 3
+_FOOTNOTE = re.compile(r" ?\[(?:\d[\d,–\- ]{0,20}|citation needed)\]")
+_NOT_PROSE = re.compile(r"[{}|©@\\]|https?://|www\.|doi:|>>>| = |==|\.{4}|\. \. \.|\(\d{4}\)\.|\bpp?\. ?\d|\d\(\d+\)[:,]")
+_SPACED_OUT = re.compile(r"(?<=\() | (?=[,.;)](?: |$))")
 
 
 def synopsis(document: Document, weigh: Callable[[str], float]) -> str:
+    """The abstract, or else whole sentences in their order. `weigh` tells how much a text says about the topic."""
     if document.abstract:
         return document.abstract
-    whole = [sentence for sentence in sentences(document.text[:5000]) if sentence.endswith(".")]
-    best = sorted(whole, key=weigh, reverse=True)[:3]
-    return " ".join(sorted(best, key=whole.index))
+    candidates = _candidates(document.prose or document.text, weigh)
+    if len(candidates) < MIN_SENTENCES:
+        described = list(_whole_sentences(document.description))
+        candidates = list(dict.fromkeys([*candidates, *described]))
+    scores = [_score(sentence, place, weigh(sentence)) for place, sentence in enumerate(candidates)]
+    chosen: list[int] = []
+    for place in sorted(range(len(candidates)), key=lambda place: -scores[place]):
+        length = sum(len(candidates[other]) for other in [*chosen, place])
+        if len(chosen) >= MIN_SENTENCES and (len(chosen) == MAX_SENTENCES or length > _ENOUGH_CHARS or scores[place] < 1):
+            break
+        chosen.append(place)
+    return " ".join(candidates[place] for place in sorted(chosen))
+
+
+def _score(sentence: str, place: int, weight: float) -> float:
+    """A work's first sentence usually says what it is, and one that leans on another reads badly alone."""
+    earliness = 3 if place == 0 else 1.5 / place
+    leans = place > 1 and pattern("synopsis", "leaning", r"(?:{})\b").match(sentence)
+    return min(weight, _MAX_WEIGHT) + earliness - 1.5 * bool(leans) - (len(sentence) > 300) - sentence.endswith("?")
+
+
+def _candidates(text: str, weigh: Callable[[str], float]) -> list[str]:
+    """The opening sentences, and those of the few later paragraphs that say most. Splitting all would be dear."""
+    paragraphs = _paragraphs(text)
+    found: list[str] = []
+    for paragraph in paragraphs:
+        found += _whole_sentences(paragraph)
+        if len(found) >= _OPENING_SENTENCES:
+            break
+    later = list(paragraphs)
+    later = later[:: len(later) // _WEIGHED_PARAGRAPHS + 1]
+    if sum(weigh(sentence) > 0 for sentence in found) < MAX_SENTENCES:
+        weights = [weigh(paragraph) for paragraph in later]
+        best = sorted(range(len(later)), key=lambda place: -weights[place])[:_OTHER_PARAGRAPHS]
+        found += [sentence for place in sorted(best) if weights[place] for sentence in _whole_sentences(later[place])]
+    return list(dict.fromkeys(found))
+
+
+def _paragraphs(text: str) -> Iterator[str]:
+    """The lines that may hold sentences, as far as the references."""
+    seen = 0
+    for line in text[:_SEARCHED_CHARS].split("\n"):
+        if seen > 1 and len(line) < 30 and pattern("headings", "references", r"[\d. ]*(?:{}):?").fullmatch(line):
+            return
+        if (ends_sentence(line) or ". " in line or ".[" in line) and not _is_aside(line):
+            seen += 1
+            yield line
+
+
+def _whole_sentences(paragraph: str) -> Iterator[str]:
+    found = sentences(_FOOTNOTE.sub("", paragraph[:_PARAGRAPH_CHARS]))
+    for sentence in found[:-1] if len(paragraph) > _PARAGRAPH_CHARS else found:
+        if _is_whole(sentence) and not _is_aside(sentence) and not pattern("synopsis", "boilerplate").search(sentence):
+            yield _SPACED_OUT.sub("", sentence)
+
+
+def _is_aside(text: str) -> bool:
+    return bool(pattern("synopsis", "aside", "(?:{})").match(text))
+
+
+def _is_whole(sentence: str) -> bool:
+    opening = sentence.lstrip("\"“‘'¿¡«")[:1]
+    if not opening.isalnum() or not ends_sentence(sentence) or word_count(sentence) not in _SENTENCE_WORDS:
+        return False
+    words = sentence.split()
+    # Titles, names and references have few words in lower case; a name in code, as in "os.path is", may open one.
+    is_running_text = sum(not word[0].isupper() and word[0].isalpha() for word in words) >= 0.35 * len(words)
+    is_fragment = opening.islower() and words[0].rstrip(",;").isalpha() and words[0].islower()
+    is_balanced = sentence.count("(") == sentence.count(")") and sentence.count("“") == sentence.count("”")
+    return is_running_text and is_balanced and not is_fragment and not _NOT_PROSE.search(sentence)

@@ -1,0 +1,117 @@
+"""Finds the names of people and organisations in bylines and in metadata."""
+
+import re
+from collections.abc import Iterable
+
+from crawler.reading.limits import MAX_AUTHORS, MAX_NAME_CHARS
+from crawler.reading.text import one_line, squeezed
+from crawler.reading.wordlists import pattern, words
+
+_MAX_BYLINE_CHARS = 5000
+_MAX_NAME_WORDS = 6
+_CONTACT = re.compile(r"(?<!\S)(?:\S{0,64}@\S+|https?://\S+)")
+_BRACKETED = re.compile(r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]")
+_BETWEEN_NAMES = re.compile(r"[,;·•|&，、]|\s(?:and|AND|und|et|with)\s|^(?:and|AND)\s|\s(?:and|AND)$|\s/\s")
+_FOOTNOTE_MARK = re.compile(r"[\d*∗⁎†‡§¶#✉⋆☯¹²³⁴⁵⁶⁷⁸⁹]+")
+_NAME_WORD = re.compile(r"(?:(?:[dl]['’]|[ae]l-))?[^\W\d_](?:[^\W\d_]|[-‐‑'’.])*")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}|[A-Z]{1,2}")
+
+
+def people(byline: str) -> list[str]:
+    """The people named in a line of print, or none if it is mostly something else, such as an address."""
+    parts = _parts(_FOOTNOTE_MARK.sub(",", _without_asides(without_credit(byline))))
+    found = [name for part in parts if (name := _person(part))]
+    if not found or not _person(parts[0]):
+        return []
+    if len(found) * 3 > len(parts) * 2 and not any(map(is_organisation, parts)):
+        return found
+    # "Ann Example, Forester, Sample Institute, New York" names one person.
+    return found[: next(place for place, part in enumerate(parts) if not _person(part))]
+
+
+def credited(values: Iterable[str]) -> tuple[str, ...]:
+    """The authors in fields that are meant to hold them, where any name will do but a placeholder."""
+    names: dict[str, str] = {}
+    for value in values:
+        for entry in _without_asides(without_credit(value)).split(";"):
+            for name in _names_in_entry(entry.strip(" ,:|-–—")):
+                if len(name) <= MAX_NAME_CHARS and not pattern("names", "placeholders").fullmatch(name):
+                    names.setdefault(squeezed(name), name)
+    return tuple(name for key, name in names.items() if key)[:MAX_AUTHORS]
+
+
+def without_credit(byline: str) -> str:
+    """A byline less its "Prepared by"."""
+    return _credit().sub("", one_line(byline[:_MAX_BYLINE_CHARS]), count=1)
+
+
+def has_credit(line: str) -> bool:
+    return bool(_credit().match(line))
+
+
+def is_organisation(name: str) -> bool:
+    return bool(pattern("names", "organisation").search(name))
+
+
+def _credit() -> re.Pattern[str]:
+    return pattern("names", "credit", r"^(?:{})(?:\s?:\s?|\s|$)")
+
+
+def _without_asides(byline: str) -> str:
+    return one_line(_CONTACT.sub(",", _BRACKETED.sub(" ", byline)))
+
+
+def _names_in_entry(entry: str) -> list[str]:
+    if inverted := _inverted(entry):
+        return [inverted]
+    if not any(map(str.isdigit, entry)) and (found := people(entry)):
+        return found
+    halves = [_inverted(half) for half in entry.split(" and ")]
+    return halves if all(halves) else [entry]
+
+
+def _inverted(entry: str) -> str:
+    """ "Ann B. Example" for "Example, Ann B.", which is how catalogues write one person."""
+    family, _, given = (part.strip() for part in entry.partition(","))
+    if not given or "," in given or is_organisation(entry) or (_is_degree(given) and " " in family):
+        return ""
+    plain_family = [word for word in family.split() if word.lower() not in words("names", "particles")]
+    is_two_people = len(plain_family) > 1 and not _INITIALS.fullmatch(given) and _person(given)
+    is_two_people = is_two_people and not _INITIALS.fullmatch(given.split()[-1])
+    return "" if is_two_people or _is_suffix(given) else _person(f"{given} {family}")
+
+
+def _parts(byline: str) -> list[str]:
+    parts = (part.strip(" :") for part in _BETWEEN_NAMES.split(byline))
+    return [part for part in parts if len(part.strip(". ")) > 1 and not _is_degree(part) and not _is_suffix(part)]
+
+
+def _is_degree(text: str) -> bool:
+    return sum(map(str.isupper, text)) > 1 and squeezed(text) in words("names", "degrees")
+
+
+def _is_suffix(text: str) -> bool:
+    return squeezed(text) in words("names", "suffixes")
+
+
+def _person(text: str) -> str:
+    """The name, tidied, if the text has the shape of one person's name."""
+    name = [word for word in text.split() if word != "."]
+    while name and name[0].rstrip(".").lower() in words("names", "titles"):
+        del name[0]
+    while len(name) > 2 and (_is_degree(name[-1]) or (len(name[-1]) == 1 and name[-1].islower())):
+        del name[-1]
+    if not 2 <= len(name) <= _MAX_NAME_WORDS or is_organisation(text) or not all(map(_fits_a_name, name)):
+        return ""
+    if name[-1].islower() or name[0].islower() or all(len(word.rstrip(".")) == 1 for word in name):
+        return ""
+    if not _INITIALS.fullmatch(name[-1]) and not _is_suffix(name[-1]):
+        name[-1] = name[-1].rstrip(".")
+    return " ".join(word.title() if text.isupper() else word for word in name)
+
+
+def _fits_a_name(word: str) -> bool:
+    if word.lower() in words("names", "particles") or word == "An":
+        return True
+    is_capitalised = word[0].isupper() or (word[1:2] in "'’l" and not word.islower())
+    return is_capitalised and bool(_NAME_WORD.fullmatch(word)) and word.lower() not in words("names", "not_in_names")

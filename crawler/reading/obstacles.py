@@ -1,0 +1,62 @@
+"""Recognises what servers send with status 200 in place of the page that was asked for."""
+
+import re
+from enum import StrEnum
+from functools import cache
+
+from crawler.reading.document import Document
+from crawler.reading.wordlists import table
+
+# An article about error pages uses the same words as one, and is longer.
+_MAX_CHARS_BY_TITLE = 2500
+_MAX_CHARS_BY_PHRASE = 700
+_MAX_CHARS_BY_MARKUP = 400
+_TITLE_PARTS = re.compile(r"\s[-–—|·•‹›»«]+\s|:\s")
+_PASSWORD_FIELD = re.compile(r"\btype\s?=\s?[\"']?password", re.IGNORECASE)
+_FORGOTTEN_PASSWORD = re.compile(r"(?:forgot|lost|reset)\w* (?:\w+ )?password|remember me", re.IGNORECASE)
+
+
+class Obstacle(StrEnum):
+    """Each value is a sentence for a curator. Only NOT_FOUND and PARKED mean that the page is gone."""
+
+    CHALLENGE = "The site showed a check for robots in place of the page."
+    PARKED = "The domain is parked or for sale."
+    NOT_FOUND = "The page says that it was not found."
+    ERROR = "The site showed an error message in place of the page."
+    LOGIN = "The page asks visitors to sign in."
+
+
+def obstacle(document: Document) -> Obstacle | None:
+    """What stands in the way of a page, if anything. A skimmed document will do."""
+    if document.format not in ("html", "text") or len(document.text) > _MAX_CHARS_BY_TITLE:
+        return None
+    for test in (_has_markup, _has_title, _has_phrase):
+        if found := next((kind for kind in Obstacle if test(document, kind)), None):
+            return found
+    is_bare = len(document.text) <= _MAX_CHARS_BY_MARKUP
+    if is_bare and _PASSWORD_FIELD.search(document.html) and _FORGOTTEN_PASSWORD.search(document.text):
+        return Obstacle.LOGIN
+    return None
+
+
+def _has_markup(document: Document, kind: Obstacle) -> bool:
+    return len(document.text) <= _MAX_CHARS_BY_MARKUP and bool(_signs(kind, "markup").search(document.html))
+
+
+def _has_title(document: Document, kind: Obstacle) -> bool:
+    titles = [document.title, *_TITLE_PARTS.split(document.title)]
+    # "404: what it means" and a page whose first line is a "Sign in" link are ordinary pages.
+    if len(document.text) > _MAX_CHARS_BY_PHRASE:
+        titles = [document.title] if ": " in document.title else titles
+    elif kind is not Obstacle.LOGIN:
+        titles.append(document.text.partition("\n")[0])
+    return any(_signs(kind, "titles").fullmatch(title.strip(" .…!?")) for title in titles)
+
+
+def _has_phrase(document: Document, kind: Obstacle) -> bool:
+    return len(document.text) <= _MAX_CHARS_BY_PHRASE and bool(_signs(kind, "phrases").search(document.text))
+
+
+@cache
+def _signs(kind: Obstacle, where: str) -> re.Pattern[str]:
+    return re.compile("|".join(table("obstacles")[kind.name.lower()].get(where, ["(?!)"])), re.IGNORECASE)

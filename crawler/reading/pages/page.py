@@ -1,0 +1,130 @@
+"""A parsed page, and what it declares about itself in meta tags and JSON-LD."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from html import unescape
+from typing import Any
+
+from resiliparse.extract.html2text import extract_plain_text
+from resiliparse.parse.html import ElementNode, HTMLTree
+
+from canon.urls import address
+from crawler.reading.text import one_line, paragraphs
+from crawler.reading.wordlists import pattern, table
+
+_MAX_FIELD_CHARS = 20_000
+_TAG = re.compile(r"</?(?:[a-z]+:)?(?:p|div|br|h\d|sec|title)\b[^<>]*>|(</?(?:i|b|em|strong|span|su[bp]|a|italic)\b[^<>]*>)")
+
+
+class Page:
+    def __init__(self, html: str, url: str) -> None:
+        self.html = html
+        self.url = url
+        self.tree = HTMLTree.parse(html)
+        declared = self.attribute("base[href]", "href")
+        self.base = (address(declared, url) if declared else None) or url
+
+    def select(self, selector: str, within: ElementNode | None = None) -> list[ElementNode]:
+        root = self.tree.document if within is None else within
+        # Iterating over the result itself would run the query again for each element.
+        return root.query_selector_all(selector).values() if root is not None else []
+
+    def attribute(self, selector: str, name: str) -> str:
+        return next((element.getattr(name) or "" for element in self.select(selector)), "")
+
+    def text(self, *, main_only: bool) -> str:
+        return paragraphs(
+            extract_plain_text(
+                self.tree,
+                main_content=main_only,
+                alt_texts=False,
+                list_bullets=False,
+                comments=False,
+                skip_elements=table("pages")["never_text"],
+            )
+        )
+
+    def metas(self, *names: str) -> list[str]:
+        """Every value of the first of these meta tags that the page has."""
+        return next((self._metas[name] for name in names if name in self._metas), [])
+
+    def meta(self, *names: str) -> str:
+        return next(iter(self.metas(*names)), "")
+
+    def linked(self, key: str) -> list[str]:
+        """A property of the work that the page describes in JSON-LD, with names in place of people and the like."""
+        found = (list(self._names(work.get(key))) for work in self._works)
+        return next(filter(None, found), [])
+
+    @cached_property
+    def linked_types(self) -> set[str]:
+        return {name for thing in self._things for name in _types(thing)}
+
+    @cached_property
+    def site_names(self) -> list[str]:
+        sites = [thing for thing in self._things if "WebSite" in _types(thing)]
+        return [*self.metas("og:site_name"), *self._names(sites), *self.linked("publisher")]
+
+    @cached_property
+    def _metas(self) -> dict[str, list[str]]:
+        metas: dict[str, list[str]] = {}
+        for element in self.select("meta[content]"):
+            if content := _plain(element.getattr("content") or ""):
+                for name in {element.getattr(key) for key in ("name", "property", "itemprop", "http-equiv")}:
+                    if name:
+                        metas.setdefault(name.strip().lower().replace("dcterms.", "dc."), []).append(content)
+        return metas
+
+    @cached_property
+    def _things(self) -> list[dict[str, Any]]:
+        things = []
+        for script in self.select('script[type="application/ld+json" i]'):
+            with suppress(ValueError, RecursionError):
+                for top in _objects(json.loads(script.text.strip().rstrip(";"), strict=False)):
+                    things += [top, *_objects(top.get("@graph")), *_objects(top.get("mainEntity"))]
+        return things
+
+    @cached_property
+    def _works(self) -> list[dict[str, Any]]:
+        """The article or other work first, and then the page that holds it."""
+        return [
+            thing
+            for kind in ("work_types", "page_types")
+            for thing in self._things
+            if any(pattern("pages", kind).fullmatch(name) for name in _types(thing))
+        ]
+
+    @cached_property
+    def _names_by_id(self) -> dict[str, object]:
+        return {str(thing["@id"]): thing["name"] for thing in self._things if "@id" in thing and "name" in thing}
+
+    def _names(self, value: object) -> Iterator[str]:
+        for item in _listed(value):
+            if isinstance(item, dict):
+                parts = [part for key in ("givenName", "familyName") if isinstance(part := item.get(key), str)]
+                item = item.get("name") or " ".join(parts) or self._names_by_id.get(str(item.get("@id")))
+            yield from (text for name in _listed(item) if isinstance(name, str) and (text := _plain(name)))
+
+
+def text_of(element: ElementNode) -> str:
+    return one_line(element.text[:_MAX_FIELD_CHARS])
+
+
+def _plain(value: str) -> str:
+    """Publishing systems often escape metadata twice, and leave markup in it."""
+    return one_line(_TAG.sub(lambda tag: "" if tag[1] else " ", unescape(value[:_MAX_FIELD_CHARS])))
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _objects(value: object) -> list[dict[str, Any]]:
+    return [item for item in _listed(value) if isinstance(item, dict)]
+
+
+def _types(thing: dict[str, Any]) -> list[str]:
+    return [name.rpartition("/")[2] for name in _listed(thing.get("@type")) if isinstance(name, str)]

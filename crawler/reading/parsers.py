@@ -1,0 +1,50 @@
+"""Sends a file to the parser for its format. Each is imported when first needed, and most only in the child."""
+
+from dataclasses import replace
+
+from canon.publications import PublicationType
+from crawler.reading.bibliography import language_of
+from crawler.reading.document import Document, Source, Unreadable
+from crawler.reading.obstacles import obstacle
+from crawler.reading.pages.skim import skim_page
+from crawler.reading.plain import read_plain
+from crawler.reading.publication_type import type_of
+
+_MIN_REPORT_WORDS = 1500
+_MIN_REPORT_PAGES = 5
+_USUAL_TYPES = {
+    **dict.fromkeys(("ppt", "pptx", "odp"), PublicationType.PRESENTATION),
+    **dict.fromkeys(("xls", "xlsx", "ods", "csv"), PublicationType.DATA_SET),
+    "epub": PublicationType.BOOK,
+}
+
+
+def parse(source: Source, format_name: str) -> Document:
+    if format_name == "html":
+        return skim_page(source)
+    if format_name == "pdf":
+        from crawler.reading.pdf.read import read_pdf
+
+        return read_pdf(source)
+    if format_name == "office":
+        from crawler.reading.office.read import read_office
+
+        return read_office(source)
+    if not (document := read_plain(source, is_csv=format_name == "csv")).text:
+        raise Unreadable("The file is empty.")
+    return document
+
+
+def study_file(document: Document) -> Document:
+    """A file's bibliography was read with its text, so as not to parse it twice. This adds the rest."""
+    is_long = document.pages >= _MIN_REPORT_PAGES or document.text.count(" ") >= _MIN_REPORT_WORDS
+    usual = _USUAL_TYPES.get(document.format, document.type)
+    if usual is PublicationType.OTHER and is_long:
+        usual = PublicationType.REPORT
+    found = obstacle(document)
+    return replace(
+        document,
+        type=type_of(document, usual),
+        language=language_of(document.text, document.language),
+        not_a_resource=found.value if found else "",
+    )

@@ -1,0 +1,158 @@
+"""Finds the title on the first pages of a PDF, by the size and place of its type."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from crawler.reading.dates import date_in
+from crawler.reading.limits import MAX_TITLE_CHARS
+from crawler.reading.names import has_credit, is_organisation, people
+from crawler.reading.pdf.layout import Block, Line, Sheet, text_of
+from crawler.reading.pdf.prose import Mender
+from crawler.reading.text import ends_sentence, squeezed, word_count
+from crawler.reading.titles import is_label, real_title
+from crawler.reading.wordlists import pattern, words
+
+COVER_WORDS = 120
+
+_MAX_LINES = 9
+_MIN_STANDING = 0.95
+_SERIES_NUMBER = re.compile(r"\b(?:vol(?:ume)?|issue|no|number|issn|isbn|doi|pp)\b\W{0,2}\d|@|www\.|https?:", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    text: str
+    lines: Block
+    page: int  # counted from 0
+
+
+def title_on(sheets: Sequence[Sheet], embedded: str, mender: Mender) -> Title | None:
+    """The likeliest title on the first page that has one. `embedded` is a hint, and believed only if printed."""
+    for number, sheet in enumerate(sheets):
+        blocks = [block for block in _candidates(sheet) if _could_be_title(text_of(block, mender), block)]
+        others = [other for other in sheets if other is not sheet]
+        scored = [(_score(block, text_of(block, mender), sheet, others, embedded), block) for block in blocks]
+        score, block = max(scored, key=lambda pair: pair[0], default=(0.0, ()))
+        if block and score >= _MIN_STANDING * _body_size(sheet) * (sheet.words > COVER_WORDS):
+            lines = _with_subtitle(block, sheet, embedded, mender)
+            return Title(_spelt(lines, embedded, mender), lines, number)
+    return None
+
+
+def _candidates(sheet: Sheet) -> Iterator[Block]:
+    """Blocks, cut where the weight changes or the authors begin, and joined across generous leading."""
+    taken: set[Line] = set()
+    for block in sheet.blocks:
+        lines = [line for line in block if line not in taken]
+        while lines and is_label(lines[0].text) and (len(lines) == 1 or not _runs_on(lines[0], lines[1])):
+            del lines[0]
+        if not lines:
+            continue
+        title = [lines[0]]
+        while (line := _next_line(title, sheet)) and len(title) <= _MAX_LINES:
+            title.append(line)
+        taken.update(title)
+        yield title
+        if rest := [line for line in lines if line not in taken]:
+            yield rest[: _MAX_LINES + 1]
+
+
+def _next_line(title: Block, sheet: Sheet) -> Line | None:
+    last = title[-1]
+    line = next((line for line in sheet.below(last) if line.size > 0.8 * last.size), None)
+    if not line or not line.is_sized_like(last) or line.y - last.y > 2.5 * last.size:
+        return None
+    if _runs_on(last, line):
+        return line
+    leading = last.y - title[-2].y if len(title) > 1 else 1.6 * last.size
+    is_close = line.y - last.y <= 1.25 * leading or (last.text.isupper() and line.text.isupper())
+    is_credit = has_credit(line.text) or len(people(line.unmarked)) > 1 or is_label(line.text)
+    is_small_byline = last.size < 13 and people(line.unmarked) and line.text != line.unmarked
+    return line if is_close and line.bold == last.bold and not is_credit and not is_small_byline else None
+
+
+def _runs_on(line: Line, following: Line) -> bool:
+    last_word = line.text.rpartition(" ")[2].lower()
+    is_open = line.text.endswith((":", ",", "-", "–", "—")) or last_word in words("language", "joining_words")
+    return is_open or (following.text[0].islower() and not has_credit(following.text))
+
+
+def _could_be_title(text: str, block: Block) -> bool:
+    letters = sum(map(str.isalpha, text))
+    is_small_print = pattern("headings", "small_print", "(?:{})").match(text) and block[0].size < 13
+    if len(block) > _MAX_LINES or len(text) > MAX_TITLE_CHARS or letters < max(3, len(text) * 0.4) or is_small_print:
+        return False
+    return bool(real_title(text)) and not is_label(text) and not (date_in(text) and word_count(text) <= 3)
+
+
+def _score(block: Block, text: str, sheet: Sheet, others: Sequence[Sheet], embedded: str) -> float:
+    """The size of the type, scaled by each sign for or against."""
+    count, key, is_cover = word_count(text), squeezed(text), sheet.words <= COVER_WORDS
+    under = [line for line, _ in zip(sheet.below(block[-1]), range(3), strict=False)]
+    is_periodical = count <= 10 and pattern("headings", "periodical").search(text)
+    signs = [
+        (1.05, block[0].bold),
+        (1.6, count > 2 and key == squeezed(embedded) and not is_periodical),
+        (1.35, any(has_credit(line.text) or people(line.unmarked) for line in under[:2]) and count > 2),
+        (0.8 if is_cover else 0.45, count == 1),
+        (0.9 if is_cover else 0.65, count == 2),
+        (0.85, count == 3 and not is_cover),
+        (0.5, is_periodical),
+        (0.5, _SERIES_NUMBER.search(text)),
+        (0.55, _is_an_organisation(text)),
+        (0.6, has_credit(text) or (people(block[0].unmarked) and not block[0].text.isupper() and "," in block[0].unmarked)),
+        (0.75, len(block) > 2 and ends_sentence(text) and ". " in text),
+        (0.7, not is_cover and block[0].y > 0.55 * sheet.height),
+        (0.7, not is_cover and count <= 8 and _is_masthead(key, block, [sheet, *others])),
+        (0.7, not is_cover and re.match(r"(?:\d|[IVX]+)\.? ", text)),
+    ]
+    score = block[0].size * (1 - 0.1 * block[0].y / sheet.height)
+    for factor, holds in signs:
+        score *= factor if holds else 1
+    return score
+
+
+def _is_an_organisation(text: str) -> bool:
+    """Whether the text is no more than a name such as "Department of Forestry" or "Sample University"."""
+    names = [word for word in text.split() if word.lower() not in words("language", "joining_words")]
+    if not is_organisation(text) or len(names) > 7 or ":" in text or any(word.islower() for word in names):
+        return False
+    return is_organisation(names[-1]) or bool(re.search(r"(\w+) (?:of|for) ", text, re.I) and is_organisation(re.split(r" (?:of|for) ", text, flags=re.I)[0].split()[-1]))
+
+
+def _is_masthead(key: str, block: Block, sheets: Sequence[Sheet]) -> bool:
+    """Whether the words come again beside a volume, a year or a web address, as a journal's name does."""
+    return any(
+        key in squeezed(line.text) and re.search(r"\d{4}|www\.|\.com|\.org", line.text)
+        for sheet in sheets
+        for line in sheet.lines
+        if line not in block and len(line.text) < len(key) + 70
+    )
+
+
+def _body_size(sheet: Sheet) -> float:
+    sizes: Counter[float] = Counter()
+    for line in sheet.lines:
+        sizes[line.size] += len(line.text)
+    return sizes.most_common(1)[0][0]
+
+
+def _with_subtitle(block: Block, sheet: Sheet, embedded: str, mender: Mender) -> Block:
+    """Adds the smaller lines under a title, if the title runs on into them or the embedded one holds both."""
+    line = next(sheet.below(block[-1]), None)
+    if not line or line.y - block[-1].y > 3 * block[-1].size or has_credit(line.text):
+        return block
+    subtitle = next(other[other.index(line) :] for other in sheet.blocks if line in other)
+    is_confirmed = squeezed(text_of([*block, *subtitle], mender)) == squeezed(embedded)
+    is_open = _runs_on(block[-1], line) and line.size >= 0.55 * block[-1].size and "@" not in line.text
+    return [*block, *subtitle] if is_confirmed or (is_open and len(subtitle) <= 3) else block
+
+
+def _spelt(lines: Block, embedded: str, mender: Mender) -> str:
+    """The embedded title has the better capitals and spaces, where it says the same."""
+    text = text_of(lines, mender)
+    if lines[-1].unmarked.endswith(",") and not lines[-1].text.endswith(","):
+        text = mender.joined([*(line.text for line in lines[:-1]), lines[-1].unmarked.rstrip(", ")])
+    return embedded if squeezed(text) == squeezed(embedded) and not embedded.isupper() else text.rstrip("*∗†‡ ")

@@ -1,0 +1,54 @@
+"""Reads plain text and CSV."""
+
+import re
+
+from crawler.reading.document import Document, Source
+from crawler.reading.front_lines import described
+from crawler.reading.limits import MAX_TEXT_CHARS
+from crawler.reading.text import decoded, ends_sentence, paragraphs
+from crawler.reading.titles import as_heading
+
+_SAMPLE_LINES = 20
+_MIN_TABLE_ROWS = 3
+_WRAPPED_CHARS = range(45, 121)
+_RULE = re.compile(r"\s*([-=~*_#^+])\1{2,}\s*")
+_LIST_ITEM = re.compile(r"(?:[-*•]|\d{1,3}[.)]) ")
+_QUOTED = re.compile(r'"[^"]*"')
+
+
+def read_plain(source: Source, *, is_csv: bool) -> Document:
+    lines = decoded(source)[:MAX_TEXT_CHARS].splitlines()
+    if is_csv or _is_table(lines):
+        rows = paragraphs("\n".join(line.strip(",;\t") for line in lines))
+        caption = rows.partition("\n")[0]
+        title = "" if re.search(r"[,;\t]", next(filter(None, lines), "").strip(",;\t")) else as_heading(caption.strip('"'))
+        return described(Document(source.url, "csv", title if " " in title else "", rows), source)
+    text = paragraphs("\n".join(_unwrapped(lines)))
+    title = as_heading(text.partition("\n")[0].strip("#=* ").removeprefix("Title: "))
+    return described(Document(source.url, "text", title, text), source)
+
+
+def _is_table(lines: list[str]) -> bool:
+    rows = [_QUOTED.sub("", line) for line in lines[:_SAMPLE_LINES] if line.strip()]
+    if len(rows) < _MIN_TABLE_ROWS or any(map(ends_sentence, rows[:1])) or ", " in rows[0]:
+        return False
+    counts = ({row.strip().count(delimiter) for row in rows} for delimiter in ",;\t")
+    return any(len(found) == 1 and 0 not in found for found in counts)
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """Joins the lines of paragraphs that were broken at a fixed width."""
+    joined: list[list[str]] = []
+    before = ""
+    for raw in lines:
+        line = "" if _RULE.fullmatch(raw) else raw.strip()
+        is_full = len(before) in _WRAPPED_CHARS and (line[:1].islower() or len(before) >= 0.8 * len(line))
+        if line and is_full and not _LIST_ITEM.match(line) and (len(joined) > 1 or line[0].islower() or len(joined[0]) > 1):
+            if before.endswith("-") and before[-2].isalpha() and line[0].islower():
+                joined[-1][-1] = joined[-1][-1][:-1] + line
+            else:
+                joined[-1].append(line)
+        elif line:
+            joined.append([line])
+        before = line
+    return [" ".join(paragraph) for paragraph in joined]

@@ -1,0 +1,1 @@
+"""Clients of the reading services that an operator may set up."""
