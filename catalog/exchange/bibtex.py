@@ -2,15 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 from urllib.parse import quote
 
 from django.utils.text import slugify
 
 from canon.publications import PublicationType as Type
-from catalog.exchange.cells import extras_of
+from catalog.exchange import references
+from catalog.exchange.cells import extras_of, from_extras
 from catalog.exchange.dates import MONTHS
-from catalog.exchange.latex import to_latex
+from catalog.exchange.latex import from_latex, to_latex
+from catalog.exchange.rows import BadRow, BadValue, Row
+from catalog.exchange.vocabulary import meaning
 from catalog.record import Record
 
 # For each type, the kind of entry and the field in which that kind expects the publisher.
@@ -24,6 +28,11 @@ _ENTRIES = {
     Type.CONFERENCE_PAPER: ("inproceedings", "booktitle"),
 }
 _CARRIED = ("title", "authors", "published", "synopsis", "publisher", "language", "author_keywords")
+_PUBLISHER_FIELDS = (
+    *("journal", "journaltitle", "booktitle", "institution", "school", "university", "publisher", "organization"),
+)
+_START = re.compile(r"^[ \t]*+@[A-Za-z]++[ \t]*+[{(]", re.MULTILINE)
+_LINK = re.compile(r"https?://[^\s{}]+")
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
@@ -74,3 +83,77 @@ def _citation_key(record: Record) -> str:
 
 def _words(text: str) -> list[str]:
     return re.findall("[a-z0-9]+", slugify(text))
+
+
+def is_bibtex(text: str) -> bool:
+    return bool(_START.search(text))
+
+
+def read(text: str) -> Iterator[Row | BadRow]:
+    import bibtexparser
+    from bibtexparser import model
+
+    # The library's own later steps would skip an entry that repeats a key or a field, as merged libraries do.
+    blocks = bibtexparser.parse_string(text, parse_stack=[]).blocks
+    strings = {block.key.lower(): block.value for block in blocks if isinstance(block, model.String)}
+    for block in blocks:
+        line = (block.start_line or 0) + 1
+        entry = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
+        if entry is None:
+            yield BadRow(line, "This entry is not valid BibTeX. Look for a missing brace, comma or quotation mark.")
+        elif isinstance(entry, model.Entry):
+            fields = {field.key.lower(): _bare(field.value, strings) for field in reversed(entry.fields)}
+            try:
+                yield Row(line, _values(entry.entry_type, fields))
+            except BadValue as error:
+                yield BadRow(line, str(error))
+
+
+def _bare(value: str, strings: Mapping[str, str]) -> str:
+    """A field's value, with its abbreviations written out and without the braces or quotes round it."""
+    parts = (strings.get(part.lower(), part) for part in _split(value, "#", quotes=True))
+    return "".join(part[1:-1] if part[0] + part[-1] in ("{}", '""') else part for part in parts)
+
+
+def _values(kind: str, fields: Mapping[str, str]) -> dict[str, Any]:
+    def first(*names: str) -> str:
+        return from_latex(next((fields[name] for name in names if fields.get(name)), ""))
+
+    def verbatim(name: str) -> str:
+        return re.sub(r"\\url|\\(?=[_%&#$~])|[{}]", "", fields.get(name, ""))
+
+    urls = references.addresses([verbatim("url")]) or _LINK.findall(verbatim("howpublished"))
+    keywords = fields.get("keywords", "")
+    # EndNote gives each keyword a line; other programs wrap a long list wherever they like.
+    separator = next((mark for mark in ";," if len(_split(keywords, mark)) > 1), "\n")
+    names = _split(fields.get("author", ""), r"(?<=\s)and(?=\s)")
+    return {
+        "url": next(iter(urls), None),
+        "other_urls": urls[1:],
+        "title": first("title"),
+        "authors": [references.author(from_latex(name)) for name in names if name != "others"],
+        "published": references.dated(first("year"), first("date") or _month_and_day(first("month"), first("day"))),
+        "synopsis": first("abstract"),
+        "publisher": first(*_PUBLISHER_FIELDS),
+        "doi": verbatim("doi"),
+        "language": first("language", "langid"),
+        "type": meaning("types", first("type")) or meaning("types", kind),
+        "author_keywords": [from_latex(keyword) for keyword in _split(keywords, separator)],
+    } | from_extras({name.removeprefix("kb-"): value for name, value in fields.items() if name.startswith("kb-")})
+
+
+def _month_and_day(month: str, day: str) -> str:
+    names = {str(number): name for number, name in enumerate(MONTHS, start=1)}
+    return f"{names.get(month.lstrip('0'), month)} {day}" if month else ""
+
+
+def _split(latex: str, separator: str, quotes: bool = False) -> list[str]:
+    """The parts between those separators that stand outside all braces, and if asked, outside quotes."""
+    parts, depth, start, in_quotes = [], 0, 0, False
+    for found in re.finditer(rf'\\.|[{{}}"]|({separator})', latex, re.IGNORECASE):
+        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        in_quotes ^= quotes and not depth and found[0] == '"'
+        if found[1] and not depth and not in_quotes:
+            parts.append(latex[start : found.start()])
+            start = found.end()
+    return [part.strip() for part in (*parts, latex[start:]) if part.strip()]

@@ -65,11 +65,8 @@ def entry_of(given: Mapping[str, Any], status: str) -> Entry:
 
 
 def _urls(given: Mapping[str, Any], doi: str) -> list[str]:
-    url = values.line("address", given.get("url"))
-    main = values.doi_address(doi) if values.is_blank(url) else url
-    if not main:
-        raise BadValue("It has no address (url) and no DOI.")
-    return [values.web_address(text) for text in (main, *values.items("address", given.get("other_urls")))]
+    main = values.main_address(values.line("address", given.get("url")), doi)
+    return [main, *map(values.web_address, values.items("address", given.get("other_urls")))]
 
 
 def _published(text: str, remarks: list[str]) -> str:

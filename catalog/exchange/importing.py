@@ -79,6 +79,7 @@ def _offers(
         if isinstance(row, BadRow):
             report.refuse(row)
             continue
+        report.remarks += row.remarks
         try:
             entry = entry_of(row.values, status)
             category_ids = list(dict.fromkeys(map(categories.id_of, entry.categories)))

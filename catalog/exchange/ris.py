@@ -1,9 +1,14 @@
 """RIS, the tagged format of Zotero, EndNote and most databases."""
 
+import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from canon.publications import PublicationType as Type
-from catalog.exchange.cells import extras_of
+from catalog.exchange import references
+from catalog.exchange.cells import extras_of, from_extras
+from catalog.exchange.rows import Row
+from catalog.exchange.vocabulary import meaning
 from catalog.record import Record
 
 _TAGS_OF_TYPES = {
@@ -23,6 +28,8 @@ _TAGS_OF_TYPES = {
 _IN_A_PERIODICAL = (Type.JOURNAL_ARTICLE, Type.MAGAZINE, Type.NEWSPAPER, Type.CONFERENCE_PAPER, Type.WEB_ARTICLE)
 _CARRIED = ("url", "title", "authors", "published", "synopsis", "publisher", "doi", "language", "author_keywords")
 _EXTRA_TAG = "U1"  # the format leaves it to the user
+_TAGGED = re.compile(r"[ \t\ufeff]*+(?:([A-Z][A-Z0-9])\s{1,3}-(?:\s|$)|ER\s*+$)")
+_START = re.compile(r"^[ \t]*+TY\s{1,3}-\s", re.MULTILINE)
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
@@ -48,3 +55,57 @@ def _tagged(record: Record) -> Iterator[tuple[str, str | None]]:
     yield "UR", record["url"]
     for name, value in extras_of(record, (*_CARRIED, "type") if kind else _CARRIED).items():
         yield _EXTRA_TAG, f"kb-{name}: {value}"
+
+
+def is_ris(text: str) -> bool:
+    return bool(_START.search(text))
+
+
+def read(text: str) -> Iterator[Row]:
+    """A record that lacks its last tag ends where the next begins."""
+    start, tags = 0, dict[str, list[list[str]]]()
+    lines: list[str] = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        tagged = _TAGGED.match(line)
+        if not tagged:
+            lines.append(line.strip())
+            continue
+        tag = tagged[1] or "ER"
+        if tags and tag in ("TY", "ER"):
+            yield Row(start, _values(tags))
+            tags = {}
+        lines = [line[tagged.end() :].strip()]
+        if tag != "ER":
+            start = start if tags else number
+            tags.setdefault(tag, []).append(lines)
+    if tags:
+        yield Row(start, _values(tags))
+
+
+def _values(tags: dict[str, list[list[str]]]) -> dict[str, Any]:
+    """Each use of a tag has its lines: EndNote lists keywords and addresses under one tag, a line for each."""
+
+    def each(*names: str) -> list[str]:
+        return [line for name in names for lines in tags.get(name, []) for line in lines if line]
+
+    def first(*names: str) -> str:
+        return next((" ".join(filter(None, lines)) for name in names for lines in tags.get(name, []) if any(lines)), "")
+
+    urls = references.addresses(each("UR", "LK"))
+    extras = (line.removeprefix("kb-").partition(": ") for line in each(_EXTRA_TAG) if line.startswith("kb-"))
+    kind = meaning("types", first("TY"))
+    container = first("T2", "JF", "JO", "JA")
+    return {
+        "url": next(iter(urls), None),
+        "other_urls": urls[1:],
+        "title": first("TI", "T1", "CT", "BT"),
+        "authors": [references.author(name) for name in each("AU") or each("A1")],
+        "published": references.dated(first("PY") or ("" if first("DA") else first("Y1")), first("DA")),
+        "synopsis": first("AB", "N2"),
+        # Outside a periodical, the second title is that of a series or of the whole book.
+        "publisher": container or first("PB") if kind in _IN_A_PERIODICAL else first("PB") or container,
+        "doi": first("DO"),
+        "language": first("LA"),
+        "type": kind,
+        "author_keywords": each("KW"),
+    } | from_extras({name: value for name, _, value in extras})

@@ -1,6 +1,6 @@
 """What the readers of every format give, and how they refuse."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,20 +16,21 @@ class BadValue(ValueError):
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
-    """A record, not yet checked, and the line on which it starts."""
-
-    line: int
-    values: Mapping[str, Any]
-
-
-@dataclass(frozen=True, slots=True)
 class BadRow:
     line: int
     cause: str
 
     def __str__(self) -> str:
         return f"Line {self.line}: {self.cause}"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A record, not yet checked, and the line on which it starts."""
+
+    line: int
+    values: Mapping[str, Any]
+    remarks: Sequence[BadRow] = ()  # about what the reader passed over
 
 
 def quoted(value: object) -> str:

@@ -1,10 +1,14 @@
 """Resources as a table, one on each row."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
+from typing import Any
 
-from catalog.exchange.cells import COLUMNS, cells_of
+from catalog.exchange import references
+from catalog.exchange.cells import COLUMNS, cells_of, split
+from catalog.exchange.rows import BadRow, Row
 from catalog.exchange.safe_csv import csv_lines
+from catalog.exchange.tables import Table
 from catalog.record import Record
 
 
@@ -12,3 +16,32 @@ def write(records: Iterable[Record]) -> Iterator[str]:
     rows = map(cells_of, records)
     first = next(rows, None)
     yield from csv_lines(first or COLUMNS, (row.values() for row in chain([first] if first else [], rows)))
+
+
+def read(table: Table) -> Iterator[Row | BadRow]:
+    remarks = table.remarks
+    for row in table.rows():
+        if isinstance(row, Row):
+            yield Row(row.line, _values(row.values), remarks)
+            remarks = ()
+        else:
+            yield row
+
+
+def _values(cells: Mapping[str, str]) -> dict[str, Any]:
+    def cell(name: str) -> str:
+        return cells.get(name, "").strip()
+
+    urls = references.addresses([cell("url")])
+    # EndNote can put // between authors. Our own files, known by their other_urls, never do.
+    authors = cell("authors") if "other_urls" in cells else cell("authors").replace("//", ";")
+    return {
+        **cells,
+        "url": next(iter(urls), None),
+        "other_urls": urls[1:] + references.addresses(split(cell("other_urls"))),
+        "authors": authors,
+        "published": references.dated(cell("year"), cell("published")),
+        "publisher": cell("journal") or cell("publisher"),
+        "categories": split(cell("categories")) + split(cell("secondary_category")),
+        "author_keywords": split(cell("author_keywords")) + split(cell("automatic_tags")),
+    }

@@ -91,8 +91,12 @@ def doi(text: str) -> str:
     return "" if is_blank(text) else text
 
 
-def doi_address(text: str) -> str | None:
-    return web_address(doi(text)) if _DOI.fullmatch(text) else None
+def main_address(url: str, doi_given: str) -> str:
+    if not is_blank(url):
+        return web_address(url)
+    if _DOI.fullmatch(doi_given.strip()):
+        return web_address(doi(doi_given.strip()))
+    raise BadValue("It has no address (url) and no DOI.")
 
 
 @lru_cache(maxsize=200)

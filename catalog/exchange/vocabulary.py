@@ -19,7 +19,11 @@ def preference(section: str, name: str) -> int:
 @cache
 def _meanings(section: str) -> dict[str, str]:
     names = tomllib.loads((Path(__file__).parent / "data" / "names.toml").read_text(encoding="utf-8"))
-    return {_squeezed(name): ours for ours, theirs in names[section].items() for name in (ours, *theirs)}
+    return {_squeezed(name): ours for ours, theirs in names[section].items() for name in _all(ours, theirs)}
+
+
+def _all(ours: str, theirs: list[str]) -> list[str]:
+    return theirs if ours in theirs else [ours, *theirs]
 
 
 def _squeezed(name: str) -> str:

@@ -1,0 +1,80 @@
+"""Lists as people type them: with bullets, headings and several items on a line, or as a table with a header."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from catalog.exchange.rows import BadRow, Row
+from catalog.exchange.safe_csv import unguarded
+from catalog.exchange.tables import Content, Line, Table, find_table, sheet_lines
+from catalog.exchange.vocabulary import meaning
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_BULLET = re.compile(
+    r"\A\s*+(?:[•◦▪■●○‣⁃·\uf0b7\uf0a7]|(?:[-–—*+]|\(?[0-9]{1,5}[.)])(?=\s)|o(?=\t))\s*(?:\[[ xX]\]\s)?"
+)
+_CELL = re.compile(r'[ ]*+(?:"((?:[^"]|"")*+)"[ ]*+(?=[\t,;]|\Z)|([^\t,;]*+))[\t,;]?')
+_QUOTES = ('""', "''", "“”", "‘’", "„“", "«»")
+
+
+def tidy(item: str) -> str:
+    """An item without its bullet, the quotes round it, or what cannot be seen."""
+    text = " ".join(_BULLET.sub("", _INVISIBLE.sub("", unguarded(item))).split())
+    return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in _QUOTES else text
+
+
+def lines_of(content: Content) -> Iterator[Line]:
+    """The lines that are not blank. A line of text is one cell."""
+    if isinstance(content, str):
+        return sheet_lines([_BULLET.sub("", line)] for line in content.split("\n"))
+    return (line for rows in content.values() for line in sheet_lines(rows))
+
+
+def cells_in(text: str) -> list[str]:
+    return [in_quotes.replace('""', '"') or bare for in_quotes, bare in _CELL.findall(text)]
+
+
+def is_heading(text: str) -> bool:
+    return text.endswith(":") or text.startswith(("# ", "##"))
+
+
+def sorted_items(
+    content: Content, columns: str, item: str, kind: str, kinds: str, remarks: list[BadRow]
+) -> Iterator[Row | BadRow]:
+    """The items of a list in which each may be of a kind, named in a column, after the item or in a heading above it.
+
+    `columns` and `kinds` are sections of the vocabulary; `item` and `kind` are two of the columns.
+    """
+    table = find_table(content, columns, {item})
+    if table and not _names_kinds([cell for cell in table.header.cells if cell.strip()], kinds):
+        remarks += [*_titles(table), *table.remarks]
+        yield from table.rows()
+        return
+    headings: Mapping[int, str] = {}
+    for line in lines_of(content):
+        cells = dict(enumerate(map(tidy, cells_in(line.cells[0]) if isinstance(content, str) else line.cells)))
+        cells = {place: cell for place, cell in cells.items() if cell}
+        texts = list(cells.values())
+        if _names_kinds(texts, kinds):
+            headings = cells
+        elif len(texts) == 1 and is_heading(texts[0]):
+            continue
+        elif len(texts) > 1 and len(headings) < 2 and meaning(kinds, texts[1]):
+            yield Row(line.number, {item: texts[0], kind: texts[1], "aliases": ";".join(texts[2:])})
+        else:
+            for place, text in cells.items():
+                above = headings.get(place, "") if len(headings) > 1 else "".join(headings.values())
+                yield Row(line.number, {item: text, kind: above})
+
+
+def _names_kinds(texts: Sequence[str], kinds: str) -> bool:
+    """A lone word, such as "core", may be an item itself."""
+    if not texts or not all(meaning(kinds, text) for text in texts):
+        return False
+    return len(texts) > 1 or is_heading(texts[0]) or not texts[0].isalpha()
+
+
+def _titles(table: Table) -> list[BadRow]:
+    """With one column, the header may really be an item, and so may what stands above it."""
+    if len(table.header.cells) > 1 or not table.above():
+        return []
+    return [BadRow(table.header.number, "This line was taken as the header, and the lines above it as a title.")]
