@@ -19,7 +19,7 @@ _ASCII_TABLE = "".join(_ASCII.values()).encode() + bytes(range(128, 256))
 _SPACED_SIGNS = [(sign.encode(), f" {sign} ".encode()) for sign in _SIGNS]
 _SPECIAL = {
     **dict(zip("øØłŁđĐðÐħĦı", "oOlLdDdDhHi", strict=True)),
-    **{"æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "\N{MINUS SIGN}": "-", "\N{ZERO WIDTH SPACE}": ""},
+    "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "\N{MINUS SIGN}": "-", "\N{ZERO WIDTH SPACE}": "",
     **dict.fromkeys("’ʼ´", "'"),
     **dict.fromkeys("‘“”„«»®™©¹²³⁰⁴⁵⁶⁷⁸⁹", " "),
     **dict.fromkeys("—―", STOP),

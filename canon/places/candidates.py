@@ -20,6 +20,9 @@ DISTRICT_DOUBT = 0.8
 OTHER_NAME_DOUBT = 1.3
 CITY_OTHER_NAME_DOUBT = 0.8
 PLAIN_WORDS_DOUBT = 4.0
+WORD_DOUBT = 1.4  # for each tenfold that a plain word is commoner than a rare one
+RARE_PER_MILLION = 0.33
+COMMON_PER_MILLION = 30
 SHORT_NAME_DOUBT = 1.0
 STREET_DOUBT = 1.5
 NESTED_DOUBT = 2.5
@@ -27,6 +30,7 @@ LONG_NAME_BONUS = 0.6
 PREPOSITION_BONUS = 0.5
 ALONE_BONUS = 0.8
 AFTER_COMMA_BONUS = 1.0
+SUBJECT_BONUS = 0.6  # beside a word such as "webcam" or "weather", wherever on the page
 CROWDED_DOUBT = 0.4
 
 PREPOSITIONS = frozenset({"in", "near", "at", "from", "over", "bei", "a", "en", "em", "w", "v", "i"})
@@ -39,6 +43,7 @@ class Candidate:
     naming: Naming
     score: float
     is_ordinary: bool  # the name is also a plain word
+    share: float = 1.0  # the chance that the name means this place or one close by, if it means any
 
     @property
     def is_area(self) -> bool:
@@ -77,9 +82,10 @@ def _ordinariness(mention: Mention, gazetteer: Gazetteer) -> float:
     words = mention.key.split()
     if word_list("plain_words.txt").issuperset(words):
         return PLAIN_WORDS_DOUBT if len(words) == 1 else PLAIN_WORDS_DOUBT / 2
+    rarest = min(gazetteer.ordinariness(word, mention.passage.language) for word in words)
     if len(words) > 1:
-        return 0.0
-    doubt = 1.4 * log10(1 + 3 * gazetteer.ordinariness(mention.key))
+        return log10(1 + rarest / COMMON_PER_MILLION)
+    doubt = WORD_DOUBT * log10(1 + rarest / RARE_PER_MILLION)
     if _follows_preposition(mention) and mention.words[mention.start].text.istitle():
         doubt /= 2
     return doubt + (SHORT_NAME_DOUBT if len(mention.key) <= 3 else 0)
@@ -89,6 +95,10 @@ def _context(mention: Mention) -> float:
     after = mention.after
     score = LONG_NAME_BONUS if " " in mention.key else 0.0
     score += PREPOSITION_BONUS if _follows_preposition(mention) else 0
+    if mention.passage.doubt and any(
+        word and word.key in word_list("page_words.txt") for word in (mention.before, after)
+    ):
+        score += min(mention.passage.doubt, SUBJECT_BONUS)
     score -= NESTED_DOUBT if mention.is_nested else 0
     score -= STREET_DOUBT if after and (after.key in word_list("street_words.txt") or after.text == "St") else 0
     if _is_other_name(mention.before) or _is_other_name(after):

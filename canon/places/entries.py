@@ -4,9 +4,11 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from enum import IntEnum
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
+from canon.places.distance import distance_km
 from canon.places.names import key_of
 from canon.places.place import Place
 
@@ -17,7 +19,7 @@ CREATE TABLE IF NOT EXISTS entries (
     id INTEGER PRIMARY KEY, kind INTEGER, name TEXT, country TEXT, region TEXT, lat REAL, lon REAL, population INTEGER
 );
 CREATE TABLE IF NOT EXISTS names (key TEXT, entry INTEGER, naming INTEGER, PRIMARY KEY (key, entry)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS words (word TEXT PRIMARY KEY, per_million REAL) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS words (word TEXT, language TEXT, rate REAL, PRIMARY KEY (word, language)) WITHOUT ROWID;
 """
 
 
@@ -43,6 +45,11 @@ class Entry(NamedTuple):
     lat: float | None  # a country has a point only if most of its people live near one
     lon: float | None
     population: int  # for a landmark, that of a town that is as well known
+
+    def km_to(self, other: "Entry") -> float:
+        if self.lat is None or self.lon is None or other.lat is None or other.lon is None:
+            return inf
+        return distance_km(self.lat, self.lon, other.lat, other.lon)
 
     def place(self, source: str, confidence: float) -> Place:
         return Place(self.name, self.country, self.region, self.lat, self.lon, source, confidence)

@@ -1,12 +1,13 @@
 """Which place some text is about. Every reading of every name is scored, and the names vouch for one another."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from math import log2
 
-from canon.places.candidates import Candidate, candidates_for
-from canon.places.distance import distance_km
+from canon.places.candidates import PREPOSITIONS, Candidate, candidates_for
+from canon.places.countries import countries_speaking
 from canon.places.entries import Entry, Kind, Naming
 from canon.places.gazetteer import Gazetteer, gazetteer
 from canon.places.mentions import Mention, Passage, mentions_in
@@ -15,10 +16,14 @@ from canon.places.place import SPOT_CONFIDENCE, Place
 
 MIN_SCORE = 3.6
 MIN_AREA_SCORE = 4.8
-MAX_MENTIONS = 60
+MAX_MENTIONS = 40
+MAX_WITNESSES_FOR_A_NAME = 25
 NEIGHBOUR_KM = 60
 ADJOINING_WORDS = 2
 HOME_COUNTRY_BONUS = 1.0
+LANGUAGE_BONUS = 0.7
+MIN_SHARE = 0.6
+SAME_ANSWER_KM = 150
 CONTRADICTION_DOUBT = 4.0
 REPETITION_BONUS = 0.4  # for each doubling of the parts of a page that have the name
 NAMESAKE_POPULATION = 20_000
@@ -29,13 +34,18 @@ CONFIRMATION = {Kind.COUNTRY: (2.5, 1.8, 1.0), Kind.REGION: (4.0, 2.8, 1.5), Kin
 
 
 def find_place(passages: Iterable[Passage], home_country: str = "") -> Place | None:
-    """The best-supported place, where a town beats the area around it. Ties lean to `home_country`."""
+    """The best-supported place, where a town beats the area around it.
+
+    Ties lean to `home_country`, and to the countries that speak the language of the passages.
+    """
     index = gazetteer()
     mentions = [mention for passage in passages for mention in mentions_in(passage, index)]
-    ranked = rank(mentions, index, home_country)
-    if spots := [candidate for candidate in ranked if not candidate.is_area and candidate.score >= MIN_SCORE]:
+    language = mentions[0].passage.language if mentions else ""
+    leanings = dict.fromkeys(countries_speaking(language), LANGUAGE_BONUS) | {home_country: HOME_COUNTRY_BONUS}
+    ranked = rank(mentions, index, leanings)
+    if spots := [candidate for candidate in ranked if _is_answer(candidate)]:
         best = next((spot for spot in spots if _is_placed_by(spot, spots[0].mention)), spots[0])
-        return best.entry.place(best.mention.passage.source, _confidence(spots[0].score))
+        return best.entry.place(best.mention.passage.source, _confidence(spots[0]))
     areas = [candidate for candidate in ranked if candidate.is_area and _stands(candidate)]
     if not areas:
         return None
@@ -47,7 +57,7 @@ def find_place(passages: Iterable[Passage], home_country: str = "") -> Place | N
     return replace(place, name=_unlisted_town(area.mention, index) or place.name)
 
 
-def rank(mentions: Sequence[Mention], index: Gazetteer, home_country: str = "") -> list[Candidate]:
+def rank(mentions: Sequence[Mention], index: Gazetteer, leanings: Mapping[str, float]) -> list[Candidate]:
     """The best reading of each mention, the likeliest first."""
     repeats = Counter(key for key, _ in {(m.key, m.passage.source) for m in mentions if not m.is_nested})
     readings = [list(candidates_for(mention, index)) for mention in _fewer(mentions)]
@@ -55,13 +65,11 @@ def rank(mentions: Sequence[Mention], index: Gazetteer, home_country: str = "") 
     best = []
     for reading in filter(None, readings):
         bonus = REPETITION_BONUS * log2(repeats[reading[0].mention.key] or 1)
-        scored = [
-            (c.score + bonus + jury.support(c) + HOME_COUNTRY_BONUS * (c.entry.country == home_country), c)
-            for c in reading
-        ]
+        scored = [(c.score + bonus + jury.support(c) + leanings.get(c.entry.country, 0.0), c) for c in reading]
         score, winner = max(scored, key=lambda pair: pair[0])
-        best.append(replace(_namesake(winner, reading) or winner, score=score))
-    return sorted(best, key=lambda candidate: -candidate.score)
+        best.append(replace(_namesake(winner, reading) or winner, score=score, share=_share(winner, scored)))
+    # Doubt counts a second time here: of two sure names, the one in the title is what the page is about.
+    return sorted(best, key=lambda candidate: candidate.mention.passage.doubt - candidate.score)
 
 
 class _Jury:
@@ -76,9 +84,8 @@ class _Jury:
                 continue
             if top.is_area and _stands(top) and not _namesake(top, reading):
                 self._claims.append([candidate for candidate in reading if candidate.is_area])
-            for candidate in reading:
-                if _may_testify(candidate):
-                    self._by_country[candidate.entry.country].append(candidate)
+            for witness in islice(filter(_may_testify, reading), MAX_WITNESSES_FOR_A_NAME):
+                self._by_country[witness.entry.country].append(witness)
 
     def support(self, candidate: Candidate) -> float:
         best: dict[int, float] = {}
@@ -105,6 +112,19 @@ class _Jury:
         return 0.0 if any(_vouches(area, candidate.entry) for area in claimed) else CONTRADICTION_DOUBT
 
 
+def _is_answer(candidate: Candidate) -> bool:
+    return not candidate.is_area and candidate.score >= MIN_SCORE and candidate.share >= MIN_SHARE
+
+
+def _share(winner: Candidate, scored: Sequence[tuple[float, Candidate]]) -> float:
+    spots = [(10**score, candidate.entry) for score, candidate in scored if not candidate.is_area]
+    if winner.is_area:
+        return 1.0
+    return sum(odds for odds, entry in spots if entry.km_to(winner.entry) <= SAME_ANSWER_KM) / sum(
+        odds for odds, _ in spots
+    )
+
+
 def _fewer(mentions: Sequence[Mention]) -> list[Mention]:
     """The first of those that differ in name or neighbours, so that a long page costs no more than a short one."""
     distinct: dict[object, Mention] = {}
@@ -128,15 +148,7 @@ def _vouches(witness: Entry, entry: Entry) -> bool:
         return True
     if witness.kind == Kind.REGION:
         return witness.region == entry.region and entry.kind != Kind.REGION
-    if (
-        entry.kind == Kind.REGION
-        or witness.lat is None
-        or witness.lon is None
-        or entry.lat is None
-        or entry.lon is None
-    ):
-        return False
-    return witness.name != entry.name and distance_km(witness.lat, witness.lon, entry.lat, entry.lon) <= NEIGHBOUR_KM
+    return entry.kind != Kind.REGION and witness.name != entry.name and witness.km_to(entry) <= NEIGHBOUR_KM
 
 
 def _worth(witness: Candidate, candidate: Candidate) -> float:
@@ -190,7 +202,10 @@ def _unlisted_town(area: Mention, index: Gazetteer) -> str:
     plain = word_list("plain_words.txt")
     name = []
     for word in reversed(area.words[max(0, area.start - UNLISTED_TOWN_WORDS) : area.start]):
-        if not word.text[0].isupper() or word.key in word_list("page_words.txt") | word_list("street_words.txt"):
+        if (
+            not word.text[0].isupper()
+            or word.key in word_list("page_words.txt") | word_list("street_words.txt") | PREPOSITIONS
+        ):
             break
         name.insert(0, word)
         if not word.joins:
@@ -199,5 +214,5 @@ def _unlisted_town(area: Mention, index: Gazetteer) -> str:
     return " ".join(word.text for word in name) if is_distinctive else ""
 
 
-def _confidence(score: float) -> float:
-    return round(min(0.9, SPOT_CONFIDENCE + 0.08 * (score - MIN_SCORE)), 2)
+def _confidence(spot: Candidate) -> float:
+    return round(SPOT_CONFIDENCE + min(0.4, 0.08 * (spot.score - MIN_SCORE)) * spot.share, 2)

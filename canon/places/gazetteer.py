@@ -17,7 +17,7 @@ from canon.places.distance import box_around, distance_km
 from canon.places.entries import Entry, Kind, Naming
 from canon.places.names import DATA
 
-FORMAT = 2  # raise it when the code that builds the file, or makes keys, changes
+FORMAT = 3  # raise it when the code that builds the file, or makes keys, changes
 IMPORTED_FILENAME = "landmarks.sqlite3"
 MAX_ENTRIES_FOR_A_NAME = 150
 MAX_BUILD_SECONDS = 900
@@ -62,11 +62,11 @@ class Gazetteer:
             ]
         return tuple((Entry(*row[:-1]), Naming(row[-1])) for row in rows)
 
-    def _ordinariness(self, word: str) -> float:
+    def _ordinariness(self, word: str, language: str = "") -> float:
         """How often a word is met in a million when it is not a name."""
+        query = "SELECT max(rate) FROM words WHERE word = ? AND language IN ('', ?)"
         with self._lock:
-            row = self._databases[0].execute("SELECT per_million FROM words WHERE word = ?", (word,)).fetchone()
-        return float(row[0]) if row else 0.0
+            return self._databases[0].execute(query, (word, language)).fetchone()[0] or 0.0
 
 
 def use_folder(path: Path | None) -> None:

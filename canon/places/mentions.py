@@ -23,6 +23,7 @@ class Passage:
     text: str
     source: str  # in a curator's words, such as "title"
     doubt: float = 0.0  # how much less a name counts here than in a title; 1 is as a town a tenth of the size
+    language: str = ""  # ISO 639-1
 
 
 class Word(NamedTuple):
@@ -82,12 +83,12 @@ def mentions_in(passage: Passage, gazetteer: Gazetteer) -> list[Mention]:
 
 
 def _spans(words: Sequence[Word], any_case: bool) -> Iterator[tuple[int, int]]:
-    """Where a name could be. It starts with a capital, unless the whole passage has none."""
+    """Where a name could be. Its first and last words have capitals, unless the whole passage has none."""
     for start, first in enumerate(words):
         if first.text[0].isdigit() or (first.text[0].islower() and not any_case):
             continue
         for end in range(start + 1, min(start + MAX_NAME_WORDS, len(words)) + 1):
             if end > start + 1 and not words[end - 1].joins:
                 break
-            if end > start + 1 or len(first.text) > 1:
+            if (any_case or not words[end - 1].text.islower()) and (end > start + 1 or len(first.text) > 1):
                 yield start, end

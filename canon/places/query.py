@@ -53,7 +53,7 @@ def _whole_name(text: str) -> Candidate | None:
         passage = Passage(" ".join(["in", *map(_capitalised, written.split())]), "search")
         mentions = [mention for mention in mentions_in(passage, index) if not mention.is_nested]
         if mentions and sum(mention.end - mention.start for mention in mentions) == len(words_of(written)):
-            first = next((c for c in rank(mentions, index) if c.mention is mentions[0]), None)
+            first = next((c for c in rank(mentions, index, {}) if c.mention is mentions[0]), None)
             if first and _is_meant(first, typed_as_name=written[0].isupper()):
                 return first
     return None

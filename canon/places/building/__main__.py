@@ -14,7 +14,7 @@ def build(path: Path) -> None:
     named = [*named_towns, *areas.countries(entries), *areas.regions(entries), *areas.districts(districts)]
     with writing(path) as database:
         store(database, enumerate([*named, *landmarks.read(entries)]))
-        database.executemany("INSERT INTO words VALUES (?,?)", sorted(words.ordinary().items()))
+        database.executemany("INSERT INTO words VALUES (?,?,?)", sorted(words.ordinary()))
         database.execute(f"CREATE INDEX towns_by_latitude ON entries (lat, lon) WHERE kind = {Kind.TOWN}")
 
 

@@ -1,6 +1,7 @@
 """The three ways to place a page, the surest first."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from canon.places.countries import country_name, country_of_host
@@ -12,10 +13,10 @@ from crawler.judging.places.coordinates import stated_address, stated_point
 from crawler.reading.document import Document
 from crawler.reading.pages.page import Page
 
-MAX_MARKUP_CHARS = 500_000
+MAX_MARKUP_CHARS = 300_000
 MAX_LINE_CHARS = 300
-MAX_LINES = 15
-MAX_TEXT_CHARS = 3_000
+MAX_LINES = 12
+MAX_TEXT_CHARS = 2_000
 DOMAIN_CONFIDENCE = 0.2
 
 # Each part of a page, with how much less a name counts there than in the title.
@@ -23,7 +24,7 @@ _PARTS = (
     ("title", "title", 0.0),
     ("heading", "h1", 0.2),
     ("description", "meta[name=description],meta[property='og:description'],meta[property='og:site_name']", 0.5),
-    ("heading", "h2,h3", 1.1),
+    ("heading", "h2,h3", 0.8),
     ("caption", "figcaption,caption,img[alt],iframe[title]", 1.1),
     ("postal address", "address", 0.8),
     ("footer", "footer", 1.6),
@@ -36,7 +37,8 @@ def locate(document: Document) -> Place | None:
     page = Page(document.html[:MAX_MARKUP_CHARS], document.url)
     country = country_of_host(urlsplit(document.url).hostname or "")
     point = stated_point(page)
-    named = find_place(_passages(document, page), country)
+    language = (page.attribute("html", "lang") or document.language).lower().partition("-")[0]
+    named = find_place((replace(passage, language=language) for passage in _passages(document, page)), country)
     if point:
         return place_at(point, named)
     if named or not country:

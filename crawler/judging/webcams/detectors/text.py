@@ -28,7 +28,7 @@ CHARS_PER_LOST_POINT = 300  # a short page is no article, whatever its few words
 POINTS_PER_NAT = 2
 
 # Scripts that are written without spaces are read two characters at a time.
-_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_\u3040-\u9fff]{2,30}")
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_\u3040-\u9fff]{3,30}")
 
 
 def train(decisions: Iterable[tuple[str, bool]]) -> Arrays:
