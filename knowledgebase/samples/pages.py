@@ -23,7 +23,7 @@ def render_page(site: Site, page: Page) -> str:
         site=escape(site.name),
         menu=" ".join(f'<a href="{escape(path)}">{escape(label)}</a>' for label, path in site.menu.items()),
         title=escape(page.title),
-        byline=_byline(page),
+        dateline=_dateline(page),
         camera=_camera(site, page),
         body="\n".join(line if line.startswith(BLOCK_TAGS) else f"<p>{line}</p>" for line in page.body.splitlines()),
     )
@@ -38,11 +38,11 @@ def _fill(template: str, **values: str) -> str:
     return Template((TEMPLATES / template).read_text(encoding="utf-8")).substitute(values)
 
 
-def _byline(page: Page) -> str:
+def _dateline(page: Page) -> str:
     if not page.published:
         return ""
     parts = [escape(page.label), f'<time datetime="{page.published}">{long_date(page.published)}</time>']
-    return f'<p class="byline">{" · ".join(filter(None, parts))}</p>'
+    return f'<p class="dateline">{" · ".join(filter(None, parts))}</p>'
 
 
 def _camera(site: Site, page: Page) -> str:
@@ -77,6 +77,7 @@ def _open_graph(site: Site, page: Page) -> dict[str, str]:
         "og:description": page.description,
         "og:site_name": site.name,
         "article:published_time": page.published,
+        "article:author": site.name,
     }
 
 
