@@ -1,9 +1,13 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 
 admin.site.site_header = admin.site.site_title = "knowledgebase"
 admin.site.index_title = "Administration"
 
 urlpatterns = [
     path("admin/", admin.site.urls),
+    path("api/v1/", include("catalog.api.urls")),
+    path("api/v1/", include("crawler.api")),
+    path("", include("catalog.site.urls")),
 ]
+handler404 = "catalog.site.pages.not_found"

@@ -1,0 +1,72 @@
+"""An edit as a client sends it: a record's fields, where null means unknown."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from canon.publications import PublicationType
+from catalog.decisions import CATEGORY_FIELDS
+from catalog.models import Category
+
+MAX_FIELD_CHARS = 20_000
+MAX_LIST_ITEMS = 5000  # some physics papers have thousands of authors
+
+
+def _text() -> serializers.CharField:
+    return serializers.CharField(required=False, allow_null=True, allow_blank=True, max_length=MAX_FIELD_CHARS)
+
+
+def _texts(most: int = MAX_LIST_ITEMS) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(max_length=500), required=False, max_length=most)
+
+
+class VersionedSerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField(
+        required=False, help_text="The version that you saw. If it has changed since, nothing is done."
+    )
+    why = serializers.CharField(default="", allow_blank=True, max_length=MAX_FIELD_CHARS)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if unknown := sorted(set(self.initial_data) - set(self.fields)):
+            raise serializers.ValidationError(dict.fromkeys(unknown, "This field cannot be set here."))
+        return attrs
+
+
+class PlaceEditSerializer(serializers.Serializer[Any]):
+    name = _text()
+    region = _text()
+    country = _text()
+    lat = serializers.FloatField(required=False, allow_null=True, min_value=-90, max_value=90)
+    lon = serializers.FloatField(required=False, allow_null=True, min_value=-180, max_value=180)
+
+
+class EditSerializer(VersionedSerializer):
+    url = serializers.CharField(required=False)
+    title = _text()
+    authors = _texts()
+    published = _text()
+    synopsis = _text()
+    publisher = _text()
+    doi = _text()
+    language = _text()
+    type = serializers.ChoiceField([kind.value for kind in PublicationType], required=False, allow_null=True)
+    categories = _texts(most=len(CATEGORY_FIELDS))
+    author_keywords = _texts()
+    place = PlaceEditSerializer(required=False, allow_null=True, help_text="Replaces the whole place.")
+
+    def validate_categories(self, names: list[str]) -> list[Category]:
+        known = {key.casefold(): c for c in self.context["topic"].categories.all() for key in (c.name, c.slug)}
+        if unknown := [name for name in names if name.casefold() not in known]:
+            raise serializers.ValidationError(f"The topic has no category “{unknown[0]}”.")
+        return [known[name.casefold()] for name in names]
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """The edits as catalog.decisions takes them."""
+        edits = {name: "" if value is None else value for name, value in super().validate(attrs).items()}
+        if "categories" in edits:
+            edits |= dict(zip(CATEGORY_FIELDS, [*edits.pop("categories"), None, None], strict=False))
+        if "place" in edits:
+            place = edits.pop("place") or {}
+            edits |= {f"place_{part}": place.get(part) or "" for part in ("name", "region", "country")}
+            edits |= {f"place_{part}": place.get(part) for part in ("lat", "lon")}
+        return edits

@@ -1,0 +1,44 @@
+"""Reading the review queue."""
+
+import django_filters
+from django.db.models import Q, QuerySet
+from django_filters.rest_framework import DjangoFilterBackend, FilterSet
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from catalog.api.base import GUARDED_PROBLEMS, Pages, TopicView
+from catalog.api.replies import ReviewedResource, reviewed_reply
+from catalog.models import Resource
+
+
+class QueueFilter(FilterSet):  # type: ignore[misc]
+    title = django_filters.CharFilter(lookup_expr="icontains", help_text="A part of the title.")
+    category = django_filters.CharFilter(method="in_category", help_text="A category's slug or name.")
+    min_score = django_filters.NumberFilter("score", "gte", help_text="From 0 to 1.")
+
+    class Meta:
+        model = Resource
+        fields = ["site", "type", "language", "origin"]
+
+    def in_category(self, rows: QuerySet[Resource], name: str, value: str) -> QuerySet[Resource]:
+        primary = Q(primary_category__slug=value) | Q(primary_category__name__iexact=value)
+        return rows.filter(primary | Q(secondary_category__slug=value) | Q(secondary_category__name__iexact=value))
+
+
+class QueueView(TopicView):
+    queryset = Resource.objects.none()  # tells the schema which model the filters are for
+    filter_backends = [DjangoFilterBackend]
+    filterset_class = QueueFilter
+    pagination_class = Pages
+    needs = {"GET": "catalog.view_resource"}
+
+    @extend_schema(
+        operation_id="list_queue", tags=["Reviewing"], responses={200: ReviewedResource(many=True)} | GUARDED_PROBLEMS
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        """What awaits a moderator, in review order. Needs `catalog.view_resource`."""
+        queue = Resource.objects.queued().filter(topic=self.topic).order_by("-score", "pk")
+        queue = queue.select_related("primary_category", "secondary_category")
+        page = self.paginate_queryset(self.filter_queryset(queue.prefetch_related("addresses", "found_keywords")))
+        return self.get_paginated_response([reviewed_reply(resource, slug, request) for resource in page or ()])

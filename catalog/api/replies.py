@@ -1,0 +1,115 @@
+"""What the API answers, each beside the description of it that the OpenAPI schema is made from."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+from rest_framework import serializers
+
+from catalog.models import Resource
+from catalog.record import Record, as_record
+from catalog.search.request import FACETS
+
+
+def _text(help_text: str = "") -> serializers.CharField:
+    return serializers.CharField(allow_null=True, help_text=help_text)
+
+
+def _texts(help_text: str = "") -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), help_text=help_text)
+
+
+class KeywordCount(serializers.Serializer[Any]):
+    keyword = serializers.CharField()
+    count = serializers.IntegerField()
+
+
+class Place(serializers.Serializer[Any]):
+    name = _text()
+    country = _text("An ISO 3166-1 code.")
+    lat = serializers.FloatField(allow_null=True)
+    lon = serializers.FloatField(allow_null=True)
+    source = _text()  # type: ignore[assignment]
+
+
+class PublicResource(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    url = serializers.CharField()
+    other_urls = _texts()
+    title = _text()
+    authors = _texts()
+    published = _text("2021, 2021-08 or 2021-08-31.")
+    synopsis = _text()
+    publisher = _text()
+    doi = _text()
+    language = _text()
+    type = _text()
+    categories = _texts("Names, the primary first.")
+    keywords = KeywordCount(many=True)
+    author_keywords = _texts()
+    referrals = serializers.IntegerField(help_text="How many pages link to it.")
+    place = Place(allow_null=True)
+    site = serializers.CharField()
+    format = _text()
+    health = serializers.ChoiceField(Resource.Health.choices)
+    archived_url = _text()
+    added = serializers.DateTimeField(allow_null=True, help_text="When it was approved.")
+    version = serializers.IntegerField(help_text="Rises with each decision.")
+    page_url = serializers.CharField(help_text="Its page on this site, once it is approved.")
+
+
+def resource_reply(resource: Resource, slug: str, request: HttpRequest) -> Record:
+    return {
+        "id": resource.pk,
+        **as_record(resource),
+        "site": resource.site,
+        "format": resource.format or None,
+        "health": resource.health,
+        "archived_url": resource.archived_url or None,
+        "added": resource.decided_at if resource.status == Resource.Status.APPROVED else None,
+        "version": resource.version,
+        "page_url": request.build_absolute_uri(reverse("site:resource", args=[slug, resource.pk])),
+    }
+
+
+class ReviewedResource(PublicResource):
+    status = serializers.ChoiceField(Resource.Status.choices)
+    rejection = _text()
+    score = serializers.FloatField(help_text="How likely it is to be on topic, 0 to 1.")
+    reason = _text("Why it was queued.")
+
+
+def reviewed_reply(resource: Resource, slug: str, request: HttpRequest) -> Record:
+    return resource_reply(resource, slug, request) | {
+        "status": resource.status,
+        "rejection": resource.rejection or None,
+        "score": resource.score,
+        "reason": resource.reason or None,
+    }
+
+
+class FoundResource(PublicResource):
+    snippet = serializers.CharField(allow_blank=True, help_text="HTML: escaped text, with the matches in <mark>.")
+
+
+class FacetValue(serializers.Serializer[Any]):
+    value = serializers.CharField(help_text="Send it back in the parameter of the facet's name.")
+    count = serializers.IntegerField()
+
+
+class FacetCounts(serializers.Serializer[Any]):
+    def get_fields(self) -> dict[str, Any]:
+        return {facet: FacetValue(many=True) for facet in FACETS}
+
+
+class SearchReply(serializers.Serializer[Any]):
+    count = serializers.IntegerField()
+    next = _text()
+    previous = _text()
+    did_you_mean = _text()
+    results = FoundResource(many=True)
+    facets = FacetCounts()
+
+
+class Completions(serializers.Serializer[Any]):
+    completions = _texts()

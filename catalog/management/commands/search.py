@@ -1,0 +1,75 @@
+import json
+import textwrap
+from argparse import ArgumentParser
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.http import HttpRequest, QueryDict
+from django.urls import reverse
+from rest_framework.utils.encoders import JSONEncoder
+
+from catalog.api.searching import search_reply
+from catalog.management import base
+from catalog.search.finding import Results
+from catalog.search.request import PAGE_SIZE, Sort, read_search
+
+LOCAL_SITE = "http://localhost:8000"
+
+
+class _SiteRequest(HttpRequest):
+    """Gives the reply's links the address of the site, though no one asked through it."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__()
+        self.path = path
+        self._site = urlsplit(settings.KB_SITE_URL or LOCAL_SITE)
+
+    def get_host(self) -> str:
+        return str(self._site.netloc)
+
+    @property
+    def scheme(self) -> str:
+        return str(self._site.scheme)
+
+
+class Command(base.Command):
+    help = "Search a topic's approved resources, as the site does."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument("query", metavar="QUERY", nargs="*", help="put -- before one that starts with a minus")
+        parser.add_argument("--category", action="append", default=[], help="a slug or a name; may be repeated")
+        parser.add_argument("--sort", choices=Sort.values, default=Sort.RELEVANCE.value)
+        parser.add_argument("--page", type=base.positive, default=1)
+        parser.add_argument("--page-size", type=base.positive, default=PAGE_SIZE)
+        parser.add_argument("--json", action="store_true", help="print the API's reply")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        topic = self.topic(options["slug"])
+        parameters = QueryDict(mutable=True)
+        parameters.update({name: str(options[name]) for name in ("sort", "page", "page_size")})
+        parameters["q"] = " ".join(options["query"])
+        parameters.setlist("category", options["category"])
+        search, mistakes = read_search(parameters)
+        for name, messages in mistakes.items():
+            raise CommandError(f"--{name}: {messages[0]}")
+        results = Results(topic, search)
+        if search.page > results.pages:
+            raise CommandError(f"The last page is {results.pages}.")
+        if options["json"]:
+            reply = search_reply(results, _SiteRequest(reverse("api:resources", args=[topic.slug])))
+            self.stdout.write(json.dumps(reply, cls=JSONEncoder, ensure_ascii=False))
+        else:
+            self._list(results)
+
+    def _list(self, results: Results) -> None:
+        for hit in results.hits:
+            snippet = textwrap.wrap("".join(piece.text for piece in hit.snippet), 100)
+            lines = (str(hit.resource), hit.resource.url, *snippet)
+            # Crawled text must not reach the terminal as an escape sequence.
+            self.stdout.write("\n  ".join("".join(filter(str.isprintable, line)) for line in lines) + "\n\n")
+        pages = f" This is page {results.search.page} of {results.pages}." if results.pages > 1 else ""
+        spelling = f" Did you mean “{results.did_you_mean}”?" if results.did_you_mean else ""
+        self.say(f"{results.count:,} found.{pages}{spelling}")

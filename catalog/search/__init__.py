@@ -1,0 +1,1 @@
+"""Searching a topic's approved resources. `finding.Results` answers a `request.Search`."""

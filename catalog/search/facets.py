@@ -1,0 +1,89 @@
+"""Narrowing a search by facets, and counting what each further choice would give."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from tantivy import Query
+
+from catalog.models import Category
+from catalog.search.index import Snapshot
+from catalog.search.labels import label
+from catalog.search.matching import all_of, any_of, term
+from catalog.search.request import FACETS, Search
+
+MAX_LISTED_VALUES = {facet: 300 if facet in ("category", "year", "country") else 30 for facet in FACETS}
+MIN_COUNTED_VALUES = 1000  # in each segment of the index, so that the listed counts are exact
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    value: str  # as an address has it
+    label: str
+    count: int
+    chosen: bool
+
+
+class Facets:
+    def __init__(self, search: Search, categories: Sequence[Category]) -> None:
+        self._categories = {category.slug: category for category in categories}
+        self._slugs = {str(category.pk): category.slug for category in categories}
+        self.search = replace(search, chosen={facet: self._tidy(facet, v) for facet, v in search.chosen.items()})
+        self._filters = {facet: self._filter(facet, values) for facet, values in self.search.chosen.items() if values}
+
+    def narrow(self, query: Query, ignoring: str = "") -> Query:
+        return all_of([query, *(narrower for facet, narrower in self._filters.items() if facet != ignoring)])
+
+    def count(self, index: Snapshot, found: Query) -> dict[str, list[Choice]]:
+        """Choosing a second value of a facet widens the search, so a facet's counts ignore its own choices."""
+        widening = [facet for facet in self._filters if not self._needs_all(facet)]
+        counts = _count(index, self.narrow(found), [facet for facet in FACETS if facet not in widening])
+        for facet in widening:
+            counts |= _count(index, self.narrow(found, ignoring=facet), [facet])
+        counts["category"] = {self._slugs[pk]: n for pk, n in counts["category"].items() if pk in self._slugs}
+        for facet, values in self.search.chosen.items():
+            for value in set(values) - set(counts[facet]):
+                counts[facet][value] = index.count(all_of([self.narrow(found, facet), self._has(facet, value)]))
+        return {facet: self._choices(facet, counts[facet]) for facet in FACETS}
+
+    def _tidy(self, facet: str, values: Iterable[str]) -> tuple[str, ...]:
+        spell = {"category": self._slug, "country": str.upper, "site": str.lower, "type": str.lower}.get(facet, str)
+        return tuple(dict.fromkeys(map(spell, values)))
+
+    def _slug(self, value: str) -> str:
+        if value in self._categories:
+            return value
+        for category in self._categories.values():
+            if value in category.former_slugs or value.casefold() == category.name.casefold():
+                return category.slug
+        return value
+
+    def _needs_all(self, facet: str) -> bool:
+        return facet == "category" and self.search.all_categories
+
+    def _filter(self, facet: str, values: Iterable[str]) -> Query:
+        return (all_of if self._needs_all(facet) else any_of)([self._has(facet, value) for value in values])
+
+    def _has(self, facet: str, value: str) -> Query:
+        if facet != "category":
+            return term(facet, value)
+        return term(facet, str(self._categories[value].pk)) if value in self._categories else Query.empty_query()
+
+    def _choices(self, facet: str, counts: Mapping[str, int]) -> list[Choice]:
+        chosen = self.search.chosen.get(facet, ())
+        choices = [Choice(value, self._label(facet, value), n, value in chosen) for value, n in counts.items()]
+        if facet == "year":
+            return sorted(choices, key=lambda choice: choice.value, reverse=True)
+        return sorted(choices, key=lambda choice: (-choice.count, choice.label.casefold()))
+
+    def _label(self, facet: str, value: str) -> str:
+        known = facet == "category" and value in self._categories
+        return self._categories[value].name if known else label(facet, value)
+
+
+def _count(index: Snapshot, query: Query, facets: Sequence[str]) -> dict[str, dict[str, int]]:
+    wanted = {
+        facet: {"terms": {"field": facet, "size": MAX_LISTED_VALUES[facet], "segment_size": MIN_COUNTED_VALUES}}
+        for facet in facets
+    }
+    answer = index.searcher.aggregate(index.public(query), wanted)
+    return {facet: {bucket["key"]: bucket["doc_count"] for bucket in answer[facet]["buckets"]} for facet in facets}

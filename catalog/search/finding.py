@@ -1,0 +1,104 @@
+"""Answering a search. The index only names resources: what is shown is read from the database, if it is public."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from tantivy import Occur, Query
+
+from catalog.models import Resource, ResourceText, Topic
+from catalog.search.facets import Choice, Facets
+from catalog.search.index import current_index
+from catalog.search.matching import all_of, match
+from catalog.search.request import Search, Sort
+from catalog.search.snippets import Marker, Passage, is_marked
+from catalog.search.spelling import corrected
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    resource: Resource
+    title: Passage
+    snippet: Passage
+    partial: bool  # it lacks some of a short query's words
+
+
+class Results:
+    """What a search finds. Each part is worked out when it is first asked for, from one moment of the index."""
+
+    def __init__(self, topic: Topic, search: Search) -> None:
+        self.topic = topic
+        self._index = current_index(topic)
+        self._facets = Facets(search, list(topic.categories.all()))
+        self.search = self._facets.search  # with its categories as slugs, however they were named
+        self._match = match(topic, self._index, search.text)
+
+    @cached_property
+    def count(self) -> int:
+        return sum(count for _, count in self._tiers)
+
+    @property
+    def pages(self) -> int:
+        return max(1, math.ceil(self.count / self.search.page_size))
+
+    @cached_property
+    def facets(self) -> dict[str, list[Choice]]:
+        return self._facets.count(self._index, self._match.found)
+
+    @cached_property
+    def did_you_mean(self) -> str | None:
+        return corrected(self._index, self.search.text)
+
+    @cached_property
+    def hits(self) -> list[Hit]:
+        """The page that was asked for."""
+        start = (self.search.page - 1) * self.search.page_size
+        ids = self.ids(start, start + self.search.page_size)
+        complete = set(ids[: max(0, self._tiers[0][1] - start)])
+        resources = public_resources(ids)
+        marker = Marker(self._match.stems)
+        snippets = _snippets(resources, marker)
+        return [Hit(r, marker.whole(str(r)), snippets[r.pk], partial=r.pk not in complete) for r in resources]
+
+    @cached_property
+    def _tiers(self) -> list[tuple[Query, int]]:
+        """The parts of what is found, in the order in which they are listed, each with its count."""
+        found, complete = self._match.found, self._match.complete
+        parts = [complete, all_of([found], but_not=[complete])] if complete else [found]
+        return [(query, self._index.count(query)) for query in map(self._facets.narrow, parts)]
+
+    def ids(self, start: int, end: int) -> list[int]:
+        """A slice of all that is found, in order."""
+        ids: list[int] = []
+        for query, count in self._tiers:
+            first, last = max(start, 0), min(end, count)
+            if first < last:
+                ids += [pk for pk, _ in self._ranked(query, last - first, first)]
+            start, end = start - count, end - count
+        return ids
+
+    def _ranked(self, query: Query, limit: int, offset: int) -> list[tuple[int, float]]:
+        if self.search.sort != Sort.RELEVANCE:
+            return self._index.best(query, limit, offset, order_by=self.search.sort)
+        if not self._match.score:
+            return self._index.best(query, limit, offset, order_by="weight")
+        scored = [(Occur.Must, Query.const_score_query(query, 0)), (Occur.Should, self._match.score)]
+        return self._index.best(Query.boolean_query(scored), limit, offset)
+
+
+def public_resources(ids: Sequence[int]) -> list[Resource]:
+    """Those that are public, in the order given, ready for `as_record`."""
+    rows = Resource.objects.public().select_related("primary_category", "secondary_category")
+    found = rows.prefetch_related("addresses", "found_keywords").in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]
+
+
+def _snippets(resources: Sequence[Resource], marker: Marker) -> dict[int, Passage]:
+    """From the synopsis, unless only the text has the match."""
+    snippets = {resource.pk: marker.snippet(resource.synopsis) for resource in resources}
+    unmarked = [pk for pk, snippet in snippets.items() if marker.stems and not is_marked(snippet)]
+    for pk, text in ResourceText.objects.filter(pk__in=unmarked).values_list("pk", "text"):
+        if is_marked(snippet := marker.snippet(text)):
+            snippets[pk] = snippet
+    return snippets

@@ -1,0 +1,23 @@
+"""Names for the codes that resources carry."""
+
+from functools import cache
+
+from babel import Locale
+
+
+@cache
+def _english() -> Locale:
+    return Locale("en")
+
+
+def label(facet: str, value: str) -> str:
+    """How a facet's value reads on a page."""
+    if facet == "language":
+        code, _, variety = value.partition("-")
+        name = _english().languages.get(code.lower())
+        return f"{name} ({variety})" if name and variety else str(name or value)
+    if facet == "country":
+        return str(_english().territories.get(value.upper(), value))
+    if facet == "format":
+        return {"html": "Web page", "text": "Plain text"}.get(value, value.upper())
+    return value.capitalize() if facet == "type" else value

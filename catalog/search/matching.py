@@ -1,0 +1,117 @@
+"""Which resources a query's text finds, and how they are scored."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from tantivy import Occur, Query
+
+from catalog.models import Topic
+from catalog.search.aliases import Aliases, Idea, Stems, aliases_of
+from catalog.search.index import Snapshot
+from catalog.search.schema import SCHEMA
+from catalog.search.syntax import Condition, parse
+from catalog.search.words import stem
+
+SHORT_QUERY_IDEAS = 4  # up to this many, resources that have them all come first
+ENOUGH_RESULTS = 10  # with fewer that have them all, those that have only some follow
+MAX_SCORED_IDEAS = 32  # a longer query is represented by its rarest words
+BOOSTS = {"summary": 0.5, "title": 0.3}
+PHRASE_BOOST = 0.5
+
+
+@dataclass(frozen=True)
+class Match:
+    found: Query  # its score counts for nothing
+    score: Query | None = None  # None if no word was asked for
+    complete: Query | None = None  # if only some of what is found has every word: that part, which comes first
+    stems: frozenset[str] = frozenset()  # to mark in the results
+
+
+def all_of(queries: Iterable[Query], but_not: Iterable[Query] = ()) -> Query:
+    wanted = [(Occur.Must, query) for query in queries] or [(Occur.Must, Query.all_query())]
+    clauses = wanted + [(Occur.MustNot, query) for query in but_not]
+    return Query.boolean_query(clauses) if len(clauses) > 1 else wanted[0][1]
+
+
+def any_of(queries: Iterable[Query], at_least: int = 1) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries], at_least)
+
+
+def term(field: str, value: str) -> Query:
+    return Query.term_query(SCHEMA, field, value, index_option="freq")
+
+
+def match(topic: Topic, index: Snapshot, text: str) -> Match:
+    wording, aliases = parse(text), aliases_of(topic)
+    if text and not wording.words and not wording.conditions:
+        return Match(Query.empty_query())
+    required = [_condition(c, aliases) for c in wording.conditions if not c.excluded]
+    excluded = [_condition(c, aliases) for c in wording.conditions if c.excluded]
+    quoted = [aliases.phrase(c.words) for c in wording.conditions if c.kind == "phrase" and not c.excluded]
+    loose = aliases.ideas(wording.words)
+    if not loose and not quoted:
+        return Match(all_of(required, excluded))
+
+    is_short = len(loose) <= SHORT_QUERY_IDEAS
+    loose = loose if is_short else _rarest(index, loose)
+    scores = [query for idea in (*loose, *quoted[:MAX_SCORED_IDEAS]) for query in _scores(idea)]
+    stems = frozenset(word for idea in (*loose, *quoted) for word in _stems(idea))
+    present = [_anywhere(idea) for idea in loose]
+    some = all_of([*required, any_of(present, at_least=_needed(len(present)))], excluded)
+    if not is_short:
+        return Match(some, any_of(scores), stems=stems)
+    if len(loose) > 1 and len(wording.words) <= 2 * SHORT_QUERY_IDEAS:
+        scores.append(Query.boost_query(_phrase("title", tuple(map(stem, wording.words))), PHRASE_BOOST))
+    every = all_of([*required, *present], excluded)
+    if len(loose) < 2 or index.count(every) >= ENOUGH_RESULTS:
+        return Match(every, any_of(scores), stems=stems)
+    return Match(some, any_of(scores), complete=every, stems=stems)
+
+
+def _needed(ideas: int) -> int:
+    """How many of a query's ideas make a resource worth listing."""
+    return 1
+
+
+def _rarest(index: Snapshot, ideas: Sequence[Idea]) -> list[Idea]:
+    """The ideas that tell resources apart best, without those that no resource has."""
+    holders = {idea: index.searcher.doc_freq("everything", idea.typed[0]) for idea in ideas}
+    known = [idea for idea in ideas if holders[idea] or idea.aliases or idea.acronyms]
+    return sorted(known, key=holders.__getitem__)[:MAX_SCORED_IDEAS]
+
+
+def _phrase(field: str, words: Stems) -> Query:
+    return Query.phrase_query(SCHEMA, field, list(words)) if len(words) > 1 else term(field, words[0])
+
+
+def _otherwise_written(idea: Idea) -> list[Query]:
+    return [*(_phrase("everything", alias) for alias in idea.aliases), *(term("acronyms", a) for a in idea.acronyms)]
+
+
+def _anywhere(idea: Idea) -> Query:
+    """Its words need not stand together, so that giving a keyword an alias never narrows a search."""
+    typed = all_of(term("everything", word) for word in idea.typed)
+    others = _otherwise_written(idea)
+    return any_of([typed, *others]) if others else typed
+
+
+def _scores(idea: Idea) -> list[Query]:
+    return [
+        *(term("everything", word) for word in idea.typed),
+        *(Query.boost_query(term(field, word), boost) for field, boost in BOOSTS.items() for word in idea.typed),
+        *_otherwise_written(idea),
+        *(Query.boost_query(_phrase("title", alias), sum(BOOSTS.values())) for alias in idea.aliases),
+    ]
+
+
+def _stems(idea: Idea) -> list[str]:
+    return [*idea.typed, *(word for alias in idea.aliases for word in alias), *map(stem, idea.acronyms)]
+
+
+def _condition(condition: Condition, aliases: Aliases) -> Query:
+    if condition.kind == "site":
+        return term("within", condition.words[0])
+    if condition.kind == "author":
+        return all_of(term("authors", word) for word in condition.words)
+    idea = aliases.phrase(condition.words)
+    return any_of([_phrase("everything", idea.typed), *_otherwise_written(idea)])

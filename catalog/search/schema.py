@@ -1,0 +1,110 @@
+"""What the index holds about each resource."""
+
+import re
+from collections.abc import Collection, Iterator
+from urllib.parse import unquote
+
+from tantivy import Document, Schema, SchemaBuilder
+
+from canon.spelling import spaced
+from canon.urls import site_of
+from catalog.models import Address, FoundKeyword, Resource
+from catalog.search.request import FACETS
+
+VERSION = 1  # raise it after any change here or in `words`, and every index rebuilds itself
+QUALITY_WEIGHT = 0.5  # tantivy multiplies a score by log2(2 + weight): the best quality adds about a third
+ACRONYM = re.compile(r"[A-Z][A-Z0-9]+")
+
+
+def _schema() -> Schema:
+    builder = SchemaBuilder()
+    builder.add_unsigned_field("id", indexed=True, fast=True)
+    # `everything` decides what matches. The next two only raise the rank of a match in a prominent place.
+    builder.add_text_field("everything", tokenizer_name="stems")
+    builder.add_text_field("summary", tokenizer_name="stems", index_option="freq")
+    builder.add_text_field("title", tokenizer_name="stems")
+    builder.add_text_field("spellings", tokenizer_name="words", index_option="basic")
+    builder.add_text_field("authors", tokenizer_name="words")
+    builder.add_text_field("acronyms", tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("within", tokenizer_name="raw", index_option="basic")
+    for facet in FACETS:
+        builder.add_text_field(facet, fast=True, tokenizer_name="raw", index_option="basic")
+    for number in ("date", "added", "referrals"):
+        builder.add_unsigned_field(number, fast=True)
+    for measure in ("weight", "lat", "lon"):
+        builder.add_float_field(measure, fast=True)
+    return builder.build()
+
+
+SCHEMA = _schema()
+
+
+def documents(ids: Collection[int]) -> Iterator[Document]:
+    """The entries of those of these resources that are public."""
+    addresses: dict[int, list[str]] = {pk: [] for pk in ids}
+    for pk, url in Address.objects.filter(resource__in=ids).values_list("resource", "url"):
+        addresses[pk].append(url)
+    keywords: dict[int, list[str]] = {pk: [] for pk in ids}
+    for pk, keyword in FoundKeyword.objects.filter(resource__in=ids).values_list("resource", "keyword"):
+        keywords[pk].append(keyword)
+    for resource in Resource.objects.public().filter(pk__in=ids).select_related("full_text"):
+        urls = list(dict.fromkeys([resource.url, *addresses[resource.pk]]))
+        fields = _words(resource, urls, keywords[resource.pk]) | _facets(resource, keywords[resource.pk])
+        yield Document.from_dict({**fields, **_numbers(resource), "within": _domains(urls)}, SCHEMA)
+
+
+def _words(resource: Resource, urls: list[str], keywords: list[str]) -> dict[str, list[str]]:
+    """Each part is a value of its own, so that no phrase runs from one into the next."""
+    title = spaced(resource.title)
+    authors = [spaced(author) for author in resource.authors]
+    place = (resource.place_name, resource.place_region)
+    about = (resource.synopsis, *keywords, *resource.author_keywords, *resource.anchor_text.splitlines(), *place)
+    summary = [title, *authors, *(spaced(part) for part in about if part)]
+    text = resource.full_text.text if hasattr(resource, "full_text") else ""
+    prose = [*summary, spaced(resource.publisher), spaced(text)]
+    addresses = [spaced(unquote(url.partition("://")[2])) for url in urls]
+    return {
+        "everything": [*prose, *addresses, spaced(resource.doi)],
+        "summary": summary,
+        "title": [title],
+        "spellings": prose,
+        "authors": authors,
+        "acronyms": list(set(ACRONYM.findall(" ".join(prose)))),
+    }
+
+
+def _facets(resource: Resource, keywords: list[str]) -> dict[str, list[str]]:
+    # Categories go by id, so that renaming one changes nothing here.
+    categories = {resource.primary_category_id, resource.secondary_category_id}
+    single = {
+        "type": resource.type,
+        "year": resource.published[:4],
+        "country": resource.place_country.upper(),
+        "region": resource.place_region,
+        "site": resource.site,
+        "format": resource.format,
+        "language": resource.language,
+    }
+    return {facet: [value] for facet, value in single.items() if value} | {
+        "category": [str(pk) for pk in categories if pk],
+        "keyword": list(set(keywords)),
+    }
+
+
+def _numbers(resource: Resource) -> dict[str, float]:
+    numbers = {
+        "id": resource.pk,
+        "date": int(resource.published.replace("-", "").ljust(8, "0")),
+        "added": int((resource.decided_at or resource.found_at).timestamp() * 1e6),
+        "referrals": resource.referrals,
+        "weight": QUALITY_WEIGHT * resource.quality,
+        "lat": resource.place_lat,
+        "lon": resource.place_lon,
+    }
+    return {name: number for name, number in numbers.items() if number is not None}
+
+
+def _domains(urls: list[str]) -> list[str]:
+    """Every name by which `site:` finds these addresses: "news.example.org", "example.org" and "org"."""
+    sites = [site_of(url).split(".") for url in urls]
+    return list({".".join(labels[start:]) for labels in sites for start in range(len(labels))})

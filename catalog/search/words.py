@@ -1,0 +1,38 @@
+"""Turning text into the words that the index holds. Resources and queries take the same path."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+from canon.spelling import spaced
+
+MAX_WORD_BYTES = 64
+
+_LINES = (Path(__file__).parent / "data" / "stop_words.txt").read_text(encoding="utf-8").splitlines()
+STOP_WORDS = frozenset(word for line in _LINES if not line.startswith("#") for word in line.split())
+
+
+def _lower_case_words() -> TextAnalyzerBuilder:
+    return TextAnalyzerBuilder(Tokenizer.simple()).filter(Filter.remove_long(MAX_WORD_BYTES)).filter(Filter.lowercase())
+
+
+# Both expect text that `spaced` has freed of accents.
+ANALYSERS: dict[str, TextAnalyzer] = {
+    "words": _lower_case_words().build(),
+    "stems": _lower_case_words().filter(Filter.stemmer("english")).build(),
+}
+
+
+def words_of(text: str) -> list[str]:
+    return ANALYSERS["words"].analyze(spaced(text))
+
+
+def stems_of(text: str) -> list[str]:
+    """One for each of `words_of(text)`."""
+    return ANALYSERS["stems"].analyze(spaced(text))
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    return "".join(stems_of(word))

@@ -1,0 +1,79 @@
+"""Tags and filters for the public pages."""
+
+import calendar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from django import template
+from django.urls import reverse
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+
+from catalog.models import Resource, Topic
+from catalog.search import labels
+from catalog.search.request import Search
+from catalog.site import citations, colours
+
+if TYPE_CHECKING:
+    from catalog.search.snippets import Passage
+
+MAX_NAMED_AUTHORS = 3
+
+register = template.Library()
+register.filter("palette", colours.palette)
+register.filter("coins", citations.coins)
+
+
+@register.filter
+def marked(passage: "Passage") -> SafeString:
+    return SafeString("".join(f"<mark>{escape(p.text)}</mark>" if p.marked else escape(p.text) for p in passage))
+
+
+@register.filter
+def label(value: str, facet: str) -> str:
+    return labels.label(facet, value)
+
+
+@register.filter
+def web_address(url: str) -> str:
+    """For `href`: only http and https, so that no stored address can run a script."""
+    return url if url.lower().startswith(("http://", "https://")) else ""
+
+
+@register.filter
+def readable_address(url: str) -> str:
+    return "".join(filter(str.isprintable, unquote(url.partition("://")[2]))).removeprefix("www.").removesuffix("/")
+
+
+@register.filter
+def published_date(published: str) -> str:
+    """Such as 31 August 2021, as far as it is known."""
+    year, month, day = [*published.split("-"), "0", "0"][:3]
+    return " ".join(filter(None, [day.lstrip("0"), calendar.month_name[int(month)], year]))
+
+
+@register.filter
+def byline(authors: Sequence[str]) -> str:
+    separator = "; " if any("," in author for author in authors) else ", "
+    more = len(authors) - MAX_NAMED_AUTHORS
+    return separator.join(authors) if more < 2 else f"{separator.join(authors[:MAX_NAMED_AUTHORS])} and {more} others"
+
+
+@register.simple_tag
+def facet_url(topic: Topic, facet: str, value: str) -> str:
+    """The search for everything with one value of a facet."""
+    return reverse("site:search", args=[topic.slug]) + Search(chosen={facet: (value,)}).link()
+
+
+@register.simple_tag
+def phrase_url(topic: Topic, phrase: str, operator: str = "") -> str:
+    words = phrase.replace('"', " ")
+    return reverse("site:search", args=[topic.slug]) + Search(f'{operator}"{words}"').link()
+
+
+@register.filter
+def place(resource: Resource) -> str:
+    """Its place, region and country, each said once."""
+    parts = [*resource.place_name.split(", "), resource.place_region, labels.label("country", resource.place_country)]
+    return ", ".join(dict.fromkeys(filter(None, parts)))
