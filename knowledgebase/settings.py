@@ -26,6 +26,7 @@ KB_ALLOWED_NETWORKS = env.networks("KB_ALLOWED_NETWORKS")
 KB_CONTACT_URL = env.text("KB_CONTACT_URL")
 KB_CRAWL_WORKERS = int(env.number("KB_CRAWL_WORKERS", 2, least=1))
 KB_CRAWL_SLOTS = int(env.number("KB_CRAWL_SLOTS", 8, least=1))
+KB_LEASE_SECONDS = env.number("KB_LEASE_SECONDS", 30, least=2)
 
 # Outside services, each used only once it is set
 
@@ -65,6 +66,7 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
+    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
     "axes",
     "corsheaders",
@@ -103,6 +105,7 @@ TEMPLATES = [
 ]
 ROOT_URLCONF = "knowledgebase.urls"
 WSGI_APPLICATION = "knowledgebase.wsgi.application"
+SILENCED_SYSTEM_CHECKS = ["models.W037"]  # django-q has one partial index, which MySQL can do without
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en-gb"
 STATIC_URL = "static/"
@@ -149,3 +152,22 @@ CONTENT_SECURITY_POLICY = {
 # The site and the API
 
 KB_API_RATE = int(env.number("KB_API_RATE", 120))
+KB_SEMANTIC_MODEL = env.text("KB_SEMANTIC_MODEL")
+CORS_ALLOW_ALL_ORIGINS = True  # safe, since the API takes tokens and never cookies
+CORS_URLS_REGEX = r"^/api/"
+CORS_EXPOSE_HEADERS = ["Retry-After"]
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.TokenAuthentication"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_CLASSES": ["catalog.api.throttling.Throttle"],
+    "NUM_PROXIES": 0,  # the web server says who the client is; a header could be forged
+    "URL_FORMAT_OVERRIDE": None,  # `format` is a facet
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "knowledgebase",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "TAGS": [{"name": name} for name in ("Reading", "Reviewing", "Crawling")],
+}

@@ -23,8 +23,15 @@ _MARKUP = re.compile(r"[\\$~`]|--|''")
 # EndNote escapes nothing, so "5% of $20 & ~3 m" must be taken as it stands. Commands and formulas are passed over.
 _MEANT_AS_TEXT = re.compile(r"\\.|\$[^$\s\\^_]*+[\\^_][^$]{0,200}+\$|([%&#$]|(?<![\w.}])~)")
 _SYMBOLS = {
-    "textbraceleft": "{", "textbraceright": "}", "textasciicircum": "^", "textless": "<", "textgreater": ">",
-    "textbar": "|", "textquotesingle": "'", "textquotedbl": '"', "textunderscore": "_",
+    "textbraceleft": "{",
+    "textbraceright": "}",
+    "textasciicircum": "^",
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "textquotesingle": "'",
+    "textquotedbl": '"',
+    "textunderscore": "_",
 }
 
 

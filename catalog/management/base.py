@@ -14,7 +14,8 @@ from catalog.models import Topic
 class Command(BaseCommand):
     """Keeps standard output for results, and fails with one line, not a traceback."""
 
-    requires_system_checks = []  # `start` and `doctor` run them; they load every view, which a script should not wait for
+    # The checks load every view, which a script should not wait for. `start` runs them.
+    requires_system_checks = []
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color")
     }

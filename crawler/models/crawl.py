@@ -10,13 +10,15 @@ class Crawl(models.Model):
 
     topic = models.OneToOneField(Topic, models.CASCADE, primary_key=True, related_name="crawl")
     running = models.BooleanField(default=False)
+    started_at = models.DateTimeField(null=True)
     pages = models.PositiveBigIntegerField(default=0)
     last_page_at = models.DateTimeField(null=True)
 
     # How far each kind of catching up has got.
     links_trained_on = models.PositiveBigIntegerField(default=0)  # pages
+    links_version = models.PositiveIntegerField(default=0)
     reordered_to = models.BigIntegerField(null=True)  # a URL's id; null when the frontier is in order
-    referrals_counted_to = models.BigIntegerField(default=0)  # a link's id
+    referrals_counted_to = models.DateTimeField(null=True)
     decisions_followed_to = models.BigIntegerField(default=0)  # a decision's id
     judged_with = models.BigIntegerField(null=True)  # a hash of the keywords that the stored text was last judged by
 

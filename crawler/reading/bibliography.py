@@ -34,7 +34,7 @@ def keywords_in(lists: Iterable[str]) -> tuple[str, ...]:
     found: dict[str, str] = {}
     for listed in lists:
         for entry in _STRONG_SEPARATOR.split(listed) if _STRONG_SEPARATOR.search(listed) else re.split("[,，]", listed):
-            keyword = one_line(entry).strip(" .,\"“”").removeprefix("and ")
+            keyword = one_line(entry).strip(' .,"“”').removeprefix("and ")
             if 1 < len(keyword) <= _MAX_KEYWORD_CHARS:
                 found.setdefault(keyword.casefold(), keyword)
     return tuple(found.values())[:MAX_KEYWORDS]

@@ -50,7 +50,9 @@ def year_in(text: str) -> str:
 
 def labelled_date(text: str, label: str) -> str:
     """The date that follows one of the phrases listed under `label` in dates.toml."""
-    for match in pattern("dates", label, r"\b(?:{})\b(?=\W{0,3}(?:(?:on|in|am|le|el|em) )?(?:\d|\w+\.?,? \d))").finditer(text):
+    for match in pattern(
+        "dates", label, r"\b(?:{})\b(?=\W{0,3}(?:(?:on|in|am|le|el|em) )?(?:\d|\w+\.?,? \d))"
+    ).finditer(text):
         if found := date_in(re.split("[;|\n]", text[match.end() : match.end() + _CHARS_AFTER_LABEL].lstrip())[0]):
             return found
     return ""

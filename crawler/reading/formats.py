@@ -25,7 +25,9 @@ def format_of(source: Source) -> str:
     if found := next((name for mark, name in _SIGNATURES.items() if head.lstrip().startswith(mark)), ""):
         return found
     # Readers allow a few stray bytes before a PDF's header, but a page may also just mention one.
-    if (header := _PDF.search(head, 0, 1024)) and (not head[: header.start()].strip() or b"%%EOF" in source.body[-1024:]):
+    if (header := _PDF.search(head, 0, 1024)) and (
+        not head[: header.start()].strip() or b"%%EOF" in source.body[-1024:]
+    ):
         return "pdf"
     is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     opening = head.decode("utf-16" if is_wide else "utf-8-sig", errors="replace").lstrip()

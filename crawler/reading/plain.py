@@ -21,7 +21,9 @@ def read_plain(source: Source, *, is_csv: bool) -> Document:
     if is_csv or _is_table(lines):
         rows = paragraphs("\n".join(line.strip(",;\t") for line in lines))
         caption = rows.partition("\n")[0]
-        title = "" if re.search(r"[,;\t]", next(filter(None, lines), "").strip(",;\t")) else as_heading(caption.strip('"'))
+        title = (
+            "" if re.search(r"[,;\t]", next(filter(None, lines), "").strip(",;\t")) else as_heading(caption.strip('"'))
+        )
         return described(Document(source.url, "csv", title if " " in title else "", rows), source)
     text = paragraphs("\n".join(_unwrapped(lines)))
     title = as_heading(text.partition("\n")[0].strip("#=* ").removeprefix("Title: "))
@@ -43,7 +45,12 @@ def _unwrapped(lines: list[str]) -> list[str]:
     for raw in lines:
         line = "" if _RULE.fullmatch(raw) else raw.strip()
         is_full = len(before) in _WRAPPED_CHARS and (line[:1].islower() or len(before) >= 0.8 * len(line))
-        if line and is_full and not _LIST_ITEM.match(line) and (len(joined) > 1 or line[0].islower() or len(joined[0]) > 1):
+        if (
+            line
+            and is_full
+            and not _LIST_ITEM.match(line)
+            and (len(joined) > 1 or line[0].islower() or len(joined[0]) > 1)
+        ):
             if before.endswith("-") and before[-2].isalpha() and line[0].islower():
                 joined[-1][-1] = joined[-1][-1][:-1] + line
             else:

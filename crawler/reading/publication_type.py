@@ -53,7 +53,12 @@ def _evidence(document: Document) -> dict[PublicationType, float]:
     }
     scores: dict[PublicationType, float] = {}
     for kind in map(PublicationType, table("types")):
-        signs = Counter({place: len({sign.lastindex for sign in _signs(kind, place).finditer(text)}) for place, text in places.items()})
+        signs = Counter(
+            {
+                place: len({sign.lastindex for sign in _signs(kind, place).finditer(text)})
+                for place, text in places.items()
+            }
+        )
         scores[kind] = sum(_WEIGHTS[place] * min(count, _MAX_SIGNS_COUNTED) for place, count in signs.items())
     if document.doi and document.abstract:
         scores[PublicationType.JOURNAL_ARTICLE] += _WEIGHTS["front"]

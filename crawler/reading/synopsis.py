@@ -20,7 +20,9 @@ _WEIGHED_PARAGRAPHS = 30
 _SENTENCE_WORDS = range(5, 71)
 _MAX_WEIGHT = 3
 _FOOTNOTE = re.compile(r" ?\[(?:\d[\d,–\- ]{0,20}|citation needed)\]")
-_NOT_PROSE = re.compile(r"[{}|©@\\]|https?://|www\.|doi:|>>>| = |==|\.{4}|\. \. \.|\(\d{4}\)\.|\bpp?\. ?\d|\d\(\d+\)[:,]")
+_NOT_PROSE = re.compile(
+    r"[{}|©@\\]|https?://|www\.|doi:|>>>| = |==|\.{4}|\. \. \.|\(\d{4}\)\.|\bpp?\. ?\d|\d\(\d+\)[:,]"
+)
 _SPACED_OUT = re.compile(r"(?<=\() | (?=[,.;)](?: |$))")
 
 
@@ -36,7 +38,9 @@ def synopsis(document: Document, weigh: Callable[[str], float]) -> str:
     chosen: list[int] = []
     for place in sorted(range(len(candidates)), key=lambda place: -scores[place]):
         length = sum(len(candidates[other]) for other in [*chosen, place])
-        if len(chosen) >= MIN_SENTENCES and (len(chosen) == MAX_SENTENCES or length > _ENOUGH_CHARS or scores[place] < 1):
+        if len(chosen) >= MIN_SENTENCES and (
+            len(chosen) == MAX_SENTENCES or length > _ENOUGH_CHARS or scores[place] < 1
+        ):
             break
         chosen.append(place)
     return " ".join(candidates[place] for place in sorted(chosen))

@@ -48,7 +48,9 @@ def _title(stated: str, contents: Contents, *, is_table: bool) -> str:
     """The title in the properties, else the first heading, else the first line that looks like one."""
     lines = [line for line in contents.lines[:_LINES_BEFORE_TITLE] if " | " not in line]
     if is_table:  # its headings are the names of its sheets
-        return stated or next(filter(None, (as_heading(line) for line in lines[:2] if line not in contents.headings)), "")
+        return stated or next(
+            filter(None, (as_heading(line) for line in lines[:2] if line not in contents.headings)), ""
+        )
     first = as_heading(lines[0]) if lines else ""
     heading = next(filter(None, (as_heading(line) for line in lines if line in contents.headings)), "")
     # A title that was only made large and bold stands before the headings of the sections.

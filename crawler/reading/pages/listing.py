@@ -44,7 +44,9 @@ def _is_named_as_one(page: Page, title: str) -> bool:
 
 def _teasers(page: Page, content: ElementNode) -> list[ElementNode]:
     """The short items that are each headed by a link to another page."""
-    links = page.select(":is(h2, h3, h4) > a[href]:not([href^='#']), a[href]:not([href^='#']) > :is(h2, h3, h4)", content)
+    links = page.select(
+        ":is(h2, h3, h4) > a[href]:not([href^='#']), a[href]:not([href^='#']) > :is(h2, h3, h4)", content
+    )
     items = {item for link in links if (item := link.closest("article, li, div")) is not None}
     return [item for item in items if len(text_of(item)) <= _MAX_TEASER_CHARS]
 

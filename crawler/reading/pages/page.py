@@ -16,7 +16,9 @@ from crawler.reading.text import one_line, paragraphs
 from crawler.reading.wordlists import pattern, table
 
 _MAX_FIELD_CHARS = 20_000
-_TAG = re.compile(r"</?(?:[a-z]+:)?(?:p|div|br|h\d|sec|title)\b[^<>]*>|(</?(?:i|b|em|strong|span|su[bp]|a|italic)\b[^<>]*>)")
+_TAG = re.compile(
+    r"</?(?:[a-z]+:)?(?:p|div|br|h\d|sec|title)\b[^<>]*>|(</?(?:i|b|em|strong|span|su[bp]|a|italic)\b[^<>]*>)"
+)
 
 
 class Page:

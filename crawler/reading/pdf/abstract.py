@@ -58,12 +58,14 @@ def _openings(sheet: Sheet, label: str) -> Iterator[Line]:
     """The first line of the text under, beside or after each heading of this kind."""
     for line in sheet.lines:
         rest = after_label(line.text, label)
-        if rest is None or line.text[0].islower() and " " not in line.text[:3]:
+        if rest is None or (line.text[0].islower() and " " not in line.text[:3]):
             continue
         if rest:
             yield replace(line, text=rest)
             continue
-        beside = [other for other in sheet.lines if abs(other.y - line.y) < 3 and 0 < other.left - line.right < 4 * line.size]
+        beside = [
+            other for other in sheet.lines if abs(other.y - line.y) < 3 and 0 < other.left - line.right < 4 * line.size
+        ]
         wide = replace(line, right=line.right + 3 * line.size)
         under = [other for other in sheet.below(wide) if other.y - line.y < 8 * line.size]
         # A heading in the margin has its text beside it, and one in a centred box may have it some way down.
@@ -96,7 +98,12 @@ def _abstract_from(first: Line, sheets: Sequence[Sheet], mender: Mender) -> str:
         lines += _column(following, sheets[page], is_structured=is_structured)
     while len(lines) > 1 and not ends_sentence(lines[-1].text) and ends_sentence(lines[-2].text):
         lines.pop()
-    headed = [line.text + ":" if after_label(line.text, "abstract_part") == "" and line.text[0].isupper() and line.text[-1].isalpha() else line.text for line in lines]
+    headed = [
+        line.text + ":"
+        if after_label(line.text, "abstract_part") == "" and line.text[0].isupper() and line.text[-1].isalpha()
+        else line.text
+        for line in lines
+    ]
     text = mender.joined(headed)
     return tidy_abstract(text) if ". . ." not in text and "....." not in text else ""
 

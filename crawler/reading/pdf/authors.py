@@ -48,7 +48,9 @@ def _organisation(block: Block) -> str:
     if len(block) > 1 and text.lower().endswith((" of", " and", " for", " the", "&")):
         text += " " + block[1].text
     text = pattern("names", "issued", r"^(?:{}):? (?:the )?").sub("", without_credit(text))
-    name = next((part.strip() for part in text.replace("|", ",").replace("•", ",").split(",") if is_organisation(part)), "")
+    name = next(
+        (part.strip() for part in text.replace("|", ",").replace("•", ",").split(",") if is_organisation(part)), ""
+    )
     name = name.removeprefix("the ")
     lower_case = [word for word in name.split() if len(word) > 3 and word.islower()]
     is_name = 1 < len(name.split()) <= _MAX_ORGANISATION_WORDS and not lower_case and not any(map(str.isdigit, name))
@@ -65,10 +67,16 @@ def _under(title: Block, sheet: Sheet) -> list[str]:
     if not bylines:
         return []
     # A subtitle of two or three words can look like a name; a line with marks or initials leaves no doubt.
-    first = next((line for line in bylines[:2] if _is_surely_byline(line) and line.size > 0.6 * bylines[0].size), bylines[0])
+    first = next(
+        (line for line in bylines[:2] if _is_surely_byline(line) and line.size > 0.6 * bylines[0].size), bylines[0]
+    )
     if not _is_surely_byline(first) and first.size > 0.9 * title[0].size and sheet.words > COVER_WORDS:
         return []
-    if len(people(bylines[0].unmarked)) == 1 and bylines[0].size >= first.size and not _could_be_subtitle(bylines[0], title):
+    if (
+        len(people(bylines[0].unmarked)) == 1
+        and bylines[0].size >= first.size
+        and not _could_be_subtitle(bylines[0], title)
+    ):
         first = bylines[0]
     alike = [line for line in head if line.y >= first.y - 2 and line.is_sized_like(first) and line.bold == first.bold]
     return list(_names([line for line in alike if not _is_someone_else(line, sheet)], first))
@@ -103,7 +111,10 @@ def _names(lines: Sequence[Line], first: Line) -> Iterator[str]:
         if above and line.y - above[-1].y < 2.3 * line.size:
             above.append(line)
         elif line.y - max((group[-1].y for group in groups), default=line.y) < 7 * line.size and (
-            line.overlaps(first) or any(abs(group[0].y - line.y) < 3 for group in groups) or line.y - first.y < 3 or len(groups) > 1
+            line.overlaps(first)
+            or any(abs(group[0].y - line.y) < 3 for group in groups)
+            or line.y - first.y < 3
+            or len(groups) > 1
         ):
             groups.append([line])
     for group in groups:
@@ -129,7 +140,7 @@ def _names_in_group(lines: Sequence[Line]) -> list[str]:
 def _after_credit(sheet: Sheet) -> list[str]:
     """Whoever follows "Prepared by", on the same line or under it."""
     for line in sheet.lines:
-        if not has_credit(line.text) or ends_sentence(line.text) and len(line.text) > 80:
+        if not has_credit(line.text) or (ends_sentence(line.text) and len(line.text) > 80):
             continue
         first = line if without_credit(line.text) else next(sheet.below(line), None)
         if first is None:
@@ -153,4 +164,6 @@ def _on_inner_page(sheet: Sheet, title: Title) -> list[str]:
 
 def _over(title: Block, sheet: Sheet) -> list[str]:
     above = [line for line in sheet.lines if 0 < title[0].y - line.y < 6 * title[0].size and line.overlaps(title[0])]
-    return next((people(line.unmarked) for line in above[-1:] if _is_surely_byline(line) or sheet.words <= COVER_WORDS), [])
+    return next(
+        (people(line.unmarked) for line in above[-1:] if _is_surely_byline(line) or sheet.words <= COVER_WORDS), []
+    )

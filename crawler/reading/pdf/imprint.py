@@ -34,7 +34,10 @@ def published_on(sheets: Sequence[Sheet], title: Title | None) -> str:
         or next(filter(None, map(year_in, datelines if is_cover else margins)), "")
         or copyright_year(front)
         or labelled_date(front, "accepted")[:4]
-        or next((date_in(line.text) for sheet in sheets for line in sheet.lines if is_cover and _is_dateline(line, sheet)), "")
+        or next(
+            (date_in(line.text) for sheet in sheets for line in sheet.lines if is_cover and _is_dateline(line, sheet)),
+            "",
+        )
     )
 
 
@@ -63,7 +66,11 @@ def journal_on(sheets: Sequence[Sheet], title: Title) -> str:
 
 
 def _could_be_journal(name: str, title: Title) -> bool:
-    is_other = pattern("headings", "not_a_journal").search(name) or date_in(f"{name} 2000") or squeezed(name) in squeezed(title.text)
+    is_other = (
+        pattern("headings", "not_a_journal").search(name)
+        or date_in(f"{name} 2000")
+        or squeezed(name) in squeezed(title.text)
+    )
     return not is_other and name[0].isupper() and len(name.split()) <= _MAX_JOURNAL_WORDS
 
 

@@ -127,4 +127,4 @@ def _ends_paragraph(line: str, following: str, fullness: float) -> bool:
         return fullness < 0.35 and len(line) > 2 and line[0].isupper() and not line[-1].isdigit()
     if ends_sentence(line):
         return fullness < 0.9 or len(following) < 0.6 * len(line) * (not ends_sentence(following))
-    return fullness < 0.7 or len(line) < 45 > len(following) and line.istitle()
+    return fullness < 0.7 or (len(line) < 45 > len(following) and line.istitle())

@@ -134,7 +134,10 @@ def _links(pdf: Any, page: Any, textpage: Any) -> Iterator[tuple[str, str]]:
         action = pdfium.FPDFLink_GetAction(link)
         if action and 1 < pdfium.FPDFAction_GetURIPath(pdf, action, uri, len(uri)) <= len(uri):
             pdfium.FPDFLink_GetAnnotRect(link, box)
-            yield uri.value.decode(errors="replace"), textpage.get_text_bounded(box.left, box.bottom, box.right, box.top)
+            yield (
+                uri.value.decode(errors="replace"),
+                textpage.get_text_bounded(box.left, box.bottom, box.right, box.top),
+            )
 
 
 def _front_pages(pages: Sequence[Sequence[str]]) -> list[int]:

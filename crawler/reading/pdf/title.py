@@ -102,7 +102,11 @@ def _score(block: Block, text: str, sheet: Sheet, others: Sequence[Sheet], embed
         (0.5, is_periodical),
         (0.5, _SERIES_NUMBER.search(text)),
         (0.55, _is_an_organisation(text)),
-        (0.6, has_credit(text) or (people(block[0].unmarked) and not block[0].text.isupper() and "," in block[0].unmarked)),
+        (
+            0.6,
+            has_credit(text)
+            or (people(block[0].unmarked) and not block[0].text.isupper() and "," in block[0].unmarked),
+        ),
         (0.75, len(block) > 2 and ends_sentence(text) and ". " in text),
         (0.7, not is_cover and block[0].y > 0.55 * sheet.height),
         (0.7, not is_cover and count <= 8 and _is_masthead(key, block, [sheet, *others])),
@@ -119,7 +123,10 @@ def _is_an_organisation(text: str) -> bool:
     names = [word for word in text.split() if word.lower() not in words("language", "joining_words")]
     if not is_organisation(text) or len(names) > 7 or ":" in text or any(word.islower() for word in names):
         return False
-    return is_organisation(names[-1]) or bool(re.search(r"(\w+) (?:of|for) ", text, re.I) and is_organisation(re.split(r" (?:of|for) ", text, flags=re.I)[0].split()[-1]))
+    return is_organisation(names[-1]) or bool(
+        re.search(r"(\w+) (?:of|for) ", text, re.I)
+        and is_organisation(re.split(r" (?:of|for) ", text, flags=re.I)[0].split()[-1])
+    )
 
 
 def _is_masthead(key: str, block: Block, sheets: Sequence[Sheet]) -> bool:

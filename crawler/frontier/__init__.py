@@ -1,0 +1,1 @@
+"""The URLs that wait to be fetched, and whose turn it is."""

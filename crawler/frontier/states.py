@@ -1,0 +1,44 @@
+"""Moves URLs in and out of the waiting frontier, in chunks."""
+
+import time
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from catalog.chunks import id_chunks
+from catalog.models import Topic
+from crawler.frontier.locking import locked
+from crawler.frontier.ranking import rerank
+from crawler.models import Url
+
+WAITING_ITS_TURN = "It is waiting its turn."
+MAX_EXPIRIES = 10  # well above what bad luck gives the pages that shared a worker with the culprit
+
+UNFETCHED = (Url.State.WAITING, Url.State.FETCHING, Url.State.LATER)
+
+
+def move(topic: Topic, urls: QuerySet[Url], state: str, reason: str, **fields: Any) -> int:
+    """Give URLs a state, and say how many there were. A worker that still holds one will find its result refused."""
+    moved = 0
+    for ids in id_chunks(urls):
+        with locked(topic):
+            chunk = urls.filter(pk__in=ids)
+            sites = set(chunk.values_list("site_id", flat=True))
+            moved += chunk.update(state=state, reason=reason, **{"due_at": None, "lease": 0} | fields)
+            rerank(sites)
+    return moved
+
+
+def wake(topic: Topic) -> None:
+    """Put back among the waiting whatever has come due: expired leases, retries and revisits."""
+    now = time.time()
+    # Not filtered by topic at first, or the database may scan the topic in place of the few that are due.
+    due_ids = [pk for pk, owner in Url.objects.filter(due_at__lte=now).values_list("pk", "topic") if owner == topic.pk]
+    if not due_ids:
+        return
+    due = Url.objects.filter(pk__in=due_ids[:2000], due_at__lte=now)
+    expired = due.filter(state=Url.State.FETCHING)
+    fatal = f"A worker died {MAX_EXPIRIES} times while it had this URL."
+    move(topic, expired.filter(expiries__gte=MAX_EXPIRIES - 1), Url.State.FAILED, fatal, expiries=MAX_EXPIRIES)
+    move(topic, expired, Url.State.WAITING, "Its worker stopped, so it waits for another.", expiries=F("expiries") + 1)
+    move(topic, due.exclude(state=Url.State.FETCHING), Url.State.WAITING, "It is due to be fetched again.")

@@ -1,0 +1,1 @@
+"""Trains the models on what people decided, and applies them to what is stored."""

@@ -1,0 +1,66 @@
+"""Retrains the link model as a crawl goes, and reorders the waiting frontier by it."""
+
+from catalog.models import Topic
+from crawler.frontier.bulk import update_rows
+from crawler.frontier.locking import locked
+from crawler.frontier.ranking import PINNED, rerank
+from crawler.judging.links.model import Lead, train_links
+from crawler.loaded import LINK_MODEL, LoadedTopic
+from crawler.models import Crawl, TrainedModel, Url
+
+MIN_PAGES_BETWEEN_TRAININGS = 24
+MAX_PAGES_BETWEEN_TRAININGS = 20_000
+GROWTH_BETWEEN_TRAININGS = 0.15
+MAX_TRAINING_PAGES = 3000  # the latest
+DECIDED_WEIGHT = 3.0
+REORDER_URLS = 1500  # in one step
+MIN_CHANGE = 0.03  # a priority that moves by a smaller share than this is not worth a write
+
+
+def learn_links(loaded: LoadedTopic, crawl: Crawl) -> None:
+    """Take the next small step, if one is due. Workers call this between batches, and so share the work."""
+    gap = GROWTH_BETWEEN_TRAININGS * crawl.links_trained_on
+    gap = min(max(gap, MIN_PAGES_BETWEEN_TRAININGS), MAX_PAGES_BETWEEN_TRAININGS)
+    if crawl.reordered_to is not None:
+        _reorder(loaded)
+    elif crawl.pages >= crawl.links_trained_on + gap:
+        unclaimed = Crawl.objects.filter(pk=crawl.pk, links_trained_on=crawl.links_trained_on)
+        if unclaimed.update(links_trained_on=crawl.pages):
+            _retrain(loaded.topic)
+            _reorder(loaded)
+
+
+def _retrain(topic: Topic) -> None:
+    latest = Url.objects.filter(topic=topic, fetched_at__isnull=False).order_by("-fetched_at")[:MAX_TRAINING_PAGES]
+    leads, outcomes, weights = [], [], []
+    for evidence, anchor, address, relevance, approved in latest.values_list(
+        "evidence", "anchor", "address", "relevance", "approved"
+    ):
+        if evidence and relevance is not None:
+            leads.append(Lead(bytes(evidence), anchor, address))
+            outcomes.append(relevance if approved is None else float(approved))
+            weights.append(1.0 if approved is None else DECIDED_WEIGHT)
+    arrays = train_links(leads, outcomes, weights)
+    with locked(topic) as crawl:
+        model, _ = TrainedModel.objects.get_or_create(topic=topic, name=LINK_MODEL)
+        model.replace_arrays(arrays)
+        model.report = {"pages": len(leads)}
+        model.save()
+        crawl.links_version, crawl.reordered_to = crawl.links_version + 1, 0
+        crawl.save(update_fields=["links_version", "reordered_to"])
+
+
+def _reorder(loaded: LoadedTopic) -> None:
+    with locked(loaded.topic) as crawl:
+        if crawl.reordered_to is None:
+            return
+        waiting = Url.objects.filter(topic=loaded.topic, state=Url.State.WAITING, pk__gt=crawl.reordered_to)
+        columns = waiting.order_by("pk").values_list("pk", "site", "priority", "evidence", "anchor", "address")
+        rows = list(columns[:REORDER_URLS])
+        crawl.reordered_to = rows[-1][0] if len(rows) == REORDER_URLS else None
+        rows = [row for row in rows if row[2] < PINNED and row[3]]
+        priorities = loaded.link_model(crawl).priorities([Lead(*row[3:]) for row in rows])
+        moved = [(new, row) for new, row in zip(priorities, rows, strict=True) if abs(new - row[2]) > MIN_CHANGE * new]
+        update_rows(Url, ["priority"], [(new, row[0]) for new, row in moved])
+        rerank({row[1] for _, row in moved})
+        crawl.save(update_fields=["reordered_to"])

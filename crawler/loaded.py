@@ -1,0 +1,55 @@
+"""What a worker keeps in memory: its means of fetching and reading, and each topic that it serves."""
+
+from functools import cached_property
+
+from django.conf import settings
+
+from catalog.models import Category, Topic
+from crawler.exclusions import Exclusions
+from crawler.fetching.client import Fetcher
+from crawler.frontier.growth import Growth
+from crawler.judging.assessment import Judge
+from crawler.judging.choice import judge_for
+from crawler.judging.links.model import LinkModel
+from crawler.models import Crawl, TrainedModel
+from crawler.profiles import profile_of
+from crawler.reading.reader import Reader
+
+LINK_MODEL = "links"
+
+
+def new_fetcher() -> Fetcher:
+    return Fetcher(settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS)
+
+
+def new_reader() -> Reader:
+    return Reader(settings.KB_TIKA_URL, settings.KB_GROBID_URL)
+
+
+class LoadedTopic:
+    """A topic as it stood at one revision."""
+
+    def __init__(self, topic: Topic) -> None:
+        self.topic = topic
+        self.exclusions = Exclusions.of(topic)
+        self._link_model = LinkModel(None)
+        self._links_version = 0
+
+    @cached_property
+    def judge(self) -> Judge:
+        return judge_for(profile_of(self.topic))
+
+    @cached_property
+    def categories(self) -> dict[str, Category]:
+        return {category.slug: category for category in self.topic.categories.all()}
+
+    def link_model(self, crawl: Crawl) -> LinkModel:
+        """The latest, which changes more often than the rest."""
+        if crawl.links_version != self._links_version:
+            stored = TrainedModel.objects.filter(topic=self.topic, name=LINK_MODEL).first()
+            self._link_model = LinkModel(stored.arrays() if stored else None)
+            self._links_version = crawl.links_version
+        return self._link_model
+
+    def growth(self, crawl: Crawl) -> Growth:
+        return Growth(self.topic, self.exclusions, self.link_model(crawl))

@@ -1,0 +1,40 @@
+import time
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from catalog.management import base
+from crawler.control import allowance, crawl_of, what_waits
+from crawler.foreground import WorkerFailed, crawl
+from crawler.models import Url
+
+
+class Command(base.Command):
+    help = "Crawl a topic in the foreground, until nothing is due within 30 seconds."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument("--max-pages", type=base.positive, metavar="N", help="stop after N more pages")
+        parser.add_argument("--workers", type=base.positive, default=2, metavar="N", help="processes (default 2)")
+
+    def handle(self, slug: str, max_pages: int | None, workers: int, **_: Any) -> None:
+        topic = self.topic(slug)
+        if not Url.objects.filter(topic=topic).exists() and not topic.resources.exists():
+            raise CommandError(f"{topic} has no seeds. Add some in the admin, or under `seeds` in its topic file.")
+        began, pages_before, finds_before = time.monotonic(), crawl_of(topic).pages, topic.resources.count()
+
+        def summary() -> str:
+            pages, finds = crawl_of(topic).pages - pages_before, topic.resources.count() - finds_before
+            return f"Pages fetched: {pages:,} in {time.monotonic() - began:.0f} s. New finds: {finds:,}."
+
+        try:
+            crawl(topic, workers, max_pages, lambda: self.show_progress(summary()) if self.stderr.isatty() else None)
+        except WorkerFailed as failure:
+            raise CommandError(str(failure)) from None
+        finally:
+            self.show_progress("")
+        self.stdout.write(f"{summary()} Awaiting review: {topic.resources.queued().count():,}.")
+        self.stdout.write(
+            " ".join(filter(None, [allowance(topic)[1], what_waits(topic)])) or "Nothing is left to fetch."
+        )

@@ -1,0 +1,62 @@
+import json
+import re
+import textwrap
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from catalog.management import base
+from catalog.record import Record
+from crawler.inspection import Inspector
+
+_ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+://|www\.", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+class Command(base.Command):
+    help = "Read and judge files or addresses as the crawler would, and store no result."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument("inputs", metavar="FILE_OR_URL", nargs="+")
+        parser.add_argument("--json", action="store_true", dest="as_json", help="print a line of JSON for each input")
+
+    def handle(self, slug: str, inputs: list[str], as_json: bool, **_: Any) -> None:
+        errors = []
+        with Inspector(self.topic(slug)) as inspector:
+            for given in inputs:
+                is_address = _ADDRESS.match(given) and ("://" in given or not Path(given).exists())
+                inspection = inspector.address(given) if is_address else inspector.file(Path(given))
+                record = inspection.as_record()
+                record["url"] = record["url"] or (given if is_address else Path(given).absolute().as_uri())
+                self.stdout.write(json.dumps(record) if as_json else _described(given, record))
+                errors += [inspection.error] if inspection.error else []
+        if errors:
+            raise CommandError(f"{len(errors)} of {len(inputs)} could not be read. {errors[0]}")
+
+
+def _described(given: str, record: Record) -> str:
+    if record["error"]:
+        return f"{given}\n  Error       {record['error']}\n"
+    verdict = "Would be queued" if record["relevant"] else "Would not be queued"
+    rows = {
+        "Verdict": f"{verdict} (score {record['score']:.2f}). {record['reason']}",
+        **{name.capitalize(): record[name] for name in ("title", "published", "publisher", "type", "language")},
+        "DOI": record["doi"],
+        "Authors": "; ".join(record["authors"]),
+        "Categories": ", ".join(record["categories"]),
+        "Keywords": ", ".join(f"{found['keyword']} ({found['count']})" for found in record["keywords"]),
+        "Signals": "; ".join(f"{each['name']} ({each['points']:+}): {each['evidence']}" for each in record["signals"]),
+        "Place": record["place"] and f"{record['place']['name']} (from {record['place']['source']})",
+        "Synopsis": record["synopsis"],
+        "Links": len(record["links"]),
+    }
+    # A page must not be able to send commands to the terminal.
+    lines = (
+        textwrap.fill(_CONTROL.sub(" ", str(value)), 100, initial_indent=f"  {name:12}", subsequent_indent=" " * 14)
+        for name, value in rows.items()
+        if value
+    )
+    return "\n".join([given, *lines]) + "\n"

@@ -1,0 +1,1 @@
+"""A claimed URL's way to the queue: request, examine, store."""

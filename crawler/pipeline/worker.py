@@ -1,0 +1,94 @@
+"""Takes claims through the first two steps of the pipeline, many at a time."""
+
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from typing import Self
+
+from django.conf import settings
+
+from crawler.fetching.warc import WarcWriter
+from crawler.frontier.claims import Claim
+from crawler.judging.assessment import Judge
+from crawler.loaded import LoadedTopic, new_fetcher, new_reader
+from crawler.models import Url
+from crawler.pipeline.examining import examine
+from crawler.pipeline.outcome import Download, Outcome, Result, Turn
+from crawler.pipeline.requesting import request
+
+MAX_THREADS = 64
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    claim: Claim
+    judge: Judge
+    turn: Turn
+    answer: Result | Download
+
+
+class Worker:
+    """Threads do what waits: requests, and documents that a child process reads.
+
+    The caller's thread does what computes. Were that done in threads too, they would hold the interpreter while the
+    caller held the database's write lock.
+    """
+
+    def __init__(self) -> None:
+        self._fetcher = new_fetcher()
+        self._reader = new_reader()
+        self._threads = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="fetch")
+        self._arrivals = SimpleQueue[Arrival]()
+        self._archives: dict[tuple[str, int], WarcWriter] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._fetcher.close()
+        self._reader.close()
+
+    def begin(self, claim: Claim, loaded: LoadedTopic) -> None:
+        self._threads.submit(self._fetch, claim, loaded, loaded.judge, self._archive(loaded))
+
+    def finish_next(self, wait_seconds: float) -> Outcome | None:
+        """The outcome of whichever claim arrives first, or None if none does in time."""
+        try:
+            arrival = self._arrivals.get(timeout=wait_seconds)
+        except Empty:
+            return None
+        return Outcome(arrival.claim, arrival.turn, self._examined(arrival.claim, arrival.judge, arrival.answer))
+
+    def _fetch(self, claim: Claim, loaded: LoadedTopic, judge: Judge, archive: WarcWriter | None) -> None:
+        turn = Turn(claim.until)
+        try:
+            turn, answer = request(claim, loaded.exclusions, self._fetcher, archive)
+            if isinstance(answer, Download) and not self._reader.is_quick(answer.source):
+                answer = self._examined(claim, judge, answer)
+        except Exception as error:  # noqa: BLE001 - see fault
+            answer = fault(claim, error)
+        self._arrivals.put(Arrival(claim, judge, turn, answer))
+
+    def _examined(self, claim: Claim, judge: Judge, answer: Result | Download) -> Result:
+        if isinstance(answer, Result):
+            return answer
+        try:
+            return examine(answer, judge, self._reader, is_resource=claim.url.resource_id is not None)
+        except Exception as error:  # noqa: BLE001 - see fault
+            return fault(claim, error)
+
+    def _archive(self, loaded: LoadedTopic) -> WarcWriter | None:
+        slug, megabytes = key = loaded.topic.slug, loaded.topic.archive_megabytes
+        if megabytes and key not in self._archives:
+            self._archives[key] = WarcWriter(settings.KB_DATA_DIR / "archive" / slug, megabytes * 1_000_000)
+        return self._archives.get(key)
+
+
+def fault(claim: Claim, error: Exception) -> Result:
+    """The web will find faults in our code and our libraries. Each costs one URL, not the crawl."""
+    log.error("A fault in handling %s", claim.url.address, exc_info=error)
+    return Result(Url.State.UNREADABLE, f"It met a fault in the program ({type(error).__name__}), which was logged.")

@@ -1,0 +1,28 @@
+"""The tasks that run by the clock. `migrate` installs them."""
+
+from typing import NamedTuple
+
+from django_q.models import Schedule
+
+from crawler.slots import CLUSTER
+
+
+class Routine(NamedTuple):
+    name: str
+    task: str
+    minutes: int
+    cluster: str | None = None
+
+
+ROUTINES = (
+    Routine("Restart shifts that died", "crawler.tasks.keep_crawling", 1, CLUSTER),
+    Routine("Learn from new decisions", "crawler.tasks.keep_up", 1),
+)
+
+
+def install_schedules(using: str = "default", **_: object) -> None:
+    for routine in ROUTINES:
+        fields = {"func": routine.task, "minutes": routine.minutes, "cluster": routine.cluster}
+        Schedule.objects.using(using).update_or_create(
+            name=routine.name, defaults=fields | {"schedule_type": Schedule.MINUTES}
+        )

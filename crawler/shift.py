@@ -1,0 +1,181 @@
+"""A stretch of crawling by one process: claim, fetch, examine, store, and round again."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Protocol
+
+from django.conf import settings
+from django.db import DataError, IntegrityError, InterfaceError, OperationalError, connection
+
+from catalog.models import Topic
+from crawler.control import allowance
+from crawler.frontier import claims
+from crawler.frontier.claims import Claim
+from crawler.frontier.growth import MAX_OFFERS
+from crawler.frontier.robots import RobotsCache
+from crawler.frontier.states import wake
+from crawler.learning.links import learn_links
+from crawler.loaded import LoadedTopic
+from crawler.models import Crawl
+from crawler.pipeline.outcome import Outcome
+from crawler.pipeline.storing import store
+from crawler.pipeline.worker import MAX_THREADS, Worker, fault
+
+# Pages claimed and not yet stored. Each is chosen without knowing what the others hold, so more of them blunt the focus.
+MIN_WINDOW = 8
+MAX_BATCH = 16
+LINGER_SECONDS = 0.004  # for one more reply, before a batch is stored without it
+POLL_SECONDS = 0.05
+TEND_SECONDS = 1
+SLOW_SECONDS = 3
+MAX_OVERTIME_SECONDS = 120
+DATABASE_RETRY_SECONDS = (0.1, 0.5, 1, 2, 4, 8)
+
+log = logging.getLogger(__name__)
+
+
+class Orders(Protocol):
+    """What a shift is to do. A django-q task and the `crawl` command give different ones."""
+
+    seconds: float
+    patience_seconds: float  # it ends early when nothing is leased or due so soon
+
+    def topics(self) -> Iterable[Topic]:
+        """Asked every second. With none, the shift finishes what it holds and ends."""
+
+    def take_pages(self, wanted: int) -> int:
+        """How many of so many pages may be fetched."""
+
+    def return_pages(self, unused: int) -> None: ...
+
+
+class Shift:
+    def __init__(self, orders: Orders) -> None:
+        self._orders = orders
+        self._deadline = time.monotonic() + orders.seconds
+        self._robots = RobotsCache()
+        self._loaded: dict[int, LoadedTopic] = {}
+        self._serving: list[LoadedTopic] = []
+        self._held: dict[tuple[int, int], tuple[Claim, float]] = {}  # by URL and lease, with when it was claimed
+        self._finished: list[Outcome] = []
+        self._window = MIN_WINDOW
+        self._tended_at = -math.inf
+
+    def run(self) -> None:
+        with Worker() as worker:
+            while _persist(lambda: self._round(worker)):
+                pass
+
+    def _round(self, worker: Worker) -> bool:
+        """Whether there should be another."""
+        self._tend()
+        may_go_on = self._has_time() and self._claim(worker)
+        if not self._held:
+            if not (may_go_on and self._expects_work()):
+                return False
+            time.sleep(POLL_SECONDS)
+            return True
+        self._collect(worker)
+        self._store()
+        return True
+
+    def _tend(self) -> None:
+        if time.monotonic() < self._tended_at + TEND_SECONDS:
+            return
+        serving = []
+        for topic in self._orders.topics():
+            if topic.pk not in self._loaded or self._loaded[topic.pk].topic.revision != topic.revision:
+                self._loaded[topic.pk] = LoadedTopic(topic)
+            serving.append(self._loaded[topic.pk])
+        self._serving = serving
+        ageing = [
+            claim for claim, _ in self._held.values() if claim.until < time.time() + settings.KB_LEASE_SECONDS * 0.7
+        ]
+        for topic_id in {claim.url.topic_id for claim in ageing}:
+            claims.renew(self._loaded[topic_id].topic, [claim for claim in ageing if claim.url.topic_id == topic_id])
+        for loaded in serving:
+            wake(loaded.topic)
+        self._tended_at = time.monotonic()
+
+    def _has_time(self) -> bool:
+        """A shift cannot end while a slow reply is coming, so it works on meanwhile, and ends when none is."""
+        now = time.monotonic()
+        if self._deadline < now < self._deadline + MAX_OVERTIME_SECONDS:
+            return any(since < now - SLOW_SECONDS for _, since in self._held.values())
+        return now <= self._deadline
+
+    def _claim(self, worker: Worker) -> bool:
+        """Fill the window, the topics taking turns to go first. False if the orders allow no more pages."""
+        room = self._window - len(self._held)
+        if room <= 0:
+            return True
+        granted = unused = self._orders.take_pages(room)
+        try:
+            self._serving = self._serving[1:] + self._serving[:1]
+            for position, loaded in enumerate(self._serving):
+                share = min(math.ceil(unused / (len(self._serving) - position)), allowance(loaded.topic)[0])
+                for claim in claims.claim(loaded.topic, share, self._robots) if share else ():
+                    unused -= 1
+                    worker.begin(claim, loaded)
+                    self._held[claim.url.pk, claim.lease] = (claim, time.monotonic())
+        finally:
+            self._orders.return_pages(unused)
+        return granted > 0
+
+    def _expects_work(self) -> bool:
+        topics = [loaded.topic for loaded in self._serving if not allowance(loaded.topic)[1]]
+        return any(claims.has_work(topic, self._orders.patience_seconds) for topic in topics)
+
+    def _collect(self, worker: Worker) -> None:
+        """Examine what has arrived. Widen the window while this process only waits, and narrow it when it cannot keep up."""
+        was_full = len(self._held) >= self._window
+        began, worked = time.monotonic(), time.thread_time()
+        wait = POLL_SECONDS
+        while not self._is_batch_full() and (outcome := worker.finish_next(wait)):
+            self._finished.append(outcome)
+            wait = LINGER_SECONDS
+        if time.thread_time() - worked > (time.monotonic() - began) / 2 or len(self._finished) == len(self._held):
+            self._window = max(self._window - 1, MIN_WINDOW)
+        elif was_full and not self._finished:
+            self._window = min(self._window + 4, MAX_THREADS)
+
+    def _is_batch_full(self) -> bool:
+        links = sum(len(outcome.result.links) for outcome in self._finished)
+        return len(self._finished) >= min(MAX_BATCH, len(self._held)) or links >= MAX_OFFERS
+
+    def _store(self) -> None:
+        for topic_id in {outcome.claim.url.topic_id for outcome in self._finished}:
+            loaded = self._loaded[topic_id]
+            batch = [outcome for outcome in self._finished if outcome.claim.url.topic_id == topic_id]
+            try:
+                crawl = store(loaded, batch)
+            except (DataError, IntegrityError, UnicodeError):
+                crawl = [_store_alone(loaded, outcome) for outcome in batch][-1]
+            self._finished = [outcome for outcome in self._finished if outcome.claim.url.topic_id != topic_id]
+            for outcome in batch:
+                del self._held[outcome.claim.url.pk, outcome.claim.lease]
+            self._orders.return_pages(sum(not outcome.is_page for outcome in batch))
+            learn_links(loaded, crawl)
+
+
+def _store_alone(loaded: LoadedTopic, outcome: Outcome) -> Crawl:
+    """So that a page that the database refuses costs only itself."""
+    try:
+        return store(loaded, [outcome])
+    except (DataError, IntegrityError, UnicodeError) as error:
+        return store(loaded, [replace(outcome, result=fault(outcome.claim, error))])
+
+
+def _persist(step: Callable[[], bool]) -> bool:
+    """Ride out a deadlock or a restart of the database. A round keeps what it has not stored, so it can be repeated."""
+    for seconds in DATABASE_RETRY_SECONDS:
+        try:
+            return step()
+        except (OperationalError, InterfaceError) as error:
+            log.warning("The database says: %s. Trying again in %g s.", error, seconds)
+            connection.close()
+            time.sleep(seconds)
+    return step()

@@ -1,0 +1,49 @@
+"""Writes a topic as a file that loads again to the same topic."""
+
+import base64
+from collections.abc import Mapping
+
+import tomli_w
+
+from canon.keywords import Role
+from catalog.models import Category, Keyword, Topic
+from crawler.frontier.locking import crawl_of
+from crawler.seeds import seeds_of
+from crawler.topic_file.parsing import FORMAT, LOGO_PREFIX, RULE_KEYS, SETTINGS
+
+
+def export_topic(topic: Topic) -> str:
+    crawl_of(topic)
+    keywords, rules = list(topic.keywords.order_by("pk")), list(topic.rules.order_by("pk"))
+    whole = {
+        "format": FORMAT,
+        "slug": topic.slug,
+        "name": topic.name,
+        "kind": topic.kind,
+        "description": topic.description,
+        "colour": topic.colour,
+        **_given({"logo": topic.logo and LOGO_PREFIX + base64.b64encode(topic.logo).decode()}),
+        "seeds": list(seeds_of(topic).values_list("address", flat=True)),
+        "queries": list(topic.queries.order_by("pk").values_list("text", flat=True)),
+        "settings": {name: value for name in SETTINGS if (value := getattr(topic, name)) is not None},
+        "keywords": {role.value: [_keyword(each) for each in keywords if each.role == role] for role in Role},
+        "urls": {key: [rule.pattern for rule in rules if rule.kind == kind] for key, kind in RULE_KEYS.items()},
+    }
+    # Written one by one, or short categories would be run together as inline tables.
+    categories = ("\n[[categories]]\n" + tomli_w.dumps(_category(each)) for each in topic.categories.all())
+    return tomli_w.dumps(whole) + "".join(categories)
+
+
+def _keyword(keyword: Keyword) -> str | dict[str, object]:
+    extras = _given({"aliases": keyword.aliases, "capitals_only": keyword.capitals_only})
+    return {"text": keyword.text, **extras} if extras else keyword.text
+
+
+def _category(category: Category) -> dict[str, object]:
+    return _given(
+        {name: getattr(category, name) for name in ("name", "slug", "description", "keywords", "former_slugs")}
+    )
+
+
+def _given(values: Mapping[str, object]) -> dict[str, object]:
+    return {key: value for key, value in values.items() if value}

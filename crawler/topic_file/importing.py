@@ -1,0 +1,104 @@
+"""Makes a topic match its file, short of undoing what people decided."""
+
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import Q
+
+from canon.urls import url_key
+from catalog.chunks import chunks
+from catalog.models import Category, Keyword, Topic
+from crawler.exclusions import add_rule, remove_rule
+from crawler.frontier.locking import crawl_of
+from crawler.models import SeedQuery, Url
+from crawler.seeds import add_seeds, remove_seeds, seeds_of
+from crawler.topic_file.parsing import TopicFile, parse
+from crawler.topic_file.table import TopicFileError
+
+MAX_FILE_BYTES = 20_000_000
+
+
+def import_topic(path: Path) -> tuple[Topic, list[str]]:
+    """The topic, and notes for the curator. A file with a mistake in it changes nothing."""
+    with path.open("rb") as file:
+        return import_topic_text(file.read(MAX_FILE_BYTES + 1), path.parent)
+
+
+def import_topic_text(content: bytes | str, folder: Path | None = None) -> tuple[Topic, list[str]]:
+    if len(content) > MAX_FILE_BYTES:
+        raise TopicFileError(f"It is larger than {MAX_FILE_BYTES // 10**6} MB.")
+    try:
+        text = content.decode("utf-8-sig") if isinstance(content, bytes) else content
+    except UnicodeDecodeError:
+        raise TopicFileError("It is not saved as UTF-8, as TOML must be. Save it again with that encoding.") from None
+    given = parse(text, folder)
+    notes = list(given.notes)
+    with transaction.atomic():
+        topic, _ = Topic.objects.update_or_create(slug=given.slug, defaults=given.fields)
+        crawl_of(topic)
+        _replace_keywords(topic, given.keywords)
+        notes += _replace_categories(topic, given.categories)
+        _replace_queries(topic, given.queries)
+    notes += _replace_rules(topic, given)
+    _replace_seeds(topic, given.seeds)
+    topic.revise()
+    return topic, notes
+
+
+def _replace_keywords(topic: Topic, keywords: list[Keyword]) -> None:
+    if topic.terms() != tuple(keyword.term for keyword in keywords):
+        topic.keywords.all().delete()
+        for keyword in keywords:
+            keyword.topic = topic
+        Keyword.objects.bulk_create(keywords, batch_size=500)
+
+
+def _replace_categories(topic: Topic, categories: list[Category]) -> list[str]:
+    """A category is known by its slug, if the file gives one, and otherwise by its name."""
+    unmatched = {category.slug: category for category in topic.categories.all()}
+    for category in sorted(categories, key=lambda category: not category.slug):
+        namesakes = (old.slug for old in unmatched.values() if old.name.casefold() == category.name.casefold())
+        if old := unmatched.pop(category.slug, None) or unmatched.pop(next(namesakes, ""), None):
+            renamed = [old.slug] if category.slug and category.slug != old.slug else []
+            category.former_slugs = list(dict.fromkeys(old.former_slugs + renamed + category.former_slugs))
+            category.pk, category.slug = old.pk, category.slug or old.slug
+        category.topic = topic
+        category.save()
+    notes = []
+    for old in unmatched.values():
+        holds = topic.resources.filter(Q(primary_category=old) | Q(secondary_category=old))
+        if holds.exclude(status="pending", edited_fields=[]).exists() or old.examples.exists():
+            notes.append(
+                f"The category “{old}” is not in the file, but was kept: people have filed resources under it."
+            )
+        else:
+            old.delete()
+    return notes
+
+
+def _replace_queries(topic: Topic, queries: list[str]) -> None:
+    stored = dict(topic.queries.values_list("text", "pk"))
+    topic.queries.filter(pk__in=[stored[text] for text in stored.keys() - set(queries)]).delete()
+    SeedQuery.objects.bulk_create(SeedQuery(topic=topic, text=text) for text in queries if text not in stored)
+
+
+def _replace_rules(topic: Topic, given: TopicFile) -> list[str]:
+    notes = []
+    for kind, patterns in given.rules.items():
+        stored = {rule.pattern: rule for rule in topic.rules.filter(kind=kind)}
+        for pattern in patterns:
+            if not stored.pop(pattern, None):
+                add_rule(topic, kind, pattern)
+        for rule in stored.values():
+            if rule.added_by:
+                notes.append(f"The rule against “{rule}” is not in the file, but was kept: {rule.added_by} added it.")
+            else:
+                remove_rule(rule)
+    return notes
+
+
+def _replace_seeds(topic: Topic, seeds: list[str]) -> None:
+    wanted = set(map(url_key, seeds))
+    for ids in chunks([pk for pk, key in seeds_of(topic).values_list("pk", "key") if key not in wanted]):
+        remove_seeds(topic, Url.objects.filter(pk__in=ids))
+    add_seeds(topic, seeds)

@@ -1,0 +1,166 @@
+"""Checks a whole topic file, and turns it into unsaved models, before anything is written."""
+
+import base64
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+from django.db.models import Model
+
+from canon.keywords import Role, fold
+from canon.urls import typed_address
+from catalog.logos import MAX_LOGO_BYTES, as_logo
+from catalog.models import Category, Keyword, Topic
+from crawler.models import SeedQuery, UrlRule
+from crawler.topic_file.table import Table, TopicFileError, typed
+
+FORMAT = 1
+LOGO_PREFIX = "data:image/png;base64,"
+TOP_KEYS = (
+    *("format", "slug", "name", "kind", "description", "colour", "logo", "seeds", "queries"),
+    *("settings", "keywords", "urls", "categories"),
+)
+SETTINGS: dict[str, type[int]] = {
+    "min_core": int,
+    "min_further": int,
+    "learned_aside": bool,
+    "webcam_threshold": int,
+    "find_places": bool,
+    "max_distance": int,
+    "daily_pages": int,
+    "max_queue": int,
+    "archive_megabytes": int,
+}
+RULE_KEYS = {
+    "exclude_sites": UrlRule.Kind.SITE,
+    "exclude_parts": UrlRule.Kind.PART,
+    "social_media": UrlRule.Kind.SOCIAL,
+}
+
+
+@dataclass(frozen=True)
+class TopicFile:
+    slug: str
+    fields: Mapping[str, object]  # those that the file gives
+    keywords: list[Keyword]
+    categories: list[Category]
+    rules: Mapping[str, list[str]]  # by kind; social media only if the file lists them
+    seeds: list[str]
+    queries: list[str]
+    notes: list[str]
+
+
+def parse(text: str, folder: Path | None) -> TopicFile:
+    """`folder` is where paths start from, or None for an upload, which may name no file."""
+    try:
+        values = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        advice = ' Use straight quotes ("), not curly ones.' if "“" in text else ""
+        raise TopicFileError(f"It is not valid TOML: {error}.{advice}{_line_of(text, str(error))}") from None
+    if (version := values.get("format", FORMAT)) != FORMAT:
+        raise TopicFileError(f"format: this version of knowledgebase reads format {FORMAT}, not {version!r}.")
+    top = Table(values, "", TOP_KEYS)
+    slug, fields = top.required("slug"), _topic_fields(top, folder)
+    _check(Topic(slug=slug, **fields), {name: f"settings.{name}" for name in SETTINGS})
+    notes: list[str] = []
+    keywords = _keywords(top.table("keywords", list(Role)), notes)
+    if fields["kind"] == Topic.Kind.DOCUMENTS and not any(keyword.role == Role.CORE for keyword in keywords):
+        raise TopicFileError("keywords.core: a topic of documents needs at least one core keyword.")
+    urls = top.table("urls", RULE_KEYS)
+    rules = {
+        kind.value: urls.texts(key, partial(UrlRule.tidy, kind))
+        for key, kind in RULE_KEYS.items()
+        if key in urls or kind != UrlRule.Kind.SOCIAL
+    }
+    queries = top.texts("queries")
+    for query in queries:
+        _check(SeedQuery(text=query), {"text": "queries"})
+    return TopicFile(slug, fields, keywords, _categories(top), rules, top.texts("seeds", typed_address), queries, notes)
+
+
+def _topic_fields(top: Table, folder: Path | None) -> dict[str, object]:
+    fields: dict[str, object] = {"name": top.required("name")}
+    fields["kind"] = top.get("kind", str, Topic.Kind.DOCUMENTS.value).strip().lower()
+    if fields["kind"] not in Topic.Kind.values:
+        raise TopicFileError(f"kind: this must be {' or '.join(Topic.Kind.values)}, not “{fields['kind']}”.")
+    fields |= {key: top.get(key, str, "") for key in ("description", "colour") if key in top}
+    if logo := top.get("logo", str, ""):
+        fields["logo"] = _logo(logo, folder)
+    settings = top.table("settings", SETTINGS)
+    return fields | {name: settings.get(name, kind, kind()) for name, kind in SETTINGS.items() if name in settings}
+
+
+def _logo(given: str, folder: Path | None) -> bytes:
+    try:
+        if given.startswith(LOGO_PREFIX):
+            return as_logo(base64.b64decode(given.removeprefix(LOGO_PREFIX)))
+        if folder is None:
+            raise ValueError("An uploaded topic cannot name other files. Add the logo on the topic's page.")
+        with (folder / given).open("rb") as file:
+            return as_logo(file.read(MAX_LOGO_BYTES + 1))
+    except OSError as error:
+        raise TopicFileError(f"logo: {given} cannot be opened: {error.strerror}.") from None
+    except ValueError as error:
+        raise TopicFileError(f"logo: {error}") from None
+
+
+def _keywords(table: Table, notes: list[str]) -> list[Keyword]:
+    keywords: dict[int, Keyword] = {}
+    for role in Role:
+        for name, item in table.items(role):
+            given = Table(item if isinstance(item, dict) else {"text": typed(item, str, name)}, name, _KEYWORD_KEYS)
+            keyword = Keyword(role=role.value, text=" ".join(given.get("text", str, "").split()))
+            keyword.aliases, keyword.capitals_only = given.texts("aliases"), given.get("capitals_only", bool, False)
+            if not fold(keyword.text).strip():
+                raise TopicFileError(f"{name}: a keyword needs a letter or a digit.")
+            keyword.key = Keyword.key_of(keyword.text)
+            _check(keyword, {"text": name})
+            twin = keywords.setdefault(keyword.key, keyword)
+            if twin is not keyword and role == Role.EXCLUDE != twin.role:
+                raise TopicFileError(f"{name}: “{keyword}” cannot be excluded, as it is in keywords.{twin.role} too.")
+            if twin is not keyword:
+                twin.aliases = list(dict.fromkeys(twin.aliases + keyword.aliases))
+                notes.append(f"{name}: “{keyword}” matches the same words as “{twin}”, so they count as one.")
+    return list(keywords.values())
+
+
+_KEYWORD_KEYS = ("text", "aliases", "capitals_only")
+
+
+def _categories(top: Table) -> list[Category]:
+    categories: list[Category] = []
+    taken: set[tuple[str, str]] = set()
+    for name, item in top.items("categories"):
+        given = Table(item, name, ("name", "slug", "description", "keywords", "former_slugs"))
+        category = Category(name=given.required("name"), slug=given.get("slug", str, ""), position=len(categories))
+        category.description, category.keywords = given.get("description", str, ""), given.texts("keywords")
+        category.former_slugs = given.texts("former_slugs")
+        _check(category, {key: given.name(key) for key in ("name", "slug")})
+        for key, value in (("name", category.name), ("slug", category.slug)):
+            if value and (key, value.casefold()) in taken:
+                raise TopicFileError(f"{given.name(key)}: another category is already called “{value}”.")
+            taken.add((key, value.casefold()))
+        categories.append(category)
+    return categories
+
+
+def _check(instance: Model, keys: Mapping[str, str]) -> None:
+    try:
+        instance.clean_fields(exclude=["topic"])
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise TopicFileError(f"{keys.get(field, field)}: {messages[0]}") from None
+
+
+def _line_of(text: str, message: str) -> str:
+    """The line that the parser's message points to, which usually shows the key."""
+    number = message.rpartition("(at line ")[2].partition(",")[0]
+    lines = text.split("\n")
+    return (
+        f" The line is: {lines[int(number) - 1].strip()[:100]}"
+        if number.isdigit() and int(number) <= len(lines)
+        else ""
+    )
