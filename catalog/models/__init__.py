@@ -1,3 +1,4 @@
+from catalog.models.camera import Camera
 from catalog.models.changes import ChangeCounter, Tombstone
 from catalog.models.decision import Decision
 from catalog.models.example import Example
@@ -6,6 +7,7 @@ from catalog.models.topic import Category, Keyword, Topic
 
 __all__ = [
     "Address",
+    "Camera",
     "Category",
     "ChangeCounter",
     "Decision",

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 import numpy.typing as npt
 
+from canon.cameras import CameraKind
 from canon.keywords import Matcher, Term
 from canon.places.place import Place
 from crawler.reading.document import Document
@@ -59,14 +60,6 @@ class Signal:
     name: str
     points: int
     evidence: str
-
-
-class CameraKind(StrEnum):
-    IMAGE = "image"  # a still that is replaced from time to time
-    MJPEG = "mjpeg"
-    HLS = "hls"
-    STREAM = "stream"  # one that browsers cannot play, such as RTSP, Windows Media or RealPlayer
-    PLAYER = "player"  # a page made to be embedded, such as YouTube's or a webcam host's
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,8 @@ from enum import StrEnum
 from itertools import pairwise
 from statistics import median
 
-from crawler.judging.assessment import Assessment, Camera, CameraKind, Signal, Verdict
+from canon.cameras import CameraKind
+from crawler.judging.assessment import Assessment, Camera, Signal, Verdict
 from crawler.judging.webcams.shapes import could_be_camera
 from crawler.judging.webcams.sightings import Sighting
 from crawler.judging.webcams.verdict import total, weigh

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from crawler.judging.assessment import AsideCause, Assessment, Camera, CameraKind, Glance, Profile, Verdict
+from canon.cameras import CameraKind
+from crawler.judging.assessment import AsideCause, Assessment, Camera, Glance, Profile, Verdict
 from crawler.judging.gate import Gate, named
 from crawler.judging.learned import relevance
 from crawler.judging.opinions import Models

@@ -8,8 +8,9 @@ from urllib.parse import unquote
 
 from resiliparse.parse.html import ElementNode
 
+from canon.cameras import CameraKind
 from canon.urls import address, site_of
-from crawler.judging.assessment import Camera, CameraKind
+from crawler.judging.assessment import Camera
 from crawler.reading.document import Document
 from crawler.reading.pages.page import Page as Markup
 

@@ -7,7 +7,7 @@ from functools import cache
 from math import prod
 from typing import Any
 
-from crawler.judging.assessment import CameraKind
+from canon.cameras import CameraKind
 from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page, Reference
 from crawler.judging.webcams.patterns import DATA, found

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crawler.judging.assessment import CameraKind
+from canon.cameras import CameraKind
 from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page, Reference
 from crawler.judging.webcams.patterns import found
