@@ -565,6 +565,63 @@ class Migration(migrations.Migration):
                 "ordering": ["pk"],
             },
         ),
+        migrations.CreateModel(
+            name="Camera",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("url", models.TextField(verbose_name="address")),
+                ("key", models.BigIntegerField(db_index=True, editable=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("image", "image"),
+                            ("mjpeg", "mjpeg"),
+                            ("hls", "hls"),
+                            ("stream", "stream"),
+                            ("player", "player"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("label", models.CharField(blank=True, max_length=200)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("unchecked", "Not checked"),
+                            ("live", "Live"),
+                            ("stale", "Stale"),
+                            ("offline", "Offline"),
+                        ],
+                        default="unchecked",
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("checked_at", models.DateTimeField(blank=True, null=True, verbose_name="last check")),
+                ("changed_at", models.DateTimeField(blank=True, null=True, verbose_name="last change")),
+                (
+                    "interval_seconds",
+                    models.PositiveIntegerField(blank=True, null=True, verbose_name="seconds between updates"),
+                ),
+                ("thumbnail", models.BinaryField(blank=True, default=b"")),
+                ("pictured_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "resource",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="cameras",
+                        to="catalog.resource",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "constraints": [models.UniqueConstraint(fields=("resource", "key"), name="camera_once_in_resource")],
+            },
+        ),
         migrations.AddIndex(
             model_name="resource",
             index=models.Index(fields=["topic", "status", "aside", "score"], name="resource_queue"),
