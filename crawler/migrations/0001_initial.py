@@ -2,6 +2,8 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+import crawler.models.crawl
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -73,6 +75,13 @@ class Migration(migrations.Migration):
                 ("leased_until", models.FloatField(default=0)),
                 ("worker", models.CharField(blank=True, max_length=300)),
                 ("seen_at", models.DateTimeField(null=True, verbose_name="last sign of life")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TaskKey",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("secret", models.CharField(default=crawler.models.crawl.new_task_key, max_length=64)),
             ],
         ),
         migrations.CreateModel(
