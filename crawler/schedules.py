@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django_q.models import Schedule
 
+from crawler.models import TaskKey
 from crawler.slots import CLUSTER
 
 
@@ -21,6 +22,7 @@ ROUTINES = (
 
 
 def install_schedules(using: str = "default", **_: object) -> None:
+    TaskKey.objects.using(using).get_or_create(pk=1)  # now, and not in some transaction that may be rolled back
     for routine in ROUTINES:
         fields = {"func": routine.task, "minutes": routine.minutes, "cluster": routine.cluster}
         Schedule.objects.using(using).update_or_create(

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from argparse import ArgumentParser
 
 OVERVIEW = """\
 usage: knowledgebase COMMAND [ARGUMENTS]
@@ -9,6 +10,7 @@ usage: knowledgebase COMMAND [ARGUMENTS]
 Run
   start      Run the site and the workers
   demo       Do the same on bundled sample sites, with no internet
+  work       Run the workers alone
   migrate    Create or upgrade the database
 
 Curate
@@ -20,6 +22,9 @@ Curate
   search     Search as the site does
 
 `knowledgebase COMMAND --help` explains one, and `knowledgebase help` lists Django's own as well."""
+
+
+DEMO_HEEDS = ("KB_API_RATE", "KB_CRAWL_DELAY", "KB_CRAWL_WORKERS", "KB_DEBUG", "KB_SEMANTIC_MODEL", "KB_TIME_ZONE")
 
 
 def main() -> None:
@@ -36,9 +41,26 @@ def main() -> None:
     from django.core.management import execute_from_command_line
 
     try:
+        _prepare_environment(*sys.argv[1:])
         settings.INSTALLED_APPS  # noqa: B018 - Django would hide a mistake in the settings behind "Unknown command"
         execute_from_command_line(["knowledgebase", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(" ".join(str(error).split()))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _prepare_environment(command: str, *arguments: str) -> None:
+    """What must be settled before the settings are read."""
+    from knowledgebase.environment import data_folder
+
+    if command == "demo":
+        folder = data_folder() / "demo"
+        for name in [name for name in os.environ if name.startswith("KB_") and name not in DEMO_HEEDS]:
+            del os.environ[name]  # so that it cannot touch a real knowledge base, or its services
+        os.environ.update(KB_DATA_DIR=str(folder), KB_ALLOWED_NETWORKS="127.0.0.0/8")
+    elif command == "qcluster":
+        parser = ArgumentParser(add_help=False)
+        parser.add_argument("-n", "--name")
+        if name := parser.parse_known_args(arguments)[0].name:
+            os.environ["Q_CLUSTER_NAME"] = name

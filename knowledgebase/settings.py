@@ -41,7 +41,7 @@ Q_CLUSTER = {
     "name": "tasks",
     "label": "Background tasks",
     "orm": "default",
-    "workers": 2,
+    "workers": 4,
     "timeout": 3600,
     "retry": 3700,
     "ack_failures": True,

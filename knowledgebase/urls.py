@@ -1,10 +1,13 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from knowledgebase import first_account
+
 admin.site.site_header = admin.site.site_title = "knowledgebase"
 admin.site.index_title = "Administration"
 
 urlpatterns = [
+    path("admin/first-account/<token>/", first_account.page, name="first-account"),
     path("admin/", admin.site.urls),
     path("api/v1/", include("catalog.api.urls")),
     path("api/v1/", include("crawler.api")),

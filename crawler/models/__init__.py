@@ -1,4 +1,4 @@
-from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally
+from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally, TaskKey
 from crawler.models.host import Host, Robots, Shape, Site
 from crawler.models.learned import Fingerprint, TrainedModel
 from crawler.models.rule import UrlRule
@@ -15,6 +15,7 @@ __all__ = [
     "Site",
     "Slot",
     "Tally",
+    "TaskKey",
     "TrainedModel",
     "Url",
     "UrlRule",

@@ -1,5 +1,7 @@
 """How each topic's crawl stands."""
 
+import secrets
+
 from django.db import models
 
 from catalog.models import Topic
@@ -53,6 +55,23 @@ class Slot(models.Model):
 
     def __str__(self) -> str:
         return f"Slot {self.number}"
+
+
+def new_task_key() -> str:
+    return secrets.token_urlsafe(48)
+
+
+class TaskKey(models.Model):
+    """One row, which signs django-q's tasks. Machines have secret keys of their own, and share only the database."""
+
+    secret = models.CharField(max_length=64, default=new_task_key)
+
+    def __str__(self) -> str:
+        return "The key that signs tasks"
+
+    @classmethod
+    def shared(cls) -> str:
+        return cls.objects.get_or_create(pk=1)[0].secret
 
 
 class SeedQuery(models.Model):

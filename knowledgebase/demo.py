@@ -1,0 +1,68 @@
+"""Stands in for a curator and a moderator, so that the demo has something to show."""
+
+import secrets
+import time
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import tomli_w
+from django.contrib.auth.models import User
+
+from catalog import decisions
+from catalog.models import Topic
+from crawler import control
+from crawler.frontier.claims import has_work
+from crawler.models import Url
+from crawler.referrals import count_referrals
+from crawler.topic_file import import_topic_text
+from knowledgebase.samples.server import SampleWeb
+
+ACCOUNT = "admin"
+SLUGS = ("urban-wood", "webcams")
+TOPICS = Path(__file__).parent / "topics"
+LEAVE_ONE_IN = 3
+MIN_SCORE = 0.5
+PATIENCE_SECONDS = 5
+POLL_SECONDS = 0.5
+
+
+def sample_port() -> int | None:
+    """Where an earlier run found the sample sites, so that its resources' addresses still work."""
+    first = Url.objects.order_by("pk").first()
+    return urlsplit(first.address).port if first else None
+
+
+def start_topics(samples: SampleWeb) -> list[Topic]:
+    """Load the shipped topics that are missing, with the sample sites in place of their real seeds, and start them."""
+    topics = []
+    for slug in SLUGS:
+        if not Topic.objects.filter(slug=slug).exists():
+            fields = tomllib.loads((TOPICS / f"{slug}.toml").read_text(encoding="utf-8"))
+            topic, _ = import_topic_text(tomli_w.dumps(fields | {"seeds": samples.seeds(slug), "queries": []}))
+            control.start(topic)
+            topics.append(topic)
+    return topics
+
+
+def new_password() -> str:
+    password = secrets.token_urlsafe(12)
+    account, _ = User.objects.get_or_create(username=ACCOUNT, defaults={"is_staff": True, "is_superuser": True})
+    account.set_password(password)
+    account.save()
+    return password
+
+
+def approve_some(topic: Topic) -> int:
+    """Approve most of the likelier finds as they come, until the crawl runs dry. The rest are left to the user."""
+    is_crawling = True
+    while is_crawling:
+        is_crawling = has_work(topic, PATIENCE_SECONDS)
+        for resource in topic.resources.queued().filter(score__gte=MIN_SCORE, version=1):
+            if resource.pk % LEAVE_ONE_IN:
+                with suppress(decisions.Conflict):
+                    decisions.approve(resource, None, why="Approved by the demo.")
+        time.sleep(POLL_SECONDS)
+    count_referrals(topic)
+    return topic.resources.public().count()

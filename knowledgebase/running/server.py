@@ -1,0 +1,34 @@
+"""The web server."""
+
+import errno
+from argparse import ArgumentParser, ArgumentTypeError
+from typing import Any
+
+from django.core.management.base import CommandError
+from django.core.wsgi import get_wsgi_application
+from waitress import create_server
+
+LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 8000
+THREADS = 8
+
+
+def add_port_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=_port, default=DEFAULT_PORT, metavar="N", help=f"default {DEFAULT_PORT}")
+
+
+def listen(host: str, port: int) -> Any:
+    """A server that accepts connections at once, and answers them from its `run` until interrupted."""
+    try:
+        return create_server(get_wsgi_application(), host=host, port=port, threads=THREADS, ident="knowledgebase")
+    except ValueError:
+        raise CommandError(f"“{host}” is not an address of this machine.") from None
+    except OSError as error:
+        advice = " Choose another with --port." if error.errno in (errno.EADDRINUSE, errno.EACCES) else ""
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}.{advice}") from None
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 2**16:
+        raise ArgumentTypeError(f"“{text}” is not a port from 1 to {2**16 - 1}")
+    return int(text)
