@@ -1,6 +1,7 @@
 from catalog.models.camera import Camera
 from catalog.models.changes import ChangeCounter, Tombstone
 from catalog.models.decision import Decision
+from catalog.models.embedding import Embedding
 from catalog.models.example import Example
 from catalog.models.resource import Address, FoundKeyword, Resource, ResourceText
 from catalog.models.topic import Category, Keyword, Topic
@@ -11,6 +12,7 @@ __all__ = [
     "Category",
     "ChangeCounter",
     "Decision",
+    "Embedding",
     "Example",
     "FoundKeyword",
     "Keyword",

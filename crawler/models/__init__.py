@@ -2,6 +2,7 @@ from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally, TaskKey
 from crawler.models.host import Host, Robots, Shape, Site
 from crawler.models.learned import Fingerprint, TrainedModel
 from crawler.models.rule import UrlRule
+from crawler.models.suggestion import Suggestion
 from crawler.models.url import Link, Url
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Shape",
     "Site",
     "Slot",
+    "Suggestion",
     "Tally",
     "TaskKey",
     "TrainedModel",
