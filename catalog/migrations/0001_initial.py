@@ -367,6 +367,26 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Embedding",
+            fields=[
+                (
+                    "resource",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="embedding",
+                        serialize=False,
+                        to="catalog.resource",
+                    ),
+                ),
+                ("key", models.BigIntegerField()),
+                ("model", models.BigIntegerField()),
+                ("vector", models.BinaryField()),
+                ("resource_stamp", models.BigIntegerField()),
+                ("stamp", models.BigIntegerField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="ResourceText",
             fields=[
                 (
