@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from catalog.api.base import GUARDED_PROBLEMS, Pages, TopicView
 from catalog.api.replies import ReviewedResource, reviewed_reply
 from catalog.models import Resource
+from catalog.review import in_review_order
 
 
 class QueueFilter(FilterSet):  # type: ignore[misc]
@@ -38,7 +39,8 @@ class QueueView(TopicView):
     )
     def get(self, request: Request, slug: str) -> Response:
         """What awaits a moderator, in review order. Needs `catalog.view_resource`."""
-        queue = Resource.objects.queued().filter(topic=self.topic).order_by("-score", "pk")
-        queue = queue.select_related("primary_category", "secondary_category")
-        page = self.paginate_queryset(self.filter_queryset(queue.prefetch_related("addresses", "found_keywords")))
-        return self.get_paginated_response([reviewed_reply(resource, slug, request) for resource in page or ()])
+        queue = list(in_review_order(self.topic, self.filter_queryset(Resource.objects.all())))
+        ids = self.paginate_queryset(queue) or []
+        rows = Resource.objects.select_related("primary_category", "secondary_category")
+        found = rows.prefetch_related("addresses", "found_keywords").in_bulk(ids)
+        return self.get_paginated_response([reviewed_reply(found[pk], slug, request) for pk in ids if pk in found])

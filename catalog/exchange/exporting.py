@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from catalog.chunks import chunks, id_chunks
 from catalog.models import Resource, ResourceText, Topic
 from catalog.record import Record, as_record
+from catalog.review import in_review_order
 
 
 def public_records(ids: Iterable[int]) -> Iterator[Record]:
@@ -27,9 +28,8 @@ def full_records(topic: Topic, status: str) -> Iterator[Record]:
 
 def _review_ids(topic: Topic) -> Iterable[int]:
     """The queue, and then what was set aside."""
-    queue = Resource.objects.queued().filter(topic=topic).order_by("-score", "pk")
     pending = topic.resources.filter(status=Resource.Status.PENDING).order_by("-score", "pk")
-    return dict.fromkeys(chain(queue.values_list("pk", flat=True), pending.values_list("pk", flat=True)))
+    return dict.fromkeys(chain(in_review_order(topic), pending.values_list("pk", flat=True)))
 
 
 def _loaded(resources: QuerySet[Resource], ids: list[int]) -> list[Resource]:
