@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                 ("started_at", models.DateTimeField(null=True)),
                 ("pages", models.PositiveBigIntegerField(default=0)),
                 ("last_page_at", models.DateTimeField(null=True)),
+                ("idle_since", models.DateTimeField(null=True)),
                 ("links_trained_on", models.PositiveBigIntegerField(default=0)),
                 ("links_version", models.PositiveIntegerField(default=0)),
                 ("reordered_to", models.BigIntegerField(null=True)),
@@ -367,6 +368,30 @@ class Migration(migrations.Migration):
                 related_name="urls",
                 to="crawler.urlrule",
             ),
+        ),
+        migrations.CreateModel(
+            name="Recipient",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("email", models.EmailField(max_length=254, verbose_name="e-mail address")),
+                ("weekly", models.BooleanField(default=True, verbose_name="the weekly summary")),
+                ("stalls", models.BooleanField(default=True, verbose_name="a warning when crawling stalls")),
+                ("last_week", models.BigIntegerField(default=-1, editable=False)),
+                ("last_stall", models.BigIntegerField(default=-1, editable=False)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="recipients",
+                        to="catalog.topic",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["email"],
+                "constraints": [models.UniqueConstraint(fields=("topic", "email"), name="recipient_once_in_topic")],
+            },
         ),
         migrations.CreateModel(
             name="Shape",
