@@ -15,6 +15,7 @@ class Crawl(models.Model):
     started_at = models.DateTimeField(null=True)
     pages = models.PositiveBigIntegerField(default=0)
     last_page_at = models.DateTimeField(null=True)
+    idle_since = models.DateTimeField(null=True)  # since when it has had work, but fetched nothing
 
     # How far each kind of catching up has got.
     links_trained_on = models.PositiveBigIntegerField(default=0)  # pages
