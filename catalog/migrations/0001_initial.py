@@ -164,6 +164,7 @@ class Migration(migrations.Migration):
                 ),
                 ("reason", models.TextField(blank=True)),
                 ("score", models.FloatField(default=0.5)),
+                ("scored_with", models.BigIntegerField(default=0, editable=False)),
                 ("weighty_terms", models.JSONField(blank=True, default=list)),
                 ("signals", models.JSONField(blank=True, default=list)),
                 ("notes", models.JSONField(blank=True, default=list)),
@@ -645,6 +646,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="resource",
             index=models.Index(fields=["topic", "status", "aside", "score"], name="resource_queue"),
+        ),
+        migrations.AddIndex(
+            model_name="resource",
+            index=models.Index(fields=["topic", "status", "scored_with"], name="resource_scored"),
         ),
         migrations.AddIndex(
             model_name="resource",

@@ -37,6 +37,8 @@ class Migration(migrations.Migration):
                 ("referrals_counted_to", models.DateTimeField(null=True)),
                 ("decisions_followed_to", models.BigIntegerField(default=0)),
                 ("judged_with", models.BigIntegerField(null=True)),
+                ("judged_to", models.BigIntegerField(null=True)),
+                ("trained_with", models.BigIntegerField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -192,8 +194,8 @@ class Migration(migrations.Migration):
                 ("version", models.PositiveIntegerField(default=0)),
                 ("format", models.PositiveSmallIntegerField(default=1)),
                 ("packed", models.BinaryField(default=b"")),
+                ("checksum", models.BigIntegerField(null=True)),
                 ("report", models.JSONField(default=dict)),
-                ("basis", models.CharField(blank=True, max_length=100)),
                 ("trained_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "topic",
