@@ -55,155 +55,35 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Robots",
+            name="LinkCheck",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.BigIntegerField(unique=True)),
-                ("origin", models.CharField(max_length=267)),
-                ("text", models.TextField(blank=True)),
-                ("expires_at", models.FloatField(default=0)),
-                ("moved_to", models.TextField(blank=True)),
-                ("hops", models.PositiveSmallIntegerField(default=0)),
-            ],
-            options={
-                "verbose_name": "robots.txt",
-                "verbose_name_plural": "robots.txt",
-            },
-        ),
-        migrations.CreateModel(
-            name="Slot",
-            fields=[
-                ("number", models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
+                ("address", models.TextField()),
+                ("due_at", models.FloatField(db_index=True, default=0)),
                 ("lease", models.BigIntegerField(default=0)),
-                ("leased_until", models.FloatField(default=0)),
-                ("worker", models.CharField(blank=True, max_length=300)),
-                ("seen_at", models.DateTimeField(null=True, verbose_name="last sign of life")),
-            ],
-        ),
-        migrations.CreateModel(
-            name="TaskKey",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("secret", models.CharField(default=crawler.models.crawl.new_task_key, max_length=64)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Fingerprint",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.BigIntegerField(db_index=True)),
+                ("etag", models.CharField(blank=True, max_length=255)),
+                ("last_modified", models.CharField(blank=True, max_length=255)),
+                ("checked_at", models.DateTimeField(null=True, verbose_name="last checked")),
+                ("reason", models.TextField(blank=True)),
                 (
                     "resource",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="fingerprints", to="catalog.resource"
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="link_check",
+                        serialize=False,
+                        to="catalog.resource",
                     ),
                 ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="SeedQuery",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("text", models.CharField(max_length=300, verbose_name="query")),
-                ("ran_at", models.DateTimeField(blank=True, editable=False, null=True, verbose_name="last run")),
-                ("outcome", models.TextField(blank=True, editable=False)),
-                (
-                    "topic",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="queries", to="catalog.topic"
-                    ),
-                ),
+                ("alive_at", models.DateTimeField(null=True, verbose_name="last seen alive")),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("failing_since", models.DateTimeField(null=True)),
+                ("fingerprints", models.JSONField(default=list)),
+                ("on_topic", models.BooleanField(default=False)),
+                ("doubts", models.JSONField(default=list)),
             ],
             options={
-                "verbose_name_plural": "seed queries",
+                "abstract": False,
             },
-        ),
-        migrations.CreateModel(
-            name="Site",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("origin", models.CharField(max_length=267)),
-                ("key", models.BigIntegerField()),
-                ("rank", models.FloatField(null=True)),
-                ("favour", models.FloatField(default=1)),
-                ("due_at", models.FloatField(default=0)),
-                ("failures", models.PositiveIntegerField(default=0, verbose_name="failures in a row")),
-                ("problem", models.TextField(blank=True)),
-                ("fetched", models.PositiveIntegerField(default=0, verbose_name="pages fetched")),
-                ("finds", models.PositiveIntegerField(default=0)),
-                ("since_find", models.PositiveIntegerField(default=0, verbose_name="pages since the last find")),
-                ("approved", models.PositiveIntegerField(default=0)),
-                ("rejected", models.PositiveIntegerField(default=0)),
-                (
-                    "host",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="sites", to="crawler.host"
-                    ),
-                ),
-                (
-                    "topic",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="sites",
-                        to="catalog.topic",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Suggestion",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("client", models.BigIntegerField()),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "topic",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="catalog.topic"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Tally",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("day", models.DateField()),
-                ("state", models.CharField(max_length=10)),
-                ("count", models.PositiveIntegerField(default=0)),
-                (
-                    "topic",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="tallies",
-                        to="catalog.topic",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "tallies",
-            },
-        ),
-        migrations.CreateModel(
-            name="TrainedModel",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=30)),
-                ("version", models.PositiveIntegerField(default=0)),
-                ("format", models.PositiveSmallIntegerField(default=1)),
-                ("packed", models.BinaryField(default=b"")),
-                ("checksum", models.BigIntegerField(null=True)),
-                ("report", models.JSONField(default=dict)),
-                ("trained_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "topic",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="trained_models", to="catalog.topic"
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="Url",
@@ -281,15 +161,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "site",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="urls",
-                        to="crawler.site",
-                    ),
-                ),
-                (
                     "topic",
                     models.ForeignKey(
                         db_index=False,
@@ -304,23 +175,186 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Link",
+            name="Robots",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("anchor", models.CharField(blank=True, max_length=200, verbose_name="anchor text")),
+                ("key", models.BigIntegerField(unique=True)),
+                ("origin", models.CharField(max_length=267)),
+                ("text", models.TextField(blank=True)),
+                ("expires_at", models.FloatField(default=0)),
+                ("moved_to", models.TextField(blank=True)),
+                ("hops", models.PositiveSmallIntegerField(default=0)),
+            ],
+            options={
+                "verbose_name": "robots.txt",
+                "verbose_name_plural": "robots.txt",
+            },
+        ),
+        migrations.CreateModel(
+            name="Site",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("origin", models.CharField(max_length=267)),
+                ("key", models.BigIntegerField()),
+                ("rank", models.FloatField(null=True)),
+                ("favour", models.FloatField(default=1)),
+                ("due_at", models.FloatField(default=0)),
+                ("failures", models.PositiveIntegerField(default=0, verbose_name="failures in a row")),
+                ("problem", models.TextField(blank=True)),
+                ("fetched", models.PositiveIntegerField(default=0, verbose_name="pages fetched")),
+                ("finds", models.PositiveIntegerField(default=0)),
+                ("since_find", models.PositiveIntegerField(default=0, verbose_name="pages since the last find")),
+                ("approved", models.PositiveIntegerField(default=0)),
+                ("rejected", models.PositiveIntegerField(default=0)),
                 (
-                    "source",
+                    "host",
                     models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="links_out",
-                        to="crawler.url",
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sites", to="crawler.host"
                     ),
                 ),
                 (
-                    "target",
+                    "topic",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="links_in", to="crawler.url"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sites",
+                        to="catalog.topic",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Slot",
+            fields=[
+                ("number", models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
+                ("lease", models.BigIntegerField(default=0)),
+                ("leased_until", models.FloatField(default=0)),
+                ("worker", models.CharField(blank=True, max_length=300)),
+                ("seen_at", models.DateTimeField(null=True, verbose_name="last sign of life")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TaskKey",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("secret", models.CharField(default=crawler.models.crawl.new_task_key, max_length=64)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Fingerprint",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.BigIntegerField(db_index=True)),
+                (
+                    "resource",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="fingerprints", to="catalog.resource"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Revisit",
+            fields=[
+                ("address", models.TextField()),
+                ("due_at", models.FloatField(db_index=True, default=0)),
+                ("lease", models.BigIntegerField(default=0)),
+                ("etag", models.CharField(blank=True, max_length=255)),
+                ("last_modified", models.CharField(blank=True, max_length=255)),
+                ("checked_at", models.DateTimeField(null=True, verbose_name="last checked")),
+                ("reason", models.TextField(blank=True)),
+                (
+                    "url",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="revisit",
+                        serialize=False,
+                        to="crawler.url",
+                    ),
+                ),
+                ("interval", models.FloatField()),
+                ("links_key", models.BigIntegerField(default=0)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="SeedQuery",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.CharField(max_length=300, verbose_name="query")),
+                ("ran_at", models.DateTimeField(blank=True, editable=False, null=True, verbose_name="last run")),
+                ("outcome", models.TextField(blank=True, editable=False)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="queries", to="catalog.topic"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "seed queries",
+            },
+        ),
+        migrations.AddField(
+            model_name="url",
+            name="site",
+            field=models.ForeignKey(
+                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="urls", to="crawler.site"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("client", models.BigIntegerField()),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="catalog.topic"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField()),
+                ("state", models.CharField(max_length=10)),
+                ("count", models.PositiveIntegerField(default=0)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tallies",
+                        to="catalog.topic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "tallies",
+            },
+        ),
+        migrations.CreateModel(
+            name="TrainedModel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=30)),
+                ("version", models.PositiveIntegerField(default=0)),
+                ("format", models.PositiveSmallIntegerField(default=1)),
+                ("packed", models.BinaryField(default=b"")),
+                ("checksum", models.BigIntegerField(null=True)),
+                ("report", models.JSONField(default=dict)),
+                ("trained_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="trained_models", to="catalog.topic"
                     ),
                 ),
             ],
@@ -372,6 +406,28 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="ArchiveUse",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("machine", models.CharField(max_length=255)),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                ("is_full", models.BooleanField(default=False)),
+                ("reaches_back_to", models.DateTimeField(null=True)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="archives",
+                        to="catalog.topic",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("topic", "machine"), name="archive_once_on_machine")],
+            },
+        ),
+        migrations.CreateModel(
             name="Recipient",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -393,6 +449,31 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["email"],
                 "constraints": [models.UniqueConstraint(fields=("topic", "email"), name="recipient_once_in_topic")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("anchor", models.CharField(blank=True, max_length=200, verbose_name="anchor text")),
+                (
+                    "source",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links_out",
+                        to="crawler.url",
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links_in", to="crawler.url"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("source", "target"), name="link_once")],
             },
         ),
         migrations.CreateModel(
@@ -431,10 +512,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="trainedmodel",
             constraint=models.UniqueConstraint(fields=("topic", "name"), name="model_once_in_topic"),
-        ),
-        migrations.AddConstraint(
-            model_name="link",
-            constraint=models.UniqueConstraint(fields=("source", "target"), name="link_once"),
         ),
         migrations.AddIndex(
             model_name="url",
