@@ -28,11 +28,19 @@ KB_CRAWL_WORKERS = int(env.number("KB_CRAWL_WORKERS", 2, least=1))
 KB_CRAWL_SLOTS = int(env.number("KB_CRAWL_SLOTS", 8, least=1))
 KB_LEASE_SECONDS = env.number("KB_LEASE_SECONDS", 30, least=2)
 
+# Upkeep
+
+KB_LINK_CHECK_DAYS = env.number("KB_LINK_CHECK_DAYS", 14)
+KB_LOG_DAYS = env.number("KB_LOG_DAYS", 90, least=1)
+KB_UNDECIDED_TEXTS = int(env.number("KB_UNDECIDED_TEXTS", 50_000))
+KB_FRONTIER_URLS = int(env.number("KB_FRONTIER_URLS", 1_000_000, least=1))
+
 # Outside services, each used only once it is set
 
 KB_TIKA_URL = env.web_address("KB_TIKA_URL")
 KB_GROBID_URL = env.web_address("KB_GROBID_URL")
 KB_SEARXNG_URL = env.web_address("KB_SEARXNG_URL")
+KB_WAYBACK_URL = env.web_address("KB_WAYBACK_URL")
 KB_OPENALEX_KEY = env.text("KB_OPENALEX_KEY")
 
 # Tasks. Shifts have a cluster of their own, so that training and imports never wait behind them.
@@ -119,6 +127,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR"},
+        "urllib3": {"level": "ERROR"},  # it warns of every odd header on the web
         "django-q": {"handlers": ["console"], "level": "WARNING", "propagate": False},
     },
 }

@@ -4,14 +4,18 @@ from crawler.models.learned import Fingerprint, TrainedModel
 from crawler.models.recipient import Recipient
 from crawler.models.rule import UrlRule
 from crawler.models.suggestion import Suggestion
+from crawler.models.upkeep import ArchiveUse, LinkCheck, Revisit
 from crawler.models.url import Link, Url
 
 __all__ = [
+    "ArchiveUse",
     "Crawl",
     "Fingerprint",
     "Host",
     "Link",
+    "LinkCheck",
     "Recipient",
+    "Revisit",
     "Robots",
     "SeedQuery",
     "Shape",
