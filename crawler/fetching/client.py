@@ -5,14 +5,16 @@ import ssl
 import string
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Self
 from urllib.parse import quote
 
 import ada_url
+import requests
 from urllib3 import HTTPResponse, exceptions
 
 from crawler.fetching import sockets
-from crawler.fetching.connections import Connection, IdleConnections, Origin
+from crawler.fetching.connections import GuardedAdapter
 from crawler.fetching.errors import FetchError
 from crawler.fetching.guard import AddressGuard
 from crawler.fetching.reply import ROBOTS_TOKEN, Reply, escaped_header
@@ -45,10 +47,9 @@ class Fetcher:
             "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
             "Accept-Encoding": "gzip, deflate",
         }
-        self._guard = AddressGuard(allowed_networks)
+        self._adapter = GuardedAdapter(AddressGuard(allowed_networks))
         self._max_bytes = max_bytes
         self._max_seconds = max_seconds
-        self._idle = IdleConnections()
 
     def __enter__(self) -> Self:
         return self
@@ -57,7 +58,7 @@ class Fetcher:
         self.close()
 
     def close(self) -> None:
-        self._idle.close()
+        self._adapter.close()
 
     def get(
         self,
@@ -74,43 +75,26 @@ class Fetcher:
         reply, and says whether to download its body. With any other status the status is the answer, so only the
         start of the body is read, and a fault in it is no failure.
         """
-        origin, authority, target = _parts(url)
+        parsed = _parsed(url)
+        host = parsed.hostname.strip("[]")
         limit = self._max_bytes if max_bytes is None else max_bytes
         # Twice the limit leaves room for the framing of small chunks.
         allowance = sockets.Allowance(time.monotonic() + self._max_seconds, 2 * limit + MAX_HEADER_BYTES)
-        sent = {"Host": authority, **self._headers}
+        sent = {"Host": parsed.host, **self._headers}
         sent.update((name.title(), escaped_header(value)) for name, value in (headers or {}).items())
         try:
-            connection, response = self._ask(origin, target, sent, allowance)
+            response = self._adapter.ask(parsed.origin, parsed.pathname + parsed.search, sent, allowance)
         except _FAILURES as error:
-            raise self._explained(error, origin.host) from error
-        finished = False
+            raise self._explained(_first_cause(error), host) from error
         try:
             head = Reply(url, response.status, response.headers)
             if want and _succeeded(response) and not want(head.content_type):
                 return Reply(url, head.status, head.headers, skipped=True)
-            body, finished = self._download(response, origin.host, limit, truncate)
+            body, finished = self._download(response, host, limit, truncate)
             return Reply(url, head.status, head.headers, body, truncated=not finished)
         finally:
-            response.close()
-            if finished and not connection.is_closed:
-                self._idle.keep(connection)
-            else:
-                connection.close()
-
-    def _ask(
-        self, origin: Origin, target: str, headers: Mapping[str, str], allowance: sockets.Allowance
-    ) -> tuple[Connection, HTTPResponse]:
-        if connection := self._idle.take(origin):
-            try:
-                return connection, connection.ask(target, headers, allowance)
-            except (ConnectionError, ssl.SSLError):
-                # A server may close an idle connection just as we use it, which says nothing about this URL.
-                if allowance.received:
-                    raise
-        sock = sockets.connect(origin.host, origin.port, self._guard, allowance)
-        connection = Connection(origin, sockets.secure(sock, origin.host, allowance) if origin.tls else sock)
-        return connection, connection.ask(target, headers, allowance)
+            response.close()  # and its connection too, unless a whole body has sent that back to the pool
+            response.release_conn()
 
     def _download(self, response: HTTPResponse, host: str, limit: int, truncate: bool) -> tuple[bytes, bool]:
         """The body, and whether that is all of it."""
@@ -132,7 +116,7 @@ class Fetcher:
             raise _too_large(limit)
         return bytes(body[:limit]), False
 
-    def _explained(self, error: Exception, host: str) -> FetchError:
+    def _explained(self, error: BaseException, host: str) -> FetchError:
         if isinstance(error, _TIME_OUTS):
             return FetchError(f"{host} took more than {self._max_seconds:g} seconds to reply.", transient=True)
         if isinstance(error, ssl.SSLCertVerificationError):
@@ -146,17 +130,18 @@ class Fetcher:
         return FetchError(f"{host} did not answer as a web server should.")
 
 
-def _parts(url: str) -> tuple[Origin, str, str]:
-    """Whom to ask, the Host header, and what to ask for."""
-    try:
-        parsed = ada_url.URL(url)
-    except ValueError:
-        parsed = None
-    if parsed is None or parsed.protocol not in ("http:", "https:"):
-        raise FetchError("Only web addresses that begin with http:// or https:// can be fetched.")
-    tls = parsed.protocol == "https:"
-    origin = Origin(parsed.hostname.strip("[]"), int(parsed.port or (443 if tls else 80)), tls)
-    return origin, parsed.host, parsed.pathname + parsed.search
+def _parsed(url: str) -> ada_url.URL:
+    with suppress(ValueError):
+        if (parsed := ada_url.URL(url)).protocol in ("http:", "https:"):
+            return parsed
+    raise FetchError("Only web addresses that begin with http:// or https:// can be fetched.")
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    """What went wrong at the socket, without the wrappings of requests and urllib3."""
+    while isinstance(error, requests.RequestException | exceptions.HTTPError) and error.__context__:
+        error = error.__context__
+    return error
 
 
 def _succeeded(response: HTTPResponse) -> bool:

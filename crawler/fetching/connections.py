@@ -1,26 +1,68 @@
-"""HTTP connections, and the idle ones that are kept for the next request."""
+"""Makes requests speak over sockets that the guard has passed, within each request's allowance."""
 
 import http.client
-import threading
 import time
 from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
 from http import HTTPStatus
-from typing import NamedTuple
+from typing import Any
 
-from urllib3 import HTTPResponse
+import requests
+from requests.adapters import HTTPAdapter
+from requests.structures import CaseInsensitiveDict
+from urllib3 import HTTPConnectionPool, HTTPResponse
 from urllib3.connection import HTTPConnection
 
-from crawler.fetching.sockets import Allowance, MeteredSocket
+from crawler.fetching import sockets
+from crawler.fetching.guard import AddressGuard
 
 MAX_IDLE_CONNECTIONS = 200
 # Routers forget a quiet connection without a word, and a request sent down it would wait out its whole time.
 MAX_IDLE_SECONDS = 30.0
 
 
-class Origin(NamedTuple):
-    host: str
-    port: int
-    tls: bool
+@dataclass(slots=True)
+class _Errand:
+    guard: AddressGuard
+    allowance: sockets.Allowance
+    target: str
+    has_dialled: bool = False
+
+
+_errand = ContextVar[_Errand]("errand")  # requests has no other way to hand a value down to a connection
+
+
+class GuardedAdapter(HTTPAdapter):
+    """Used with no Session, whose cookies, proxies and reading of redirects' bodies are all unwanted.
+
+    It keeps one connection for each origin, since a polite crawler never asks a host for two things at once.
+    """
+
+    def __init__(self, guard: AddressGuard) -> None:
+        super().__init__(pool_connections=MAX_IDLE_CONNECTIONS, pool_maxsize=1)
+        self.poolmanager.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}
+        self._guard = guard
+
+    def ask(self, origin: str, target: str, headers: Mapping[str, str], allowance: sockets.Allowance) -> HTTPResponse:
+        """Send a GET, and read the reply as far as the end of its headers."""
+        request = requests.PreparedRequest()
+        request.method, request.url, request.headers = "GET", origin + target, CaseInsensitiveDict(headers)
+        _errand.set(errand := _Errand(self._guard, allowance, target))
+        while True:
+            try:
+                response: HTTPResponse = self.send(request, stream=True, timeout=allowance.seconds_left()).raw
+                return response
+            except requests.ConnectionError:
+                # A server may close an idle connection just as we use it, which says nothing about this URL.
+                if errand.has_dialled or allowance.received:
+                    raise
+
+    def get_connection_with_tls_context(self, request: requests.PreparedRequest, *_: Any, **__: Any) -> Any:
+        return self.poolmanager.connection_from_url(str(request.url))
+
+    def cert_verify(self, *_: Any, **__: Any) -> None:
+        """`sockets.secure` verifies every certificate, without loading the authorities again for each host."""
 
 
 class _FinalResponse(http.client.HTTPResponse):
@@ -31,65 +73,45 @@ class _FinalResponse(http.client.HTTPResponse):
         return version, HTTPStatus.CONTINUE if status < HTTPStatus.OK else status, reason
 
 
-class Connection(HTTPConnection):
-    """Speaks HTTP over a socket that the guard has passed, and never opens one of its own."""
-
-    auto_open = 0
+class _Connection(HTTPConnection):
     response_class = _FinalResponse
+    is_secure = False
+    _used_at = 0.0
 
-    def __init__(self, origin: Origin, sock: MeteredSocket) -> None:
-        super().__init__(origin.host, origin.port)
-        self.origin = origin
-        self.sock = self._metered = sock
+    def connect(self) -> None:
+        errand = _errand.get()
+        errand.has_dialled = True
+        sock = sockets.connect(self.host, self.port, errand.guard, errand.allowance)
+        self.sock = sockets.secure(sock, self.host, errand.allowance) if self.is_secure else sock
 
-    def ask(self, target: str, headers: Mapping[str, str], allowance: Allowance) -> HTTPResponse:
-        """Send a request, and read the reply as far as the end of its headers. A failure closes the connection."""
-        self._metered.allowance = allowance
-        try:
-            self.timeout = allowance.seconds_left()
-            self.request("GET", target, headers=headers, preload_content=False)
-            response = self.getresponse()
-            # The standard library takes headers that break off for a whole reply with an empty body.
-            if allowance.hung_up and response.status == HTTPStatus.OK:
-                response.close()
-                raise ConnectionResetError
-            return response
-        except BaseException:
-            self.close()
-            raise
+    @property
+    def is_connected(self) -> bool:
+        return time.monotonic() < self._used_at + MAX_IDLE_SECONDS and super().is_connected
+
+    def putrequest(self, method: str, url: str, *options: Any, **named: Any) -> None:
+        """Ask as a browser would. urllib3 escapes more, and a server that redirects back would make that a circle."""
+        super().putrequest(method, _errand.get().target, *options, **named)
+
+    def getresponse(self) -> HTTPResponse:  # type: ignore[override]
+        assert isinstance(self.sock, sockets.MeteredSocket)
+        allowance = self.sock.allowance = _errand.get().allowance
+        response = super().getresponse()
+        self._used_at = time.monotonic()
+        # The standard library takes headers that break off for a whole reply with an empty body.
+        if allowance.hung_up and response.status == HTTPStatus.OK:
+            response.close()
+            raise ConnectionResetError
+        return response
 
 
-class IdleConnections:
-    """One connection for each origin, since a polite crawler never asks a host for two things at once."""
+class _SecureConnection(_Connection):
+    is_secure = True
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._idle: dict[Origin, tuple[Connection, float]] = {}
 
-    def take(self, origin: Origin) -> Connection | None:
-        with self._lock:
-            connection, expiry = self._idle.pop(origin, (None, 0.0))
-        if connection is None or (time.monotonic() < expiry and connection.is_connected):
-            return connection
-        connection.close()
-        return None
+class _Pool(HTTPConnectionPool):
+    ConnectionCls = _Connection
 
-    def keep(self, connection: Connection) -> None:
-        now = time.monotonic()
-        with self._lock:
-            self._drop(connection.origin)
-            self._idle[connection.origin] = (connection, now + MAX_IDLE_SECONDS)
-            while self._idle:
-                oldest, (_, expiry) = next(iter(self._idle.items()))
-                if len(self._idle) <= MAX_IDLE_CONNECTIONS and now < expiry:
-                    break
-                self._drop(oldest)
 
-    def close(self) -> None:
-        with self._lock:
-            for origin in list(self._idle):
-                self._drop(origin)
-
-    def _drop(self, origin: Origin) -> None:
-        if origin in self._idle:
-            self._idle.pop(origin)[0].close()
+class _SecurePool(HTTPConnectionPool):
+    scheme = "https"
+    ConnectionCls = _SecureConnection

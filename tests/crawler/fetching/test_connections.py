@@ -3,8 +3,8 @@ import gzip
 import pytest
 
 from crawler.fetching import connections
-from crawler.fetching.client import FetchError
-from tests.web import Site
+from crawler.fetching.client import Fetcher, FetchError
+from tests.web import LOOPBACK, Site
 
 
 def connections_to(site) -> int:
@@ -54,9 +54,9 @@ def test_a_connection_is_not_trusted_after_a_long_rest(site, fetcher, monkeypatc
     assert connections_to(site) == 2
 
 
-def test_the_least_recently_used_connection_makes_room(site, fetcher, monkeypatch):
+def test_the_least_recently_used_connection_makes_room(site, monkeypatch):
     monkeypatch.setattr(connections, "MAX_IDLE_CONNECTIONS", 2)
-    with Site() as second, Site() as third:
+    with Site() as second, Site() as third, Fetcher(allowed_networks=LOOPBACK) as fetcher:
         for visited in (site, second, site, third, site, second):
             fetcher.get(visited.url())
     assert (connections_to(site), connections_to(second)) == (1, 2)
