@@ -1,7 +1,7 @@
 """The order of review, as a pure function. catalog.review feeds it from the database."""
 
 import heapq
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ DOUBTFUL_EVERY = 8  # turns
 SPOT_CHECK_EVERY = 25  # turns
 FIRST_SPOT_CHECK = 12  # early enough for a short sitting to have one
 SITE_MEMORY = 8  # turns
-REPEAT_DISCOUNT = 0.75  # on a site's scores, for each of the remembered turns that it had
+REPEAT_DISCOUNT = 0.6  # on the scores of the site that had the last turn
+FADING = 0.7  # how much an earlier turn counts, beside the one after it
 EVEN_ODDS = 0.5
 
 
@@ -37,7 +38,7 @@ def arranged(
         turn += 1
         item = next(checks, None) if turn % SPOT_CHECK_EVERY == FIRST_SPOT_CHECK else None
         if item is None:
-            item = next(doubtful) if turn % DOUBTFUL_EVERY == 0 else sites.best(Counter(recent))
+            item = next(doubtful) if turn % DOUBTFUL_EVERY == 0 else sites.best(recent)
             sites.taken.add(item.id)
         recent.append(item.site)
         yield item.id
@@ -59,7 +60,10 @@ class _Sites:
         for site in self._waiting:
             self._offer(site)
 
-    def best(self, repeats: Counter[str]) -> Candidate:
+    def best(self, recent: Sequence[str]) -> Candidate:
+        repeats: defaultdict[str, float] = defaultdict(float)
+        for age, site in enumerate(reversed(recent)):
+            repeats[site] += FADING**age
         contenders: list[Candidate] = []
         # No site can beat a better one that has had no recent turn.
         while self._heap and (not contenders or repeats[contenders[-1].site]):
