@@ -1,26 +1,34 @@
-"""A topic's URL rules: which addresses they match, and what saving or removing one does."""
+"""A topic's URL rules: which addresses they match, and what saving or removing them does.
 
-from collections.abc import Iterable
-from functools import reduce
-from operator import or_
-from urllib.parse import quote, unquote
+Rules are taken many at a time, so that a list of them costs one pass over the frontier.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, TypeVar
+from urllib.parse import unquote
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from canon.urls import host_of
 from catalog.chunks import chunks
 from catalog.models import Resource, Topic
-from crawler.frontier.locking import crawl_of
+from crawler.frontier.locking import crawl_of, locked
 from crawler.frontier.states import UNFETCHED, move
-from crawler.models import Site, Url, UrlRule
+from crawler.models import Crawl, Url, UrlRule
+
+SCANNED_ROWS = 5000  # at a time
+
+MaybeRule = TypeVar("MaybeRule", bound=UrlRule | None)
 
 
 class Exclusions:
     def __init__(self, rules: Iterable[UrlRule]) -> None:
         rules = list(rules)
         self._sites = {rule.pattern: rule for rule in rules if rule.kind != UrlRule.Kind.PART}
-        self._parts = {unquote(rule.pattern): rule for rule in rules if rule.kind == UrlRule.Kind.PART}
+        self._parts = {unquote(rule.pattern).lower(): rule for rule in rules if rule.kind == UrlRule.Kind.PART}
+        self.has_parts = bool(self._parts)
 
     @classmethod
     def of(cls, topic: Topic) -> "Exclusions":
@@ -28,11 +36,15 @@ class Exclusions:
         return cls(UrlRule.objects.filter(topic=topic))
 
     def match(self, url: str) -> UrlRule | None:
+        return self.match_site(url) or self.match_part(url)
+
+    def match_site(self, url: str) -> UrlRule | None:
         site = host_of(url)
-        while site:
-            if site in self._sites:
-                return self._sites[site]
+        while site and site not in self._sites:
             site = site.partition(".")[2]
+        return self._sites.get(site)
+
+    def match_part(self, url: str) -> UrlRule | None:
         whole = unquote(url).lower()
         after_host = whole[whole.index("/", len("https://")) :]
         # A plain part, such as "alumni", says nothing about a host's name. One with a slash may begin in it.
@@ -47,66 +59,102 @@ def reason_for(rule: UrlRule) -> str:
     return f"{rule.pattern} is {'social media' if rule.kind == UrlRule.Kind.SOCIAL else 'an excluded site'}."
 
 
-def add_rule(topic: Topic, kind: str, pattern: str, who: str = "") -> UrlRule:
-    """Save a rule, clear the frontier and the queue of its matches, and flag the approved ones. Raises ValueError."""
-    crawl_of(topic)
-    pattern = UrlRule.tidy(kind, pattern)
-    twins = (rule for rule in topic.rules.filter(kind=kind, pattern=pattern) if rule.pattern == pattern)
-    rule = next(twins, None) or topic.rules.create(kind=kind, pattern=pattern, added_by=who)
+def add_rules(topic: Topic, wanted: Iterable[tuple[str, str]], who: str = "") -> list[UrlRule]:
+    """Save rules, each given as its kind and pattern. Raises ValueError, and then saves none.
+
+    Their matches leave the frontier and the queue. Approved resources are only flagged.
+    """
+    tidied = dict.fromkeys((kind, UrlRule.tidy(kind, pattern)) for kind, pattern in wanted)
+    if not tidied:
+        return []
+    rules = []
+    for chunk in chunks(tidied):
+        with locked(topic):
+            likely = topic.rules.filter(pattern__in=[pattern for _, pattern in chunk])
+            saved = {(rule.kind, rule.pattern): rule for rule in likely}
+            rules += [saved.get(key) or topic.rules.create(kind=key[0], pattern=key[1], added_by=who) for key in chunk]
     topic.revise()
-    reason = reason_for(rule)
-    for ids in chunks(matching_urls(rule)):
-        move(topic, Url.objects.filter(pk__in=ids, state__in=UNFETCHED), Url.State.EXCLUDED, reason, rule=rule)
-    for ids in chunks(matching_resources(rule)):
+    exclusions = Exclusions(rules)
+    for rule, ids in _by_rule(matching_urls(topic, exclusions)):
+        move(topic, Url.objects.filter(pk__in=ids, state__in=UNFETCHED), Url.State.EXCLUDED, reason_for(rule), rule=rule)
+    for rule, ids in _by_rule(matching_resources(topic, exclusions)):
         with transaction.atomic():
             resources = Resource.objects.filter(pk__in=ids)
             pending = resources.filter(status=Resource.Status.PENDING, keep_in_queue=False)
-            pending.exclude(aside=Resource.Aside.RULE).update(aside=Resource.Aside.RULE, reason=reason)
-            resources.public().filter(flag="").update(flag=reason)
-    return rule
+            pending.exclude(aside=Resource.Aside.RULE).update(aside=Resource.Aside.RULE, reason=reason_for(rule))
+            resources.public().filter(flag="").update(flag=reason_for(rule))
+    return rules
 
 
-def remove_rule(rule: UrlRule) -> None:
-    """Delete a rule and bring back what it removed, unless another rule matches that too."""
-    topic = rule.topic
-    others = Exclusions(topic.rules.exclude(pk=rule.pk))
-    for ids in chunks(matching_resources(rule)):
-        with transaction.atomic():
-            for pk, url in Resource.objects.filter(pk__in=ids).values_list("pk", "url"):
-                resource, heir = Resource.objects.filter(pk=pk), others.match(url)
-                resource.filter(flag=reason_for(rule)).update(flag=reason_for(heir) if heir else "")
-                resource.filter(aside=Resource.Aside.RULE).update(
-                    aside=Resource.Aside.RULE if heir else "",
-                    reason=reason_for(heir) if heir else f"The rule against “{rule.pattern}” has been removed.",
-                )
-    excluded = Url.objects.filter(rule_id=rule.pk, state=Url.State.EXCLUDED)
-    rule.delete()
+def remove_rules(topic: Topic, rules: Collection[UrlRule]) -> None:
+    """Delete rules and bring back what they removed, unless another rule matches that too."""
+    if not rules:
+        return
+    for chunk in chunks(rules):
+        topic.rules.filter(pk__in=[rule.pk for rule in chunk]).delete()
     topic.revise()
-    # Those that another rule matches are caught again when their turn comes, before any request.
-    move(topic, excluded, Url.State.WAITING, "The rule that excluded it has been removed.", rule=None)
+    remaining = Exclusions.of(topic)
+    _release_resources(topic, remaining, flags={reason_for(rule) for rule in rules})
+    _release_urls(topic, remaining)
 
 
-def matching_urls(rule: UrlRule) -> list[int]:
-    """The ids of the unfetched URLs that a rule, which need not be saved, matches."""
-    urls = Url.objects.filter(state__in=UNFETCHED)
-    if rule.kind == UrlRule.Kind.PART:
-        return _matches(rule, urls.filter(_holds_part("address", rule), topic=rule.topic_id), "address")
-    sites = Site.objects.filter(topic=rule.topic_id, origin__contains=rule.pattern)
-    return _matches(rule, urls.filter(site__in=sites), "address")
+def matching_urls(topic: Topic, exclusions: Exclusions) -> Iterator[tuple[UrlRule, int, str]]:
+    """The rule, id and address of each unfetched URL that matches. The rules need not be saved."""
+    if exclusions.has_parts:
+        rows = (row for state in UNFETCHED for row in _scan(topic.urls.filter(state=state), "address"))
+    else:
+        sites = [pk for pk, origin in topic.sites.values_list("pk", "origin") if exclusions.match_site(origin + "/")]
+        unfetched = Url.objects.filter(state__in=UNFETCHED).values_list("pk", "address")
+        rows = (row for ids in chunks(sites) for row in unfetched.filter(site__in=ids))
+    return ((rule, pk, address) for pk, address in rows if (rule := exclusions.match(address)))
 
 
-def matching_resources(rule: UrlRule) -> list[int]:
-    """The ids of the resources, of any status, whose main address a rule matches."""
-    likely = _holds_part("url", rule) if rule.kind == UrlRule.Kind.PART else Q(url__contains=rule.pattern)
-    return _matches(rule, Resource.objects.filter(likely, topic=rule.topic_id), "url")
+def matching_resources(topic: Topic, exclusions: Exclusions) -> Iterator[tuple[UrlRule, int, str]]:
+    """The same for resources, of any status, by their main address."""
+    rows = topic.resources.values_list("pk", "url")
+    return ((rule, pk, url) for pk, url in rows if (rule := exclusions.match(url)))
 
 
-def _holds_part(field: str, rule: UrlRule) -> Q:
-    """A first sieve, which the database can apply. An address with escapes may hold the part in any spelling."""
-    spellings = {rule.pattern, unquote(rule.pattern), "%" if quote(rule.pattern) != rule.pattern else rule.pattern}
-    return reduce(or_, (Q(**{f"{field}__icontains": spelling}) for spelling in spellings))
+def _release_resources(topic: Topic, remaining: Exclusions, flags: Collection[str]) -> None:
+    for chunk in chunks(list(topic.resources.exclude(flag="").values_list("pk", "url", "flag")), 50):
+        with transaction.atomic():
+            for pk, url, flag in chunk:
+                if flag in flags:
+                    heir = remaining.match(url)
+                    Resource.objects.filter(pk=pk, flag=flag).update(flag=reason_for(heir) if heir else "")
+    set_aside = topic.resources.filter(aside=Resource.Aside.RULE)
+    for heir, ids in _by_rule((remaining.match(url), pk, url) for pk, url in set_aside.values_list("pk", "url")):
+        if heir:
+            set_aside.filter(pk__in=ids).update(reason=reason_for(heir))
+        else:
+            set_aside.filter(pk__in=ids).update(aside="", reason="The rule that set it aside has been removed.")
+            # Its text may speak against it too, so the next catching up judges the stored text again.
+            Crawl.objects.filter(pk=topic.pk).update(judged_with=None)
 
 
-def _matches(rule: UrlRule, rows: QuerySet[Url] | QuerySet[Resource], field: str) -> list[int]:
-    exclusions = Exclusions([rule])
-    return [pk for pk, url in rows.values_list("pk", field) if exclusions.match(url)]
+def _release_urls(topic: Topic, remaining: Exclusions) -> None:
+    """All whose rule is gone, so that a removal that was cut short is finished by the next."""
+    kept = set(topic.rules.values_list("pk", flat=True))
+    rows = _scan(topic.urls.filter(state=Url.State.EXCLUDED), "address", "rule")
+    for heir, ids in _by_rule((remaining.match(url), pk, url) for pk, url, rule in rows if rule not in kept):
+        urls = Url.objects.filter(pk__in=ids, state=Url.State.EXCLUDED)
+        if heir:
+            move(topic, urls, Url.State.EXCLUDED, reason_for(heir), rule=heir)
+        else:
+            move(topic, urls, Url.State.WAITING, "The rule that excluded it has been removed.", rule=None)
+
+
+def _by_rule(matches: Iterable[tuple[MaybeRule, int, str]]) -> Iterator[tuple[MaybeRule, list[int]]]:
+    """Each saved rule with its matches' ids, in chunks."""
+    ids = defaultdict(list)
+    for rule, pk, _ in matches:
+        ids[rule].append(pk)
+    return ((rule, chunk) for rule, own in ids.items() for chunk in chunks(own))
+
+
+def _scan(urls: QuerySet[Url], *fields: str) -> Iterator[tuple[Any, ...]]:
+    """The id and fields of each, a few at a time: MySQL's client would hold a whole frontier in memory."""
+    last = 0
+    while rows := list(urls.filter(pk__gt=last).order_by("pk").values_list("pk", *fields)[:SCANNED_ROWS]):
+        yield from rows
+        last = rows[-1][0]

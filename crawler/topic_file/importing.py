@@ -8,7 +8,7 @@ from django.db.models import Q
 from canon.urls import url_key
 from catalog.chunks import chunks
 from catalog.models import Category, Keyword, Topic
-from crawler.exclusions import add_rule, remove_rule
+from crawler.exclusions import add_rules, remove_rules
 from crawler.frontier.locking import crawl_of
 from crawler.models import SeedQuery, Url
 from crawler.seeds import add_seeds, remove_seeds, seeds_of
@@ -83,17 +83,19 @@ def _replace_queries(topic: Topic, queries: list[str]) -> None:
 
 
 def _replace_rules(topic: Topic, given: TopicFile) -> list[str]:
-    notes = []
+    notes, added, removed = [], [], []
     for kind, patterns in given.rules.items():
         stored = {rule.pattern: rule for rule in topic.rules.filter(kind=kind)}
         for pattern in patterns:
             if not stored.pop(pattern, None):
-                add_rule(topic, kind, pattern)
+                added.append((kind, pattern))
         for rule in stored.values():
             if rule.added_by:
                 notes.append(f"The rule against “{rule}” is not in the file, but was kept: {rule.added_by} added it.")
             else:
-                remove_rule(rule)
+                removed.append(rule)
+    add_rules(topic, added)
+    remove_rules(topic, removed)
     return notes
 
 
