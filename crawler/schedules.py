@@ -18,6 +18,7 @@ class Routine(NamedTuple):
 ROUTINES = (
     Routine("Restart shifts that died", "crawler.tasks.keep_crawling", 1, CLUSTER),
     Routine("Learn from new decisions", "crawler.tasks.keep_up", 1),
+    Routine("Restart jobs that died", "crawler.jobs.tend", 1),
 )
 
 

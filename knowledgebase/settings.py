@@ -115,6 +115,7 @@ ROOT_URLCONF = "knowledgebase.urls"
 WSGI_APPLICATION = "knowledgebase.wsgi.application"
 SILENCED_SYSTEM_CHECKS = ["models.W037"]  # django-q has one partial index, which MySQL can do without
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 LANGUAGE_CODE = "en-gb"
 STATIC_URL = "static/"
 # Static files are served from the installed packages, so there is nothing to collect.

@@ -8,6 +8,7 @@ admin.site.index_title = "Administration"
 
 urlpatterns = [
     path("admin/first-account/<token>/", first_account.page, name="first-account"),
+    path("admin/", include("crawler.curating.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", include("catalog.api.urls")),
     path("api/v1/", include("crawler.api")),

@@ -41,3 +41,18 @@ def page(live_server, monkeypatch):
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         yield page
     assert not faults
+
+
+@pytest.fixture
+def run_tasks(db):
+    """Call it to run what is queued for the "tasks" cluster, here and now, as a worker would."""
+    from django.utils.module_loading import import_string
+    from django_q.models import OrmQ
+
+    def run():
+        while queued := OrmQ.objects.filter(key="tasks").order_by("pk").first():
+            task = queued.task
+            queued.delete()
+            import_string(task["func"])(*task["args"], **task["kwargs"])
+
+    return run

@@ -1,5 +1,6 @@
 from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally, TaskKey
 from crawler.models.host import Host, Robots, Shape, Site
+from crawler.models.job import FilePiece, Job
 from crawler.models.learned import Fingerprint, TrainedModel
 from crawler.models.recipient import Recipient
 from crawler.models.rule import UrlRule
@@ -10,8 +11,10 @@ from crawler.models.url import Link, Url
 __all__ = [
     "ArchiveUse",
     "Crawl",
+    "FilePiece",
     "Fingerprint",
     "Host",
+    "Job",
     "Link",
     "LinkCheck",
     "Recipient",
