@@ -43,6 +43,7 @@ class Draft:
         keywords = entry.keywords or (offer.counted if filled & _WORDS else {})
         if keywords and not self.has_keywords:
             self.keywords, self.has_keywords = keywords, True
+            self._set({}, owned=["found_keywords"] if entry.keywords else [])
             self.changes += 1
         self.addresses |= free_addresses
         self.changes += len(free_addresses)

@@ -81,7 +81,7 @@ def _update(drafts: list[Draft]) -> None:
         resource = draft.resource
         resource.rank_quality(len(draft.keywords) or counts.get(resource.pk, 0))
         Resource.objects.filter(pk=resource.pk).update(
-            **_after(draft), quality=resource.quality, version=resource.version + 1
+            **_after(draft), quality=resource.quality, version=resource.version + 1, scored_with=0
         )
     ResourceText.objects.filter(pk__in=[draft.resource.pk for draft in drafts if draft.text]).delete()
 

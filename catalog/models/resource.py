@@ -113,6 +113,7 @@ class Resource(models.Model):
     aside = models.CharField("set aside", max_length=10, choices=Aside, blank=True)
     reason = models.TextField(blank=True)  # why it is in the queue, or set aside
     score = models.FloatField(default=0.5)
+    scored_with = models.BigIntegerField(default=0, editable=False)  # the topic's revision at the time
     weighty_terms = models.JSONField(default=list, blank=True)
     signals = models.JSONField(default=list, blank=True)
     notes = models.JSONField(default=list, blank=True)  # sentences about how it was read
@@ -137,6 +138,7 @@ class Resource(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["topic", "status", "aside", "score"], name="resource_queue"),
+            models.Index(fields=["topic", "status", "scored_with"], name="resource_scored"),
             models.Index(fields=["topic", "status", "decided_at"], name="resource_latest"),
             models.Index(fields=["topic", "site"], name="resource_site"),
         ]

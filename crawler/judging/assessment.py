@@ -1,6 +1,6 @@
 """What a judge knows about a topic, and what it says about a document."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Protocol
@@ -105,3 +105,6 @@ class Judge(Protocol):
 
     def assess(self, document: Document) -> Assessment:
         """Judge a studied document."""
+
+    def reconsider(self, title: str, text: str, signals: Sequence[Signal] = (), *, gated: bool = True) -> Assessment:
+        """Judge again from what is stored. Unless it is `gated`, only the models can hold anything against it."""

@@ -1,7 +1,9 @@
 """The judge of topics that collect pages and documents."""
 
-from canon.places.place import Place
-from crawler.judging.assessment import AsideCause, Assessment, Glance, Profile, Verdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from crawler.judging.assessment import AsideCause, Assessment, Glance, Profile, Signal, Verdict
 from crawler.judging.gate import Gate
 from crawler.judging.opinions import Models
 from crawler.reading.document import Document
@@ -18,30 +20,28 @@ class DocumentJudge:
         return self._gate.decide(self._gate.find(document.title, document.text))
 
     def assess(self, document: Document) -> Assessment:
-        found = self._gate.find(document.title, document.text)
+        assessment = self.reconsider(document.title, document.text)
+        if document.not_a_resource:
+            assessment = replace(
+                assessment, verdict=Verdict.OFF_TOPIC, reason=document.not_a_resource, aside_cause=None
+            )
+        if not self._find_places:
+            return assessment
+        from crawler.judging.places import locate
+
+        return replace(assessment, place=locate(document))
+
+    def reconsider(self, title: str, text: str, signals: Sequence[Signal] = (), *, gated: bool = True) -> Assessment:
+        found = self._gate.find(title, text)
         glance = self._gate.decide(found)
-        opinion = self._models.opinion(document.title, document.text, found.relevance)
+        opinion = self._models.opinion(title, text, found.relevance)
         verdict, reason, cause = Verdict.QUEUE, glance.reason, None
-        if not glance.passes or document.not_a_resource:
-            verdict, reason = Verdict.OFF_TOPIC, document.not_a_resource or reason
-        elif found.excluded:
+        if gated and not glance.passes:
+            verdict = Verdict.OFF_TOPIC
+        elif gated and found.excluded:
             verdict, cause = Verdict.ASIDE, AsideCause.EXCLUSION_KEYWORD
         elif opinion.aside_cause:
             verdict, reason, cause = Verdict.ASIDE, opinion.objection, opinion.aside_cause
         return Assessment(
-            verdict=verdict,
-            reason=reason,
-            score=opinion.score,
-            aside_cause=cause,
-            keywords=found.keywords,
-            categories=opinion.categories,
-            weighty_terms=opinion.weighty_terms,
-            place=self._place(document),
+            verdict, reason, opinion.score, cause, found.keywords, opinion.categories, opinion.weighty_terms
         )
-
-    def _place(self, document: Document) -> Place | None:
-        if not self._find_places:
-            return None
-        from crawler.judging.places import locate
-
-        return locate(document)

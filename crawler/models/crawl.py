@@ -24,6 +24,8 @@ class Crawl(models.Model):
     referrals_counted_to = models.DateTimeField(null=True)
     decisions_followed_to = models.BigIntegerField(default=0)  # a decision's id
     judged_with = models.BigIntegerField(null=True)  # a hash of the keywords that the stored text was last judged by
+    judged_to = models.BigIntegerField(null=True)  # a resource's id; null when all have been
+    trained_with = models.BigIntegerField(null=True)  # a hash of what the models last learned from, and their versions
 
     def __str__(self) -> str:
         return f"Crawl of {self.topic}"

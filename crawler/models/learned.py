@@ -2,7 +2,7 @@
 
 from io import BytesIO
 from typing import TYPE_CHECKING
-from zipfile import BadZipFile
+from zlib import crc32
 
 from django.db import models
 from django.utils import timezone
@@ -21,8 +21,8 @@ class TrainedModel(models.Model):
     version = models.PositiveIntegerField(default=0)
     format = models.PositiveSmallIntegerField(default=ARRAYS_FORMAT)
     packed = models.BinaryField(default=b"")
+    checksum = models.BigIntegerField(null=True)
     report = models.JSONField(default=dict)  # how well it tested
-    basis = models.CharField(max_length=100, blank=True)  # what it was trained on, to tell when it is out of date
     trained_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -31,16 +31,15 @@ class TrainedModel(models.Model):
     def __str__(self) -> str:
         return f"{self.name.capitalize()} model of {self.topic}"
 
+    @property
+    def is_sound(self) -> bool:
+        """False if it has no arrays, or they are damaged or of another format."""
+        return self.format == ARRAYS_FORMAT and self.checksum == crc32(self.packed)
+
     def arrays(self) -> "Arrays | None":
-        """None if there are none, or they are damaged or of another format."""
         import numpy as np
 
-        if self.format != ARRAYS_FORMAT:
-            return None
-        try:
-            return dict(np.load(BytesIO(self.packed), allow_pickle=False))
-        except (ValueError, EOFError, BadZipFile):
-            return None
+        return dict(np.load(BytesIO(self.packed), allow_pickle=False)) if self.is_sound else None
 
     def replace_arrays(self, arrays: "Arrays") -> None:
         """Make these the next version. The caller saves."""
@@ -49,6 +48,7 @@ class TrainedModel(models.Model):
         packed = BytesIO()
         np.savez_compressed(packed, allow_pickle=False, **arrays)
         self.packed, self.format, self.trained_at = packed.getvalue(), ARRAYS_FORMAT, timezone.now()
+        self.checksum = crc32(self.packed)
         self.version += 1
 
 

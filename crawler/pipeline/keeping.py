@@ -49,6 +49,7 @@ def draft(find: Find, loaded: LoadedTopic) -> Resource:
         aside=assessment.aside_cause or "",
         reason=assessment.reason,
         score=assessment.score,
+        scored_with=loaded.topic.revision,
         weighty_terms=list(assessment.weighty_terms),
         signals=[asdict(signal) for signal in assessment.signals],
         notes=list(document.notes),

@@ -16,13 +16,14 @@ from crawler.judging.learned.bags import MAX_TEXT_CHARS, Bag, Floats, Wording
 FOLDS = 5
 FOLDS_OF_MANY = 3  # as good a test once there are many lessons, in half the time
 MANY_LESSONS = 1_500
+OPENING_CHARS = 1_500
 
 Mask = npt.NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
-    """A document that a person judged. It holds no text, so that thousands fit in memory."""
+    """A document that a person judged. It holds little text, so that thousands fit in memory."""
 
     key: int  # changes with the text or the verdict
     on_topic: bool
@@ -30,6 +31,7 @@ class Lesson:
     bag: Bag
     keyword_relevance: float
     described: Floats  # how well it fits each category's description
+    opening: str  # its title and first words
 
 
 class Teacher:
@@ -44,7 +46,8 @@ class Teacher:
         key = text_key(f"{on_topic} {category} {title} {text[:MAX_TEXT_CHARS]}")
         relevance = self._gate.find(title, text).relevance
         bag = Wording(title, text).bag
-        return Lesson(key, on_topic, category, bag, relevance, self._descriptions.shares(title, text))
+        described = self._descriptions.shares(title, text)
+        return Lesson(key, on_topic, category, bag, relevance, described, f"{title} {text[:OPENING_CHARS]}")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from crawler.judging.learned import relevance, subject
 from crawler.judging.learned.lessons import Lesson, Trained
 from crawler.judging.learned.relevance_training import train_relevance
 from crawler.judging.learned.subject_training import train_subject
+from crawler.judging.webcams.detectors import text as webcam_text
 
 
 def train_models(lessons: Sequence[Lesson], profile: Profile) -> dict[str, Trained]:
@@ -17,4 +18,7 @@ def train_models(lessons: Sequence[Lesson], profile: Profile) -> dict[str, Train
         trained[relevance.NAME] = train_relevance(lessons, profile)
     if lessons and profile.subjects:
         trained[subject.NAME] = train_subject(lessons, profile)
+    if lessons and profile.kind == "webcams":
+        arrays = webcam_text.train((lesson.opening, lesson.on_topic) for lesson in lessons)
+        trained[webcam_text.MODEL_NAME] = Trained(arrays, {"pages": len(lessons)}, is_worse=False)
     return trained

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from canon.cameras import CameraKind
-from crawler.judging.assessment import AsideCause, Assessment, Camera, Glance, Profile, Verdict
+from crawler.judging.assessment import AsideCause, Assessment, Camera, Glance, Profile, Signal, Verdict
 from crawler.judging.gate import Gate, named
 from crawler.judging.learned import relevance
 from crawler.judging.opinions import Models
@@ -50,20 +50,28 @@ class WebcamJudge:
 
     def assess(self, document: Document, headers: Mapping[str, str] | None = None) -> Assessment:
         weighed = self._weigh(take_apart(document, headers or {}))
-        found = self._gate.find(document.title, document.text)
-        opinion = self._models.opinion(document.title, document.text, found.relevance)
+        assessment = self._with_words(weighed, document.title, document.text, gated=True)
+        assessment = replace(assessment, place=locate(document) if self._profile.find_places else None)
+        # Reading takes some camera pages for empty ones or lists of links, so a camera outweighs its doubt.
+        if document.not_a_resource and not (weighed.cameras or weighed.wanted_images):
+            return replace(assessment, verdict=Verdict.OFF_TOPIC, reason=document.not_a_resource, aside_cause=None)
+        return assessment
+
+    def reconsider(self, title: str, text: str, signals: Sequence[Signal] = (), *, gated: bool = True) -> Assessment:
+        weighed = weigh(signals, self._profile.webcam_threshold)
+        return self._with_words(weighed if gated else replace(weighed, verdict=Verdict.QUEUE), title, text, gated=gated)
+
+    def _with_words(self, weighed: Assessment, title: str, words: str, *, gated: bool) -> Assessment:
+        found = self._gate.find(title, words)
+        opinion = self._models.opinion(title, words, found.relevance)
         assessment = replace(
             weighed,
             score=(weighed.score + opinion.score) / 2 if relevance.NAME in self._profile.models else weighed.score,
             keywords=found.keywords,
             categories=opinion.categories,
             weighty_terms=opinion.weighty_terms,
-            place=locate(document) if self._profile.find_places else None,
         )
-        # Reading takes some camera pages for empty ones or lists of links, so a camera outweighs its doubt.
-        if document.not_a_resource and not (weighed.cameras or weighed.wanted_images):
-            return replace(assessment, verdict=Verdict.OFF_TOPIC, reason=document.not_a_resource)
-        if found.excluded:
+        if gated and found.excluded:
             return _set_aside(assessment, AsideCause.EXCLUSION_KEYWORD, f"It has {named('exclusion', found.excluded)}.")
         return _set_aside(assessment, opinion.aside_cause, opinion.objection) if opinion.aside_cause else assessment
 

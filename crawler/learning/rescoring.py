@@ -1,0 +1,88 @@
+"""Judges what awaits review again, whenever the topic's keywords, categories or models have changed."""
+
+import json
+import math
+import time
+from collections.abc import Callable, Collection
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from catalog.chunks import chunks
+from catalog.models import Resource, Topic
+from crawler.frontier.bulk import update_rows
+from crawler.judging.assessment import Assessment, Signal, Verdict
+from crawler.loaded import LoadedTopic
+
+RESOURCES_AT_ONCE = 50
+BROUGHT_BACK = "It had been set aside, but is no longer taken for a miss."
+
+_FIELDS = ("score", "weighty_terms", "primary_category", "secondary_category", "aside", "reason", "scored_with")
+
+
+def rescore(topic: Topic, seconds: float = math.inf, progress: Callable[[str], None] = lambda _: None) -> int:
+    """Returns how many were judged. The stalest go first, so that the end of a long queue gets its turn."""
+    deadline = time.monotonic() + seconds
+    topic.refresh_from_db()
+    stale = list(_stale(topic).order_by("scored_with", "-score").values_list("pk", flat=True))
+    if not stale:
+        return 0
+    loaded, done = LoadedTopic(topic), 0
+    for ids in chunks(stale, RESOURCES_AT_ONCE):
+        done += _rescore(loaded, ids)
+        progress(f"{done:,} of {len(stale):,} waiting resources judged")
+        if time.monotonic() > deadline:
+            break
+    return done
+
+
+def _stale(topic: Topic) -> QuerySet[Resource]:
+    """What a moderator has open is left for later, so that they approve the categories that they saw."""
+    pending = Resource.objects.filter(topic=topic, status=Resource.Status.PENDING)
+    return pending.exclude(Q(scored_with=topic.revision) | Q(claimed_until__gt=timezone.now()))
+
+
+def _rescore(loaded: LoadedTopic, ids: Collection[int]) -> int:
+    stale = _stale(loaded.topic).filter(pk__in=ids)
+    said = {}
+    for row in stale.annotate(text=F("full_text__text")):
+        signals = [Signal(**signal) for signal in row.signals]
+        # Only the crawler's own finds ever had to pass the gate.
+        gated = row.origin == Resource.Origin.CRAWLED and bool(row.text or signals)
+        text = row.text or row.synopsis
+        assessment = loaded.judge.reconsider(row.title, text, signals, gated=gated)
+        said[row.pk, row.version] = assessment, gated, bool(text or signals)
+    with transaction.atomic():
+        # Read again under a lock: a moderator, a rule or a curator may have acted while the judge was thinking.
+        current = list(stale.select_for_update().order_by("pk"))
+        categories = dict(loaded.topic.categories.values_list("slug", "pk"))
+        rows = [
+            (*_values(row, *said[row.pk, row.version], categories), loaded.topic.revision, row.pk)
+            for row in current
+            if (row.pk, row.version) in said
+        ]
+        update_rows(Resource, _FIELDS, rows)
+    return len(rows)
+
+
+def _values(
+    resource: Resource, assessment: Assessment, gated: bool, has_text: bool, categories: dict[str, int]
+) -> tuple[Any, ...]:
+    filed = [resource.primary_category_id, resource.secondary_category_id]
+    if "primary_category" not in resource.edited_fields and (has_text or resource.title):
+        filed = [*(categories[slug] for slug in assessment.categories if slug in categories), None, None][:2]
+    placing = _placing(resource, assessment, gated) if has_text else (resource.aside, resource.reason)
+    return assessment.score, json.dumps(assessment.weighty_terms), *filed, *placing
+
+
+def _placing(resource: Resource, assessment: Assessment, gated: bool) -> tuple[str, str]:
+    """The cause of its being set aside, if any, and the reason for where it is."""
+    if resource.keep_in_queue or resource.aside == Resource.Aside.RULE:
+        return resource.aside, resource.reason
+    if assessment.verdict is not Verdict.QUEUE:
+        return str(assessment.aside_cause or Resource.Aside.GATE), assessment.reason
+    if gated:
+        return "", assessment.reason
+    return "", BROUGHT_BACK if resource.aside else resource.reason

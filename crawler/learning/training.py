@@ -1,0 +1,81 @@
+"""Trains a topic's subject and relevance models, and stores those that test no worse than the old."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from canon.urls import text_key
+from catalog.models import Topic
+from crawler.frontier.locking import crawl_of, locked
+from crawler.judging.learned.lessons import Teacher
+from crawler.learning import material
+from crawler.loaded import LINK_MODEL
+from crawler.models import Crawl, TrainedModel
+from crawler.profiles import profile_of
+
+REPORT_EVERY = 200  # lessons
+
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Training:
+    on_topic: int
+    off_topic: int
+    kept: tuple[str, ...] = ()  # the names of the models whose successors tested worse
+
+    def __str__(self) -> str:
+        if not self.on_topic + self.off_topic:
+            return "There are no decisions or examples to learn from yet, so keywords and descriptions do the judging."
+        kept = (f" The new {name} model tested worse, so the old one stays." for name in self.kept)
+        return f"Documents learned from: {self.on_topic:,} on topic and {self.off_topic:,} off topic." + "".join(kept)
+
+
+def is_out_of_date(topic: Topic) -> bool:
+    """Whether there is anything new to learn, or a model has gone missing or been damaged."""
+    return crawl_of(topic).trained_with != _stamp(topic, _basis(topic))
+
+
+def train(topic: Topic, progress: Progress = lambda _: None) -> Training:
+    basis = _basis(topic)  # taken first, so that a decision made meanwhile leads to another training
+    profile = profile_of(topic)
+    teacher, lessons = Teacher(profile), []
+    for judged in material.material(topic):
+        lessons.append(teacher.lesson(judged.title, judged.text, judged.on_topic, judged.category))
+        if len(lessons) % REPORT_EVERY == 0:
+            progress(f"{len(lessons):,} documents read")
+    trained = {}
+    if lessons:
+        from crawler.judging.learned.training import train_models  # scikit-learn takes a second to import
+
+        progress("Training and testing the models")
+        trained = train_models(lessons, profile)
+    better = []
+    for name, new in trained.items():
+        if not new.is_worse:
+            model = _models(topic).filter(name=name).first() or TrainedModel(topic=topic, name=name)
+            model.replace_arrays(new.arrays)
+            model.report = new.report
+            better.append(model)
+    with locked(topic):
+        dropped, _ = _models(topic).exclude(name__in=[name for name in trained if trained[name].is_worse]).delete()
+        TrainedModel.objects.bulk_create(better)
+        Crawl.objects.filter(pk=topic.pk).update(trained_with=_stamp(topic, basis))
+        if better or dropped:
+            topic.revise()
+    on_topic = sum(lesson.on_topic for lesson in lessons)
+    return Training(on_topic, len(lessons) - on_topic, tuple(name for name in trained if trained[name].is_worse))
+
+
+def _models(topic: Topic) -> QuerySet[TrainedModel]:
+    return topic.trained_models.exclude(name=LINK_MODEL).order_by("name")
+
+
+def _basis(topic: Topic) -> str:
+    categories = list(topic.categories.values_list("slug", "name", "description", "keywords"))
+    return repr((topic.kind, topic.terms(), categories, material.summary(topic)))
+
+
+def _stamp(topic: Topic, basis: str) -> int:
+    return text_key(repr((basis, [(model.name, model.checksum, model.is_sound) for model in _models(topic)])))
