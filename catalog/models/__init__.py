@@ -3,6 +3,7 @@ from catalog.models.changes import ChangeCounter, Tombstone
 from catalog.models.decision import Decision
 from catalog.models.embedding import Embedding
 from catalog.models.example import Example
+from catalog.models.landmarks import LandmarkBatch, LandmarkDump
 from catalog.models.resource import Address, FoundKeyword, Resource, ResourceText
 from catalog.models.topic import Category, Keyword, Topic
 
@@ -16,6 +17,8 @@ __all__ = [
     "Example",
     "FoundKeyword",
     "Keyword",
+    "LandmarkBatch",
+    "LandmarkDump",
     "Resource",
     "ResourceText",
     "Tombstone",

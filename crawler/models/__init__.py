@@ -1,3 +1,4 @@
+from crawler.models.cameras import HeldPage, SiteGuess, Watch
 from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally, TaskKey
 from crawler.models.host import Host, Robots, Shape, Site
 from crawler.models.job import FilePiece, Job
@@ -13,6 +14,7 @@ __all__ = [
     "Crawl",
     "FilePiece",
     "Fingerprint",
+    "HeldPage",
     "Host",
     "Job",
     "Link",
@@ -23,6 +25,7 @@ __all__ = [
     "SeedQuery",
     "Shape",
     "Site",
+    "SiteGuess",
     "Slot",
     "Suggestion",
     "Tally",
@@ -30,4 +33,5 @@ __all__ = [
     "TrainedModel",
     "Url",
     "UrlRule",
+    "Watch",
 ]
