@@ -1,3 +1,5 @@
+import uuid
+
 import django.core.serializers.json
 import django.core.validators
 import django.db.models.deletion
@@ -249,6 +251,18 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="LandmarkDump",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("name", models.CharField(max_length=255)),
+                ("landmarks", models.PositiveIntegerField(null=True)),
+                ("imported_at", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "ordering": ["imported_at"],
+            },
+        ),
+        migrations.CreateModel(
             name="Tombstone",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -422,6 +436,22 @@ class Migration(migrations.Migration):
                 "verbose_name": "keyword found",
                 "verbose_name_plural": "keywords found",
                 "ordering": ["-count", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="LandmarkBatch",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("packed", models.BinaryField()),
+                (
+                    "dump",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="catalog.landmarkdump"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "landmark batches",
             },
         ),
         migrations.AddField(

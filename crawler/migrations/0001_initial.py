@@ -227,6 +227,16 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="SiteGuess",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("site", models.CharField(max_length=253, unique=True)),
+                ("place", models.JSONField(null=True)),
+                ("means", models.CharField(max_length=30)),
+                ("expires_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Slot",
             fields=[
                 ("number", models.PositiveSmallIntegerField(primary_key=True, serialize=False)),
@@ -471,6 +481,67 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Watch",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("due_at", models.FloatField(null=True)),
+                ("claims", models.PositiveSmallIntegerField(default=0)),
+                ("url", models.TextField()),
+                ("key", models.BigIntegerField()),
+                ("host", models.CharField(max_length=253)),
+                ("kind", models.CharField(default="image", max_length=10)),
+                ("referer", models.TextField()),
+                ("looks", models.JSONField(default=list)),
+                ("thumbnail", models.BinaryField(default=b"")),
+                ("tries", models.PositiveIntegerField(default=0)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("tried_at", models.DateTimeField(null=True)),
+                ("changed_at", models.DateTimeField(null=True)),
+                ("interval_seconds", models.PositiveIntegerField(null=True)),
+                ("state", models.CharField(default="unchecked", max_length=10)),
+                ("reason", models.TextField(blank=True)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.topic",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "watches",
+            },
+        ),
+        migrations.CreateModel(
+            name="HeldPage",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("due_at", models.FloatField(null=True)),
+                ("claims", models.PositiveSmallIntegerField(default=0)),
+                ("body", models.BinaryField()),
+                ("content_type", models.TextField()),
+                ("headers", models.JSONField(default=dict)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.topic",
+                    ),
+                ),
+                (
+                    "url",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="crawler.url"
+                    ),
+                ),
+                ("watches", models.ManyToManyField(related_name="pages", to="crawler.watch")),
+            ],
+        ),
+        migrations.CreateModel(
             name="ArchiveUse",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -597,5 +668,17 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="url",
             constraint=models.UniqueConstraint(fields=("topic", "key"), name="url_once_in_topic"),
+        ),
+        migrations.AddIndex(
+            model_name="watch",
+            index=models.Index(fields=["topic", "due_at"], name="watch_due"),
+        ),
+        migrations.AddConstraint(
+            model_name="watch",
+            constraint=models.UniqueConstraint(fields=("topic", "key"), name="watch_once_in_topic"),
+        ),
+        migrations.AddIndex(
+            model_name="heldpage",
+            index=models.Index(fields=["topic", "due_at"], name="held_page_due"),
         ),
     ]
