@@ -45,50 +45,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Host",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=253, unique=True)),
-                ("lease", models.BigIntegerField(default=0, editable=False)),
-                ("ready_at", models.FloatField(default=0, editable=False)),
-                (
-                    "crawl_delay",
-                    models.FloatField(default=0, editable=False, help_text="Seconds, as its robots.txt asks."),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="LinkCheck",
-            fields=[
-                ("address", models.TextField()),
-                ("due_at", models.FloatField(db_index=True, default=0)),
-                ("lease", models.BigIntegerField(default=0)),
-                ("etag", models.CharField(blank=True, max_length=255)),
-                ("last_modified", models.CharField(blank=True, max_length=255)),
-                ("checked_at", models.DateTimeField(null=True, verbose_name="last checked")),
-                ("reason", models.TextField(blank=True)),
-                (
-                    "resource",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="link_check",
-                        serialize=False,
-                        to="catalog.resource",
-                    ),
-                ),
-                ("alive_at", models.DateTimeField(null=True, verbose_name="last seen alive")),
-                ("failures", models.PositiveIntegerField(default=0)),
-                ("failing_since", models.DateTimeField(null=True)),
-                ("fingerprints", models.JSONField(default=list)),
-                ("on_topic", models.BooleanField(default=False)),
-                ("doubts", models.JSONField(default=list)),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
             name="Url",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -175,6 +131,50 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "URL",
+            },
+        ),
+        migrations.CreateModel(
+            name="Host",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=253, unique=True)),
+                ("lease", models.BigIntegerField(default=0, editable=False)),
+                ("ready_at", models.FloatField(default=0, editable=False)),
+                (
+                    "crawl_delay",
+                    models.FloatField(default=0, editable=False, help_text="Seconds, as its robots.txt asks."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LinkCheck",
+            fields=[
+                ("address", models.TextField()),
+                ("due_at", models.FloatField(db_index=True, default=0)),
+                ("lease", models.BigIntegerField(default=0)),
+                ("etag", models.CharField(blank=True, max_length=255)),
+                ("last_modified", models.CharField(blank=True, max_length=255)),
+                ("checked_at", models.DateTimeField(null=True, verbose_name="last checked")),
+                ("reason", models.TextField(blank=True)),
+                (
+                    "resource",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="link_check",
+                        serialize=False,
+                        to="catalog.resource",
+                    ),
+                ),
+                ("alive_at", models.DateTimeField(null=True, verbose_name="last seen alive")),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("failing_since", models.DateTimeField(null=True)),
+                ("fingerprints", models.JSONField(default=list)),
+                ("on_topic", models.BooleanField(default=False)),
+                ("doubts", models.JSONField(default=list)),
+            ],
+            options={
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
@@ -267,6 +267,50 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="HeldWork",
+            fields=[
+                (
+                    "url",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="held_work",
+                        serialize=False,
+                        to="crawler.url",
+                    ),
+                ),
+                ("record", models.JSONField(default=dict)),
+                ("is_settled", models.BooleanField(db_index=True, default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Revisit",
+            fields=[
+                ("address", models.TextField()),
+                ("due_at", models.FloatField(db_index=True, default=0)),
+                ("lease", models.BigIntegerField(default=0)),
+                ("etag", models.CharField(blank=True, max_length=255)),
+                ("last_modified", models.CharField(blank=True, max_length=255)),
+                ("checked_at", models.DateTimeField(null=True, verbose_name="last checked")),
+                ("reason", models.TextField(blank=True)),
+                (
+                    "url",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="revisit",
+                        serialize=False,
+                        to="crawler.url",
+                    ),
+                ),
+                ("interval", models.FloatField()),
+                ("links_key", models.BigIntegerField(default=0)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -327,33 +371,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="Revisit",
-            fields=[
-                ("address", models.TextField()),
-                ("due_at", models.FloatField(db_index=True, default=0)),
-                ("lease", models.BigIntegerField(default=0)),
-                ("etag", models.CharField(blank=True, max_length=255)),
-                ("last_modified", models.CharField(blank=True, max_length=255)),
-                ("checked_at", models.DateTimeField(null=True, verbose_name="last checked")),
-                ("reason", models.TextField(blank=True)),
-                (
-                    "url",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="revisit",
-                        serialize=False,
-                        to="crawler.url",
-                    ),
-                ),
-                ("interval", models.FloatField()),
-                ("links_key", models.BigIntegerField(default=0)),
-            ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="SeedQuery",
@@ -564,30 +581,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Recipient",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("email", models.EmailField(max_length=254, verbose_name="e-mail address")),
-                ("weekly", models.BooleanField(default=True, verbose_name="the weekly summary")),
-                ("stalls", models.BooleanField(default=True, verbose_name="a warning when crawling stalls")),
-                ("last_week", models.BigIntegerField(default=-1, editable=False)),
-                ("last_stall", models.BigIntegerField(default=-1, editable=False)),
-                (
-                    "topic",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="recipients",
-                        to="catalog.topic",
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["email"],
-                "constraints": [models.UniqueConstraint(fields=("topic", "email"), name="recipient_once_in_topic")],
-            },
-        ),
-        migrations.CreateModel(
             name="Link",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -610,6 +603,30 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("source", "target"), name="link_once")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Recipient",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("email", models.EmailField(max_length=254, verbose_name="e-mail address")),
+                ("weekly", models.BooleanField(default=True, verbose_name="the weekly summary")),
+                ("stalls", models.BooleanField(default=True, verbose_name="a warning when crawling stalls")),
+                ("last_week", models.BigIntegerField(default=-1, editable=False)),
+                ("last_stall", models.BigIntegerField(default=-1, editable=False)),
+                (
+                    "topic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="recipients",
+                        to="catalog.topic",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["email"],
+                "constraints": [models.UniqueConstraint(fields=("topic", "email"), name="recipient_once_in_topic")],
             },
         ),
         migrations.CreateModel(
