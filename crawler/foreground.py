@@ -16,6 +16,7 @@ from crawler.control import UNLIMITED, retry_sites
 from crawler.learning.catching_up import catch_up
 from crawler.reading.reader import warm_up
 from crawler.referrals import count_referrals
+from crawler.seeding.imported import follow_imports
 from crawler.shift import Shift
 
 PATIENCE_SECONDS = 30
@@ -60,6 +61,7 @@ class ForegroundOrders:
 
 def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[], None]) -> None:
     catch_up(topic)
+    follow_imports(topic)
     retry_sites(topic)
     warm_up()
     orders = ForegroundOrders(topic, max_pages)

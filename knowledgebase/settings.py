@@ -1,6 +1,7 @@
 """Django's settings. What an operator may change comes from the KB_ variables, listed in docs/settings.md."""
 
 from datetime import timedelta
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -17,6 +18,7 @@ KB_SITE_URL = env.web_address("KB_SITE_URL").rstrip("/")
 SECRET_KEY = env.secret_key(KB_DATA_DIR)
 DATABASES = {"default": env.database(env.text("KB_DATABASE_URL"), KB_DATA_DIR)}
 DEBUG = env.flag("KB_DEBUG")
+SHIPPED_TOPICS = Path(__file__).parent / "topics"
 TIME_ZONE = env.text("KB_TIME_ZONE", "UTC")
 
 # The crawler
@@ -42,6 +44,7 @@ KB_GROBID_URL = env.web_address("KB_GROBID_URL")
 KB_SEARXNG_URL = env.web_address("KB_SEARXNG_URL")
 KB_WAYBACK_URL = env.web_address("KB_WAYBACK_URL")
 KB_OPENALEX_KEY = env.text("KB_OPENALEX_KEY")
+KB_OPENALEX_URL = env.web_address("KB_OPENALEX_URL") or "https://api.openalex.org"
 
 # Tasks. Shifts have a cluster of their own, so that training and imports never wait behind them.
 

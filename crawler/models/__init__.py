@@ -8,6 +8,7 @@ from crawler.models.rule import UrlRule
 from crawler.models.suggestion import Suggestion
 from crawler.models.upkeep import ArchiveUse, LinkCheck, Revisit
 from crawler.models.url import Link, Url
+from crawler.models.work import HeldWork
 
 __all__ = [
     "ArchiveUse",
@@ -15,6 +16,7 @@ __all__ = [
     "FilePiece",
     "Fingerprint",
     "HeldPage",
+    "HeldWork",
     "Host",
     "Job",
     "Link",

@@ -1,0 +1,59 @@
+"""Merges and deletes categories. Every resource keeps its verdict and its address."""
+
+from collections.abc import Callable
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from catalog.changes import announce
+from catalog.chunks import CHUNK_ROWS
+from catalog.models import Category, Resource
+
+Progress = Callable[[int], None]  # told how many resources have been filed anew
+
+
+def filed_under(category: Category) -> QuerySet[Resource]:
+    return Resource.objects.filter(Q(primary_category=category) | Q(secondary_category=category))
+
+
+def merge_category(category: Category, into: Category, progress: Progress = lambda _: None) -> int:
+    """The other takes over its resources, examples, keywords and public addresses. Says how many resources moved."""
+    if into == category or into.topic_id != category.topic_id:
+        raise ValueError("A category can be merged only into another of the same topic.")
+    into.keywords = list(dict.fromkeys([*into.keywords, *category.keywords]))
+    into.former_slugs = list(dict.fromkeys([*into.former_slugs, category.slug, *category.former_slugs]))
+    into.description = into.description or category.description
+    into.save()
+    category.examples.update(category=into)
+    return _dissolve(category, into, progress)
+
+
+def delete_category(category: Category, progress: Progress = lambda _: None) -> int:
+    """Where it was a resource's primary category, the secondary one moves up. Says how many resources it held."""
+    return _dissolve(category, None, progress)
+
+
+def _dissolve(category: Category, heir: Category | None, progress: Progress) -> int:
+    topic, moved = category.topic, 0
+    while True:
+        with transaction.atomic():
+            if not (count := _refile_some(category, heir)):
+                category.delete()
+                break
+        moved += count
+        progress(moved)
+    topic.revise()
+    return moved
+
+
+def _refile_some(category: Category, heir: Category | None) -> int:
+    held = filed_under(category).select_for_update()[:CHUNK_ROWS]
+    rows = list(held.values_list("pk", "status", "primary_category", "secondary_category"))
+    filings: dict[tuple[int | None, ...], list[int]] = {}
+    for pk, _, *ids in rows:
+        kept = dict.fromkeys(filter(None, ((heir.pk if heir else None) if one == category.pk else one for one in ids)))
+        filings.setdefault((*kept, None, None)[:2], []).append(pk)
+    for (primary, secondary), pks in filings.items():
+        Resource.objects.filter(pk__in=pks).update(primary_category=primary, secondary_category=secondary)
+    announce([pk for pk, status, *_ in rows if status == Resource.Status.APPROVED])
+    return len(rows)
