@@ -9,6 +9,7 @@ from django.db.models import Count, Q
 from django.db.models.functions import TruncMonth
 from django.utils import timezone
 
+from catalog.charts import Chart, ranking, timeline
 from catalog.models import Resource
 from catalog.models.resource import ResourceQuerySet
 
@@ -19,7 +20,6 @@ CHARTED_YEARS = 30
 CHARTED_MONTHS = 12
 RANKED_VALUES = 10
 RECENT_DAYS = 30
-AXIS_LABELS = 6
 RANKINGS = {
     "category": "Categories",
     "type": "Types of publication",
@@ -29,26 +29,6 @@ RANKINGS = {
     "format": "Formats",
     "language": "Languages",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Bar:
-    label: str
-    count: int
-    percent: float  # of the longest
-    value: str = ""
-    on_axis: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Chart:
-    title: str
-    bars: list[Bar]
-    facet: str = ""
-
-    @property
-    def peak(self) -> int:
-        return max(bar.count for bar in self.bars)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,20 +49,11 @@ def figures(everything: "Results") -> Figures:
     years = {int(choice.value): choice.count for choice in everything.facets["year"]}
     timelines = {"By year of publication": _by_year(years), "Added each month": _by_month(public)}
     rankings = [
-        Chart(title, [Bar(c.label, c.count, round(100 * c.count / top[0].count, 1), c.value) for c in top], facet)
+        ranking(title, [(choice.label, choice.count, choice.value) for choice in top], facet)
         for facet, title in RANKINGS.items()
         if (top := everything.facets[facet][:RANKED_VALUES])
     ]
-    return Figures(totals, [_timeline(title, n) for title, n in timelines.items() if any(n.values())], rankings)
-
-
-def _timeline(title: str, counts: Mapping[str, int]) -> Chart:
-    peak, every = max(counts.values()), -(-len(counts) // AXIS_LABELS)
-    bars = [
-        Bar(label, count, round(100 * count / peak, 1), on_axis=(len(counts) - 1 - at) % every == 0)
-        for at, (label, count) in enumerate(counts.items())
-    ]
-    return Chart(title, bars)
+    return Figures(totals, [timeline(title, n) for title, n in timelines.items() if any(n.values())], rankings)
 
 
 def _by_year(counts: Mapping[int, int]) -> dict[str, int]:
