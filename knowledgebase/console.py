@@ -20,6 +20,8 @@ Curate
   records    Import or export resources
   train      Retrain a topic's models and rescore its queue
   search     Search as the site does
+  report     Count resources by category, type and keyword
+  mail       Send the weekly e-mail and stall warnings that are due
 
 `knowledgebase COMMAND --help` explains one, and `knowledgebase help` lists Django's own as well."""
 

@@ -8,6 +8,7 @@ import django_stubs_ext
 from csp.constants import NONCE, NONE, SELF
 
 from knowledgebase import environment as env
+from knowledgebase.mail_server import mail_server
 
 django_stubs_ext.monkeypatch()
 
@@ -45,6 +46,10 @@ KB_SEARXNG_URL = env.web_address("KB_SEARXNG_URL")
 KB_WAYBACK_URL = env.web_address("KB_WAYBACK_URL")
 KB_OPENALEX_KEY = env.text("KB_OPENALEX_KEY")
 KB_OPENALEX_URL = env.web_address("KB_OPENALEX_URL") or "https://api.openalex.org"
+KB_EMAIL_URL = env.text("KB_EMAIL_URL")
+EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, EMAIL_USE_TLS, EMAIL_USE_SSL = mail_server(KB_EMAIL_URL)
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = env.text("KB_EMAIL_FROM", f"knowledgebase@{urlsplit(KB_SITE_URL).hostname or 'localhost'}")
 
 # Tasks. Shifts have a cluster of their own, so that training and imports never wait behind them.
 
