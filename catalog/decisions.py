@@ -7,24 +7,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from canon.urls import BadUrl, site_of, typed_address, url_key
+from canon.urls import site_of, url_key
+from catalog.addresses import add_address, hand_over, take_back
 from catalog.changes import announce
-from catalog.models import Address, Decision, Resource
+from catalog.edits import CATEGORY_FIELDS, Edits, edited_columns, field
+from catalog.models import Decision, Resource, ResourceText, Topic
 
-CATEGORY_FIELDS = ("primary_category", "secondary_category")
-PLACE_FIELDS = ("place_name", "place_region", "place_country", "place_lat", "place_lon")
-EDITABLE_FIELDS = (
-    *("url", "title", "authors", "published", "synopsis", "publisher", "doi", "language", "type", "author_keywords"),
-    *CATEGORY_FIELDS,
-    *PLACE_FIELDS,
-)
-
-Edits = Mapping[str, Any]
-"""New values by field name. Categories are given as Category objects."""
+ADDRESSES = "addresses"  # in a decision's `after`, beside the columns: those that it added or moved
 
 
 class Conflict(Exception):
@@ -47,10 +39,10 @@ def reject(
     return decide(resource, user, Decision.Action.REJECT, changes, edits, why or Resource.Rejection(rejection).label)
 
 
-def requeue(resource: Resource, user: User | None, why: str = "") -> Decision:
+def requeue(resource: Resource, user: User | None, why: str = "", edits: Edits | None = None) -> Decision:
     """Bring back what was set aside, or withdraw a verdict."""
     changes = verdict(Resource.Status.PENDING) | {"keep_in_queue": True}
-    return decide(resource, user, Decision.Action.REQUEUE, changes, why=why)
+    return decide(resource, user, Decision.Action.REQUEUE, changes, edits, why)
 
 
 def edit(resource: Resource, user: User | None, edits: Edits, why: str = "") -> Decision:
@@ -58,23 +50,42 @@ def edit(resource: Resource, user: User | None, edits: Edits, why: str = "") -> 
 
 
 @transaction.atomic
+def add(topic: Topic, url: str, user: User | None, edits: Edits | None = None) -> Resource:
+    """Put a canonical address in the queue by hand. The crawler fills in what the edits leave empty."""
+    why = "It was added by hand."
+    resource = topic.resources.create(url=url, site=site_of(url), origin=Resource.Origin.ADDED, reason=why)
+    ResourceText.objects.create(resource=resource)
+    add_address(resource, url)
+    decide(resource, user, Decision.Action.IMPORT, {"keep_in_queue": True}, edits, why)
+    return resource
+
+
+@transaction.atomic
 def undo(decision: Decision, user: User | None) -> Decision:
     """Put back what a decision changed, unless a later decision has built on it."""
-    if decision.resource_id is None:
+    resource = Resource.objects.select_for_update().filter(pk=decision.resource_id or 0).first()
+    if resource is None:
         raise Conflict("Its resource has been deleted.")
-    if decision.action in (Decision.Action.MERGE, Decision.Action.SEPARATE):
-        raise Conflict("To reverse a merge, separate the address; to reverse a separation, merge again.")
-    if decision.action in (Decision.Action.IMPORT, Decision.Action.UNDO):
-        raise Conflict("An import or an undo cannot be undone. Decide on the resource afresh.")
-    resource = Resource.objects.select_for_update().get(pk=decision.resource_id)
-    standing = resource.decisions.filter(undone_by=None, undoes=None).order_by("pk").last()
-    if standing != decision:
-        raise Conflict("It has been undone already, or a later decision must be undone first.")
-    changes = {name: _field(name).to_python(value) for name, value in decision.before.items()}
+    if obstacle := obstacle_to_undoing(decision):
+        raise Conflict(obstacle)
+    changes = {name: field(name).to_python(value) for name, value in decision.before.items()}
     for name in CATEGORY_FIELDS:
         if f"{name}_id" in changes and not resource.topic.categories.filter(pk=changes[f"{name}_id"]).exists():
             changes[f"{name}_id"] = None
+    if "url" in changes:
+        resource.addresses.filter(key__in=map(url_key, decision.after.get(ADDRESSES, ()))).delete()
     return decide(resource, user, Decision.Action.UNDO, changes, undoes=decision)
+
+
+def obstacle_to_undoing(decision: Decision) -> str:
+    if decision.resource_id is None:
+        return "Its resource has been deleted."
+    if decision.action in (Decision.Action.IMPORT, Decision.Action.UNDO):
+        return "An import or an undo cannot be undone. Decide on the resource afresh."
+    if Decision.objects.filter(undoes=decision).exists():
+        return "It has been undone already."
+    later = Decision.objects.filter(resource=decision.resource_id, pk__gt=decision.pk, undone_by=None, undoes=None)
+    return "A later decision on the same resource must be undone first." if later.exists() else ""
 
 
 def verdict(status: str, rejection: str = "") -> dict[str, Any]:
@@ -97,19 +108,17 @@ def decide(
     current = Resource.objects.select_for_update().filter(pk=resource.pk).first()
     if current is None or current.version != resource.version:
         raise Conflict(f"Someone else changed “{resource}” while you had it open. Look at it again.")
-    if current.merged_into_id and action != Decision.Action.SEPARATE:
+    if current.merged_into_id and changes.get("merged_into_id", current.merged_into_id) is not None:
         raise Conflict(f"“{resource}” has been merged into another resource. Separate it there first.")
     was_public = current.status == Resource.Status.APPROVED
-    wanted = {**_edited(current, edits or {}), **changes}
+    wanted = {**edited_columns(current, edits or {}), **changes}
     if was_public and wanted.get("status") == Resource.Status.APPROVED:
         wanted.pop("decided_at", None)  # approving again does not make it a new addition
     after = {name: value for name, value in wanted.items() if getattr(current, name) != value}
-    before = {name: getattr(current, name) for name in after}
-    if "url" in after:
-        _add_address(current, after["url"])
+    addresses = _move_addresses(current, after)
 
-    written = after | {"version": current.version + 1, "claimed_by_id": None, "claimed_until": None}
-    Resource.objects.filter(pk=current.pk).update(**written)
+    unclaimed = {} if action == Decision.Action.EDIT else {"claimed_by_id": None, "claimed_until": None}
+    Resource.objects.filter(pk=current.pk).update(**after, **unclaimed, version=current.version + 1)
     decision = Decision.objects.create(
         topic_id=current.topic_id,
         resource=current,
@@ -117,59 +126,34 @@ def decide(
         who=user.get_username() if user else "",
         action=action,
         why=why,
-        before=before,
-        after=after,
+        before={name: getattr(current, name) for name in after},
+        after=after | ({ADDRESSES: addresses} if addresses else {}),
         undoes=undoes,
     )
-    if was_public or after.get("status") == Resource.Status.APPROVED:
-        announce([current.pk])
+    public = [current.pk] if was_public or after.get("status") == Resource.Status.APPROVED else []
+    if keeper_id := after.get("merged_into_id") or current.merged_into_id:
+        public += Resource.objects.public().filter(pk=keeper_id).values_list("pk", flat=True)
+    announce(public)
     resource.refresh_from_db()
     return decision
 
 
-def _edited(resource: Resource, edits: Edits) -> dict[str, Any]:
-    """The columns that the edits change, checked, with the record of which fields are now a person's."""
-    values = {name: _checked(resource, name, value) for name, value in edits.items()}
-    changed = {name: value for name, value in values.items() if getattr(resource, _field(name).attname) != value}
-    if not changed:
-        return {}
-    columns = {_field(name).attname: value for name, value in changed.items()}
-    owned = set(changed)
-    if owned & set(CATEGORY_FIELDS):
-        owned |= set(CATEGORY_FIELDS)
-        names = [f"{name}_id" for name in CATEGORY_FIELDS]
-        chosen = dict.fromkeys(filter(None, (columns.get(name, getattr(resource, name)) for name in names)))
-        columns |= dict(zip(names, [*chosen, None, None], strict=False))
-    if owned & set(PLACE_FIELDS):
-        owned |= set(PLACE_FIELDS)
-        columns |= {"place_source": "moderator", "place_confidence": 1.0}
-    if "url" in columns:
-        columns["site"] = site_of(columns["url"])
-    return columns | {"edited_fields": sorted({*resource.edited_fields, *owned})}
+def _move_addresses(resource: Resource, after: Mapping[str, Any]) -> list[str]:
+    """Make the addresses agree with the new columns, and say which were added or moved."""
+    if "merged_into_id" not in after:
+        return [after["url"]] if "url" in after and add_address(resource, after["url"]) else []
+    keeper = Resource.objects.select_for_update().filter(pk=after["merged_into_id"] or resource.merged_into_id).first()
+    if keeper is None or keeper.merged_into_id:
+        raise Conflict("The other resource has been deleted or merged in the meantime.")
+    if after["merged_into_id"]:
+        return hand_over(resource, keeper)
+    if url_key(keeper.url) == url_key(resource.url):
+        raise Conflict(f"That is now the main address of “{keeper}”. Give it another main address first.")
+    merge = last_merge(resource)
+    return take_back(resource, keeper, merge.after.get(ADDRESSES, ()) if merge else [resource.url])
 
 
-def _checked(resource: Resource, name: str, value: Any) -> Any:
-    if name not in EDITABLE_FIELDS:
-        raise ValidationError({name: "This field cannot be edited."})
-    if name in CATEGORY_FIELDS:
-        if value and value.topic_id != resource.topic_id:
-            raise ValidationError({name: "This category belongs to another topic."})
-        return value.pk if value else None
-    try:
-        return typed_address(value) if name == "url" else _field(name).clean(value, resource)
-    except BadUrl as error:
-        raise ValidationError({name: str(error)}) from None
-    except ValidationError as error:
-        raise ValidationError({name: error.messages}) from None
-
-
-def _add_address(resource: Resource, url: str) -> None:
-    address, _ = Address.objects.get_or_create(
-        topic_id=resource.topic_id, key=url_key(url), defaults={"resource": resource, "url": url}
-    )
-    if address.resource_id != resource.pk:
-        raise ValidationError({"url": f"This address belongs to “{address.resource}”. Merge the two instead."})
-
-
-def _field(name: str) -> Any:
-    return Resource._meta.get_field(name)
+def last_merge(copy: Resource) -> Decision | None:
+    """The decision that made a merged resource a copy."""
+    history = copy.decisions.order_by("-pk")
+    return next((decision for decision in history if decision.after.get("merged_into_id")), None)

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from canon.publications import PublicationType
-from catalog.decisions import CATEGORY_FIELDS
+from catalog.edits import CATEGORY_FIELDS
 from catalog.models import Category
 
 MAX_FIELD_CHARS = 20_000

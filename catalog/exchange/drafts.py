@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from catalog.decisions import CATEGORY_FIELDS, PLACE_FIELDS, verdict
+from catalog.decisions import verdict
+from catalog.edits import CATEGORY_FIELDS, PLACE_FIELDS
 from catalog.exchange.entries import Entry
 from catalog.models import Resource
 

@@ -1,0 +1,74 @@
+"""Checks a person's edits to a resource, and works out which columns they change."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from canon.urls import BadUrl, site_of, typed_address
+from catalog.models import Resource
+
+CATEGORY_FIELDS = ("primary_category", "secondary_category")
+PLACE_FIELDS = ("place_name", "place_region", "place_country", "place_lat", "place_lon")
+EDITABLE_FIELDS = (
+    *("url", "title", "authors", "published", "synopsis", "publisher", "doi", "language", "type", "author_keywords"),
+    *CATEGORY_FIELDS,
+    *PLACE_FIELDS,
+)
+MAX_FIELD_CHARS = 20_000
+MAX_LIST_ITEMS = 5000  # some physics papers have thousands of authors
+
+Edits = Mapping[str, Any]
+"""New values by field name. Categories are given as Category objects."""
+
+
+def edited_columns(resource: Resource, edits: Edits) -> dict[str, Any]:
+    """What the edits change, with the record of which fields are now a person's. Raises ValidationError."""
+    values = {name: _checked(resource, name, value) for name, value in edits.items()}
+    changed = {name: value for name, value in values.items() if getattr(resource, field(name).attname) != value}
+    if not changed:
+        return {}
+    columns = {field(name).attname: value for name, value in changed.items()}
+    owned = set(changed)
+    if owned & set(CATEGORY_FIELDS):
+        owned |= set(CATEGORY_FIELDS)
+        names = [f"{name}_id" for name in CATEGORY_FIELDS]
+        chosen = dict.fromkeys(filter(None, (columns.get(name, getattr(resource, name)) for name in names)))
+        columns |= dict(zip(names, [*chosen, None, None], strict=False))
+    if owned & set(PLACE_FIELDS):
+        owned |= set(PLACE_FIELDS)
+        columns |= {"place_source": "moderator", "place_confidence": 1.0}
+        lat, lon = (columns.get(name, getattr(resource, name)) for name in ("place_lat", "place_lon"))
+        if (lat is None) != (lon is None):
+            raise ValidationError({"place_lat": "Give both the latitude and the longitude, or neither."})
+    if "url" in columns:
+        columns["site"] = site_of(columns["url"])
+    return columns | {"edited_fields": sorted({*resource.edited_fields, *owned})}
+
+
+def field(name: str) -> Any:
+    """A resource's field, by its own name or its column's."""
+    return Resource._meta.get_field(name)
+
+
+def _checked(resource: Resource, name: str, value: Any) -> Any:
+    if name not in EDITABLE_FIELDS:
+        raise ValidationError({name: "This field cannot be edited."})
+    if name in CATEGORY_FIELDS:
+        if value and value.topic_id != resource.topic_id:
+            raise ValidationError({name: "This category belongs to another topic."})
+        return value.pk if value else None
+    try:
+        if name == "place_country":
+            return _country(value)
+        return typed_address(value) if name == "url" else field(name).clean(value, resource)
+    except BadUrl as error:
+        raise ValidationError({name: str(error)}) from None
+    except ValidationError as error:
+        raise ValidationError({name: error.messages}) from None
+
+
+def _country(code: str) -> str:
+    if code and not (len(code) == 2 and code.isascii() and code.isalpha()):
+        raise ValidationError("Write a country as its two-letter code, such as NO for Norway.")
+    return code.upper()
