@@ -26,6 +26,7 @@ _FORMS = [
         rf"{_YEAR} {_NAME}",
     )
 ]
+_ANY_YEAR = re.compile(_YEAR)
 _STAMP = re.compile(rf"(?:D:)?{_YEAR}(?:[-/]?(?P<month>[01]\d)(?:[-/]?(?P<day>[0-3]\d))?)?(?![-/]?\d\b)")
 _BARE_YEAR = re.compile(rf"(?<![\w/.:-]){_YEAR}(?![\w/-]|\.\d)")
 _COPYRIGHT = re.compile(rf"(?:©|ⓒ|\(c\)|copyright)\D{{0,40}}(?:\d{{4}}\s?[-–,]\s?)*{_YEAR}", re.IGNORECASE)
@@ -33,8 +34,16 @@ _COPYRIGHT = re.compile(rf"(?:©|ⓒ|\(c\)|copyright)\D{{0,40}}(?:\d{{4}}\s?[-�
 
 def date_in(text: str) -> str:
     """The first of the most precise dates in a text, as "2021-08-31" or "2021-08". A year alone is not enough."""
+    if not _ANY_YEAR.search(text):
+        return ""
     found = (_written(match) for form in _FORMS for match in form.finditer(text))
     return next(filter(None, found), "")
+
+
+def without_dates(text: str) -> str:
+    for form in _FORMS if _ANY_YEAR.search(text) else ():
+        text = form.sub(lambda match: "" if _written(match) else match[0], text)
+    return text
 
 
 def date_of(field: str) -> str:
@@ -51,7 +60,7 @@ def year_in(text: str) -> str:
 def labelled_date(text: str, label: str) -> str:
     """The date that follows one of the phrases listed under `label` in dates.toml."""
     for match in pattern(
-        "dates", label, r"\b(?:{})\b(?=\W{0,3}(?:(?:on|in|am|le|el|em) )?(?:\d|\w+\.?,? \d))"
+        "dates", label, r"\b(?:{})\b(?=\W{0,3}(?:(?:on|in|am|le|el|em) )?(?:\w+, )?(?:\d|\w+\.?,? \d))"
     ).finditer(text):
         if found := date_in(re.split("[;|\n]", text[match.end() : match.end() + _CHARS_AFTER_LABEL].lstrip())[0]):
             return found

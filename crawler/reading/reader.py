@@ -1,7 +1,6 @@
 """The one way in: skim every file, and study those that are on topic."""
 
 from dataclasses import replace
-from importlib import import_module
 from typing import Self
 
 from crawler.reading.child import Child
@@ -74,7 +73,6 @@ class Reader:
 
 def warm_up() -> None:
     """Does the slow imports, so that a worker can pay for them once, before it forks."""
-    import_module("trafilatura")
     sentences("Ready.")
 
 

@@ -11,11 +11,12 @@ from typing import Any
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.html import ElementNode, HTMLTree
 
-from canon.urls import address
-from crawler.reading.text import one_line, paragraphs
+from canon.urls import address, host_of
+from crawler.reading.text import one_line, paragraphs, squeezed
 from crawler.reading.wordlists import pattern, table
 
 _MAX_FIELD_CHARS = 20_000
+_MAX_SHOWN = 30
 _TAG = re.compile(
     r"</?(?:[a-z]+:)?(?:p|div|br|h\d|sec|title)\b[^<>]*>|(</?(?:i|b|em|strong|span|su[bp]|a|italic)\b[^<>]*>)"
 )
@@ -33,6 +34,16 @@ class Page:
         root = self.tree.document if within is None else within
         # Iterating over the result itself would run the query again for each element.
         return root.query_selector_all(selector).values() if root is not None else []
+
+    def shown(self, selector: str) -> list[ElementNode]:
+        """The first few matches that are not in a menu, a sidebar or a comment."""
+        elements = self.select(selector)[:_MAX_SHOWN]
+        return [element for element in elements if element.tag != "body" and not self._is_in_furniture(element)]
+
+    def is_site(self, text: str) -> bool:
+        """Whether a text is the name of the site."""
+        key = squeezed(text)
+        return key in self._site_keys or key.removeprefix("the") in self._site_keys
 
     def attribute(self, selector: str, name: str) -> str:
         return next((element.getattr(name) or "" for element in self.select(selector)), "")
@@ -62,6 +73,22 @@ class Page:
         return next(filter(None, found), [])
 
     @cached_property
+    def whole_text(self) -> str:
+        return self.text(main_only=False)
+
+    @cached_property
+    def language(self) -> str:
+        """As the page declares it."""
+        return self.attribute("html", "lang") or self.meta(*table("metadata")["language"])
+
+    @cached_property
+    def host_names(self) -> set[str]:
+        """What the address calls the site, squeezed: "example", "exampleorg" and "wwwexampleorg"."""
+        host = host_of(self.url).removeprefix("www.") if self.url else ""
+        labels = [label for label in host.split(".")[:-1] if label not in ("ac", "co", "com", "gov", "org")]
+        return set(map(squeezed, [host, "www." + host, *labels[-1:]])) if host else set()
+
+    @cached_property
     def linked_types(self) -> set[str]:
         return {name for thing in self._things for name in _types(thing)}
 
@@ -69,6 +96,17 @@ class Page:
     def site_names(self) -> list[str]:
         sites = [thing for thing in self._things if "WebSite" in _types(thing)]
         return [*self.metas("og:site_name"), *self._names(sites), *self.linked("publisher")]
+
+    @cached_property
+    def _site_keys(self) -> set[str]:
+        return self.host_names | set(map(squeezed, self.site_names))
+
+    def _is_in_furniture(self, element: ElementNode) -> bool:
+        # An article's own footer may hold its byline, and a wrapper of the whole page may be called "sidebar".
+        around = element.closest(", ".join(table("pages")["furniture"]))
+        if around is None or (around.tag == "footer" and around.matches("article > *, article > * > *")):
+            return False
+        return not self.select("h1", around)
 
     @cached_property
     def _metas(self) -> dict[str, list[str]]:

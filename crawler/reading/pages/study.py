@@ -8,7 +8,8 @@ from crawler.reading.bibliography import abstract_in, doi_in, keywords_in, label
 from crawler.reading.document import Document
 from crawler.reading.limits import MAX_NAME_CHARS
 from crawler.reading.obstacles import obstacle
-from crawler.reading.pages.byline import authors_of, lines_near_title, published_of
+from crawler.reading.pages.byline import authors_of, lines_near_title
+from crawler.reading.pages.dateline import published_of
 from crawler.reading.pages.listing import is_listing
 from crawler.reading.pages.main_text import best_text, content_of, prose_of
 from crawler.reading.pages.page import Page
@@ -24,7 +25,7 @@ _MAX_CHARS_BESIDE_A_VIDEO = 1200
 def study_page(document: Document) -> Document:
     page = Page(document.html, document.url)
     names = table("metadata")
-    near_title = lines_near_title(page.text(main_only=False), document.title)
+    near_title = lines_near_title(page.whole_text, document.title)
     text = best_text(page, document.text)
     studied = replace(
         document,
@@ -37,7 +38,7 @@ def study_page(document: Document) -> Document:
         author_keywords=_keywords(page, document.text),
         doi=_doi(page, near_title),
         publisher=shortened(page.meta(*names["publisher"]) or next(iter(page.site_names), ""), MAX_NAME_CHARS),
-        language=language_of(text, page.attribute("html", "lang") or page.meta(*names["language"])),
+        language=language_of(text, page.language),
         pdf_url=(address(pdf, page.base) if (pdf := page.meta(*names["pdf"])) else None) or "",
     )
     studied = replace(studied, type=_type(page, studied))

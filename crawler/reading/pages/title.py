@@ -2,7 +2,6 @@
 
 import re
 
-from canon.urls import host_of
 from crawler.reading.pages.page import Page, text_of
 from crawler.reading.text import one_line, squeezed
 from crawler.reading.titles import real_title
@@ -19,9 +18,11 @@ def title_of(page: Page) -> str:
         return cited
     window = real_title(page.tree.title or "")
     shared = [page.meta("og:title"), *page.linked("headline")[:1], page.meta("dc.title"), page.meta("twitter:title")]
-    stated = [title for title in map(real_title, [*shared, window]) if title and not _is_site(title, page)]
+    stated = [title for title in map(real_title, [*shared, window]) if title and not page.is_site(title)]
     main, lesser = _headings(page, "h1"), _headings(page, "h2, h3")
-    if confirmed := _confirmed(main, stated) or _confirmed(lesser, stated, only_at_start=True):
+    if confirmed := _confirmed(main, stated) or _confirmed(_headings(page, "h1 > *"), stated, only_at_start=True):
+        return confirmed  # the second is a heading less its kicker or subtitle
+    if confirmed := _confirmed(lesser, stated, only_at_start=True):
         return confirmed
     titles = [_without_site(title, page, is_window=title == window) for title in stated]
     if reworded := next((heading for heading in main if any(_alike(heading, title) for title in titles)), ""):
@@ -40,7 +41,7 @@ def _headings(page: Page, selector: str) -> list[str]:
             text = one_line(re.sub(r"<[^<>]*>", "", heading.inner_text)) or text
         text = real_title(text.strip(_PERMALINK_MARKS) if not text.endswith(("C#", "F#")) else text)
         is_logo = heading.matches("[class*=site-title], [class*=logo], [id*=logo], #site-title, #blog-title")
-        if text and not is_logo and not page.select("a[href='/'], a[rel=home]", heading) and not _is_site(text, page):
+        if text and not is_logo and not page.select("a[href='/'], a[rel=home]", heading) and not page.is_site(text):
             found.append(text)
     return found
 
@@ -74,13 +75,13 @@ def _without_site(title: str, page: Page, *, is_window: bool) -> str:
     pieces = _SEPARATOR.split(title)  # parts, with the separators between them
     if len(pieces) == 1:
         site, colon, rest = title.partition(": ")
-        return rest if colon and _is_site(site, page) else title
+        return rest if colon and page.is_site(site) else title
     whole = len(pieces)
     for start in range(2, len(pieces), 2):
-        if _is_site(pieces[start], page) or _is_site("".join(pieces[start:]), page):
+        if page.is_site(pieces[start]) or page.is_site("".join(pieces[start:])):
             del pieces[start - 1 :]
             break
-    if len(pieces) > 1 and _is_site(pieces[0], page):
+    if len(pieces) > 1 and page.is_site(pieces[0]):
         del pieces[:2]
     if len(pieces) > 1 and "|" in pieces[-2]:
         return max("".join(pieces).split("|"), key=lambda part: min(len(part.split()), 3)).strip()
@@ -98,12 +99,3 @@ def _looks_like_a_site(part: str) -> bool:
 def _without_home(title: str) -> str:
     parts = _SEPARATOR.split(title)[::2]
     return next((part for part in parts if not pattern("pages", "home").fullmatch(part)), title)
-
-
-def _is_site(text: str, page: Page) -> bool:
-    names = list(page.site_names)
-    if page.url:
-        host = host_of(page.url).removeprefix("www.")
-        names += [host, "www." + host, *host.split(".")[-3:-1][-1:], *host.split(".")[-3:-2] * (".co." in host)]
-    key = squeezed(text)
-    return any(key in (name, "the" + name) for name in map(squeezed, names))

@@ -88,8 +88,8 @@ def reflowed(pages: Sequence[Sequence[str]], mender: Mender) -> str:
     heads = running_heads(pages)
     paragraphs: list[list[str]] = []
     for number, page in enumerate(pages):
-        edges = set(_edges(page)) if number else set()
-        lines = [line for line in page if line not in edges or _DIGITS.sub("", line).strip() not in heads]
+        inner = range(_EDGE_LINES, len(page) - _EDGE_LINES) if number else range(len(page))
+        lines = [line for at, line in enumerate(page) if at in inner or _DIGITS.sub("", line).strip() not in heads]
         found = list(_paragraphs(lines))
         if found and paragraphs and found[0][0][0].islower() and not ends_sentence(paragraphs[-1][-1]):
             paragraphs[-1] += found.pop(0)
