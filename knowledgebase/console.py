@@ -20,6 +20,7 @@ Curate
   records    Import or export resources
   train      Retrain a topic's models and rescore its queue
   search     Search as the site does
+  embed      Give resources their vectors now, for searching by meaning
   report     Count resources by category, type and keyword
   mail       Send the weekly e-mail and stall warnings that are due
 

@@ -186,6 +186,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "knowledgebase",
     "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
     "TAGS": [{"name": name} for name in ("Reading", "Reviewing", "Crawling")],
 }

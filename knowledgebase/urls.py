@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from crawler.suggesting.page import suggest_a_link
 from knowledgebase import first_account
 
 admin.site.site_header = admin.site.site_title = "knowledgebase"
@@ -12,6 +13,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", include("catalog.api.urls")),
     path("api/v1/", include("crawler.api")),
+    path("topics/<slug:slug>/suggest/", suggest_a_link, name="suggest"),
     path("", include("catalog.site.urls")),
 ]
 handler404 = "catalog.site.pages.not_found"

@@ -11,6 +11,7 @@ from catalog.api.base import GUARDED_PROBLEMS, Pages, TopicView
 from catalog.api.replies import ReviewedResource, reviewed_reply
 from catalog.models import Resource
 from catalog.review import in_review_order
+from catalog.review import in_review_order
 
 
 class QueueFilter(FilterSet):  # type: ignore[misc]

@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tantivy import Occur, Query
+from django.conf import settings
+from tantivy import Query
 
 from catalog.models import Resource, ResourceText, Topic
 from catalog.search.facets import Choice, Facets
-from catalog.search.index import current_index
-from catalog.search.matching import all_of, match
+from catalog.search.index import current_index, with_ids
+from catalog.search.matching import all_of, any_of, match
+from catalog.search.ranking import Meaning, ranked
 from catalog.search.request import Search, Sort
 from catalog.search.snippets import Marker, Passage, is_marked
 from catalog.search.spelling import corrected
@@ -33,6 +35,17 @@ class Results:
         self._facets = Facets(search, list(topic.categories.all()))
         self.search = self._facets.search  # with its categories as slugs, however they were named
         self._match = match(topic, self._index, search.text)
+        self._meaning = self._understand()
+        if self._meaning and self._meaning.close:
+            close = all_of([with_ids(self._meaning.close), *filter(None, [self._match.conditions])])
+            self._match = replace(self._match, found=any_of([self._match.found, close]))
+
+    def _understand(self) -> Meaning | None:
+        if not (settings.KB_SEMANTIC_MODEL and self._match.prose):
+            return None
+        from catalog.search.meaning.sense import sense_of
+
+        return sense_of(self.topic, self._index, self._match.prose)
 
     @cached_property
     def count(self) -> int:
@@ -65,7 +78,7 @@ class Results:
     def _tiers(self) -> list[tuple[Query, int]]:
         """The parts of what is found, in the order in which they are listed, each with its count."""
         found, complete = self._match.found, self._match.complete
-        parts = [complete, all_of([found], but_not=[complete])] if complete else [found]
+        parts = [complete, all_of([found], but_not=[complete])] if complete and complete is not found else [found]
         return [(query, self._index.count(query)) for query in map(self._facets.narrow, parts)]
 
     def ids(self, start: int, end: int) -> list[int]:
@@ -74,17 +87,15 @@ class Results:
         for query, count in self._tiers:
             first, last = max(start, 0), min(end, count)
             if first < last:
-                ids += [pk for pk, _ in self._ranked(query, last - first, first)]
+                ids += self._ordered(query, first, last)
             start, end = start - count, end - count
         return ids
 
-    def _ranked(self, query: Query, limit: int, offset: int) -> list[tuple[int, float]]:
-        if self.search.sort != Sort.RELEVANCE:
-            return self._index.best(query, limit, offset, order_by=self.search.sort)
-        if not self._match.score:
-            return self._index.best(query, limit, offset, order_by="weight")
-        scored = [(Occur.Must, Query.const_score_query(query, 0)), (Occur.Should, self._match.score)]
-        return self._index.best(Query.boolean_query(scored), limit, offset)
+    def _ordered(self, query: Query, start: int, end: int) -> list[int]:
+        if self.search.sort == Sort.RELEVANCE and self._match.score:
+            return ranked(self._index, query, self._match, self._meaning, start, end)
+        order = "quality" if self.search.sort == Sort.RELEVANCE else self.search.sort
+        return [pk for pk, _ in self._index.best(query, end - start, start, order)]
 
 
 def public_resources(ids: Sequence[int]) -> list[Resource]:

@@ -62,6 +62,11 @@ class Snapshot:
         ids = self.searcher.fast_field_values("id", [address for _, address in hits])
         return [(int(pk or 0), score) for pk, (score, _) in zip(ids, hits, strict=True)]
 
+    def gist(self, pk: int) -> list[str]:
+        """The stems of a resource's opening."""
+        hits = self.searcher.search(Query.term_query(SCHEMA, "id", pk), 1, count=False).hits
+        return [word for _, address in hits for word in self.searcher.doc(address)["gist"][0].decode().split()]
+
 
 _snapshots: dict[Path, Snapshot] = {}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from tantivy import Occur, Query
 
@@ -23,8 +24,11 @@ PHRASE_BOOST = 0.5
 class Match:
     found: Query  # its score counts for nothing
     score: Query | None = None  # None if no word was asked for
-    complete: Query | None = None  # if only some of what is found has every word: that part, which comes first
+    complete: Query | None = None  # of a short query: what has every word, and so comes first
     stems: frozenset[str] = frozenset()  # to mark in the results
+    is_long: bool = False
+    conditions: Query | None = None  # phrases, exclusions, sites and authors, which hold for what meaning finds too
+    prose: str = ""  # the query without its operators
 
 
 def all_of(queries: Iterable[Query], but_not: Iterable[Query] = ()) -> Query:
@@ -34,7 +38,8 @@ def all_of(queries: Iterable[Query], but_not: Iterable[Query] = ()) -> Query:
 
 
 def any_of(queries: Iterable[Query], at_least: int = 1) -> Query:
-    return Query.boolean_query([(Occur.Should, query) for query in queries], at_least)
+    clauses = [(Occur.Should, query) for query in queries]
+    return Query.boolean_query(clauses, at_least) if at_least > 1 else Query.boolean_query(clauses)
 
 
 def term(field: str, value: str) -> Query:
@@ -57,20 +62,17 @@ def match(topic: Topic, index: Snapshot, text: str) -> Match:
     scores = [query for idea in (*loose, *quoted[:MAX_SCORED_IDEAS]) for query in _scores(idea)]
     stems = frozenset(word for idea in (*loose, *quoted) for word in _stems(idea))
     present = [_anywhere(idea) for idea in loose]
-    some = all_of([*required, any_of(present, at_least=_needed(len(present)))], excluded)
+    some = all_of([*required, any_of(present)], excluded)
+    conditions = all_of(required, excluded) if wording.conditions else None
+    matched = partial(Match, stems=stems, conditions=conditions, prose=wording.prose)
     if not is_short:
-        return Match(some, any_of(scores), stems=stems)
+        return matched(some, any_of(scores), is_long=True)
     if len(loose) > 1 and len(wording.words) <= 2 * SHORT_QUERY_IDEAS:
         scores.append(Query.boost_query(_phrase("title", tuple(map(stem, wording.words))), PHRASE_BOOST))
     every = all_of([*required, *present], excluded)
     if len(loose) < 2 or index.count(every) >= ENOUGH_RESULTS:
-        return Match(every, any_of(scores), stems=stems)
-    return Match(some, any_of(scores), complete=every, stems=stems)
-
-
-def _needed(ideas: int) -> int:
-    """How many of a query's ideas make a resource worth listing."""
-    return 1
+        return matched(every, any_of(scores), complete=every)
+    return matched(some, any_of(scores), complete=every)
 
 
 def _rarest(index: Snapshot, ideas: Sequence[Idea]) -> list[Idea]:

@@ -1,34 +1,40 @@
-"""Resources that are like a given one."""
+"""Resources that are like a given one: by meaning if it has a vector, or else by the words that they share."""
 
-import math
-from collections import Counter
+from django.conf import settings
 
 from catalog.models import Resource
 from catalog.search.finding import public_resources
 from catalog.search.index import Snapshot, current_index, with_ids
-from catalog.search.matching import all_of, any_of, term
-from catalog.search.words import STOP_WORDS, stem, words_of
+from catalog.search.matching import all_of
+from catalog.search.ranking import telling_words, weighted
 
 MAX_RELATED = 5
 TELLING_WORDS = 20
 MIN_SHARED_WORDS = 2
-MAX_READ_CHARS = 5000
+MIN_COSINE = 0.3
+CANDIDATES = 6 * MAX_RELATED  # some of the nearest may have been withdrawn
 
 
 def related(resource: Resource) -> list[Resource]:
     index = current_index(resource.topic)
-    return public_resources(_by_shared_words(index, resource))
+    return _by_meaning(index, resource) or public_resources(_by_shared_words(index, resource))
+
+
+def _by_meaning(index: Snapshot, resource: Resource) -> list[Resource]:
+    if not settings.KB_SEMANTIC_MODEL:
+        return []
+    from catalog.search.meaning.vectors import current_vectors
+
+    vectors = current_vectors(resource.topic, index)
+    if not vectors or (vector := vectors.of(resource.pk)) is None:
+        return []
+    near = [pk for pk, cosine in vectors.nearest(vector, CANDIDATES).items() if cosine >= MIN_COSINE]
+    return public_resources([pk for pk in near if pk != resource.pk])[:MAX_RELATED]
 
 
 def _by_shared_words(index: Snapshot, resource: Resource) -> list[int]:
-    keywords = [found.keyword for found in resource.found_keywords.all()]
-    about = " ".join([resource.title, resource.title, *resource.author_keywords, *keywords, resource.synopsis])
-    counts = Counter(stem(word) for word in words_of(about[:MAX_READ_CHARS]) if word not in STOP_WORDS)
-    weights = {
-        word: times * math.log(1 + index.searcher.num_docs / holders)
-        for word, times in counts.items()
-        if (holders := index.searcher.doc_freq("summary", word)) > 1
-    }
-    telling = sorted(weights, key=lambda word: -weights[word])[:TELLING_WORDS]
-    alike = any_of([term("summary", word) for word in telling], at_least=MIN_SHARED_WORDS)
-    return [pk for pk, _ in index.best(all_of([alike], but_not=[with_ids([resource.pk])]), MAX_RELATED)]
+    words = telling_words(index, {resource.pk: 1}, TELLING_WORDS)
+    if len(words) < MIN_SHARED_WORDS:
+        return []
+    others = all_of([weighted(words, MIN_SHARED_WORDS)], but_not=[with_ids([resource.pk])])
+    return [pk for pk, _ in index.best(others, MAX_RELATED)]

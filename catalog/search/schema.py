@@ -10,9 +10,12 @@ from canon.spelling import spaced
 from canon.urls import site_of
 from catalog.models import Address, FoundKeyword, Resource
 from catalog.search.request import FACETS
+from catalog.search.words import telling_stems
 
-VERSION = 1  # raise it after any change here or in `words`, and every index rebuilds itself
+VERSION = 2  # raise it after any change here or in `words`, and every index rebuilds itself
 QUALITY_WEIGHT = 0.5  # tantivy multiplies a score by log2(2 + weight): the best quality adds about a third
+GIST_CHARS = 1500
+TIE_BITS = 22
 ACRONYM = re.compile(r"[A-Z][A-Z0-9]+")
 
 
@@ -27,10 +30,11 @@ def _schema() -> Schema:
     builder.add_text_field("authors", tokenizer_name="words")
     builder.add_text_field("acronyms", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("within", tokenizer_name="raw", index_option="basic")
+    builder.add_bytes_field("gist", stored=True)  # the stems of its opening, to find others like it
     for facet in FACETS:
         builder.add_text_field(facet, fast=True, tokenizer_name="raw", index_option="basic")
-    for number in ("date", "added", "referrals"):
-        builder.add_unsigned_field(number, fast=True)
+    for order in ("date", "added", "referrals", "quality"):
+        builder.add_unsigned_field(order, fast=True)
     for measure in ("weight", "lat", "lon"):
         builder.add_float_field(measure, fast=True)
     return builder.build()
@@ -50,7 +54,18 @@ def documents(ids: Collection[int]) -> Iterator[Document]:
     for resource in Resource.objects.public().filter(pk__in=ids).select_related("full_text"):
         urls = list(dict.fromkeys([resource.url, *addresses[resource.pk]]))
         fields = _words(resource, urls, keywords[resource.pk]) | _facets(resource, keywords[resource.pk])
-        yield Document.from_dict({**fields, **_numbers(resource), "within": _domains(urls)}, SCHEMA)
+        document = Document.from_dict({**fields, **_numbers(resource), "within": _domains(urls)}, SCHEMA)
+        document.add_bytes("gist", _gist(resource).encode())
+        yield document
+
+
+def _text(resource: Resource) -> str:
+    return resource.full_text.text if hasattr(resource, "full_text") else ""
+
+
+def _gist(resource: Resource) -> str:
+    parts = [resource.title, *resource.author_keywords, resource.synopsis, _text(resource)[:GIST_CHARS]]
+    return " ".join(telling_stems(" ".join(parts)[:GIST_CHARS]))
 
 
 def _words(resource: Resource, urls: list[str], keywords: list[str]) -> dict[str, list[str]]:
@@ -60,8 +75,7 @@ def _words(resource: Resource, urls: list[str], keywords: list[str]) -> dict[str
     place = (resource.place_name, resource.place_region)
     about = (resource.synopsis, *keywords, *resource.author_keywords, *resource.anchor_text.splitlines(), *place)
     summary = [title, *authors, *(spaced(part) for part in about if part)]
-    text = resource.full_text.text if hasattr(resource, "full_text") else ""
-    prose = [*summary, spaced(resource.publisher), spaced(text)]
+    prose = [*summary, spaced(resource.publisher), spaced(_text(resource))]
     addresses = [spaced(unquote(url.partition("://")[2])) for url in urls]
     return {
         "everything": [*prose, *addresses, spaced(resource.doi)],
@@ -92,11 +106,15 @@ def _facets(resource: Resource, keywords: list[str]) -> dict[str, list[str]]:
 
 
 def _numbers(resource: Resource) -> dict[str, float]:
-    numbers = {
-        "id": resource.pk,
+    orders = {
         "date": int(resource.published.replace("-", "").ljust(8, "0")),
-        "added": int((resource.decided_at or resource.found_at).timestamp() * 1e6),
+        "added": int((resource.decided_at or resource.found_at).timestamp() * 1000),
         "referrals": resource.referrals,
+        "quality": int(resource.quality * 10_000),
+    }
+    # The id breaks ties, so that every web server gives the same order, however its index came to be laid out.
+    numbers = {order: max(value, 0) << TIE_BITS | resource.pk % 2**TIE_BITS for order, value in orders.items()} | {
+        "id": resource.pk,
         "weight": QUALITY_WEIGHT * resource.quality,
         "lat": resource.place_lat,
         "lon": resource.place_lon,

@@ -27,23 +27,26 @@ class Condition:
 class Wording:
     words: tuple[str, ...]  # those that stand loose, in order
     conditions: tuple[Condition, ...]
+    prose: str  # the loose and quoted words as they were typed
 
 
 def parse(text: str) -> Wording:
     """Words past the limit are left out. A minus before a number, as in "-20 °C", excludes nothing."""
     loose: list[str] = []
-    conditions = []
+    conditions, prose = [], []
     room = MAX_QUERY_WORDS
     for piece in islice(_PIECE.finditer(text.translate(_QUOTES)), 2 * MAX_QUERY_WORDS):
         kind = (piece["field"] or "phrase").casefold()
         value = piece["bare"] or piece["quoted"]
         words = ([_site(value)] if kind == "site" else words_of(value))[:room]
         room -= len(words)
+        if words and not (piece["minus"] or piece["field"]):
+            prose.append(value)
         if not (piece["minus"] or piece["field"] or piece["quoted"]):
             loose += words
         elif words:
             conditions.append(Condition(kind, tuple(words), excluded=bool(piece["minus"])))
-    return Wording(tuple(loose), tuple(dict.fromkeys(conditions)))
+    return Wording(tuple(loose), tuple(dict.fromkeys(conditions)), " ".join(prose))
 
 
 def _site(value: str) -> str:

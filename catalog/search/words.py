@@ -22,6 +22,7 @@ ANALYSERS: dict[str, TextAnalyzer] = {
     "words": _lower_case_words().build(),
     "stems": _lower_case_words().filter(Filter.stemmer("english")).build(),
 }
+_TELLING = _lower_case_words().filter(Filter.custom_stopword([*STOP_WORDS])).filter(Filter.stemmer("english")).build()
 
 
 def words_of(text: str) -> list[str]:
@@ -31,6 +32,11 @@ def words_of(text: str) -> list[str]:
 def stems_of(text: str) -> list[str]:
     """One for each of `words_of(text)`."""
     return ANALYSERS["stems"].analyze(spaced(text))
+
+
+def telling_stems(text: str) -> list[str]:
+    """Without stop words and numbers."""
+    return [word for word in _TELLING.analyze(spaced(text)) if not word.isdigit()]
 
 
 @lru_cache(maxsize=20_000)

@@ -49,10 +49,11 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
     from catalog.search.finding import Results
 
     topic = get_object_or_404(Topic, slug=slug)
-    results = Results(topic, read_search(request.GET)[0])
+    typed = read_search(request.GET)[0]
+    results = Results(topic, typed)
     asked = results.search
-    if asked.page > results.pages:
-        return redirect(request.path + asked.link(page=results.pages))
+    if asked.page > results.pages or asked.chosen != typed.chosen:  # such as a category that was merged into another
+        return redirect(request.path + asked.link(page=min(asked.page, results.pages)))
     context = {
         "topic": topic,
         "results": results,

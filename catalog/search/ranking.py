@@ -1,0 +1,101 @@
+"""The order of best match. The index ranks all that is found by words and quality; the leaders get a closer look."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from typing import Protocol
+
+from tantivy import Occur, Query
+
+from catalog.search.index import Snapshot, with_ids
+from catalog.search.matching import Match, all_of, any_of, term
+
+LEADERS = 100
+EXAMPLES = 5  # the best results, whose other words tell more about what a long query is after
+EXAMPLE_WORDS = 20
+EXAMPLE_SHARPNESS = 4  # an example with half the best score counts for a sixteenth
+FEEDBACK_WEIGHT = 1.0  # beside 1 for the query's own words
+MEANING_WEIGHT = 1.0
+
+Scores = Mapping[int, float]
+
+
+class Meaning(Protocol):
+    """How a query's meaning lies among the resources'."""
+
+    @property
+    def nearest(self) -> Collection[int]: ...
+
+    @property
+    def close(self) -> Collection[int]:
+        """Those of the nearest that deserve a place even if they lack the words."""
+
+    def similarities(self, ids: Iterable[int]) -> Scores: ...
+
+
+def ranked(index: Snapshot, found: Query, match: Match, meaning: Meaning | None, start: int, end: int) -> list[int]:
+    """A slice of the ids that `found` matches."""
+    words = match.score or Query.empty_query()
+    scores = dict(index.best(_scored(found, words), LEADERS))
+    if meaning and meaning.nearest:
+        scores |= index.best(_scored(all_of([with_ids(meaning.nearest), found]), words), len(meaning.nearest))
+    scores = _relative(scores)
+    if meaning:
+        scores = _with_meaning(scores, meaning.similarities(scores))
+    if match.is_long and len(scores) > EXAMPLES:
+        scores = _with_feedback(index, scores)
+    leaders = _in_order(scores)
+    if end <= len(leaders):
+        return leaders[start:end]
+    offset = max(start - len(leaders), 0)
+    rest = index.best(_scored(all_of([found], but_not=[with_ids(leaders)]), words), end - len(leaders) - offset, offset)
+    return leaders[start:] + [pk for pk, _ in rest]
+
+
+def telling_words(index: Snapshot, examples: Scores, limit: int) -> dict[str, float]:
+    """The stems that set these resources apart and that some other has too, with their weights."""
+    shares: dict[str, float] = {}
+    for pk, weight in examples.items():
+        gist = index.gist(pk)
+        for word, times in Counter(gist).items():
+            shares[word] = shares.get(word, 0) + weight * times / len(gist)
+    everyone = index.searcher.num_docs
+    weights = {
+        word: share * math.log(1 + everyone / holders)
+        for word, share in shares.items()
+        if (holders := index.searcher.doc_freq("everything", word)) > 1
+    }
+    return {word: shares[word] for word in sorted(weights, key=lambda word: (-weights[word], word))[:limit]}
+
+
+def weighted(words: Mapping[str, float], at_least: int = 1) -> Query:
+    return any_of((Query.boost_query(term("everything", word), weight) for word, weight in words.items()), at_least)
+
+
+def _scored(found: Query, score: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, Query.const_score_query(found, 0)), (Occur.Should, score)])
+
+
+def _in_order(scores: Scores) -> list[int]:
+    return sorted(scores, key=lambda pk: (-round(scores[pk], 5), -pk))
+
+
+def _relative(scores: Scores) -> dict[int, float]:
+    best = max(scores.values(), default=0) or 1
+    return {pk: score / best for pk, score in scores.items()}
+
+
+def _with_meaning(scores: Scores, similarities: Scores) -> dict[int, float]:
+    """A resource that has no vector yet is taken to mean what its words suggest."""
+    if len(similarities) < 2:
+        return dict(scores)
+    closeness = _relative({pk: max(cosine, 0) for pk, cosine in similarities.items()})
+    return _relative({pk: score + MEANING_WEIGHT * closeness.get(pk, score) for pk, score in scores.items()})
+
+
+def _with_feedback(index: Snapshot, scores: Scores) -> dict[int, float]:
+    """Raise those that resemble the best few: pseudo-relevance feedback."""
+    examples = {pk: scores[pk] ** EXAMPLE_SHARPNESS for pk in _in_order(scores)[:EXAMPLES]}
+    alike = weighted(telling_words(index, examples, EXAMPLE_WORDS))
+    likeness = _relative(dict(index.best(_scored(with_ids(scores), alike), len(scores))))
+    return {pk: score + FEEDBACK_WEIGHT * likeness.get(pk, 0) for pk, score in scores.items()}
