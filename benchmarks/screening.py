@@ -1,15 +1,18 @@
 """How much reading the review order saves (WSS@95): python -m benchmarks.screening SCREENING_FOLDER
 
 The topic has no keywords. Review starts from one included and one excluded record, and retrains every 10 decisions.
+The order is the review screen's, with its doubtful items and spot checks. What was set aside is read last.
 """
 
 import gzip
 import json
 import math
 import random
+from itertools import chain, islice
 from statistics import mean
 
 from benchmarks.learning import data_folder, retrained
+from catalog.ordering import Candidate, arranged
 from crawler.judging.assessment import Profile
 from crawler.judging.learned import relevance
 from crawler.judging.learned.lessons import Teacher
@@ -17,6 +20,15 @@ from crawler.judging.learned.lessons import Teacher
 BATCH = 10
 RECALL = 0.95
 SEEDS = range(3)
+
+
+def next_batch(model, lessons, read, chance):
+    unread = sorted(set(range(len(lessons))) - set(read))
+    scored = [Candidate(at, model.chance(lessons[at].bag, lessons[at].keyword_relevance)) for at in unread]
+    queue = [item for item in scored if item.score >= model.aside_below]
+    aside = sorted((item for item in scored if item.score < model.aside_below), key=lambda item: -item.score)
+    order = arranged(queue, chance.sample(aside, len(aside)), shown=[""] * len(read))
+    return list(dict.fromkeys(islice(chain(order, (item.id for item in aside)), BATCH)))
 
 
 def work_saved(lessons, seed):
@@ -27,10 +39,7 @@ def work_saved(lessons, seed):
     profile = Profile()
     while wanted:
         profile = retrained(profile, [lessons[at] for at in read])
-        model = relevance.RelevanceModel(profile.models[relevance.NAME])
-        unread = sorted(set(range(len(lessons))) - set(read))
-        unread.sort(key=lambda at: -model.chance(lessons[at].bag, lessons[at].keyword_relevance))
-        for at in unread[:BATCH]:
+        for at in next_batch(relevance.RelevanceModel(profile.models[relevance.NAME]), lessons, read, chance):
             if wanted:
                 read.append(at)
                 wanted -= lessons[at].on_topic
@@ -46,7 +55,8 @@ def main():
         lessons = [teacher.lesson(row["title"] or "", row["abstract"] or "", row["included"]) for row in rows]
         saved = [work_saved(lessons, seed) for seed in SEEDS]
         means.append(mean(saved))
-        print(f"{path.name.removesuffix('.jsonl.gz'):24} {means[-1]:.3f}  by seed:", *(f"{one:.3f}" for one in saved))
+        by_seed = " ".join(f"{one:.3f}" for one in saved)
+        print(f"{path.name.removesuffix('.jsonl.gz'):24} {means[-1]:.3f}  by seed: {by_seed}", flush=True)
     print(f"Mean WSS@95 {mean(means):.3f}")
 
 

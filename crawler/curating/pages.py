@@ -27,6 +27,7 @@ class Tab(NamedTuple):
 
 
 TABS: list[Tab] = [
+    Tab("curate:learning", "Learning", LOOK),
     Tab("curate:jobs", "Jobs"),
 ]
 

@@ -1,10 +1,12 @@
 from django.urls import include, path
 
-from crawler.curating import progress
+from crawler.curating import learning, progress
 
 app_name = "curate"
 
 of_a_topic = [
+    path("learning/", learning.learning_page, name="learning"),
+    path("learning/retrain/", learning.start_retraining, name="retrain"),
     path("jobs/", progress.job_list, name="jobs"),
 ]
 urlpatterns = [
