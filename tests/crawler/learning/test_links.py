@@ -1,0 +1,60 @@
+"""What the frontier learns from the crawl and from moderators."""
+
+from catalog import decisions
+from crawler.judging.links.evidence import Clue, Evidence, gather
+from crawler.judging.links.model import Lead, LinkModel, train_links
+from crawler.learning import links
+from crawler.learning.following import follow_decisions
+from crawler.models import Site
+from tests.crawling import article, crawl, elsewhere, url_at
+
+
+def lead(anchor, **evidence):
+    return Lead(gather(b"", Clue(0, Evidence(referrers=1, attention=0.1, **evidence))), anchor, "http://a.example/x")
+
+
+def test_before_any_learning_keywords_and_good_referrers_count_and_housekeeping_does_not():
+    leads = [lead("oak", relevance=1, core=1), lead("oak", relevance=1), lead("oak"), lead("privacy")]
+    priorities = LinkModel(None).priorities(leads)
+    assert priorities == sorted(set(priorities), reverse=True)
+
+
+def test_the_words_of_links_that_paid_are_learned():
+    arrays = train_links([lead("timber")] * 10 + [lead("ferry")] * 10, [1] * 10 + [0] * 10, [1] * 20)
+    timber, unseen, ferry = LinkModel(arrays).priorities([lead("timber"), lead("other"), lead("ferry")])
+    assert timber > unseen > ferry
+
+
+def test_a_crawl_reorders_what_already_waits(topic, site, monkeypatch):
+    monkeypatch.setattr(links, "MIN_PAGES_BETWEEN_TRAININGS", 8)
+    site.handle("/good", lambda request: article(request.path))
+    site.handle("/poor", lambda request: elsewhere(request.path))
+    offered = [(f"/{kind}-{letter}", kind) for letter in "abcdefghij" for kind in ("good", "poor")]
+    crawl(topic, site.serve("/", elsewhere("Home", *offered)), max_pages=9)
+    assert url_at(topic, site.url("/good-a")).priority > 1.5 * url_at(topic, site.url("/poor-a")).priority
+
+
+def test_a_verdict_moves_a_pages_links_and_its_site_and_an_undo_moves_them_back(topic, site):
+    def standing():
+        follow_decisions(topic)
+        return round(url_at(topic, site.url("/next")).priority, 5), Site.objects.get().favour
+
+    crawl(topic, site.serve("/", article("Home", "/next")), max_pages=1)
+    resource, at_first = topic.resources.get(), standing()
+    approval = decisions.approve(resource, None)
+    raised = standing()
+    assert all(now > before for now, before in zip(raised, at_first, strict=True))
+    assert standing() == raised
+    decisions.undo(approval, None)
+    assert standing() == at_first
+    resource.refresh_from_db()
+    decisions.reject(resource, None)
+    assert all(now < before for now, before in zip(standing(), at_first, strict=True))
+
+
+def test_a_rejection_for_poor_quality_teaches_the_frontier_nothing(topic, site):
+    crawl(topic, site.serve("/", article("Home", "/next")), max_pages=1)
+    before = url_at(topic, site.url("/next")).priority
+    decisions.reject(topic.resources.get(), None, "poor quality")
+    follow_decisions(topic)
+    assert (url_at(topic, site.url("/next")).priority, Site.objects.get().rejected) == (before, 0)

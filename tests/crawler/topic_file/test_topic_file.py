@@ -1,0 +1,128 @@
+import pytest
+from django.core.management import CommandError, call_command
+from PIL import Image
+
+from catalog import decisions
+from catalog.models import Topic
+from crawler.exclusions import add_rules
+from crawler.seeds import seeds_of
+from crawler.topic_file import TopicFileError, export_topic, import_topic, import_topic_text
+from tests.factories import make_resource
+
+pytestmark = pytest.mark.django_db
+
+LEAST = 'slug = "wood"\nname = "Wood"\n[keywords]\ncore = ["urban wood"]\n'
+WHOLE = """
+format = 1
+slug = "wood"
+name = "Stadtholz – “urban” wood"
+description = "Two\\nlines."
+colour = "#123456"
+seeds = ["https://example.org/a?b=c", "example.net"]
+queries = ["urban wood slabs"]
+
+[settings]
+min_further = 3
+learned_aside = false
+daily_pages = 500
+
+[keywords]
+core = ["urban wood"]
+subject = ["kiln", { text = "cross-laminated timber", aliases = ["CLT"], capitals_only = true }]
+exclude = ["pharmacy"]
+
+[urls]
+exclude_sites = ["example.com"]
+exclude_parts = ["shopping-cart"]
+social_media = ["facebook.com"]
+
+[[categories]]
+name = "Reclaimed wood"
+description = "Used again."
+keywords = ["barn wood"]
+
+[[categories]]
+name = "Pests"
+"""
+
+
+def test_a_whole_topic_loads():
+    topic, notes = import_topic_text(WHOLE)
+    assert (topic.name, topic.min_further, topic.learned_aside, notes) == ("Stadtholz – “urban” wood", 3, False, [])
+    assert [seed.address for seed in seeds_of(topic)] == ["https://example.org/a?b=c", "https://example.net/"]
+    assert topic.keywords.get(capitals_only=True).aliases == ["CLT"]
+    assert sorted(topic.rules.values_list("pattern", flat=True)) == ["example.com", "facebook.com", "shopping-cart"]
+    assert [category.slug for category in topic.categories.all()] == ["reclaimed-wood", "pests"]
+
+
+def test_an_export_loads_again_to_the_same_topic_with_its_logo(tmp_path):
+    Image.new("RGB", (8, 8), "green").save(tmp_path / "logo.png")
+    (tmp_path / "wood.toml").write_text('logo = "logo.png"' + WHOLE)
+    topic, _ = import_topic(tmp_path / "wood.toml")
+    exported, logo = export_topic(topic), bytes(topic.logo)
+    topic.delete()
+    again, _ = import_topic_text(exported)
+    assert export_topic(again) == exported
+    assert bytes(again.logo) == logo != b""
+
+
+def test_importing_again_updates_the_topic():
+    import_topic_text(WHOLE)
+    topic, _ = import_topic_text(
+        WHOLE.replace('"kiln"', '"slab"').replace(', "example.net"', "").replace("Pests", "Fire")
+    )
+    assert Topic.objects.count() == 1
+    assert topic.keywords.filter(text__in=["kiln", "slab"]).get().text == "slab"
+    assert seeds_of(topic).count() == 1
+    assert [category.name for category in topic.categories.all()] == ["Reclaimed wood", "Fire"]
+
+
+def test_importing_again_keeps_what_people_filed_and_excluded():
+    topic, _ = import_topic_text(WHOLE)
+    decisions.approve(resource := make_resource(topic, categories=["Pests"]), None)
+    add_rules(topic, [("site", "spam.example")], "a moderator")
+    _, notes = import_topic_text(LEAST)
+    resource.refresh_from_db()
+    assert resource.primary_category.name == "Pests"
+    assert topic.rules.filter(pattern="spam.example").exists()
+    assert len(notes) == 2
+
+
+@pytest.mark.parametrize("saved", [LEAST.encode("utf-8-sig"), LEAST.replace("\n", "\r\n").encode()])
+def test_a_file_from_windows_loads(saved):
+    assert import_topic_text(saved)[0].keywords.get().text == "urban wood"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (LEAST.replace('slug = "wood"\n', ""), "slug: this key is needed"),
+        (LEAST.replace('"wood"', '"Urban wood!"'), "slug: "),
+        (LEAST.replace("core", "cores"), "keywords.cores: there is no such key. Did you mean “core”?"),
+        (LEAST.replace('["urban wood"]', "[]"), "keywords.core: a topic of documents needs"),
+        (LEAST.replace('["urban wood"]', '"urban wood"'), "keywords.core: this must be a list"),
+        (LEAST + 'subject = ["kiln", 3]', r"keywords.subject\[2\]: this must be text"),
+        (LEAST + 'exclude = ["Urban-Woods"]', r"keywords.exclude\[1\]: .* cannot be excluded"),
+        (LEAST + 'seeds = ["https://example.org"]', "keywords.seeds: .* must come before the first"),
+        ('seeds = ["ftp://example.org"]\n' + LEAST, r"seeds\[1\]: "),
+        ('kind = "videos"\n' + LEAST, "kind: this must be documents or webcams"),
+        ("format = 2\n" + LEAST, "format: this version of knowledgebase reads format 1"),
+        ('logo = "/etc/logo.png"\n' + LEAST, "logo: An uploaded topic cannot name other files"),
+        (LEAST + "[settings]\nmin_core = -1", "settings.min_core: "),
+        (LEAST + '[urls]\nexclude_sites = ["example.com/shop"]', r"urls.exclude_sites\[1\]: .* is a page"),
+        (LEAST + '[[categories]]\nname = "A"\n[[categories]]\nname = "a"', r"categories\[2\].name: another"),
+        (LEAST.replace('"Wood"', "“Wood”"), "straight quotes.*The line is: name ="),
+        ("seeds = " + "[" * 5000, "not valid TOML"),
+    ],
+)
+def test_a_mistake_names_its_key_and_changes_nothing(text, message):
+    with pytest.raises(TopicFileError, match=message):
+        import_topic_text(text)
+    assert not Topic.objects.exists()
+
+
+def test_the_command_names_a_missing_file_and_an_unknown_topic(topic, tmp_path):
+    with pytest.raises(CommandError, match=r"nothing\.toml: No such file"):
+        call_command("topic", "import", tmp_path / "nothing.toml")
+    with pytest.raises(CommandError, match=r"There is no topic “oak”\. Topics: wood\."):
+        call_command("topic", "export", "oak")
