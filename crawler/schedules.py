@@ -18,6 +18,9 @@ class Routine(NamedTuple):
 ROUTINES = (
     Routine("Restart shifts that died", "crawler.tasks.keep_crawling", 1, CLUSTER),
     Routine("Learn from new decisions", "crawler.tasks.keep_up", 1),
+    Routine("Check links", "crawler.upkeep.links.check_links", 5),
+    Routine("Look for fresh finds", "crawler.upkeep.tasks.find_fresh", 15),
+    Routine("Keep within bounds, and choose hubs to watch", "crawler.upkeep.tasks.tidy", 60),
     Routine("Send the e-mail that is due", "crawler.watching.mail.send_due", 5),
     Routine("Give resources their vectors", "catalog.search.meaning.embedding.keep_embedding", 1),
     Routine("Restart jobs that died", "crawler.jobs.tend", 1),

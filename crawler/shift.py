@@ -23,6 +23,7 @@ from crawler.models import Crawl
 from crawler.pipeline.outcome import Outcome
 from crawler.pipeline.storing import store
 from crawler.pipeline.worker import MAX_THREADS, Worker, fault
+from crawler.upkeep.archive import report_archive
 
 # Pages claimed and not yet stored. Each is chosen without knowing what the others hold, so more of them blunt the focus.
 MIN_WINDOW = 8
@@ -68,6 +69,8 @@ class Shift:
         with Worker() as worker:
             while _persist(lambda: self._round(worker)):
                 pass
+        for loaded in self._loaded.values():
+            report_archive(loaded.topic)
 
     def _round(self, worker: Worker) -> bool:
         """Whether there should be another."""

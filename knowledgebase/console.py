@@ -19,6 +19,8 @@ Curate
   inspect    Read and judge files or addresses, storing nothing
   records    Import or export resources
   train      Retrain a topic's models and rescore its queue
+  reanalyse  Read and judge archived pages again, with no network
+  movesite   Rewrite the addresses of a site that has moved
   search     Search as the site does
   embed      Give resources their vectors now, for searching by meaning
   report     Count resources by category, type and keyword

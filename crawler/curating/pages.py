@@ -28,6 +28,7 @@ class Tab(NamedTuple):
 
 TABS: list[Tab] = [
     Tab("curate:learning", "Learning", LOOK),
+    Tab("curate:links", "Links"),
     Tab("curate:jobs", "Jobs"),
 ]
 

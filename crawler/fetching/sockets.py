@@ -75,7 +75,8 @@ def connect(host: str, port: int, guard: AddressGuard, allowance: Allowance) -> 
         except OSError as error:
             failures.append(error)
     refused = isinstance(failures[0], ConnectionRefusedError)
-    raise FetchError(f"{host} {'refused the connection' if refused else 'did not answer'}.", unreachable=True)
+    message = f"{host} {'refused the connection' if refused else 'did not answer'}."
+    raise FetchError(message, unreachable=True) from failures[0]
 
 
 def secure(sock: MeteredSocket, host: str, allowance: Allowance) -> MeteredSocket:

@@ -29,9 +29,12 @@ from crawler.fetching.reply import ROBOTS_TOKEN, Reply, escaped_header
 MAX_FILE_BYTES = 100_000_000
 # Space is freed a file at a time, so each must be a small share of the whole.
 MIN_FILES_IN_CAP = 10
+# A writer makes room after each such share of a file, so a file's worth of room serves this many writers at once.
+MAX_WRITERS = 20
 GZIP_LEVEL = 4
 
 _PREFIX, _SUFFIX = "knowledgebase-", ".warc.gz"
+_FULL = "full"  # a file that holds the cap at which the oldest files last had to go
 # These describe the body as it travelled, and it is kept as it was read.
 _TRANSPORT_HEADERS = frozenset({"content-length", "content-encoding", "transfer-encoding"})
 
@@ -43,7 +46,7 @@ class ArchiveError(Exception):
 class WarcWriter:
     """Appends to a file of its own, so processes can share a folder; threads can share a writer.
 
-    The folder is brought under `max_total_bytes` whenever a file is begun, by removing our oldest files.
+    The folder is kept under `max_total_bytes` by removing our oldest files.
     """
 
     def __init__(self, folder: Path, max_total_bytes: int, max_file_bytes: int = MAX_FILE_BYTES) -> None:
@@ -53,17 +56,27 @@ class WarcWriter:
         self._lock = threading.Lock()
         self._path: Path | None = None
         self._process = os.getpid()
+        self._room = 0  # bytes that may be written before room must be made again
 
     def append(self, reply: Reply) -> None:
         """Keep a reply, unless its body was skipped. Raises ArchiveError, and leaves no half of a record behind."""
         if reply.skipped:
             return
         record = _response_record(reply)
+        if len(record) > self._max_total_bytes - self._max_file_bytes:
+            raise ArchiveError(f"{reply.url} is too large for the archive in {self._folder}.")
         with self._lock:
             try:
+                self._make_room(len(record))
                 _append_whole(self._file_with_room(len(record)), record)
             except OSError as error:
                 raise ArchiveError(f"Replies cannot be kept in {self._folder}: {error.strerror}.") from error
+
+    def _make_room(self, size: int) -> None:
+        self._room -= size
+        if self._room < 0:
+            self._remove_oldest(self._max_total_bytes - self._max_file_bytes - size)
+            self._room = self._max_file_bytes // MAX_WRITERS
 
     def _file_with_room(self, size: int) -> Path:
         if self._path and self._process == os.getpid():
@@ -72,7 +85,6 @@ class WarcWriter:
                 if self._path.stat().st_size + size <= self._max_file_bytes:
                     return self._path
         self._folder.mkdir(parents=True, exist_ok=True)
-        self._remove_oldest(self._max_total_bytes - max(self._max_file_bytes, size))
         path = self._folder / f"{_PREFIX}{datetime.now(UTC):%Y%m%d%H%M%S%f}-{secrets.token_hex(4)}{_SUFFIX}"
         _append_whole(path, _info_record(path.name))
         self._path, self._process = path, os.getpid()
@@ -84,6 +96,16 @@ class WarcWriter:
                 room_bytes -= path.stat().st_size
                 if room_bytes < 0:
                     path.unlink()
+        if room_bytes < 0:
+            (self._folder / _FULL).write_text(str(self._max_total_bytes), encoding="ascii")
+
+
+def is_full(folder: Path, max_total_bytes: int) -> bool:
+    """Whether replies have had to make way for newer ones under this cap."""
+    try:
+        return (folder / _FULL).read_text(encoding="ascii") == str(max_total_bytes)
+    except FileNotFoundError:
+        return False
 
 
 def warc_files(folder: Path) -> list[Path]:

@@ -15,6 +15,7 @@ from crawler.frontier.growth import MAX_OFFERS, Offer
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import favour, rerank
 from crawler.frontier.robots import RobotsRequest
+from crawler.frontier.sitemaps import sitemap_offers
 from crawler.loaded import LoadedTopic
 from crawler.models import Crawl, Site, Tally, Url
 from crawler.pipeline.keeping import keep
@@ -116,6 +117,8 @@ class Batch:
             url.relevance = result.relevance
         if not (result.find and self._keep(result.find, url)):
             self._note_miss(url)
+        else:
+            self._offers[url.pk] += sitemap_offers(self._sites[url.site_id], outcome.claim)
 
     def _keep(self, find: Find, url: Url) -> bool:
         """Whether it brought anything new."""

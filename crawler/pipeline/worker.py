@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import Self
 
-from django.conf import settings
-
 from crawler.fetching.warc import WarcWriter
 from crawler.frontier.claims import Claim
 from crawler.judging.assessment import Judge
@@ -16,6 +14,7 @@ from crawler.models import Url
 from crawler.pipeline.examining import examine
 from crawler.pipeline.outcome import Download, Outcome, Result, Turn
 from crawler.pipeline.requesting import request
+from crawler.upkeep.archive import archive_writer
 
 MAX_THREADS = 64
 
@@ -82,9 +81,9 @@ class Worker:
             return fault(claim, error)
 
     def _archive(self, loaded: LoadedTopic) -> WarcWriter | None:
-        slug, megabytes = key = loaded.topic.slug, loaded.topic.archive_megabytes
+        _, megabytes = key = loaded.topic.slug, loaded.topic.archive_megabytes
         if megabytes and key not in self._archives:
-            self._archives[key] = WarcWriter(settings.KB_DATA_DIR / "archive" / slug, megabytes * 1_000_000)
+            self._archives[key] = archive_writer(loaded.topic)
         return self._archives.get(key)
 
 

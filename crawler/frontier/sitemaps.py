@@ -1,0 +1,18 @@
+"""The sitemaps of a productive site join the frontier. Only those that its robots.txt names: none is guessed."""
+
+from crawler.fetching.robots import RobotsRules
+from crawler.frontier.claims import Claim
+from crawler.frontier.growth import Offer
+from crawler.models import Site
+
+PRODUCTIVE_FINDS = 3
+MAX_SITEMAPS = 5
+PRIORITY = 0.5
+REASON = "It is the sitemap of a site that has given finds."
+
+
+def sitemap_offers(site: Site, claim: Claim) -> list[Offer]:
+    """The claim holds robots.txt already, so this costs no query. To offer one again changes nothing."""
+    if site.finds - site.rejected < PRODUCTIVE_FINDS or not isinstance(claim.robots, RobotsRules):
+        return []
+    return [Offer(url, priority=PRIORITY, reason=REASON) for url in claim.robots.sitemaps[:MAX_SITEMAPS]]

@@ -1,0 +1,1 @@
+"""What keeps a catalogue true, fresh and within bounds as the years pass."""

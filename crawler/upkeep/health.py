@@ -1,0 +1,109 @@
+"""What a finding does to a resource. Nothing here removes one, or changes what a person decided."""
+
+import time
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from canon.urls import site_of, url_key
+from catalog.changes import announce
+from catalog.models import Address, Resource, ResourceText
+from catalog.models.resource import MAX_TEXT_CHARS
+from crawler.models import LinkCheck
+from crawler.upkeep.findings import Doubt, Finding, Sign, same_site
+from crawler.upkeep.rounds import DAY, HOUR
+
+FAILURES_TO_DIE = 3
+TIME_TO_DIE = timedelta(days=7)
+RETRY_FAILURE_SECONDS = 4 * DAY
+RETRY_OUTAGE_SECONDS = 6 * HOUR
+
+Health = Resource.Health
+_PUBLIC_FIELDS = ("url", "site", "health", "archived_url")
+
+
+@transaction.atomic
+def settle(check: LinkCheck, finding: Finding) -> Resource | None:
+    """Record a finding, unless another worker has taken the check over or a person has changed the address."""
+    resource = Resource.objects.select_for_update().filter(pk=check.pk).first()
+    if not (resource and resource.url == check.address and LinkCheck.objects.filter(pk=check.pk, lease=check.lease)):
+        return None
+    before = {name: getattr(resource, name) for name in (*_PUBLIC_FIELDS, "flag")}
+    check.checked_at, check.reason = timezone.now(), finding.reason
+    if finding.sign is Sign.FAILURE:
+        _count_failure(check, resource)
+    elif finding.sign is Sign.UNCLEAR and resource.health != Health.DEAD:
+        resource.health = Health.UNVERIFIABLE
+    elif finding.sign is Sign.CHANGED and finding.doubt and resource.health != Health.DEAD:
+        resource.health = Health.CHANGED
+    elif finding.sign in (Sign.ALIVE, Sign.CHANGED) and not finding.doubt:
+        _note_life(check, resource, finding)
+    if finding.doubt:
+        _raise(finding.doubt, check, resource)
+    check.due_at, check.lease = time.time() + _seconds_to_next(finding, resource), 0
+    check.save()
+    changed = [name for name, value in before.items() if getattr(resource, name) != value]
+    resource.save(update_fields=changed)
+    if set(changed) & set(_PUBLIC_FIELDS):
+        announce([resource.pk])
+    return resource
+
+
+def _count_failure(check: LinkCheck, resource: Resource) -> None:
+    check.failures, check.failing_since = check.failures + 1, check.failing_since or timezone.now()
+    if check.failures >= FAILURES_TO_DIE and timezone.now() - check.failing_since >= TIME_TO_DIE:
+        resource.health = Health.DEAD
+    elif resource.health != Health.DEAD:
+        resource.health = Health.UNVERIFIABLE
+
+
+def _note_life(check: LinkCheck, resource: Resource, finding: Finding) -> None:
+    check.alive_at, check.failures, check.failing_since = timezone.now(), 0, None
+    check.etag, check.last_modified = finding.validators or (check.etag, check.last_modified)
+    check.fingerprints = list(finding.fingerprints) or check.fingerprints
+    check.on_topic = check.on_topic or finding.on_topic
+    resource.health, resource.archived_url = Health.CHANGED if finding.sign is Sign.CHANGED else Health.ALIVE, ""
+    if resource.flag in check.doubts:  # nobody has looked at it yet, and now nobody need
+        check.doubts.remove(resource.flag)
+        resource.flag = ""
+    if finding.moved_to:
+        _follow(check, resource, finding.moved_to)
+    if finding.text and resource.origin == Resource.Origin.CRAWLED:
+        # It lacks one if it was approved after the bound on undecided texts had taken it.
+        _, is_new = ResourceText.objects.get_or_create(
+            resource=resource, defaults={"text": finding.text[:MAX_TEXT_CHARS]}
+        )
+        if is_new:
+            announce([resource.pk])
+
+
+def _follow(check: LinkCheck, resource: Resource, url: str) -> None:
+    resource.health, check.reason = Health.MOVED, f"It redirects for good to {url}"
+    if "url" in resource.edited_fields or not same_site(resource.url, url):
+        return
+    address, _ = Address.objects.get_or_create(
+        topic_id=resource.topic_id, key=url_key(url), defaults={"resource": resource, "url": url}
+    )
+    if address.resource_id != resource.pk:
+        _raise(Doubt.SAME_AS_OTHER, check, resource)
+        return
+    check.reason = f"Its address was updated from {resource.url}"
+    check.address, resource.url, resource.site = url, url, site_of(url)
+
+
+def _raise(doubt: Doubt, check: LinkCheck, resource: Resource) -> None:
+    """A doubt that was raised, and is no longer the flag, has been answered. Another flag is left, and this one waits."""
+    if doubt not in check.doubts and not resource.flag:
+        resource.flag = doubt.value
+        check.doubts.append(doubt.value)
+
+
+def _seconds_to_next(finding: Finding, resource: Resource) -> float:
+    usual: float = settings.KB_LINK_CHECK_DAYS * DAY
+    if finding.sign is Sign.OUTAGE:
+        return min(usual, RETRY_OUTAGE_SECONDS)
+    if finding.sign is Sign.FAILURE and resource.health != Health.DEAD:
+        return min(usual, RETRY_FAILURE_SECONDS)
+    return usual

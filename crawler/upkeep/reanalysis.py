@@ -1,0 +1,137 @@
+"""Reads and judges archived replies as if they had just been fetched. Nothing is fetched."""
+
+import logging
+from collections import Counter
+from enum import StrEnum
+
+from django.utils import timezone
+
+from canon.urls import origin_of, url_key
+from catalog.models import FoundKeyword, Resource, ResourceText, Topic
+from catalog.models.resource import MAX_TEXT_CHARS
+from crawler.fetching.client import Reply
+from crawler.frontier.bulk import insert_rows
+from crawler.frontier.growth import Offer
+from crawler.frontier.locking import locked
+from crawler.frontier.ranking import favour, rerank
+from crawler.learning.rescoring import rescore
+from crawler.loaded import LoadedTopic
+from crawler.models import Crawl, Fingerprint, Url
+from crawler.pipeline.examining import examine
+from crawler.pipeline.keeping import draft, keep
+from crawler.pipeline.outcome import Download, Find, Result
+from crawler.pipeline.requesting import interpret, is_readable
+from crawler.reading.reader import Reader
+from crawler.referrals import count_referrals
+from crawler.upkeep.new_links import add_new_links
+
+READ_FIELDS = ("title", "authors", "published", "synopsis", "publisher", "doi", "language", "type", "author_keywords")
+
+log = logging.getLogger(__name__)
+
+
+class Fate(StrEnum):
+    NEW = "New finds"
+    REREAD = "Undecided finds read again"
+    KNOWN = "Left as they were"
+    NOT_KEPT = "Not kept"
+    NO_PAGE = "Not pages"
+    PARTIAL = "Not archived whole"
+    EXCLUDED = "Excluded by a rule"
+    UNREADABLE = "Unreadable"
+
+
+class Reanalysis:
+    """Give it each reply, the oldest first, and then finish. To stop halfway, or to run twice, does no harm."""
+
+    def __init__(self, topic: Topic, reader: Reader) -> None:
+        self._topic, self._loaded, self._reader = topic, LoadedTopic(topic), reader
+        self.fates = Counter[Fate]()
+
+    def take(self, reply: Reply) -> None:
+        self.fates[self._fate(reply)] += 1
+
+    def finish(self) -> None:
+        rescore(self._topic)
+        if self.fates[Fate.NEW]:
+            Crawl.objects.filter(pk=self._topic.pk).update(last_page_at=timezone.now())
+            count_referrals(self._topic)
+
+    def _fate(self, reply: Reply) -> Fate:
+        is_page = is_readable(reply.content_type) and reply.url != origin_of(reply.url) + "/robots.txt"
+        if not (is_page and 200 <= reply.status < 300):
+            return Fate.NO_PAGE
+        if reply.skipped or reply.truncated or reply.status == 206:
+            return Fate.PARTIAL
+        if self._loaded.exclusions.match(reply.url):
+            return Fate.EXCLUDED
+        known = Url.objects.filter(topic=self._topic, key=url_key(reply.url)).first()
+        download = interpret(reply, known.anchor if known else "")
+        assert isinstance(download, Download)
+        try:
+            result = examine(download, self._loaded.judge, self._reader, is_resource=bool(known and known.resource_id))
+        except Exception:  # one page that trips a parser must not cost the rest
+            log.exception("A fault in reading %s", reply.url)
+            return Fate.UNREADABLE
+        if result.state == Url.State.UNREADABLE:
+            return Fate.UNREADABLE
+        with locked(self._topic) as crawl:
+            url = self._url(reply.url, crawl)
+            fate = self._store(url, result)
+        add_new_links(self._loaded, url, result)
+        return fate
+
+    def _url(self, address: str, crawl: Crawl) -> Url:
+        urls = Url.objects.filter(topic=self._topic, key=url_key(address))
+        if not urls.exists():
+            self._loaded.growth(crawl).add([Offer(address)])
+        return urls.get()
+
+    def _store(self, url: Url, result: Result) -> Fate:
+        if url.resource_id and not result.find:
+            return Fate.KNOWN
+        url.state, url.reason, url.due_at, url.lease = result.state, result.reason, None, 0
+        url.fetched_at = url.fetched_at or timezone.now()
+        if url.approved is None:  # a verdict was passed on to its links as a difference from this
+            url.relevance = result.relevance
+        fate = self._keep(url, result.find) if result.find else Fate.NOT_KEPT
+        url.save()
+        rerank([url.site_id])
+        return fate
+
+    def _keep(self, url: Url, find: Find) -> Fate:
+        referrer = Url.objects.filter(pk=url.referrer_id).values_list("address", flat=True).first() or ""
+        kept = keep(find, self._loaded, referrer, url.resource_id)
+        url.resource_id = kept.resource.pk
+        if kept.is_new:
+            site = url.site
+            site.finds, site.since_find = site.finds + 1, 0
+            site.favour = favour(site)
+            site.save(update_fields=["finds", "since_find", "favour"])
+            return Fate.NEW
+        if url_key(kept.resource.url) != url.key:
+            url.state, url.reason = Url.State.COPY, f"It is another address of “{kept.resource}”."
+            return Fate.KNOWN
+        return Fate.REREAD if self._renew(kept.resource.pk, find) else Fate.KNOWN
+
+    def _renew(self, resource_id: int, find: Find) -> bool:
+        """Put the new reading in place of the old, in a find of the crawler's that awaits its verdict."""
+        undecided = Resource.objects.filter(status=Resource.Status.PENDING, origin=Resource.Origin.CRAWLED)
+        if not (resource := undecided.select_for_update().filter(pk=resource_id).first()):
+            return False
+        fresh = draft(find, self._loaded)
+        # With other addresses, its text and some of its fields may have come from a better copy.
+        is_sole = resource.addresses.count() == 1
+        names = [
+            name for name in READ_FIELDS if name not in resource.edited_fields and (is_sole or getattr(fresh, name))
+        ]
+        values = {name: getattr(fresh, name) for name in (*names, "notes", "signals")}
+        undecided.filter(pk=resource_id).update(**values, scored_with=0)
+        if is_sole:
+            for model in (ResourceText, FoundKeyword, Fingerprint):
+                model.objects.filter(resource=resource).delete()
+            ResourceText.objects.create(resource=resource, text=find.document.text[:MAX_TEXT_CHARS])
+            keywords = [(resource_id, *keyword) for keyword in find.assessment.keywords]
+            insert_rows(FoundKeyword, ["resource", "keyword", "count"], keywords)
+            insert_rows(Fingerprint, ["resource", "key"], [(resource_id, key) for key in find.fingerprints])
+        return True
