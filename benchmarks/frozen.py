@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -29,6 +30,7 @@ class FrozenWeb:
         spec = importlib.util.spec_from_file_location("web", self.folder / "web.py")
         self.web = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(self.web)
+        self.web.load_articles = cache(self.web.load_articles)
         self._usual_port, self.web.PORT = self.web.PORT, port or free_port(self.web.HOSTS[0])
 
     def __enter__(self):
@@ -49,6 +51,17 @@ class FrozenWeb:
         """A topic file, with its seeds on our port."""
         text = (Path(folder or self.folder / "topics") / f"{slug}.toml").read_text()
         return text.replace(f":{self._usual_port}/", f":{self.web.PORT}/")
+
+    def on_topic(self, slug, folder=None):
+        """The addresses of the articles that the web's editors filed under a topic's subjects."""
+        subjects = set(json.loads((Path(folder or self.folder / "topics") / "gold.json").read_text())[slug])
+        return {
+            self.web.url_of(name) for name, row in self.web.load_articles().items() if subjects & set(row["subjects"])
+        }
+
+    def requests_so_far(self):
+        """Since the log was last taken."""
+        return self._log.read_bytes().count(b"\n", self._read_to)
 
     def take_log(self):
         """The server's lines since this was last called, which are one crawl's."""

@@ -11,8 +11,8 @@ from crawler.shift import Shift
 
 ON_TOPIC = "Urban wood goes from the street to the sawmill, and the lumber is dried in a kiln."
 OFF_TOPIC = "The harbour opens in spring, and the ferries run until the first ice."
-WORDS = """apple bridge candle danger engine feather garden hammer island jacket kettle ladder meadow needle orange pencil
-quarry river saddle tunnel valley window yellow anchor basket copper desert eagle fabric ginger honey""".split()  # noqa: SIM905
+WORDS = """apple bridge candle danger engine feather garden hammer island jacket kettle ladder meadow needle orange
+pencil quarry river saddle tunnel valley window yellow anchor basket copper desert eagle ginger""".split()  # noqa: SIM905
 
 
 def crawl(topic, *seeds, max_pages=None, patience=0.0):
@@ -35,7 +35,7 @@ def article(title, *links, opening=ON_TOPIC, head="", text=None):
     pairs = [(link, "another page") if isinstance(link, str) else link for link in links]
     items = "".join(f'<li><a href="{href}">{anchor}</a></li>' for href, anchor in pairs)
     body = f"<main><article><h1>{title}</h1><p>{text or prose(title, opening)}</p></article></main>"
-    return f'<html lang="en"><head><title>{title}</title>{head}</head><body>{body}<aside><ul>{items}</ul></aside></body></html>'
+    return f'<html lang="en"><head><title>{title}</title>{head}</head><body>{body}<aside><ul>{items}</ul></aside>'
 
 
 def elsewhere(title, *links, **options):

@@ -1,0 +1,83 @@
+"""Whole crawls of the frozen web, with two workers and trained models, against Scrapy in the same run.
+
+Pages a second are by the server's log, from the first request to the last. CPU time is of the whole command.
+"""
+
+import argparse
+import subprocess
+import time
+import tomllib
+from pathlib import Path
+
+import psutil
+
+from benchmarks.frozen import FrozenWeb, Installation, timed
+from benchmarks.trained import load_trained_topic
+
+SLUG = "birds"
+PEERS_PORT = 8471
+QUIET_SECONDS = 5
+
+
+def scrapy(web, program, *arguments):
+    command = [program, "runspider", web.folder / "scrapy_peer.py", "-a", f"topic={SLUG}", *arguments]
+    return timed(lambda: subprocess.run(command, check=True, cwd="/"))
+
+
+def foreground(web, mysql="", keywords=0):
+    with Installation(mysql) as base:
+        load_trained_topic(base, web, SLUG, keywords)
+        return timed(lambda: base.run("crawl", SLUG))
+
+
+def clustered(web, mysql=""):
+    with Installation(mysql) as base:
+        load_trained_topic(base, web, SLUG)
+        base.ask(f"from crawler.control import start; start(Topic.objects.get(slug='{SLUG}'))")
+        began, workers, seen = time.monotonic(), psutil.Process(base.start("work").pid), 0
+        while not seen or seen != web.requests_so_far():
+            seen, ended = web.requests_so_far(), time.monotonic()
+            time.sleep(QUIET_SECONDS if seen else 0.2)
+        family = [workers, *workers.children(recursive=True)]
+        return ended - began, sum(sum(each.cpu_times()[:4]) for each in family)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="the frozen web")
+    parser.add_argument("--scrapy", required=True, help="the scrapy program, installed with trafilatura")
+    parser.add_argument("--mysql", default="", metavar="URL", help="a server on which to make scratch databases")
+    arguments = parser.parse_args()
+    usual = sum(
+        map(len, tomllib.loads((arguments.folder / "topics" / f"{SLUG}.toml").read_text())["keywords"].values())
+    )
+    crawls = {
+        "Scrapy, full": lambda web: scrapy(web, arguments.scrapy, "-a", "full=1"),
+        "Scrapy, links only": lambda web: scrapy(web, arguments.scrapy),
+        f"crawl, {usual} keywords": foreground,
+        "crawl, 750 keywords": lambda web: foreground(web, keywords=750),
+        "qcluster": clustered,
+    }
+    if arguments.mysql:
+        crawls["crawl, MySQL"] = lambda web: foreground(web, arguments.mysql)
+        crawls["qcluster, MySQL"] = lambda web: clustered(web, arguments.mysql)
+    print(
+        "| Crawler | Pages | Pages a second | Times Scrapy | Seconds in all | CPU ms a page |",
+        "|---" * 6 + "|",
+        sep="\n",
+    )
+    peer = None
+    with FrozenWeb(arguments.folder, port=PEERS_PORT) as web:
+        for name, crawl in crawls.items():
+            seconds, cpu = crawl(web)
+            score = web.score(SLUG)
+            pages, rate = score["pages"], score["pages_per_second"]
+            peer = peer or rate
+            print(
+                f"| {name} | {pages} | {rate} | {rate / peer:.2f} | {seconds:.1f} | {1000 * cpu / pages:.1f} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""A frozen-web topic as it stands after months of use: with categories, decisions and trained models."""
+
+import json
+import random
+import tomllib
+from itertools import product
+
+import tomli_w
+
+APPROVED = 308
+REJECTED = 100
+WORDS = 600
+
+
+def load_trained_topic(base, web, slug, keywords=0):
+    """`keywords` pads the list to that length, with phrases that are absent so that the same pages pass the gate."""
+    topic = tomllib.loads(web.topic_text(slug))
+    subjects = json.loads((web.folder / "topics" / "categories.json").read_text())
+    names = {subject: subject.rpartition(".")[2].replace("_", " ") for subject in subjects}
+    topic["categories"] = [{"name": name} for name in names.values()]
+    articles = web.web.load_articles()
+    reachable = web.web.breadth_first(articles, [web.web.name_of(seed) for seed in topic["seeds"]])
+    random.Random(0).shuffle(reachable)
+    missing = max(keywords - sum(map(len, topic["keywords"].values())), 0)
+    topic["keywords"]["subject"] += _absent_phrases(articles, missing)
+    base.import_topic(tomli_w.dumps(topic))
+
+    rows = {"approved": [], "rejected": []}
+    for name in reachable:
+        filed = [names[subject] for subject in articles[name]["subjects"] if subject in names]
+        status, text = "approved" if filed else "rejected", " ".join(articles[name]["paragraphs"])
+        row = {"url": web.web.url_of(name), "title": name, "categories": filed[:1], "status": status}
+        rows[status].append(row | {"text": " ".join(text.split()[:WORDS])})
+    path = base.folder / "decisions.jsonl"
+    path.write_text("\n".join(map(json.dumps, rows["approved"][:APPROVED] + rows["rejected"][:REJECTED])))
+    base.run("records", "import", slug, path)
+    base.run("train", slug)
+
+
+def _absent_phrases(articles, count):
+    """Pairs of the articles' own longer words, so that a matcher meets many false starts."""
+    words = sorted({word for row in list(articles.values())[:50] for word in row["paragraphs"][0].lower().split()})
+    words = random.Random(0).sample([word for word in words if word.isalpha() and len(word) > 6], 400)
+    return [f"{first} {second}" for second, first in product(words[:5], words[5:])][:count]
