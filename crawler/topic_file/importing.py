@@ -1,5 +1,6 @@
 """Makes a topic match its file, short of undoing what people decided."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from django.db import transaction
@@ -24,7 +25,10 @@ def import_topic(path: Path) -> tuple[Topic, list[str]]:
         return import_topic_text(file.read(MAX_FILE_BYTES + 1), path.parent)
 
 
-def import_topic_text(content: bytes | str, folder: Path | None = None) -> tuple[Topic, list[str]]:
+def import_topic_text(
+    content: bytes | str, folder: Path | None = None, check_slug: Callable[[str], None] = lambda _: None
+) -> tuple[Topic, list[str]]:
+    """`check_slug` may raise TopicFileError, if the file is of a topic that it should not touch."""
     if len(content) > MAX_FILE_BYTES:
         raise TopicFileError(f"It is larger than {MAX_FILE_BYTES // 10**6} MB.")
     try:
@@ -32,6 +36,7 @@ def import_topic_text(content: bytes | str, folder: Path | None = None) -> tuple
     except UnicodeDecodeError:
         raise TopicFileError("It is not saved as UTF-8, as TOML must be. Save it again with that encoding.") from None
     given = parse(text, folder)
+    check_slug(given.slug)
     notes = list(given.notes)
     with transaction.atomic():
         topic, _ = Topic.objects.update_or_create(slug=given.slug, defaults=given.fields)
