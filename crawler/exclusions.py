@@ -16,7 +16,7 @@ from catalog.chunks import chunks
 from catalog.models import Resource, Topic
 from crawler.frontier.locking import crawl_of, locked
 from crawler.frontier.states import UNFETCHED, move
-from crawler.models import Crawl, Url, UrlRule
+from crawler.models import Url, UrlRule
 
 SCANNED_ROWS = 5000  # at a time
 
@@ -59,6 +59,14 @@ def reason_for(rule: UrlRule) -> str:
     return f"{rule.pattern} is {'social media' if rule.kind == UrlRule.Kind.SOCIAL else 'an excluded site'}."
 
 
+def add_rule(topic: Topic, kind: str, pattern: str, who: str = "") -> UrlRule:
+    return add_rules(topic, [(kind, pattern)], who)[0]
+
+
+def remove_rule(rule: UrlRule) -> None:
+    remove_rules(rule.topic, [rule])
+
+
 def add_rules(topic: Topic, wanted: Iterable[tuple[str, str]], who: str = "") -> list[UrlRule]:
     """Save rules, each given as its kind and pattern. Raises ValueError, and then saves none.
 
@@ -76,7 +84,9 @@ def add_rules(topic: Topic, wanted: Iterable[tuple[str, str]], who: str = "") ->
     topic.revise()
     exclusions = Exclusions(rules)
     for rule, ids in _by_rule(matching_urls(topic, exclusions)):
-        move(topic, Url.objects.filter(pk__in=ids, state__in=UNFETCHED), Url.State.EXCLUDED, reason_for(rule), rule=rule)
+        move(
+            topic, Url.objects.filter(pk__in=ids, state__in=UNFETCHED), Url.State.EXCLUDED, reason_for(rule), rule=rule
+        )
     for rule, ids in _by_rule(matching_resources(topic, exclusions)):
         with transaction.atomic():
             resources = Resource.objects.filter(pk__in=ids)
@@ -127,9 +137,8 @@ def _release_resources(topic: Topic, remaining: Exclusions, flags: Collection[st
         if heir:
             set_aside.filter(pk__in=ids).update(reason=reason_for(heir))
         else:
-            set_aside.filter(pk__in=ids).update(aside="", reason="The rule that set it aside has been removed.")
-            # Its text may speak against it too, so the next catching up judges the stored text again.
-            Crawl.objects.filter(pk=topic.pk).update(judged_with=None)
+            # Its text may speak against it too, so it is marked as still to be judged.
+            set_aside.filter(pk__in=ids).update(aside="", reason="The rule against it has been removed.", scored_with=0)
 
 
 def _release_urls(topic: Topic, remaining: Exclusions) -> None:

@@ -1,14 +1,16 @@
 """Reads and judges one file or address as the crawler would, and stores no result."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from canon.urls import BadUrl, typed_address
 from catalog.models import Resource, Topic
 from catalog.record import Record, record_of
+from crawler.cameras.glimpsing import judge_with_images
+from crawler.exclusions import Exclusions, reason_for
 from crawler.fetching.client import MAX_BODY_BYTES, FetchError
-from crawler.judging.assessment import Verdict
+from crawler.judging.assessment import Assessment, Verdict
 from crawler.loaded import LoadedTopic, new_fetcher, new_reader
 from crawler.pipeline.duplicates import addresses_of
 from crawler.pipeline.examining import NOINDEX, find_in
@@ -17,6 +19,12 @@ from crawler.pipeline.outcome import Download, Find, Result
 from crawler.pipeline.requesting import interpret, is_readable
 from crawler.reading.document import Source, Unreadable
 from crawler.visits import visit
+
+
+class Step(NamedTuple):
+    name: str
+    passed: bool
+    verdict: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +36,11 @@ class Inspection:
     relevant: bool = False  # it would be queued
     reason: str = ""
     error: str = ""
+    steps: tuple[Step, ...] = ()  # in the crawler's order, as far as they could be taken
+    noindex: bool = False
+
+    def after(self, *steps: Step) -> Self:
+        return replace(self, steps=(*steps, *self.steps))
 
     def as_record(self) -> Record:
         document, assessment = (self.find.document, self.find.assessment) if self.find else (None, None)
@@ -46,7 +59,7 @@ class Inspection:
 
 class Inspector:
     def __init__(self, topic: Topic) -> None:
-        self._loaded = LoadedTopic(topic)
+        self.loaded = LoadedTopic(topic)
         self._fetcher = new_fetcher()
         self._reader = new_reader()
 
@@ -67,31 +80,59 @@ class Inspector:
             return Inspection(error=f"The file is larger than the limit of {MAX_BODY_BYTES // 10**6} MB.")
         return self.download(Download(Source(body, filename=path.name)))
 
-    def address(self, typed: str) -> Inspection:
+    def address(self, typed: str, *, despite_rules: bool = False) -> Inspection:
+        """robots.txt is obeyed even when the topic's URL rules are not."""
         try:
             url = typed_address(typed)
         except BadUrl as error:
-            return Inspection(error=str(error))
-        try:
-            answer = interpret(visit(url, self._fetcher, exclusions=self._loaded.exclusions, want=is_readable).reply)
-        except FetchError as error:
-            return Inspection(resource=Resource(url=url), error=str(error))
-        if isinstance(answer, Result):
-            return Inspection(resource=Resource(url=url), error=answer.reason)
-        return self.download(answer)
+            return _stopped("Address", str(error))
+        if despite_rules:
+            return self._fetch(url, None)
+        if rule := self.loaded.exclusions.match(url):
+            return _stopped("URL rules", reason_for(rule), url)
+        return self._fetch(url, self.loaded.exclusions).after(Step("URL rules", True, "No rule excludes it."))
 
-    def download(self, download: Download) -> Inspection:
+    def download(self, download: Download, *, with_images: bool = False) -> Inspection:
         try:
-            skimmed = self._reader.skim(download.source)
+            skimmed = replace(self._reader.skim(download.source), headers=download.headers)
+            studied = self._reader.study(download.source, skimmed)
         except Unreadable as error:
-            return Inspection(resource=Resource(url=download.source.url), error=str(error))
-        glance = self._loaded.judge.glance(skimmed)
-        find = find_in(self._reader.study(download.source, skimmed), self._loaded.judge)
+            return _stopped("Reading", str(error), download.source.url)
+        judge = judge_with_images(self.loaded, studied) if with_images else self.loaded.judge
+        glance, find = judge.glance(skimmed), find_in(studied, judge)
+        noindex = download.noindex or skimmed.noindex
+        objection = NOINDEX if noindex else "" if find.assessment.verdict == Verdict.QUEUE else studied.not_a_resource
+        read = f"{len(studied.text.split()):,} words were read, as {studied.format.upper()}."
+        steps = [
+            Step("Reading", not objection, objection or " ".join([read, *studied.notes])),
+            Step("First look", glance.passes, glance.reason),
+        ]
         is_queued = find.assessment.verdict == Verdict.QUEUE
-        if download.noindex or skimmed.noindex:
-            objection = NOINDEX
-        else:
-            objection = find.document.not_a_resource or (glance.reason if is_queued and not glance.passes else "")
-        return Inspection(
-            find, draft(find, self._loaded), is_queued and not objection, objection or find.assessment.reason
+        if glance.passes and not objection:
+            steps.append(Step("Judgement", is_queued, _judgement(find.assessment)))
+        reason = objection or (glance.reason if is_queued and not glance.passes else find.assessment.reason)
+        relevant = all(step.passed for step in steps)
+        return Inspection(find, draft(find, self.loaded), relevant, reason, steps=tuple(steps), noindex=noindex)
+
+    def _fetch(self, url: str, exclusions: Exclusions | None) -> Inspection:
+        try:
+            reply = visit(url, self._fetcher, exclusions=exclusions, want=is_readable).reply
+        except FetchError as error:
+            return _stopped("Fetching", str(error), url)
+        answer = interpret(reply)
+        if isinstance(answer, Result):
+            return _stopped("Fetching", answer.reason, url)
+        moved = f" It redirects to {reply.url}" if reply.url != url else ""
+        return self.download(answer, with_images=True).after(
+            Step("Fetching", True, f"robots.txt allows it, and the site sent it.{moved}")
         )
+
+
+def _stopped(step: str, error: str, url: str = "") -> Inspection:
+    return Inspection(resource=Resource(url=url), error=error, steps=(Step(step, False, error),))
+
+
+def _judgement(assessment: Assessment) -> str:
+    if assessment.verdict == Verdict.QUEUE:
+        return f"It would join the review queue, with a score of {assessment.score:.0%}."
+    return f"It would be {'set aside' if assessment.verdict == Verdict.ASIDE else 'dropped'}. {assessment.reason}"

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from catalog.models import Topic
-from crawler import jobs
+from crawler import control, jobs
 from crawler.models import Job
 
 CURATE = "catalog.change_topic"
@@ -27,9 +27,17 @@ class Tab(NamedTuple):
 
 
 TABS: list[Tab] = [
+    Tab("curate:dashboard", "Dashboard", LOOK),
+    Tab("curate:keywords", "Keywords"),
+    Tab("curate:categories", "Categories"),
+    Tab("curate:seeds", "Seeds"),
+    Tab("curate:rules", "Rules"),
+    Tab("curate:try", "Try this URL"),
     Tab("curate:learning", "Learning", LOOK),
     Tab("curate:links", "Links"),
+    Tab("curate:reports", "Reports", LOOK),
     Tab("curate:jobs", "Jobs"),
+    Tab("curate:settings", "Settings"),
 ]
 
 
@@ -68,9 +76,10 @@ def may(request: HttpRequest, permission: str) -> bool:
 
 def show(request: HttpRequest, topic: Topic | None, template: str, title: str, **context: Any) -> HttpResponse:
     """Render a template that extends curate/base.html."""
-    shared = {"topic": topic, "title": title, "may_curate": may(request, CURATE), "is_nav_sidebar_enabled": False}
+    shared: dict[str, Any] = {"topic": topic, "title": title, "may_curate": may(request, CURATE), "is_nav_sidebar_enabled": False}
     if topic:
         shared["tabs"] = tabs = [(address(tab.name, topic), tab.label) for tab in tabs_for(request)]
+        shared["is_running"] = control.crawl_of(topic).running
         here = context.pop("under", None) or request.path
         shared["current_tab"] = max((url for url, _ in tabs if here.startswith(url)), key=len, default="")
     return render(request, template, admin.site.each_context(request) | shared | context)
@@ -88,4 +97,13 @@ def finished_job(request: HttpRequest, topic: Topic, function: Callable[..., job
     """The job whose result a page was sent to show: see `shown_at` in crawler.jobs.start."""
     number = request.GET.get("job", "")
     done = jobs.jobs_of(topic, function).filter(state=Job.State.DONE)
-    return done.filter(pk=number).first() if number.isdecimal() and len(number) < 19 else None
+    return done.filter(pk=number).first() if _is_id(number) else None
+
+
+def ticked(request: HttpRequest) -> list[int]:
+    """The numbers of the boxes named "ticked" that were sent."""
+    return [int(number) for number in request.POST.getlist("ticked") if _is_id(number)]
+
+
+def _is_id(text: str) -> bool:
+    return text.isdecimal() and len(text) < 19

@@ -1,17 +1,66 @@
 from django.urls import include, path
 
-from crawler.curating import learning, progress
+from crawler.curating import (
+    categories,
+    dashboard,
+    entrance,
+    guide,
+    importing,
+    keywords,
+    learning,
+    options,
+    progress,
+    proposing,
+    reports,
+    rules,
+    seeds,
+    topic_files,
+    trial,
+    trying,
+)
 from crawler.upkeep.pages import links
 
 app_name = "curate"
 
 of_a_topic = [
+    path("", dashboard.dashboard, name="dashboard"),
+    path("crawl/start/", dashboard.start, name="start_crawl"),
+    path("crawl/pause/", dashboard.pause, name="pause_crawl"),
+    path("sites/<int:pk>/exclude/", dashboard.exclude_site, name="exclude_site"),
+    path("rules/", rules.rules, name="rules"),
+    path("rules/remove/", rules.remove, name="remove_rules"),
+    path("try/", trying.try_url, name="try"),
+    path("reports/", reports.reports, name="reports"),
+    path("reports/recipients/", reports.add_recipient, name="add_recipient"),
+    path("reports/recipients/<int:pk>/", reports.recipient, name="recipient"),
+    path("home/", guide.home, name="home"),
+    path("keywords/", keywords.keyword_list, name="keywords"),
+    path("keywords/<int:pk>/", keywords.edit_keyword, name="keyword"),
+    path("keywords/change/", keywords.change_ticked, name="change-keywords"),
+    path("keywords/examples/", proposing.examples_page, name="examples"),
+    path("keywords/from-decisions/", proposing.ask_decisions, name="ask-decisions"),
+    path("keywords/proposed/", proposing.proposals_page, name="proposals"),
+    path("keywords/near-misses/", trial.near_misses, name="near-misses"),
+    path("categories/", categories.category_list, name="categories"),
+    path("categories/<int:pk>/", categories.edit_category, name="category"),
+    path("seeds/", seeds.seed_list, name="seeds"),
+    path("seeds/remove/", seeds.remove_ticked, name="remove-seeds"),
+    path("seeds/queries/", seeds.query_list, name="queries"),
+    path("seeds/queries/use/", seeds.use_queries, name="use-queries"),
+    path("seeds/import/", importing.import_page, name="import"),
+    path("seeds/trial/", trial.trial_page, name="trial"),
+    path("settings/", options.settings_page, name="settings"),
+    path("settings/topic.toml", topic_files.download, name="topic-file"),
+    path("settings/switch/", options.start_or_pause, name="switch"),
+    path("settings/delete/", options.confirm_deletion, name="delete"),
     path("learning/", learning.learning_page, name="learning"),
     path("learning/retrain/", learning.start_retraining, name="retrain"),
     path("links/", links, name="links"),
     path("jobs/", progress.job_list, name="jobs"),
 ]
 urlpatterns = [
+    path("start/", entrance.new_topic, name="new"),
+    path("start/<slug:slug>/", entrance.choose_shipped, name="shipped"),
     path("topics/<slug:slug>/", include(of_a_topic)),
     path("jobs/<int:pk>/", progress.job_page, name="job"),
 ]

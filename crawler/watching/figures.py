@@ -1,0 +1,122 @@
+"""The dashboard's figures. None reads more than a bounded number of URLs, however large the frontier."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.utils import timezone
+
+from canon.keywords import Role
+from catalog.charts import Chart, ranking, timeline
+from catalog.models import FoundKeyword, Keyword, Resource, Topic
+from crawler.models import Site, Url
+
+CHARTED_DAYS = 30
+MAX_COUNTED = 50_000
+LISTED_SITES = 8
+BARREN_PAGES = 20  # fetched without one find
+LATELY = timedelta(days=7)
+LATEST_ROWS = 200
+SERVICES = ("GROBID", "Tika")
+NEVER_FETCHED = (Url.State.EXCLUDED, Url.State.FORBIDDEN, Url.State.SKIPPED)
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    """Of the last CHARTED_DAYS."""
+
+    pages: Chart
+    finds: Chart
+    dropped: Chart
+    pages_today: int
+    total_pages: int
+    total_finds: int
+
+
+@dataclass(frozen=True, slots=True)
+class Trouble:
+    sentence: str
+    times: int
+    last_at: datetime
+
+
+def activity(topic: Topic) -> Activity:
+    days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(CHARTED_DAYS))]
+    pages, finds, states = dict.fromkeys(days, 0), dict.fromkeys(days, 0), Counter[str]()
+    for tally in topic.tallies.filter(day__range=(days[0], days[-1])):
+        pages[tally.day] += tally.count
+        if tally.state == Url.State.KEPT:
+            finds[tally.day] += tally.count
+        else:
+            states[tally.state] += tally.count
+    timelines = (
+        timeline(title, {f"{day.day} {day:%b}": count for day, count in counts.items()})
+        for title, counts in (("Pages a day", pages), ("Finds a day", finds))
+    )
+    return Activity(
+        next(timelines),
+        next(timelines),
+        _by_state("Fetched, and not kept", states),
+        pages[days[-1]],
+        sum(pages.values()),
+        sum(finds.values()),
+    )
+
+
+def never_fetched(topic: Topic) -> Chart:
+    return _by_state("Turned away", Counter({state: count_urls(topic, state) for state in NEVER_FETCHED}))
+
+
+def count_urls(topic: Topic, state: str) -> int:
+    """Up to MAX_COUNTED."""
+    return topic.urls.filter(state=state).values("pk")[:MAX_COUNTED].count()
+
+
+def best_sites(topic: Topic) -> list[Site]:
+    return list(topic.sites.filter(finds__gt=0).order_by("-finds", "pk")[:LISTED_SITES])
+
+
+def barren(sites: QuerySet[Site]) -> QuerySet[Site]:
+    """Those that have cost pages, given nothing, and still have URLs waiting."""
+    return sites.filter(finds=0, fetched__gte=BARREN_PAGES, rank__isnull=False)
+
+
+def barren_sites(topic: Topic) -> list[Site]:
+    return list(barren(topic.sites.all()).order_by("-fetched", "pk")[:LISTED_SITES])
+
+
+def waiting_on(sites: list[Site]) -> Counter[int]:
+    """The waiting URLs of each site, by its id. The frontier's index holds all that this reads."""
+    waiting = Url.objects.filter(site__in=sites, state=Url.State.WAITING)
+    return Counter(dict(waiting.values_list("site").annotate(Count("pk"))))
+
+
+def unmatched_keywords(topic: Topic) -> list[Keyword]:
+    """Those that no resource holds, core ones first."""
+    found = FoundKeyword.objects.filter(keyword=OuterRef("text")).order_by()
+    # The topic is tested row by row, so that the database starts from the keyword and stops at its first resource.
+    owner = Resource.objects.filter(pk=OuterRef("resource")).values("topic")
+    first = found.alias(owner=Subquery(owner)).filter(owner=topic.pk).values("pk")[:1]
+    keywords = topic.keywords.exclude(role=Role.EXCLUDE).alias(first=Subquery(first))
+    return list(keywords.filter(first__isnull=True).order_by("role", "text"))
+
+
+def service_troubles(topic: Topic) -> list[Trouble]:
+    """What the latest finds and unread files say about GROBID and Tika."""
+    since = timezone.now() - LATELY
+    latest = list(topic.resources.order_by("-pk").values_list("pk", flat=True)[:LATEST_ROWS])
+    finds = Resource.objects.filter(pk__in=latest, found_at__gte=since).values_list("notes", "found_at")
+    remarks = [(note, at) for notes, at in finds for note in notes]
+    for state in (Url.State.LATER, Url.State.UNREADABLE):
+        urls = topic.urls.filter(state=state).order_by("-pk").values_list("reason", "fetched_at")[:LATEST_ROWS]
+        remarks += [(reason, at) for reason, at in urls if at and at >= since]
+    times = Counter(remark for remark, _ in remarks if any(service in remark for service in SERVICES))
+    return [
+        Trouble(sentence, count, max(at for remark, at in remarks if remark == sentence))
+        for sentence, count in times.most_common()
+    ]
+
+
+def _by_state(title: str, counts: Counter[str]) -> Chart:
+    return ranking(title, [(Url.State(state).label, count, state) for state, count in (+counts).most_common()])
