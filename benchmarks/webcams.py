@@ -47,7 +47,7 @@ def report(label: str, results: Sequence[tuple[bool, dict]], wanted: bool = True
 
 
 def report_text(pages: Sequence[tuple[Document, dict]]) -> None:
-    texts = [(text_of(take_apart(document, {})), row) for document, row in pages]
+    texts = [(text_of(take_apart(document)), row) for document, row in pages]
     for k in (0.1, 1.0):
         untrained = TextDetector(k=k)
         report(f"text, k = {k}, shipped examples", [(untrained.log_odds(text) > 0, row) for text, row in texts])

@@ -12,6 +12,7 @@ from multiprocessing.connection import wait
 from django.db import DatabaseError, connections
 
 from catalog.models import Topic
+from crawler.cameras.placing import place_resources
 from crawler.control import UNLIMITED, retry_sites
 from crawler.learning.catching_up import catch_up
 from crawler.reading.reader import warm_up
@@ -85,6 +86,7 @@ def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[
             "A worker was stopped, and what it held will be fetched again." if causes.empty() else causes.get()
         )
     count_referrals(topic)
+    place_resources(topic.pk)
 
 
 def _work(orders: ForegroundOrders, causes: "multiprocessing.SimpleQueue[str]") -> None:

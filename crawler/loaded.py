@@ -4,6 +4,7 @@ from functools import cached_property
 
 from django.conf import settings
 
+from catalog.landmarks import prepare_gazetteer
 from catalog.models import Category, Topic
 from crawler.exclusions import Exclusions
 from crawler.fetching.client import Fetcher
@@ -16,10 +17,15 @@ from crawler.profiles import profile_of
 from crawler.reading.reader import Reader
 
 LINK_MODEL = "links"
+MAX_LOOK_SECONDS = 15
 
 
 def new_fetcher() -> Fetcher:
     return Fetcher(settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS)
+
+
+def new_camera_fetcher() -> Fetcher:
+    return Fetcher(settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS, max_seconds=MAX_LOOK_SECONDS)
 
 
 def new_reader() -> Reader:
@@ -37,6 +43,8 @@ class LoadedTopic:
 
     @cached_property
     def judge(self) -> Judge:
+        if self.topic.find_places:
+            prepare_gazetteer()
         return judge_for(profile_of(self.topic))
 
     @cached_property

@@ -18,6 +18,8 @@ class Routine(NamedTuple):
 ROUTINES = (
     Routine("Restart shifts that died", "crawler.tasks.keep_crawling", 1, CLUSTER),
     Routine("Learn from new decisions", "crawler.tasks.keep_up", 1),
+    Routine("Check cameras", "crawler.cameras.checks.check_cameras", 1),
+    Routine("Place resources that have no place", "crawler.cameras.placing.place_resources", 5),
     Routine("Check links", "crawler.upkeep.links.check_links", 5),
     Routine("Look for fresh finds", "crawler.upkeep.tasks.find_fresh", 15),
     Routine("Keep within bounds, and choose hubs to watch", "crawler.upkeep.tasks.tidy", 60),

@@ -10,7 +10,9 @@ from typing import Protocol
 from django.conf import settings
 from django.db import DataError, IntegrityError, InterfaceError, OperationalError, connection
 
+from catalog.landmarks import prepare_gazetteer
 from catalog.models import Topic
+from crawler.cameras.lookout import Lookout
 from crawler.control import allowance
 from crawler.frontier import claims
 from crawler.frontier.claims import Claim
@@ -62,11 +64,12 @@ class Shift:
         self._serving: list[LoadedTopic] = []
         self._held: dict[tuple[int, int], tuple[Claim, float]] = {}  # by URL and lease, with when it was claimed
         self._finished: list[Outcome] = []
+        self._lookout = Lookout()
         self._window = MIN_WINDOW
         self._tended_at = -math.inf
 
     def run(self) -> None:
-        with Worker() as worker:
+        with Worker() as worker, self._lookout:
             while _persist(lambda: self._round(worker)):
                 pass
         for loaded in self._loaded.values():
@@ -76,8 +79,9 @@ class Shift:
         """Whether there should be another."""
         self._tend()
         may_go_on = self._has_time() and self._claim(worker)
+        self._lookout.tend(self._serving if may_go_on else ())
         if not self._held:
-            if not (may_go_on and self._expects_work()):
+            if not (self._lookout.is_busy or (may_go_on and self._expects_work())):
                 return False
             time.sleep(POLL_SECONDS)
             return True
@@ -92,6 +96,8 @@ class Shift:
         for topic in self._orders.topics():
             if topic.pk not in self._loaded or self._loaded[topic.pk].topic.revision != topic.revision:
                 self._loaded[topic.pk] = LoadedTopic(topic)
+                if topic.find_places:
+                    prepare_gazetteer()  # before any claim, whose lease it could outlast
             serving.append(self._loaded[topic.pk])
         self._serving = serving
         ageing = [
@@ -130,7 +136,10 @@ class Shift:
 
     def _expects_work(self) -> bool:
         topics = [loaded.topic for loaded in self._serving if not allowance(loaded.topic)[1]]
-        return any(claims.has_work(topic, self._orders.patience_seconds) for topic in topics)
+        seconds = self._orders.patience_seconds
+        return any(claims.has_work(topic, seconds) for topic in topics) or self._lookout.expects_work(
+            self._serving, seconds
+        )
 
     def _collect(self, worker: Worker) -> None:
         """Examine what has arrived. Widen the window while this process only waits, and narrow it when it cannot keep up."""

@@ -15,12 +15,15 @@ Run
 
 Curate
   topic      Import or export a topic file
+  keywords   List, add or propose keywords
+  seeds      List, add or find seeds
   crawl      Crawl a topic in the foreground
   inspect    Read and judge files or addresses, storing nothing
   records    Import or export resources
   train      Retrain a topic's models and rescore its queue
   reanalyse  Read and judge archived pages again, with no network
   movesite   Rewrite the addresses of a site that has moved
+  landmarks  Import a GeoNames dump, to place more resources
   search     Search as the site does
   embed      Give resources their vectors now, for searching by meaning
   report     Count resources by category, type and keyword

@@ -37,6 +37,7 @@ KB_LINK_CHECK_DAYS = env.number("KB_LINK_CHECK_DAYS", 14)
 KB_LOG_DAYS = env.number("KB_LOG_DAYS", 90, least=1)
 KB_UNDECIDED_TEXTS = int(env.number("KB_UNDECIDED_TEXTS", 50_000))
 KB_FRONTIER_URLS = int(env.number("KB_FRONTIER_URLS", 1_000_000, least=1))
+KB_CAMERA_CHECK_HOURS = env.number("KB_CAMERA_CHECK_HOURS", 6, least=0.1)
 
 # Outside services, each used only once it is set
 
@@ -45,6 +46,9 @@ KB_GROBID_URL = env.web_address("KB_GROBID_URL")
 KB_SEARXNG_URL = env.web_address("KB_SEARXNG_URL")
 KB_WAYBACK_URL = env.web_address("KB_WAYBACK_URL")
 KB_OPENALEX_KEY = env.text("KB_OPENALEX_KEY")
+KB_REGISTRATION_LOOKUPS = env.flag("KB_REGISTRATION_LOOKUPS")
+KB_IP_DATABASE = env.text("KB_IP_DATABASE")
+KB_IP_NETWORKS = env.text("KB_IP_NETWORKS")
 KB_OPENALEX_URL = env.web_address("KB_OPENALEX_URL") or "https://api.openalex.org"
 KB_EMAIL_URL = env.text("KB_EMAIL_URL")
 EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, EMAIL_USE_TLS, EMAIL_USE_SSL = mail_server(KB_EMAIL_URL)

@@ -1,5 +1,6 @@
 """What the gazetteer holds, and how it is written to a file."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -70,11 +71,18 @@ def keys_of(own: Iterable[str], other: Iterable[str] = (), short: Iterable[str] 
     return keys
 
 
+def region_key(country: str, code: str) -> str:
+    """The key under which a region is found by GeoNames' code for it. No text has this key."""
+    return f"#{country}.{code}"
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
     """Write a draft that takes the file's place only once it is whole. The caller holds the file's lock."""
-    draft = path.with_suffix(".draft")
-    draft.unlink(missing_ok=True)
+    # A builder can outlive the killed process that held the lock for it, so each has a draft of its own.
+    draft = path.with_suffix(f".{os.getpid()}.draft")
+    for abandoned in path.parent.glob(f"{path.stem}.*.draft"):
+        abandoned.unlink(missing_ok=True)
     try:
         with closing(sqlite3.connect(draft)) as database, database:
             database.executescript(_SCHEMA)

@@ -17,13 +17,12 @@ from canon.places.distance import box_around, distance_km
 from canon.places.entries import Entry, Kind, Naming
 from canon.places.names import DATA
 
-FORMAT = 3  # raise it when the code that builds the file, or makes keys, changes
-IMPORTED_FILENAME = "landmarks.sqlite3"
+FORMAT = 4  # raise it when the code that builds the file, or makes keys, changes
 MAX_ENTRIES_FOR_A_NAME = 150
 MAX_BUILD_SECONDS = 900
 
 _COLUMNS = "kind, name, country, region, lat, lon, population"
-_chosen_folder: Path | None = None
+_landmarks: Path | None = None
 
 
 class Gazetteer:
@@ -69,33 +68,28 @@ class Gazetteer:
             return self._databases[0].execute(query, (word, language)).fetchone()[0] or 0.0
 
 
-def use_folder(path: Path | None) -> None:
-    """Keep the gazetteer and imported landmarks here. With None, they are kept in the user's cache folder."""
-    global _chosen_folder
-    _chosen_folder = path
-
-
-def folder() -> Path:
-    return _chosen_folder or _cache_folder()
+def use_landmarks(path: Path | None) -> None:
+    """Have this process's gazetteer know the landmarks in a file that canon.places.geonames wrote."""
+    global _landmarks
+    _landmarks = path
 
 
 def gazetteer() -> Gazetteer:
     """The first call on a machine takes some seconds, so make it at start-up and not inside a transaction."""
-    imported = folder() / IMPORTED_FILENAME
-    stamp = imported.stat().st_mtime_ns if imported.exists() else 0
-    return _open(folder(), stamp, os.getpid())
+    return _open(_landmarks, os.getpid())
 
 
 @lru_cache(maxsize=1)
-def _open(home: Path, imported_at: int, pid: int) -> Gazetteer:
-    """Opened afresh after an import, and after a fork, which an SQLite connection must not cross."""
-    # Every installation's index is the same, so one that is already in the user's cache serves them all.
-    shared = _cache_folder() / _filename()
-    built = shared if shared.exists() else _built(home / _filename())
-    return Gazetteer(built, home / IMPORTED_FILENAME if imported_at else None)
+def _open(landmarks: Path | None, pid: int) -> Gazetteer:
+    """Opened afresh after a fork, which an SQLite connection must not cross. A later import deletes the landmarks."""
+    return Gazetteer(built_index(), landmarks if landmarks and landmarks.exists() else None)
 
 
-def _built(path: Path) -> Path:
+def built_index() -> Path:
+    """Every installation's index is the same, so it is kept in the user's cache. Those who come second wait."""
+    path = _cache_folder() / _filename()
+    if path.exists():
+        return path
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name("gazetteer.lock")):
         if not path.exists():

@@ -1,24 +1,22 @@
-"""Importing more landmarks from a GeoNames dump, such as NO.zip or allCountries.txt."""
+"""Reading more landmarks from a GeoNames dump, such as NO.zip or allCountries.txt, and indexing them."""
 
-import sqlite3
+import json
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from io import TextIOWrapper
-from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock
 
 from canon.places.distance import is_point
-from canon.places.entries import Entry, Kind, Named, keys_of, store, writing
-from canon.places.gazetteer import IMPORTED_FILENAME, folder
+from canon.places.entries import Entry, Kind, Named, keys_of, region_key, store, writing
+from canon.places.gazetteer import Gazetteer, built_index
 from canon.places.names import data_lines
-from canon.places.place import Place
-from canon.places.points import place_at
 
 COLUMNS = 19
-BATCH_ROWS = 5_000
 MAX_LINE_CHARS = 50_000
 POPULATION_PER_NAME = 1_000  # the more languages name a place, the better known it is
 MAX_FAME_AS_POPULATION = 100_000
@@ -28,26 +26,50 @@ class BadDump(ValueError):
     """The message is a sentence that says what is wrong, and on which line."""
 
 
-def import_dump(path: Path, progress: Callable[[int], object] | None = None) -> int:
-    """Add a dump's landmarks to those imported before, all or none, and count them. Raises BadDump."""
-    target = folder() / IMPORTED_FILENAME
-    target.parent.mkdir(parents=True, exist_ok=True)
-    count = 0
-    with FileLock(target.with_suffix(".lock")), writing(target) as database:
-        if target.exists():
-            with closing(sqlite3.connect(target)) as earlier:
-                earlier.backup(database)
-        landmarks = _landmarks(_lines(path))
-        while batch := list(islice(landmarks, BATCH_ROWS)):
-            store(database, batch)
-            count += len(batch)
-            if progress:
-                progress(count)
-        if not count:
-            raise BadDump(
-                f"{path.name} has no landmarks, such as peaks, lakes, beaches or parks. Towns are known already."
-            )
-    return count
+class Landmark(NamedTuple):
+    geoname_id: int
+    name: str
+    other_names: list[str]
+    lat: float
+    lon: float
+    country: str
+    region_code: str
+
+
+def read_dump(path: Path) -> Iterator[Landmark]:
+    """Raises BadDump."""
+    wanted, is_empty = set(" ".join(data_lines("landmark_codes.txt")).split()), True
+    for number, line in enumerate(_lines(path), 1):
+        if not line.strip() or line.startswith(("#", "geonameid\t")):
+            continue
+        row = line.split("\t")
+        if len(row) != COLUMNS:
+            raise BadDump(f"Line {number} has {len(row)} columns, where a GeoNames dump has {COLUMNS}, parted by tabs.")
+        if row[7].strip() in wanted:
+            is_empty = False
+            yield _landmark([cell.strip() for cell in row], number)
+    if is_empty:
+        raise BadDump(f"{path.name} has no landmarks, such as peaks, lakes or parks. Towns are known already.")
+
+
+def pack(landmarks: Sequence[Landmark]) -> bytes:
+    return zlib.compress(json.dumps(landmarks).encode())
+
+
+def index(path: Path, batches: Iterable[bytes]) -> None:
+    """Write packed landmarks to a file for the gazetteer, unless it is there already, and delete outdated ones."""
+    if path.exists():
+        return
+    with FileLock(path.with_name("landmarks.lock")):
+        if path.exists():
+            return
+        towns = Gazetteer(built_index())
+        with writing(path) as database:
+            for packed in batches:
+                landmarks = (Landmark(*row) for row in json.loads(zlib.decompress(packed)))
+                store(database, ((landmark.geoname_id, _named(landmark, towns)) for landmark in landmarks))
+        for outdated in set(path.parent.glob("landmarks-*.sqlite3")) - {path}:
+            outdated.unlink()
 
 
 def _lines(path: Path) -> Iterator[str]:
@@ -72,20 +94,8 @@ def _is_table(name: str) -> bool:
     return name.endswith(".txt") and name.lower() != "readme.txt" and not name.startswith("__MACOSX")
 
 
-def _landmarks(lines: Iterable[str]) -> Iterator[tuple[int, Named]]:
-    wanted = set(" ".join(data_lines("landmark_codes.txt")).split())
-    for number, line in enumerate(lines, 1):
-        if not line.strip() or line.startswith(("#", "geonameid\t")):
-            continue
-        row = line.split("\t")
-        if len(row) != COLUMNS:
-            raise BadDump(f"Line {number} has {len(row)} columns, where a GeoNames dump has {COLUMNS}, parted by tabs.")
-        if row[7].strip() in wanted:
-            yield _landmark([cell.strip() for cell in row], number)
-
-
-def _landmark(row: list[str], number: int) -> tuple[int, Named]:
-    geoname_id, name, _, other_names, latitude, longitude, _, _, country = row[:9]
+def _landmark(row: list[str], number: int) -> Landmark:
+    geoname_id, name, _, other_names, latitude, longitude, _, _, country, _, region_code = row[:11]
     try:
         identifier, lat, lon = int(geoname_id), float(latitude), float(longitude)
     except ValueError as error:
@@ -93,7 +103,11 @@ def _landmark(row: list[str], number: int) -> tuple[int, Named]:
     if not 0 < identifier < 2**63 or not (is_point(lat, lon) or lat == lon == 0):
         raise BadDump(f"Line {number} has an id, latitude or longitude that is out of range.")
     others = [other for other in other_names.split(",") if other and not other.isupper()]
-    near = place_at(Place(name, lat=lat, lon=lon))
-    fame = min(MAX_FAME_AS_POPULATION, POPULATION_PER_NAME * (1 + len(others)))
-    entry = Entry(Kind.LANDMARK, name, country, near.region if near.country == country else "", lat, lon, fame)
-    return identifier, (entry, keys_of([name], others))
+    return Landmark(identifier, name, others, lat, lon, country[:2], region_code)
+
+
+def _named(landmark: Landmark, towns: Gazetteer) -> Named:
+    region = next((area.name for area, _ in towns.named(region_key(landmark.country, landmark.region_code))), "")
+    fame = min(MAX_FAME_AS_POPULATION, POPULATION_PER_NAME * (1 + len(landmark.other_names)))
+    entry = Entry(Kind.LANDMARK, landmark.name, landmark.country, region, landmark.lat, landmark.lon, fame)
+    return entry, keys_of([landmark.name], landmark.other_names)

@@ -1,6 +1,7 @@
 """Single requests to the web, bounded in time and size. Delays, retries and redirects are the caller's business."""
 
 import http.client
+import re
 import ssl
 import string
 import time
@@ -27,6 +28,7 @@ MAX_ERROR_PAGE_BYTES = 100_000
 MAX_HEADER_BYTES = 500_000
 READ_BYTES = 65_536
 
+_END_OF_FRAME = re.compile(rb"\xff\xd9(\r?\n|--)")  # of a JPEG in a camera's stream, where one frame is enough
 _FAILURES = (OSError, ValueError, http.client.HTTPException, exceptions.HTTPError, sockets.Flood)
 _TIME_OUTS = (TimeoutError, exceptions.TimeoutError)
 
@@ -106,6 +108,12 @@ class Fetcher:
         try:
             while len(body) <= limit and (piece := response.read1(READ_BYTES, decode_content=True)):
                 body += piece
+                if (
+                    truncate
+                    and _is_endless(response)
+                    and _END_OF_FRAME.search(body, max(0, len(body) - len(piece) - 3))
+                ):
+                    return bytes(body[:limit]), False
         except _FAILURES as error:
             if not _succeeded(response) or (truncate and body and _is_endless(response)):
                 return bytes(body), False

@@ -8,7 +8,7 @@ from crawler.judging.assessment import Glance, Judge, Verdict
 from crawler.judging.links.evidence import Clue, bare_clue, clues
 from crawler.models import Url
 from crawler.pipeline.duplicates import fingerprints_of
-from crawler.pipeline.outcome import Download, Find, Result
+from crawler.pipeline.outcome import Download, Find, Result, Unseen
 from crawler.reading.document import Document, Link, Unreadable
 from crawler.reading.reader import Reader
 from crawler.reading.synopsis import synopsis
@@ -27,7 +27,9 @@ def examine(download: Download, judge: Judge, reader: Reader, *, is_resource: bo
         document = reader.skim(source)
     except Unreadable as error:
         return Result(Url.State.UNREADABLE, str(error))
-    document = replace(document, links=() if download.nofollow else document.links[:MAX_LINKS])
+    document = replace(
+        document, links=() if download.nofollow else document.links[:MAX_LINKS], headers=download.headers
+    )
     glance = judge.glance(document)
     links = tuple(zip(document.links, clues(document, glance, judge.matcher), strict=True))
     result = Result(
@@ -43,7 +45,7 @@ def examine(download: Download, judge: Judge, reader: Reader, *, is_resource: bo
         return result
     if not download.nofollow:
         result = replace(result, links=links + _feeds(document, glance, judge))
-    return _assessed(result, reader.study(source, document), judge, is_resource)
+    return _assessed(result, download, reader.study(source, document), judge, is_resource)
 
 
 def find_in(document: Document, judge: Judge) -> Find:
@@ -56,10 +58,12 @@ def find_in(document: Document, judge: Judge) -> Find:
     )
 
 
-def _assessed(result: Result, document: Document, judge: Judge, is_resource: bool) -> Result:
+def _assessed(result: Result, download: Download, document: Document, judge: Judge, is_resource: bool) -> Result:
     if document.not_a_resource and not document.is_index:
         return Result(Url.State.NO_CONTENT, document.not_a_resource, relevance=0, links=result.links)
     find = find_in(document, judge)
+    if images := find.assessment.wanted_images:
+        result = replace(result, unseen=Unseen(download, images))
     if find.assessment.verdict != Verdict.OFF_TOPIC or is_resource:
         return replace(result, state=Url.State.KEPT, reason=find.assessment.reason, find=find)
     is_hub = document.is_index or result.state == Url.State.HUB

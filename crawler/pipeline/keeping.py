@@ -6,6 +6,7 @@ from canon.urls import site_of, url_key
 from catalog.changes import announce
 from catalog.models import Address, Category, FoundKeyword, Resource, ResourceText
 from catalog.models.resource import MAX_TEXT_CHARS
+from crawler.cameras.attaching import attach_cameras, showing_the_same
 from crawler.frontier.bulk import insert_rows
 from crawler.loaded import LoadedTopic
 from crawler.models import Fingerprint
@@ -67,13 +68,15 @@ def keep(find: Find, loaded: LoadedTopic, found_via: str = "", known_id: int | N
     fresh = draft(find, loaded)
     _forget_deleted_categories(fresh)
     known = Resource.objects.filter(pk=known_id, merged_into=None).first() if known_id else None
-    if original := original_of(loaded.topic, find) or known:
+    if original := original_of(loaded.topic, find) or known or showing_the_same(loaded.topic, find):
         _join(original, fresh, find)
+        attach_cameras(loaded.topic, original, find)
         return Kept(original, is_new=False)
     fresh.found_via = found_via
     fresh.save()
     _add_addresses(fresh, find)
     _add_text(fresh, find)
+    attach_cameras(loaded.topic, fresh, find)
     return Kept(fresh, is_new=True)
 
 

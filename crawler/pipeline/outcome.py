@@ -1,6 +1,7 @@
 """What became of a claim, as it passes from the pipeline's steps to the database."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from crawler.fetching.client import FetchError, Reply
 from crawler.frontier.claims import Claim
@@ -33,6 +34,7 @@ class Result:
     links: tuple[tuple[Link, Clue], ...] = ()
     keep_links: bool = False
     find: Find | None = None
+    unseen: "Unseen | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,15 @@ class Download:
     source: Source
     noindex: bool = False
     nofollow: bool = False
+    headers: Mapping[str, str] = field(default_factory=dict)  # those that judges read
+
+
+@dataclass(frozen=True, slots=True)
+class Unseen:
+    """The images that a judge wants looked at, with the page to be judged again afterwards."""
+
+    download: Download
+    images: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ from crawler.pipeline.outcome import Download, Result, Turn
 from crawler.reading.document import Source
 from crawler.visits import ENDLESS_REDIRECT, FORBIDDEN_BY_ROBOTS, MAX_REDIRECTS, SLOW_DOWN_STATUSES, pause_after
 
+JUDGED_HEADERS = ("refresh", "cache-control", "pragma")
 PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_EARLY, HTTPStatus.TOO_MANY_REQUESTS)
 
 log = logging.getLogger(__name__)
@@ -65,7 +66,8 @@ def interpret(reply: Reply, anchor: str = "", hops: int = 0) -> Result | Downloa
     if reply.skipped:
         return Result(Url.State.NO_CONTENT, f"It is {reply.content_type.partition(';')[0][:80]}, not a document.")
     source = Source(reply.body, reply.url, reply.content_type, reply.filename, anchor)
-    return Download(source, reply.noindex, reply.nofollow)
+    headers = {name: reply.headers[name] for name in JUDGED_HEADERS if name in reply.headers}
+    return Download(source, reply.noindex, reply.nofollow, headers)
 
 
 def _refusal(status: int) -> Result:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from canon.urls import origin_of, url_key
 from catalog.chunks import chunks
+from crawler.cameras.holding import hold
 from crawler.frontier import hosts, robots, shapes
 from crawler.frontier.bulk import update_models
 from crawler.frontier.growth import MAX_OFFERS, Offer
@@ -115,6 +116,8 @@ class Batch:
             url.address, url.state, url.hops = result.redirect, Url.State.WAITING, url.hops + 1
         if result.relevance is not None:
             url.relevance = result.relevance
+        if result.unseen:
+            hold(self._topic, url, result.unseen)
         if not (result.find and self._keep(result.find, url)):
             self._note_miss(url)
         else:

@@ -1,6 +1,7 @@
 """What goes into reading, and what comes out."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from canon.publications import PublicationType
 
@@ -50,6 +51,9 @@ class Document:
     noindex: bool = False
     html: str = ""  # the decoded markup of a web page, for judges that look at code
     pages: int = 0  # of a PDF
+    headers: Mapping[str, str] = field(
+        default_factory=dict
+    )  # those of the reply that judges read; the crawler adds them
 
     not_a_resource: str = ""  # a sentence, for error pages, challenges, login walls and index pages
     is_index: bool = False

@@ -9,9 +9,9 @@ from canon.places.entries import Kind, store, writing
 
 
 def build(path: Path) -> None:
-    named_towns, districts = towns.read()
+    named_towns, districts, codes = towns.read()
     entries = [entry for entry, _ in named_towns]
-    named = [*named_towns, *areas.countries(entries), *areas.regions(entries), *areas.districts(districts)]
+    named = [*named_towns, *areas.countries(entries), *areas.regions(entries, codes), *areas.districts(districts)]
     with writing(path) as database:
         store(database, enumerate([*named, *landmarks.read(entries)]))
         database.executemany("INSERT INTO words VALUES (?,?,?)", sorted(words.ordinary()))

@@ -1,7 +1,9 @@
 """The judge of topics that collect webcams."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
+from typing import Self
 
 from canon.cameras import CameraKind
 from crawler.judging.assessment import AsideCause, Assessment, Camera, Glance, Profile, Signal, Verdict
@@ -9,34 +11,50 @@ from crawler.judging.gate import Gate, named
 from crawler.judging.learned import relevance
 from crawler.judging.opinions import Models
 from crawler.judging.places import locate
-from crawler.judging.webcams import images
-from crawler.judging.webcams.detectors import applets, headings, lookalikes, pictures, refresh, scripts, streams, text
+from crawler.judging.webcams.detectors import (
+    applets,
+    headings,
+    images,
+    lookalikes,
+    pictures,
+    refresh,
+    scripts,
+    streams,
+    text,
+)
 from crawler.judging.webcams.directories import is_directory
 from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page, take_apart
+from crawler.judging.webcams.shapes import could_be_camera
 from crawler.judging.webcams.verdict import total, weigh
 from crawler.reading.document import Document
 
 MAX_CAMERAS = 50
 MAX_WANTED_IMAGES = 4
-MIN_POINTS_TO_FETCH = 10  # a no-cache header is too common to be worth requests by itself
+MIN_POINTS_TO_FETCH = 10
+MAX_BARE_PAGE_CHARS = 500
 DIRECTORY_RELEVANCE = 0.9
 
 _DETECTORS = (refresh, streams, scripts, applets, pictures, headings, lookalikes)
 
 
 class WebcamJudge:
-    """`headers` are those of the page's reply, where there was one."""
-
     def __init__(self, profile: Profile) -> None:
         self._profile = profile
         self._gate = Gate(profile)
         self._models = Models(profile)
         self.matcher = self._gate.matcher
         self._text = text.TextDetector(profile.models.get(text.MODEL_NAME))
+        self._looks: images.Looks = {}
 
-    def glance(self, document: Document, headers: Mapping[str, str] | None = None) -> Glance:
-        page = take_apart(document, headers or {})
+    def seeing(self, looks: images.Looks) -> Self:
+        """The same judge, for the page whose wanted images these are."""
+        judge = copy(self)
+        judge._looks = looks
+        return judge
+
+    def glance(self, document: Document) -> Glance:
+        page = take_apart(document)
         assessment = self._weigh(page)
         counts = assessment.verdict is Verdict.QUEUE
         passes = counts or bool(assessment.wanted_images)
@@ -48,13 +66,14 @@ class WebcamJudge:
         near_miss = not passes and total(assessment.signals) >= self._profile.webcam_threshold / 2
         return Glance(passes, reason, inherited, near_miss, is_hub)
 
-    def assess(self, document: Document, headers: Mapping[str, str] | None = None) -> Assessment:
-        weighed = self._weigh(take_apart(document, headers or {}))
+    def assess(self, document: Document) -> Assessment:
+        weighed = self._weigh(take_apart(document))
         assessment = self._with_words(weighed, document.title, document.text, gated=True)
         assessment = replace(assessment, place=locate(document) if self._profile.find_places else None)
-        # Reading takes some camera pages for empty ones or lists of links, so a camera outweighs its doubt.
-        if document.not_a_resource and not (weighed.cameras or weighed.wanted_images):
-            return replace(assessment, verdict=Verdict.OFF_TOPIC, reason=document.not_a_resource, aside_cause=None)
+        # A page with little but a picture and a menu reads as a list of links, so a camera outweighs that doubt.
+        if document.not_a_resource and not (document.is_index and (weighed.cameras or weighed.wanted_images)):
+            refused = replace(assessment, verdict=Verdict.OFF_TOPIC, reason=document.not_a_resource)
+            return replace(refused, aside_cause=None, wanted_images=())
         return assessment
 
     def reconsider(self, title: str, text: str, signals: Sequence[Signal] = (), *, gated: bool = True) -> Assessment:
@@ -77,18 +96,28 @@ class WebcamJudge:
 
     def _weigh(self, page: Page) -> Assessment:
         findings = [finding for detector in _DETECTORS for finding in detector.detect(page)]
-        findings += self._text.detect(page)
+        findings += [*self._text.detect(page), *images.detect(self._looks)]
         assessment = weigh((finding.signal for finding in findings), self._profile.webcam_threshold)
-        points = total(assessment.signals)
-        is_worth_a_look = points >= max(MIN_POINTS_TO_FETCH, self._profile.webcam_threshold - images.MOST_POINTS)
-        wanted = _wanted_images(page, findings) if is_worth_a_look else ()
-        return replace(assessment, cameras=_cameras(findings), wanted_images=wanted)
+        is_in_reach = total(assessment.signals) + images.MOST_POINTS >= self._profile.webcam_threshold
+        wanted = _wanted_images(page, findings) if is_in_reach and _has_fired(page, assessment.signals) else ()
+        unlike = {
+            url for url, seen in self._looks.items() if seen and not could_be_camera(seen[-1].width, seen[-1].height)
+        }
+        cameras = tuple(camera for camera in _cameras(findings) if camera.url not in unlike)
+        return replace(assessment, cameras=cameras, wanted_images=wanted)
+
+
+def _has_fired(page: Page, signals: Sequence[Signal]) -> bool:
+    """A weak signal, such as a no-cache header, is worth a request only on a page that is little but a picture."""
+    points = sum(signal.points for signal in signals if signal.points > 0)
+    has_code_signal = any(signal.points > 0 and signal.name != text.NAME for signal in signals)
+    return points >= MIN_POINTS_TO_FETCH or (has_code_signal and len(page.wording) <= MAX_BARE_PAGE_CHARS)
 
 
 def _set_aside(assessment: Assessment, cause: AsideCause, reason: str) -> Assessment:
-    """A page that is under the threshold stays off topic, and its images are not worth a request."""
+    """Its images are not worth a request, and a page that is under the threshold stays off topic."""
     if assessment.verdict is Verdict.QUEUE:
-        return replace(assessment, verdict=Verdict.ASIDE, aside_cause=cause, reason=reason)
+        return replace(assessment, verdict=Verdict.ASIDE, aside_cause=cause, reason=reason, wanted_images=())
     return replace(assessment, wanted_images=())
 
 

@@ -90,7 +90,7 @@ class Page:
         return target is not None and target != here and site_of(target) == site_of(here)
 
 
-def take_apart(document: Document, headers: Mapping[str, str]) -> Page:
+def take_apart(document: Document) -> Page:
     markup = Markup(document.html[:MAX_MARKUP_CHARS], document.url)
     scripts = _scripts(markup)
     title = next((_label(tag.text) for tag in markup.select("head title")), "") or document.title
@@ -106,7 +106,7 @@ def take_apart(document: Document, headers: Mapping[str, str]) -> Page:
         wording=wording,
         scripts=scripts,
         has_listing=bool(markup.select("pre code,.highlight pre")),
-        headers={name.lower(): value for name, value in {**headers, **tags}.items()},
+        headers={name.lower(): value for name, value in {**document.headers, **tags}.items()},
         references=(*islice(_references(markup), MAX_REFERENCES), *islice(quoted, MAX_REFERENCES)),
         applets=tuple(_parameters(markup, tag) for tag in markup.select("applet,object[type*=java]")[:MAX_APPLETS]),
     )

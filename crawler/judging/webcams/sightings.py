@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from hashlib import blake2b
 from io import BytesIO
 
 from PIL import Image
 
+from crawler.judging.webcams.shapes import could_be_camera
 from crawler.reading.document import Unreadable
 
 MAX_IMAGE_BYTES = 15_000_000
-MAX_MJPEG_BYTES = 1_000_000  # enough of an endless stream to hold its first frame
 MAX_DECODED_PIXELS = 9_000_000  # a JPEG is decoded at as little as an eighth of its sides, so it may have 64 times this
 THUMBNAIL_PIXELS = (480, 360)
 THUMBNAIL_QUALITY = 75
@@ -32,11 +32,25 @@ class Sighting:
     is_drawing: bool = False  # such as a graph or a radar map
     thumbnail: bytes = field(default=b"", repr=False)  # a JPEG
 
+    @property
+    def age(self) -> timedelta:
+        """Nothing, if the server does not say."""
+        return self.at - (self.modified or self.at)
+
+    @property
+    def is_like_a_camera(self) -> bool:
+        return could_be_camera(self.width, self.height) and not self.is_drawing
+
+
+def may_be_image(content_type: str) -> bool:
+    """Cameras mislabel their pictures as almost anything, but not as film or sound."""
+    return not content_type.lower().startswith(("video/", "audio/"))
+
 
 def examine(headers: Mapping[str, str], body: bytes, at: datetime) -> Sighting:
     """Read an image, or the start of an MJPEG stream, that was fetched at a moment. Raises Unreadable."""
     headers = {name.lower(): value for name, value in headers.items()}
-    if len(body) > MAX_IMAGE_BYTES:
+    if len(body) >= MAX_IMAGE_BYTES:
         raise Unreadable(f"The image is larger than {MAX_IMAGE_BYTES // 1_000_000} MB.")
     if headers.get("content-type", "").lower().startswith("multipart/"):
         body = body[max(0, body.find(_JPEG_START)) :]

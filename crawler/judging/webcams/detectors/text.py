@@ -15,6 +15,7 @@ from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page
 from crawler.judging.webcams.patterns import DATA
 
+NAME = "text"
 MODEL_NAME = "webcam text"
 SMOOTHING = 0.1  # k: webcam pages have few words, and a whole |V| would drown them
 MAX_WORDS = 100
@@ -69,7 +70,7 @@ class TextDetector:
                 set(_words(text)) & self._weights.keys(), key=lambda word: (-points * self._weights[word], word)
             )
             verb = "reads like" if points > 0 else "does not read like"
-            yield Finding("text", points, f"It {verb} a webcam page: {', '.join(known[:5])}.")
+            yield Finding(NAME, points, f"It {verb} a webcam page: {', '.join(known[:5])}.")
 
 
 def text_of(page: Page) -> str:

@@ -1,0 +1,99 @@
+"""One polite look at an image, stream or player."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from http import HTTPStatus
+
+from django.utils import timezone
+
+from canon.cameras import CameraKind
+from canon.urls import address, origin_of
+from crawler.cameras.watches import Report
+from crawler.exclusions import Exclusions
+from crawler.fetching.client import Fetcher, FetchError, Reply
+from crawler.judging.webcams import playlists, sightings
+from crawler.models import Url, Watch
+from crawler.reading.document import Unreadable
+from crawler.visits import Busy, Refused, visit
+
+PATIENCE_SECONDS = 5  # for the host's turn
+MAX_WITNESSES = 3
+RECENT_PAGES = 200
+WITNESS_STATES = (Url.State.KEPT, Url.State.HUB, Url.State.OFF_TOPIC, Url.State.NEAR_MISS)
+CLOSED_TO_CRAWLERS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS)
+
+ANSWERS = "The player answers, but whether its picture moves cannot be told."
+OUR_OUTAGE = "No other site could be reached either, so the fault may be ours."
+
+
+@dataclass(frozen=True, slots=True)
+class Looker:
+    fetcher: Fetcher
+    exclusions: Exclusions
+
+    def look(self, watched: Watch) -> Report:
+        """Raises Busy if the host's turn does not come soon."""
+        try:
+            return self._report(watched)
+        except Busy:
+            raise
+        except (Refused, _Closed) as refusal:
+            return Report(reason=str(refusal))
+        except (Unreadable, _Answered) as error:
+            return Report(reason=str(error), failed=True, may_pass=isinstance(error, Unreadable) or error.transient)
+        except FetchError as error:
+            # Even a bad certificate may come from a portal on our own network.
+            if not self._is_online(watched):
+                return Report(reason=f"{error} {OUR_OUTAGE}", may_pass=True)
+            return Report(reason=str(error), failed=True, may_pass=error.transient)
+
+    def _report(self, watched: Watch) -> Report:
+        get: Callable[..., Reply] = partial(self._get, referer=watched.referer)
+        if watched.kind == CameraKind.HLS:
+            reply = get(watched.url, max_bytes=playlists.MAX_PLAYLIST_BYTES)
+            if (variant := playlists.first_variant(reply.body)) and (url := address(variant, reply.url)):
+                reply = get(url, max_bytes=playlists.MAX_PLAYLIST_BYTES)
+            return Report(playlists.examine(reply.body, timezone.now()))
+        if watched.kind in (CameraKind.PLAYER, CameraKind.STREAM):
+            get(watched.url, want=lambda _: False)
+            return Report(reason=ANSWERS)
+        reply = get(watched.url, max_bytes=sightings.MAX_IMAGE_BYTES, want=sightings.may_be_image)
+        return Report(sightings.examine(reply.headers, reply.body, timezone.now()))
+
+    def _get(self, url: str, referer: str, max_bytes: int = 0, want: Callable[[str], bool] | None = None) -> Reply:
+        reply = visit(
+            url,
+            self.fetcher,
+            exclusions=self.exclusions,
+            headers={"Referer": referer, "Accept": "image/jpeg,image/*;q=0.9,*/*;q=0.8"},
+            max_bytes=max_bytes,
+            truncate=True,
+            want=want,
+            patience_seconds=PATIENCE_SECONDS,
+        ).reply
+        if reply.status in CLOSED_TO_CRAWLERS:
+            raise _Closed(f"The server answered {reply.status}, which may be meant only for crawlers.")
+        if not 200 <= reply.status < 300:
+            raise _Answered(f"The server answered {reply.status}.", transient=reply.status >= 500)
+        return reply
+
+    def _is_online(self, watched: Watch) -> bool:
+        """Whether a page that was fetched before, on another site than the camera's, answers now."""
+        fetched = Url.objects.filter(topic=watched.topic_id, fetched_at__isnull=False, state__in=WITNESS_STATES)
+        elsewhere = fetched.exclude(address__startswith=origin_of(watched.url) + "/").order_by("-fetched_at")
+        pages = {origin_of(page): page for page in elsewhere.values_list("address", flat=True)[:RECENT_PAGES]}
+        for page in list(pages.values())[:MAX_WITNESSES]:
+            with suppress(FetchError):
+                visit(page, self.fetcher, want=lambda _: False, patience_seconds=PATIENCE_SECONDS)
+                return True
+        return False
+
+
+class _Answered(FetchError):
+    """The camera's server gave an error, so the fault is not in our own connection."""
+
+
+class _Closed(FetchError):
+    """The camera's server will not show it to us, though it may to a visitor."""

@@ -1,0 +1,81 @@
+"""Judges a held page again, with what the looks at its images have shown."""
+
+import logging
+from dataclasses import asdict
+
+from django.db.models import F
+from django.utils import timezone
+
+from canon.urls import url_key
+from catalog.models import Resource
+from crawler.cameras import errands, watches
+from crawler.cameras.holding import download_of
+from crawler.frontier.locking import locked
+from crawler.frontier.shapes import Shapes
+from crawler.judging.webcams.judge import WebcamJudge
+from crawler.loaded import LoadedTopic
+from crawler.models import HeldPage, Site, Tally, Url
+from crawler.pipeline.examining import examine
+from crawler.pipeline.keeping import keep
+from crawler.pipeline.outcome import Find, Result
+from crawler.reading.reader import Reader
+
+# In any other state, a rule or a later fetch has overtaken the page.
+OPEN_STATES = (Url.State.KEPT, Url.State.COPY, Url.State.HUB, Url.State.OFF_TOPIC, Url.State.NEAR_MISS)
+
+log = logging.getLogger(__name__)
+
+
+def rejudge(loaded: LoadedTopic, page: HeldPage, reader: Reader) -> None:
+    """The page is let go once none of its images has a look to come."""
+    watched = list(page.watches.defer("thumbnail"))
+    result = None
+    if isinstance(judge := loaded.judge, WebcamJudge) and not errands.is_fatal(page):
+        seeing = judge.seeing({each.url: watches.sightings(each) for each in watched})
+        try:
+            result = examine(download_of(page), seeing, reader, is_resource=page.url.resource_id is not None)
+        except Exception:  # a fault costs one page, not the crawl
+            log.exception("A fault in judging %s again", page.url.address)
+    with locked(loaded.topic):
+        if not errands.unchanged(page).update(due_at=None, claims=0):
+            return
+        url = Url.objects.filter(pk=page.url_id, state__in=OPEN_STATES).first()
+        if url and result:
+            _store(loaded, url, result)
+        if not (url and result and any(each.due_at for each in watched)):
+            page.delete()
+
+
+def _store(loaded: LoadedTopic, url: Url, result: Result) -> None:
+    before = url.state
+    if result.find:
+        _keep(loaded, url, result.find)
+    else:
+        url.reason = result.reason
+    url.relevance = result.relevance
+    url.save(update_fields=["state", "reason", "resource", "relevance"])
+    if url.state != before and url.fetched_at:
+        day = {"topic": loaded.topic, "day": timezone.localdate(url.fetched_at)}
+        if Tally.objects.filter(**day, state=before, count__gt=0).update(count=F("count") - 1):
+            tally, _ = Tally.objects.get_or_create(**day, state=url.state)
+            Tally.objects.filter(pk=tally.pk).update(count=F("count") + 1)
+
+
+def _keep(loaded: LoadedTopic, url: Url, find: Find) -> None:
+    referrer = Url.objects.filter(pk=url.referrer_id).values_list("address", flat=True).first() or ""
+    kept = keep(find, loaded, referrer, url.resource_id)
+    assessment, is_first_time = find.assessment, url.resource_id is None
+    url.resource_id = kept.resource.pk
+    if kept.is_new:
+        Site.objects.filter(pk=url.site_id).update(finds=F("finds") + 1, since_find=0)
+        shapes = Shapes(loaded.topic, [url.address])
+        shapes.hit(url.address, referrer, find.document.text)
+        shapes.save()
+    elif url_key(kept.resource.url) != url.key and (is_first_time or url.state == Url.State.COPY):
+        url.state, url.reason = Url.State.COPY, f"It is another address of “{kept.resource}”."
+        return
+    url.state, url.reason = Url.State.KEPT, assessment.reason
+    resource = Resource.objects.filter(pk=kept.resource.pk)
+    resource.update(signals=[asdict(signal) for signal in assessment.signals])
+    if not assessment.aside_cause:
+        resource.queued().update(reason=assessment.reason, score=assessment.score)

@@ -1,0 +1,51 @@
+"""What a run of looks at one image says: whether it changes, how often, and whether it still does."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import pairwise
+
+from crawler.judging.webcams.sightings import Sighting
+
+RECENT = timedelta(days=1)
+SHORTEST_WAIT, LONGEST_WAIT = timedelta(seconds=15), timedelta(hours=1)
+SHORTEST_THIRD_WAIT = timedelta(minutes=20)
+
+
+def update_interval(looks: Sequence[Sighting]) -> timedelta | None:
+    """About how often an image is replaced, or None if it was not seen to change. It errs on the long side."""
+    intervals = [_interval(first, second) for first, second in pairwise(looks) if _changed(first, second)]
+    return max(min(intervals), timedelta(seconds=1)) if intervals else None
+
+
+def wait_for_another_look(looks: Sequence[Sighting]) -> timedelta | None:
+    """How long to leave an image, or None if another look would tell no more."""
+    latest = looks[-1]
+    if not latest.is_like_a_camera or latest.age > RECENT or update_interval(looks):
+        return None
+    # A look falls on average half way between two updates.
+    return min(LONGEST_WAIT, max(SHORTEST_WAIT if len(looks) == 1 else SHORTEST_THIRD_WAIT, 2 * latest.age))
+
+
+def last_change(looks: Sequence[Sighting], known: datetime | None) -> datetime:
+    """A broken camera's last frame is often uploaded again and again, so the same pixels outweigh a new date."""
+    latest = looks[-1]
+    if known is None or len(looks) == 1:
+        return latest.at - latest.age
+    if looks[-2].digest == latest.digest:
+        return known
+    return max(latest.at - latest.age, looks[-2].at)
+
+
+def is_stale(latest: Sighting, changed_at: datetime) -> bool:
+    return latest.at - changed_at > RECENT
+
+
+def _changed(first: Sighting, second: Sighting) -> bool:
+    """An image that changes its size is a rotation of different pictures."""
+    return first.digest != second.digest and (first.width, first.height) == (second.width, second.height)
+
+
+def _interval(first: Sighting, second: Sighting) -> timedelta:
+    if first.modified and second.modified and second.modified > first.modified:
+        return second.modified - first.modified
+    return second.at - first.at
