@@ -16,12 +16,13 @@ from catalog.models import Address, Decision, Resource, ResourceText, Topic
 from crawler.frontier.bulk import insert_rows, update_models, update_rows
 from crawler.frontier.locking import crawl_of, locked
 from crawler.frontier.ranking import PINNED, favour, rerank
+from crawler.frontier.states import UNFETCHED
 from crawler.judging.links.evidence import revise
 from crawler.judging.links.model import Lead
 from crawler.loaded import LoadedTopic
 from crawler.models import Crawl, Fingerprint, Link, Site, Url
 from crawler.pipeline.duplicates import fingerprints_of
-from crawler.seeds import offer
+from crawler.seeds import offer, refetch
 
 # MySQL's ids do not commit in order, so a decision is passed only once any with a lower id must have committed.
 SETTLING_TIME = timedelta(seconds=60)
@@ -56,6 +57,10 @@ def _adopt_addresses(topic: Topic, resource_ids: Collection[int]) -> None:
         with locked(topic):
             urls = Url.objects.filter(topic=topic, key__in=owners).values_list("pk", "key", "resource")
             update_rows(Url, ["resource"], [(owners[key], pk) for pk, key, owner in urls if owner != owners[key]])
+    # A copy that a moderator has separated has no text of its own until it is read again.
+    separated = Decision.objects.filter(resource__in=resource_ids, action=Decision.Action.SEPARATE)
+    for resource_id, at in separated.filter(resource__full_text__text="").values_list("resource", "at"):
+        refetch(Url.objects.filter(resource=resource_id, fetched_at__lt=at).exclude(state__in=UNFETCHED))
 
 
 def _take_fingerprints(topic: Topic, resource_ids: Collection[int]) -> None:
