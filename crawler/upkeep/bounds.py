@@ -47,7 +47,7 @@ def trim_logs() -> None:
 
 
 def trim_tombstones() -> None:
-    """An index that is behind needs every tombstone since. So they go only with a new epoch, in which each is rebuilt."""
+    """An index that is behind needs every tombstone since. So they go only with a new epoch, which rebuilds it."""
     if Tombstone.objects.count() > MAX_TOMBSTONES:
         stamp = counter().stamp
         start_epoch()

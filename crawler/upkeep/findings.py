@@ -96,7 +96,7 @@ def same_site(one: str, other: str) -> bool:
 
 
 def _is_absent(error: FetchError) -> bool:
-    """Whether the name does not exist or nothing listens. A resolver that cannot say, or our lack of a route, is neither."""
+    """Whether there is no such name or no server. A resolver that cannot say, or our lack of a route, is neither."""
     cause = error.__cause__
     if isinstance(cause, socket.gaierror):
         return cause.errno in (socket.EAI_NONAME, socket.EAI_NODATA)

@@ -94,7 +94,7 @@ def _follow(check: LinkCheck, resource: Resource, url: str) -> None:
 
 
 def _raise(doubt: Doubt, check: LinkCheck, resource: Resource) -> None:
-    """A doubt that was raised, and is no longer the flag, has been answered. Another flag is left, and this one waits."""
+    """A doubt that was raised, and is no longer the flag, has been answered. One that meets another flag waits."""
     if doubt not in check.doubts and not resource.flag:
         resource.flag = doubt.value
         check.doubts.append(doubt.value)

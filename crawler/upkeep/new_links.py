@@ -13,7 +13,7 @@ from crawler.pipeline.outcome import Result
 
 
 def add_new_links(loaded: LoadedTopic, page: Url, result: Result) -> int:
-    """Says how many new addresses now wait. A known one gains no evidence, since this page may have given it already."""
+    """Says how many new addresses now wait. A known one gains no evidence, which this page may have given already."""
     distance = 0 if result.keep_links or result.state == Url.State.HUB or page.is_seed else page.distance + 1
     urls, added = Url.objects.filter(topic=loaded.topic), 0
     for links in chunks(result.links):

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import TypeVar
 
 from django.db import connection
@@ -28,7 +29,7 @@ log = logging.getLogger(__name__)
 
 
 def take_due(appointments: QuerySet[A], most: int) -> list[A]:
-    """The longest overdue. Those that a round does not get to come due again behind the rest, so no site starves another."""
+    """The longest overdue. What a round leaves undone comes due again behind the rest, so no site starves another."""
     now, lease = time.time(), new_lease()
     ids = list(appointments.filter(due_at__lte=now).order_by("due_at").values_list("pk", flat=True)[:most])
     appointments.model._default_manager.filter(pk__in=ids, due_at__lte=now).update(
@@ -55,11 +56,18 @@ def ask_each(appointments: Iterable[A], ask: Callable[[A], T], seconds: float) -
                 break
             except Exception:  # one page that trips a parser must not cost the round
                 log.exception("A fault in checking %s", appointment.address)
-        connection.close()
+
+    side_by_side(ask_host, by_host.values())
+    return answers
+
+
+def side_by_side(work: Callable[[T], None], shares: Iterable[T]) -> None:
+    def in_thread(share: T) -> None:
+        with closing(connection):
+            work(share)
 
     with ThreadPoolExecutor(THREADS, thread_name_prefix="upkeep") as threads:
-        list(threads.map(ask_host, by_host.values()))
-    return answers
+        list(threads.map(in_thread, shares))
 
 
 def conditions(appointment: Appointment) -> dict[str, str]:

@@ -43,7 +43,7 @@ def vouched_for(suspects: Collection[str]) -> set[Reach]:
 
 
 def _witnesses(reach: Reach, suspects: Collection[str]) -> list[str]:
-    """The robots.txt of some sites, each of another domain. It is the one address that every site expects us to ask for."""
+    """The robots.txt of some sites, each of another domain. Every site expects to be asked for that."""
     suspected = {domain_of(host_of(url)) for url in suspects}
     by_domain: dict[str, str] = {}
     latest = Robots.objects.filter(expires_at__gt=0).order_by("-expires_at").values_list("origin", flat=True)
