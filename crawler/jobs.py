@@ -54,7 +54,7 @@ class Upload(NamedTuple):
 
 
 def start(
-    topic: Topic,
+    topic: Topic | None,
     function: Callable[..., Result],
     title: str,
     *,

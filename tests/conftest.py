@@ -56,3 +56,10 @@ def run_tasks(db):
             import_string(task["func"])(*task["args"], **task["kwargs"])
 
     return run
+
+
+@pytest.fixture
+def curator(admin_client, run_tasks, topic):
+    from tests.curator import Curator
+
+    return Curator(admin_client, run_tasks, topic.slug)

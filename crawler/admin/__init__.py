@@ -1,5 +1,5 @@
 """Importing a module registers its pages with the admin."""
 
-from crawler.admin import excluding, rules, sites, urls
+from crawler.admin import excluding, rules, sites, topics, urls
 
-__all__ = ["excluding", "rules", "sites", "urls"]
+__all__ = ["excluding", "rules", "sites", "topics", "urls"]

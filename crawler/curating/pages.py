@@ -76,7 +76,12 @@ def may(request: HttpRequest, permission: str) -> bool:
 
 def show(request: HttpRequest, topic: Topic | None, template: str, title: str, **context: Any) -> HttpResponse:
     """Render a template that extends curate/base.html."""
-    shared: dict[str, Any] = {"topic": topic, "title": title, "may_curate": may(request, CURATE), "is_nav_sidebar_enabled": False}
+    shared: dict[str, Any] = {
+        "topic": topic,
+        "title": title,
+        "may_curate": may(request, CURATE),
+        "is_nav_sidebar_enabled": False,
+    }
     if topic:
         shared["tabs"] = tabs = [(address(tab.name, topic), tab.label) for tab in tabs_for(request)]
         shared["is_running"] = control.crawl_of(topic).running

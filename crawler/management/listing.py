@@ -1,0 +1,29 @@
+"""What the commands that load a list share."""
+
+import sys
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import IO
+
+from django.core.management.base import CommandError
+
+from catalog.exchange.rows import Unreadable
+from catalog.management import base
+from crawler.lists import Loaded
+
+FILE_HELP = "text, CSV or Excel; - for standard input"
+
+
+class ListCommand(base.Command):
+    def load(self, name: str, load: Callable[[IO[bytes]], Loaded]) -> None:
+        try:
+            with BytesIO(sys.stdin.buffer.read()) if name == "-" else Path(name).open("rb") as file:
+                loaded = load(file)
+        except Unreadable as error:
+            raise CommandError(f"{name}: {error}") from None
+        for sentence in loaded.remarks + loaded.problems:
+            self.say(sentence)
+        self.stdout.write(loaded.summary)
+        if loaded.problems:
+            raise CommandError(f"Rows that did not load: {len(loaded.problems):,}. Mend them and load the list again.")

@@ -1,0 +1,43 @@
+"""What the admin's first page shows of each topic."""
+
+from dataclasses import dataclass
+
+from django import template
+from django.http import HttpRequest
+
+from catalog.models import Topic
+from crawler import control
+from crawler.curating.guide import Guide, guide
+from crawler.curating.pages import LOOK, may
+
+register = template.Library()
+
+TONES = {control.State.RUNNING: "good", control.State.STALLED: "bad", control.State.PAUSED: ""}
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    topic: Topic
+    standing: control.Standing
+    is_running: bool
+    queued: int
+    published: int
+    pages: int
+    guide: Guide | None
+
+    @property
+    def tone(self) -> str:
+        return TONES.get(self.standing.state, "warning")
+
+
+@register.simple_tag
+def topic_cards(request: HttpRequest) -> list[Card]:
+    if not (may(request, LOOK) or request.user.has_perm("catalog.change_resource")):
+        return []
+    return [_card(topic) for topic in Topic.objects.defer("logo")]
+
+
+def _card(topic: Topic) -> Card:
+    crawl, resources = control.crawl_of(topic), topic.resources
+    counts = resources.queued().count(), resources.public().count(), crawl.pages
+    return Card(topic, control.standing(topic), crawl.running, *counts, None if crawl.running else guide(topic))

@@ -1,0 +1,23 @@
+import pytest
+
+from catalog.exchange.importing import import_records
+from crawler.foreground import ForegroundOrders
+from crawler.seeding.imported import follow_imports
+from crawler.shift import Shift
+from tests.web import Site
+
+
+@pytest.mark.django_db(transaction=True)
+def test_imported_resources_are_read_and_their_links_followed_once_unless_they_were_rejected(topic):
+    words = "Our town keeps the trunks of the trees that it has to fell, and gives them to schools. " * 5
+    with Site() as site:
+        kept = site.serve("/kept", f"<title>Trunks</title><p>{words}</p><a href='/next'>Urban wood</a>")
+        import_records(topic, [{"url": kept}, {"url": site.url("/rejected"), "status": "rejected"}], "approved")
+        assert not topic.urls.exists()
+        for _ in range(2):
+            follow_imports(topic)
+            Shift(ForegroundOrders(topic, patience_seconds=0)).run()
+
+    assert site.paths == ["/robots.txt", "/kept", "/next"]
+    resource = topic.resources.public().get()
+    assert (resource.title, "trunks" in resource.full_text.text) == ("Trunks", True)
