@@ -121,7 +121,8 @@ class LargeAdmin(admin.ModelAdmin[M]):
         """The rows that hold all the words. No index can serve that, so only the start of a long list is read."""
         words, most = term.casefold().split(), None if "reach" in request.GET else MAX_SEARCHED
         found, read = [], 0
-        for read, (pk, *texts) in enumerate(rows.values_list("pk", *fields)[:most].iterator(), start=1):  # noqa: B007
+        for pk, *texts in rows.prefetch_related(None).values_list("pk", *fields)[:most].iterator():
+            read += 1
             text = " ".join(texts).casefold()
             if all(word in text for word in words):
                 found.append(pk)

@@ -84,7 +84,7 @@ class UrlAdmin(ExcludesSites[Url]):
         return self.sift(request, queryset, self.search_fields, term), False
 
     def _on_sites(self, request: HttpRequest, sites: list[int]) -> QuerySet[Url]:
-        """The list's filters again, but with the topic asked of the sites, so that the index on sites is the one used."""
+        """The list's filters again, but with the topic asked of the sites, so that their index is the one used."""
         own = Site.objects.filter(pk__in=sites, topic=TopicFilter.chosen(request)).values_list("pk", flat=True)
         urls = Url.objects.filter(site__in=list(own)).order_by("-site_id", "-state", "-priority", "-pk")
         for each in (StateFilter, SeedFilter):

@@ -97,7 +97,7 @@ def _letter(name: str, topic: Topic, headline: str, **context: object) -> Letter
 
 
 def _has_stalled(crawl: Crawl, now: Standing) -> bool:
-    """Notes when it was first seen idle. One look is not enough: a crawl that has just woken has fetched nothing yet."""
+    """Notes when it was first seen idle. One look is not enough: a crawl may only just have woken."""
     since, has_work = crawl.idle_since, now.state in (State.RUNNING, State.STALLED)
     last_life = max(filter(None, [crawl.last_page_at, crawl.started_at]), default=crawl.topic.created_at)
     if not has_work or not since or last_life > since:

@@ -58,7 +58,7 @@ def try_out(job: Job, address: str) -> jobs.Result:
 
 
 def add_anyway(job: Job, address: str) -> jobs.Result:
-    """Put a page in the review queue to stay. If it cannot be read, or asks not to be indexed, only its address goes."""
+    """Put a page in the review queue to stay. If it cannot be read or may not be indexed, only its address goes."""
     from crawler.inspection import Inspector
     from crawler.pipeline.keeping import keep
 
