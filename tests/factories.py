@@ -47,3 +47,11 @@ def make_resource(topic, title="Urban wood", *, text="", categories=(), keywords
         announce([resource.pk])
     resource.refresh_from_db()
     return resource
+
+
+def make_moderator(name="mo"):
+    from django.contrib.auth.models import Group, User
+
+    user = User.objects.create(username=name, is_staff=True)
+    user.groups.add(Group.objects.get(name="Moderators"))
+    return user
