@@ -129,7 +129,12 @@ def _cameras(findings: Sequence[Finding]) -> tuple[Camera, ...]:
     for finding in sure or with_cameras:
         for camera in finding.cameras:
             cameras.setdefault(camera.url, camera)
-    return tuple(cameras.values())[:MAX_CAMERAS]
+    # A stream's still, such as pier.jpg beside pier.mjpg, is the same camera.
+    streamed = {url.rpartition(".")[0] for url, camera in cameras.items() if camera.kind is CameraKind.MJPEG}
+    distinct = (
+        c for url, c in cameras.items() if c.kind is not CameraKind.IMAGE or url.rpartition(".")[0] not in streamed
+    )
+    return tuple(distinct)[:MAX_CAMERAS]
 
 
 def _wanted_images(page: Page, findings: Sequence[Finding]) -> tuple[str, ...]:

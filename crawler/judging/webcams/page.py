@@ -23,11 +23,16 @@ MAX_REFERENCES = 1_500
 MAX_HEADINGS = 100
 MAX_APPLETS = 20
 MAX_LINK_DEPTH = 3
+MAX_BRIEF_CHARS = 1_500
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_ELEMENTS = ",".join((*_HEADINGS, "a,img,iframe,frame,embed,object,param,video,source,[data-src],[data-url]"))
+_ELEMENTS = ",".join(
+    (*_HEADINGS, "a,img,iframe,frame,embed,object,param,video,source,[data-src],[data-url],[style*=url]")
+)
+_BUTTONS = "button,input[type=button],input[type=submit]"
 _ADDRESS_ATTRIBUTES = ("data-src", "data-lazy-src", "data-original", "data-url", "src", "href", "data", "value")
 _QUOTED_ADDRESS = re.compile(r"""["'`]([^"'`\s<>]{0,300}(?:://|\.jpe?g|\.m3u8|\.mjpe?g|\.cgi)[^"'`\s<>]{0,300})""")
+_STYLE_ADDRESS = re.compile(r"""url\(\s{0,9}["']?([^"')\s]{1,2000})""")
 _STREAM_SCHEME = re.compile(r"(rtsps?|rtmps?|mms|pnm)://", re.IGNORECASE)
 _NOT_A_WHOLE_ADDRESS = re.compile(r"^(\.\w|_)|([=/]|\.js|_api)$")
 _PICTURE_FILE = re.compile(r"\.(jpe?g|png|gif|webp|mjpe?g|cgi)", re.IGNORECASE)
@@ -58,14 +63,21 @@ class Reference:
 class Page:
     url: str  # what its addresses are relative to; empty for a local file
     title: str
+    name: str  # its title and main heading
     headings: tuple[str, ...]
     text: str  # the main text
     wording: str  # all that a visitor reads, menus included
+    buttons: str
     scripts: str
     has_listing: bool  # it prints code for people to read
     headers: Mapping[str, str]  # the reply's, and the meta tags that stand in for them, by names in lower case
     references: tuple[Reference, ...]
     applets: tuple[Mapping[str, str], ...]  # the attributes and parameters of each
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether there is so little to read that what the page shows is the point of it."""
+        return len(self.text) <= MAX_BRIEF_CHARS
 
     def cameras(self, reference: Reference, kind: CameraKind) -> tuple[Camera, ...]:
         """The camera at a reference, unless its address would have to be guessed or holds a login."""
@@ -101,9 +113,13 @@ def take_apart(document: Document) -> Page:
     return Page(
         url=markup.base,
         title=title,
+        name=" ".join((title, *(_label(heading.text) for heading in markup.select("h1")[:2]))),
         headings=headings,
         text=document.text or wording,
         wording=wording,
+        buttons=" ".join(
+            _label(each.text or _attribute(each, "value")) for each in markup.select(_BUTTONS)[:MAX_HEADINGS]
+        ),
         scripts=scripts,
         has_listing=bool(markup.select("pre code,.highlight pre")),
         headers={name.lower(): value for name, value in {**document.headers, **tags}.items()},
@@ -127,6 +143,8 @@ def _references(markup: Markup) -> Iterator[Reference]:
             heading = _label(element.text)
             continue
         written = next(filter(None, (_attribute(element, name).strip() for name in _ADDRESS_ATTRIBUTES)), "")
+        if not written and (background := _STYLE_ADDRESS.search(_attribute(element, "style"))):
+            written = background[1]
         if len(written) > MAX_ADDRESS_CHARS or written.startswith(("data:", "#", "javascript:", "about:")):
             written = ""
         parents = _parents(element)

@@ -14,6 +14,10 @@ def found(name: str, text: str) -> str:
     return match[0] if match else ""
 
 
+def count(name: str, text: str) -> int:
+    return sum(1 for _ in _patterns()[name].finditer(text.lower()))
+
+
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
     lists = tomllib.loads((DATA / "patterns.toml").read_text(encoding="utf-8"))

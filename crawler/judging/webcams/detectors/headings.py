@@ -11,10 +11,13 @@ WEBCAM_POINTS = 10
 CAMERA_POINTS = 5
 
 
+def names_a_webcam(text: str) -> bool:
+    return bool(found("webcam", text) or found("live_view", text) or (found("camera", text) and found("live", text)))
+
+
 def detect(page: Page) -> Iterator[Finding]:
     for heading in (page.title, *page.headings):
-        is_camera = found("camera", heading)
-        if found("webcam", heading) or (is_camera and found("live", heading)):
+        if names_a_webcam(heading):
             yield Finding(NAME, WEBCAM_POINTS, f"“{heading}”")
-        elif is_camera:
+        elif found("camera", heading):
             yield Finding(NAME, CAMERA_POINTS, f"“{heading}”")

@@ -4,30 +4,49 @@ from collections.abc import Iterator
 
 from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page
-from crawler.judging.webcams.patterns import found
+from crawler.judging.webcams.patterns import count, found
 
-OWN_CAMERA_CODE_POINTS = -30
-OWN_CAMERA_WORDS_POINTS = -10
-SHOP_POINTS = -15
-HARDWARE_POINTS = -5
-PRICED_HARDWARE_POINTS = -25
-ARTICLE_POINTS = -15
+OWN_CAMERA = "visitor's own camera"
+SHOP_OR_ARTICLE = "shop or article"
+
+CERTAIN_POINTS = -30
+TITLE_POINTS = -25
+LIKELY_POINTS = -15
+POSSIBLE_POINTS = -10
+SLIGHT_POINTS = -3
+MANY_PRICES = 3
 
 
 def detect(page: Page) -> Iterator[Finding]:
+    yield from _own_camera(page)
+    yield from _shop(page)
+    yield from _article(page)
+
+
+def _own_camera(page: Page) -> Iterator[Finding]:
     if call := found("own_camera_code", page.scripts):
-        yield Finding("visitor's own camera", OWN_CAMERA_CODE_POINTS, f"A script uses “{call}”.")
-    if words := found("own_camera_words", page.wording):
-        yield Finding("visitor's own camera", OWN_CAMERA_WORDS_POINTS, f"The page says “{words}”.")
-    if words := found("selling", page.wording):
-        yield Finding("shop or article", SHOP_POINTS, f"The page says “{words}”.")
-    if words := found("hardware", page.wording):
-        is_priced = found("price", page.wording)
-        points = PRICED_HARDWARE_POINTS if is_priced else HARDWARE_POINTS
-        yield Finding(
-            "shop or article", points, f"The page says “{words}”" + (" and gives prices." if is_priced else ".")
-        )
+        yield Finding(OWN_CAMERA, CERTAIN_POINTS, f"A script uses “{call}”.")
+    if words := found("own_camera_words", f"{page.name} {page.text} {page.buttons}"):
+        is_waiting = any(each.tag == "video" and not each.written for each in page.references)
+        yield Finding(OWN_CAMERA, CERTAIN_POINTS if is_waiting else POSSIBLE_POINTS, f"The page says “{words}”.")
+
+
+def _shop(page: Page) -> Iterator[Finding]:
+    """A resort's camera page may give a price, and an amateur's may name its hardware. A shop does both."""
+    prices = count("price", page.wording)
+    selling = found("selling", f"{page.wording} {page.buttons}")
+    goods = found("makes", f"{page.name} {page.wording}") or found("hardware", page.wording)
+    if words := selling or goods:
+        points = CERTAIN_POINTS if prices or (selling and goods) else LIKELY_POINTS if selling else SLIGHT_POINTS
+        yield Finding(SHOP_OR_ARTICLE, points, f"The page says “{words}”" + (" and gives prices." if prices else "."))
+    if prices >= MANY_PRICES:
+        yield Finding(SHOP_OR_ARTICLE, LIKELY_POINTS, f"The page gives {prices} prices.")
+
+
+def _article(page: Page) -> Iterator[Finding]:
     if page.has_listing:
-        yield Finding("shop or article", ARTICLE_POINTS, "The page prints code, as a tutorial does.")
-    if words := found("about_cameras", page.title):
-        yield Finding("shop or article", ARTICLE_POINTS, f"The title says “{words}”.")
+        yield Finding(SHOP_OR_ARTICLE, LIKELY_POINTS, "The page prints code, as a tutorial does.")
+    if words := found("about_cameras", page.title) or found("makes", page.title):
+        yield Finding(SHOP_OR_ARTICLE, TITLE_POINTS, f"The title says “{words}”.")
+    if words := found("other_trades", page.text):
+        yield Finding(SHOP_OR_ARTICLE, LIKELY_POINTS, f"The page says “{words}”.")

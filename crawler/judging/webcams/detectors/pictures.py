@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
 
 from canon.cameras import CameraKind
+from crawler.judging.webcams.detectors.headings import names_a_webcam
+from crawler.judging.webcams.directories import is_directory
 from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page, Reference
 from crawler.judging.webcams.patterns import found
 from crawler.judging.webcams.shapes import could_be_camera
 
 SURE_POINTS = 30
+LIKELY_POINTS = 25
 NAMED_POINTS = 20
 HINTED_POINTS = 10
 MIN_THUMBNAILS = 3
+FEW_PICTURES = 2
 
 _PHOTOGRAPH = re.compile(r"\.jpe?g", re.IGNORECASE)
 _PICTURE_ADDRESS = re.compile(r"\.jpe?g|://.{0,300}(\.png|\.webp|/image\b|snapshot)", re.IGNORECASE)
@@ -22,10 +28,44 @@ _UPLOADED_ONCE = re.compile(r"/(19|20)\d\d/\d\d/|[/_](img|dsc)_?\d{4}", re.IGNOR
 
 
 def detect(page: Page) -> Iterator[Finding]:
-    for picture in candidates(page):
-        if points := min(_points(picture), HINTED_POINTS if _is_teaser(page, picture) else SURE_POINTS):
-            evidence = f"A picture is named like a camera's: {picture.written or picture.names} {picture.label}".strip()
+    shown = candidates(page)
+    setting = _Setting.of(page, shown)
+    for picture in shown:
+        points = max(_points(picture), setting.points(picture))
+        if points := min(points, HINTED_POINTS if _is_teaser(page, picture) else SURE_POINTS):
+            evidence = (
+                f"A picture is presented as a camera's: {picture.written or picture.names} {picture.label}".strip()
+            )
             yield Finding("camera picture", points, evidence, page.cameras(picture, CameraKind.IMAGE))
+
+
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    """What a brief page as a whole says of its pictures, whatever their own names."""
+
+    is_brief: bool
+    says_webcam: bool
+    says_camera: bool
+    has_few: bool
+
+    @classmethod
+    def of(cls, page: Page, shown: list[Reference]) -> Self:
+        is_brief = page.is_brief and not _is_about_charts(page)
+        has_few = len({picture.written for picture in shown}) <= FEW_PICTURES and not is_directory(page)
+        return cls(is_brief, names_a_webcam(page.name), bool(found("camera", page.name)), has_few)
+
+    def points(self, picture: Reference) -> int:
+        written = picture.written
+        if not self.is_brief or _UPLOADED_ONCE.search(written) or _DRAWING.search(written):
+            return 0
+        # A camera's picture is mostly on another server than the page, and a page's decoration mostly is not.
+        is_hot_linked = bool(_HOST.match(written))
+        if self.says_webcam or names_a_webcam(picture.heading):
+            is_the_point = is_hot_linked or (self.says_webcam and self.has_few and _PHOTOGRAPH.search(written))
+            return NAMED_POINTS if is_the_point else 0
+        if is_hot_linked and found("camera", picture.description):
+            return LIKELY_POINTS if self.says_camera else NAMED_POINTS
+        return NAMED_POINTS if self.has_few and found("latest_picture", written) else 0
 
 
 def candidates(page: Page) -> list[Reference]:
@@ -35,6 +75,7 @@ def candidates(page: Page) -> list[Reference]:
         for picture in _pictures(page)
         if could_be_camera(picture.width, picture.height)
         and not found("furniture", _HOST.sub("", picture.written))
+        and not found("stock_host", picture.written)
         and not found("mjpeg", picture.written)
         and not _is_chart(picture)
     ]
@@ -51,7 +92,12 @@ def likeliest_first(page: Page) -> list[Reference]:
 
 def shows_only_charts(page: Page) -> bool:
     """Whether what the page refreshes is radar, satellite pictures or graphs."""
-    return any(map(_is_chart, _pictures(page))) and not any(map(_points, candidates(page)))
+    has_charts = _is_about_charts(page) or any(map(_is_chart, _pictures(page)))
+    return has_charts and not any(map(_points, candidates(page)))
+
+
+def _is_about_charts(page: Page) -> bool:
+    return bool(found("chart", page.name)) and not (found("webcam", page.name) or found("camera", page.name))
 
 
 def _pictures(page: Page) -> Iterator[Reference]:
@@ -71,7 +117,7 @@ def _is_chart(picture: Reference) -> bool:
 
 
 def _points(picture: Reference) -> int:
-    if found("webcam_host", picture.written):
+    if any(found(name, picture.written) for name in ("webcam_host", "picture_host", "camera_software")):
         return SURE_POINTS
     if _UPLOADED_ONCE.search(picture.written):
         return 0

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from canon.cameras import CameraKind
+from crawler.judging.webcams.detectors.headings import names_a_webcam
 from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page, Reference
 from crawler.judging.webcams.patterns import found
@@ -34,8 +35,10 @@ def _frame(page: Page, reference: Reference) -> Finding | None:
         points = FRAME_POINTS
     elif found("chart", reference.description):
         return None
-    elif found("webcam", f"{reference.heading} {page.title}"):
-        points = LIVE_POINTS
+    elif names_a_webcam(reference.heading) or names_a_webcam(page.name):
+        points = VIDEO_POINTS if page.is_brief else LIVE_POINTS
+    elif page.is_brief and found("camera", page.name):
+        points = VIDEO_POINTS
     else:
         return None
     evidence = f"A frame is presented as a camera: {reference.written}"
@@ -70,8 +73,10 @@ def _other_stream(page: Page, reference: Reference) -> Finding | None:
     near = f"{reference.description} {reference.heading}"
     if found("broadcast", reference.description) and not found("webcam", reference.description):
         return None
-    about = f"{near} {page.title}"
-    is_webcam = found("webcam", about)
+    about = f"{near} {page.name}"
+    if page.is_brief and not found("webcam", about) and found("webcam", page.text) and found("live", page.text):
+        about = f"{about} {page.text}"
+    is_webcam = found("webcam", about) or found("live_view", about)
     says_live = found("live", about) or found("live_player", reference.written)
     may_be_recorded = kind is CameraKind.PLAYER and not says_live
     if found("broadcast", about) and not found("webcam", near):
