@@ -11,7 +11,7 @@ from django.db.models.functions import Left
 
 from catalog.changes import announce
 from catalog.chunks import id_chunks
-from catalog.models import Resource, Topic
+from catalog.models import Resource, ResourceText, Topic
 from crawler.fetching.services.service import ServiceError
 from crawler.fetching.services.wayback import Wayback
 from crawler.judging.assessment import Judge
@@ -37,8 +37,8 @@ def check_links() -> None:
     _forget_old_addresses()
     _enrol(judges)
     approved = LinkCheck.objects.filter(resource__status=Resource.Status.APPROVED)
-    checks = take_due(approved.annotate(topic_id=F("resource__topic")), MAX_CHECKS)
-    judge_of = {check.pk: judges[check.topic_id] for check in checks}
+    checks = take_due(approved.select_related("resource"), MAX_CHECKS)
+    judge_of = {check.pk: judges[check.resource.topic_id] for check in checks}
     found = _look_at(checks, judge_of)
     dead = _settle((check, finding) for check, finding in found if not finding.may_be_ours)
     suspects = [(check, finding) for check, finding in found if finding.may_be_ours]
@@ -72,11 +72,9 @@ def _forget_old_addresses() -> None:
 def _enrol(judges: _Judges) -> None:
     deadline = time.monotonic() + ROUND_SECONDS
     for ids in id_chunks(Resource.objects.public().filter(link_check=None)):
-        resources = Resource.objects.filter(pk__in=ids).annotate(text=Left("full_text__text", SAMPLE_CHARS))
-        checks = [
-            _first_check(resource, resource.text or "", judges)
-            for resource in resources.prefetch_related("fingerprints", "addresses")
-        ]
+        resources = Resource.objects.filter(pk__in=ids).prefetch_related("fingerprints", "addresses")
+        texts = dict(ResourceText.objects.filter(pk__in=ids).values_list("pk", Left("text", SAMPLE_CHARS)))
+        checks = [_first_check(resource, texts.get(resource.pk, ""), judges) for resource in resources]
         LinkCheck.objects.bulk_create(checks, ignore_conflicts=True)
         if time.monotonic() > deadline:
             return
@@ -84,12 +82,12 @@ def _enrol(judges: _Judges) -> None:
 
 def _first_check(resource: Resource, text: str, judges: _Judges) -> LinkCheck:
     check = LinkCheck(resource=resource, address=resource.url)
+    check.on_topic = judges[resource.topic_id].glance(Document(resource.url, "text", resource.title, text)).passes
     if resource.origin != Resource.Origin.CRAWLED:
         check.due_at = resource.found_at.timestamp() + DAY
-        check.on_topic = judges[resource.topic_id].glance(Document(resource.url, "text", resource.title, text)).passes
         return check
     check.due_at = resource.found_at.timestamp() + settings.KB_LINK_CHECK_DAYS * DAY
-    check.alive_at, check.on_topic = resource.found_at, True
+    check.alive_at = resource.found_at
     # With several addresses, the stored text may be that of another, such as the PDF behind a landing page.
     if len(resource.addresses.all()) == 1 and len(keys := [each.key for each in resource.fingerprints.all()]) > 1:
         check.fingerprints = keys

@@ -100,7 +100,7 @@ class Reanalysis:
         return fate
 
     def _keep(self, url: Url, find: Find) -> Fate:
-        referrer = Url.objects.filter(pk=url.referrer_id).values_list("address", flat=True).first() or ""
+        referrer = Url.objects.filter(pk=url.referrer_id or 0).values_list("address", flat=True).first() or ""
         kept = keep(find, self._loaded, referrer, url.resource_id)
         url.resource_id = kept.resource.pk
         if kept.is_new:
