@@ -93,7 +93,6 @@ INSTALLED_APPS = [
     "django_filters",
     "django_q",
     "drf_spectacular",
-    "drf_spectacular_sidecar",
     "rest_framework",
     "rest_framework.authtoken",
 ]

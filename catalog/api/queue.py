@@ -8,9 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from catalog.api.base import GUARDED_PROBLEMS, Pages, TopicView
-from catalog.api.replies import ReviewedResource, reviewed_reply
+from catalog.api.replies import ReviewedResource, reviewed_replies
 from catalog.models import Resource
-from catalog.review import in_review_order
 from catalog.review import in_review_order
 
 
@@ -40,8 +39,7 @@ class QueueView(TopicView):
     )
     def get(self, request: Request, slug: str) -> Response:
         """What awaits a moderator, in review order. Needs `catalog.view_resource`."""
-        queue = list(in_review_order(self.topic, self.filter_queryset(Resource.objects.all())))
-        ids = self.paginate_queryset(queue) or []
-        rows = Resource.objects.select_related("primary_category", "secondary_category")
-        found = rows.prefetch_related("addresses", "found_keywords").in_bulk(ids)
-        return self.get_paginated_response([reviewed_reply(found[pk], slug, request) for pk in ids if pk in found])
+        queue = self.filter_queryset(Resource.objects.all())
+        ids = self.paginate_queryset(list(in_review_order(self.topic, queue))) or []
+        found = queue.select_related("primary_category", "secondary_category").in_bulk(ids)
+        return self.get_paginated_response(reviewed_replies([found[pk] for pk in ids if pk in found], slug, request))

@@ -1,13 +1,15 @@
 """What the API answers, each beside the description of it that the OpenAPI schema is made from."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from django.http import HttpRequest
 from django.urls import reverse
 from rest_framework import serializers
 
-from catalog.models import Resource
-from catalog.record import Record, as_record
+from catalog.models import Address, FoundKeyword, Resource
+from catalog.record import Record, record_of
 from catalog.search.request import FACETS
 
 
@@ -58,18 +60,28 @@ class PublicResource(serializers.Serializer[Any]):
     page_url = serializers.CharField(help_text="Its page on this site, once it is approved.")
 
 
-def resource_reply(resource: Resource, slug: str, request: HttpRequest) -> Record:
-    return {
-        "id": resource.pk,
-        **as_record(resource),
-        "site": resource.site,
-        "format": resource.format or None,
-        "health": resource.health,
-        "archived_url": resource.archived_url or None,
-        "added": resource.decided_at if resource.status == Resource.Status.APPROVED else None,
-        "version": resource.version,
-        "page_url": request.build_absolute_uri(reverse("site:resource", args=[slug, resource.pk])),
-    }
+def resource_replies(resources: Sequence[Resource], slug: str, request: HttpRequest) -> list[Record]:
+    """Addresses and keywords are read as bare rows, since prefetching them would take a third of a search's time."""
+    urls, keywords, ids = defaultdict(list), defaultdict(list), [resource.pk for resource in resources]
+    for pk, url in Address.objects.filter(resource__in=ids).values_list("resource", "url"):
+        urls[pk].append(url)
+    for pk, keyword, count in FoundKeyword.objects.filter(resource__in=ids).values_list("resource", "keyword", "count"):
+        keywords[pk].append((keyword, count))
+    pages = request.build_absolute_uri(reverse("site:resource", args=[slug, 0])).removesuffix("0/")
+    return [
+        {
+            "id": resource.pk,
+            **record_of(resource, [url for url in urls[resource.pk] if url != resource.url], keywords[resource.pk]),
+            "site": resource.site,
+            "format": resource.format or None,
+            "health": resource.health,
+            "archived_url": resource.archived_url or None,
+            "added": resource.decided_at if resource.status == Resource.Status.APPROVED else None,
+            "version": resource.version,
+            "page_url": f"{pages}{resource.pk}/",
+        }
+        for resource in resources
+    ]
 
 
 class ReviewedResource(PublicResource):
@@ -79,13 +91,11 @@ class ReviewedResource(PublicResource):
     reason = _text("Why it was queued.")
 
 
-def reviewed_reply(resource: Resource, slug: str, request: HttpRequest) -> Record:
-    return resource_reply(resource, slug, request) | {
-        "status": resource.status,
-        "rejection": resource.rejection or None,
-        "score": resource.score,
-        "reason": resource.reason or None,
-    }
+def reviewed_replies(resources: Sequence[Resource], slug: str, request: HttpRequest) -> list[Record]:
+    return [
+        reply | {"status": r.status, "rejection": r.rejection or None, "score": r.score, "reason": r.reason or None}
+        for r, reply in zip(resources, resource_replies(resources, slug, request), strict=True)
+    ]
 
 
 class FoundResource(PublicResource):

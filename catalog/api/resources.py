@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from catalog import decisions
 from catalog.api.base import GUARDED_PROBLEMS, READ_PROBLEMS, Problem, TopicView
 from catalog.api.edits import EditSerializer, VersionedSerializer
-from catalog.api.replies import PublicResource, ReviewedResource, resource_reply, reviewed_reply
+from catalog.api.replies import PublicResource, ReviewedResource, resource_replies, reviewed_replies
 from catalog.models import Resource
 
 CHANGE_REPLIES = {
@@ -44,7 +44,7 @@ class ResourceView(_ChangeView):
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """One approved resource."""
         resource = get_object_or_404(Resource.objects.public(), topic=self.topic, pk=pk)
-        return Response(resource_reply(resource, slug, request))
+        return Response(resource_replies([resource], slug, request)[0])
 
     @extend_schema(operation_id="edit_resource", tags=["Reviewing"], responses=CHANGE_REPLIES)
     def patch(self, request: Request, slug: str, pk: int) -> Response:
@@ -52,7 +52,7 @@ class ResourceView(_ChangeView):
         resource, edits = self.change(pk)
         why = edits.pop("why")
         decisions.edit(resource, self.user, edits, why)
-        return Response(reviewed_reply(resource, slug, request))
+        return Response(reviewed_replies([resource], slug, request)[0])
 
 
 class DecisionsView(_ChangeView):
@@ -69,7 +69,7 @@ class DecisionsView(_ChangeView):
             decisions.reject(resource, self.user, sent["rejection"], why=sent["why"])
         else:
             decisions.requeue(resource, self.user, sent["why"])
-        return Response(reviewed_reply(resource, slug, request))
+        return Response(reviewed_replies([resource], slug, request)[0])
 
 
 class RelatedView(TopicView):
@@ -81,4 +81,4 @@ class RelatedView(TopicView):
         from catalog.search.related import related
 
         resource = get_object_or_404(Resource.objects.public(), topic=self.topic, pk=pk)
-        return Response([resource_reply(other, slug, request) for other in related(resource)])
+        return Response(resource_replies(related(resource), slug, request))

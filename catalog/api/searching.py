@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from catalog.api.base import READ_PROBLEMS, TopicView
-from catalog.api.replies import Completions, SearchReply, resource_reply
+from catalog.api.replies import Completions, SearchReply, resource_replies
 from catalog.record import Record
 from catalog.search.request import FACETS, MAX_PAGE_SIZE, MAX_QUERY_WORDS, PAGE_SIZE, Sort, read_search
 from catalog.templatetags.catalogue import marked
@@ -58,6 +58,7 @@ class SearchView(TopicView):
 
 def search_reply(results: "Results", request: HttpRequest) -> Record:
     search = results.search
+    replies = resource_replies([hit.resource for hit in results.hits], results.topic.slug, request)
 
     def page_link(page: int) -> str | None:
         return request.build_absolute_uri(request.path + search.link(page=page)) if 1 <= page <= results.pages else None
@@ -67,10 +68,7 @@ def search_reply(results: "Results", request: HttpRequest) -> Record:
         "next": page_link(search.page + 1),
         "previous": page_link(search.page - 1),
         "did_you_mean": results.did_you_mean,
-        "results": [
-            resource_reply(hit.resource, results.topic.slug, request) | {"snippet": marked(hit.snippet)}
-            for hit in results.hits
-        ],
+        "results": [reply | {"snippet": marked(hit.snippet)} for hit, reply in zip(results.hits, replies, strict=True)],
         # A category goes by its name here, as it does in each result.
         "facets": {
             facet: [{"value": c.label if facet == "category" else c.value, "count": c.count} for c in choices]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
@@ -28,7 +28,9 @@ class TopicSerializer(serializers.ModelSerializer[Topic]):
         fields = ["slug", "name", "kind", "description", "categories", "resources_url", "page_url"]
 
 
-@extend_schema(operation_id="list_topics", tags=["Reading"], responses={200: TopicSerializer} | READ_PROBLEMS)
+@extend_schema_view(
+    get=extend_schema(operation_id="list_topics", tags=["Reading"], responses={200: TopicSerializer} | READ_PROBLEMS)
+)
 class TopicsView(ListAPIView[Any]):
     """Every topic of this knowledge base."""
 

@@ -1,13 +1,13 @@
 from django.urls import path
-from django.views.generic import RedirectView, TemplateView
+from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from catalog.api import queue, resources, searching, topics
+from catalog.api import docs, queue, resources, searching, topics
 
 app_name = "api"
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="api:docs")),
-    path("docs/", TemplateView.as_view(template_name="site/api_docs.html"), name="docs"),
+    path("docs/", docs.docs, name="docs"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("topics/", topics.TopicsView.as_view(), name="topics"),
     path("topics/<slug:slug>/", topics.OneTopicView.as_view(), name="topic"),

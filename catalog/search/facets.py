@@ -12,6 +12,7 @@ from catalog.search.matching import all_of, any_of, term
 from catalog.search.request import FACETS, Search
 
 MAX_LISTED_VALUES = {facet: 300 if facet in ("category", "year", "country") else 30 for facet in FACETS}
+MAX_REMEMBERED_COUNTS = 200
 MIN_COUNTED_VALUES = 1000  # in each segment of the index, so that the listed counts are exact
 
 
@@ -36,9 +37,10 @@ class Facets:
     def count(self, index: Snapshot, found: Query) -> dict[str, list[Choice]]:
         """Choosing a second value of a facet widens the search, so a facet's counts ignore its own choices."""
         widening = [facet for facet in self._filters if not self._needs_all(facet)]
-        counts = _count(index, self.narrow(found), [facet for facet in FACETS if facet not in widening])
+        count = _count if self.search.text else _remembered_count
+        counts = count(index, self.narrow(found), [facet for facet in FACETS if facet not in widening])
         for facet in widening:
-            counts |= _count(index, self.narrow(found, ignoring=facet), [facet])
+            counts |= count(index, self.narrow(found, ignoring=facet), [facet])
         counts["category"] = {self._slugs[pk]: n for pk, n in counts["category"].items() if pk in self._slugs}
         for facet, values in self.search.chosen.items():
             for value in set(values) - set(counts[facet]):
@@ -78,6 +80,16 @@ class Facets:
     def _label(self, facet: str, value: str) -> str:
         known = facet == "category" and value in self._categories
         return self._categories[value].name if known else label(facet, value)
+
+
+def _remembered_count(index: Snapshot, query: Query, facets: Sequence[str]) -> dict[str, dict[str, int]]:
+    """Browsing counts the most resources, and all visitors ask for the same few counts."""
+    key = f"{facets} {query!r}"
+    if not (counts := index.memory.get(key)):
+        if len(index.memory) >= MAX_REMEMBERED_COUNTS:
+            index.memory.clear()
+        counts = index.memory[key] = _count(index, query, facets)
+    return {facet: dict(values) for facet, values in counts.items()}
 
 
 def _count(index: Snapshot, query: Query, facets: Sequence[str]) -> dict[str, dict[str, int]]:

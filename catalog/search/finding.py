@@ -1,14 +1,15 @@
 """Answering a search. The index only names resources: what is shown is read from the database, if it is public."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.conf import settings
+from django.db.models.functions import Left
 from tantivy import Query
 
-from catalog.models import Resource, ResourceText, Topic
+from catalog.models import Category, Resource, ResourceText, Topic
 from catalog.search.facets import Choice, Facets
 from catalog.search.index import current_index, with_ids
 from catalog.search.matching import all_of, any_of, match
@@ -17,13 +18,20 @@ from catalog.search.request import Search, Sort
 from catalog.search.snippets import Marker, Passage, is_marked
 from catalog.search.spelling import corrected
 
+UNLISTED_FIELDS = ("edited_fields", "weighty_terms", "signals", "notes", "referrers", "anchor_text", "found_at")
+MAX_SNIPPET_SOURCE_CHARS = 200_000  # a match further into a text is found, but not shown
+
 
 @dataclass(frozen=True, slots=True)
 class Hit:
     resource: Resource
-    title: Passage
+    marker: Marker
     snippet: Passage
     partial: bool  # it lacks some of a short query's words
+
+    @property
+    def title(self) -> Passage:
+        return self.marker.whole(str(self.resource))
 
 
 class Results:
@@ -32,7 +40,8 @@ class Results:
     def __init__(self, topic: Topic, search: Search) -> None:
         self.topic = topic
         self._index = current_index(topic)
-        self._facets = Facets(search, list(topic.categories.all()))
+        self._categories = list(topic.categories.all())
+        self._facets = Facets(search, self._categories)
         self.search = self._facets.search  # with its categories as slugs, however they were named
         self._match = match(topic, self._index, search.text)
         self._meaning = self._understand()
@@ -69,10 +78,10 @@ class Results:
         start = (self.search.page - 1) * self.search.page_size
         ids = self.ids(start, start + self.search.page_size)
         complete = set(ids[: max(0, self._tiers[0][1] - start)])
-        resources = public_resources(ids)
+        resources = public_resources(ids, self._categories)
         marker = Marker(self._match.stems)
         snippets = _snippets(resources, marker)
-        return [Hit(r, marker.whole(str(r)), snippets[r.pk], partial=r.pk not in complete) for r in resources]
+        return [Hit(r, marker, snippets[r.pk], partial=r.pk not in complete) for r in resources]
 
     @cached_property
     def _tiers(self) -> list[tuple[Query, int]]:
@@ -98,10 +107,13 @@ class Results:
         return [pk for pk, _ in self._index.best(query, end - start, start, order)]
 
 
-def public_resources(ids: Sequence[int]) -> list[Resource]:
-    """Those that are public, in the order given, ready for `as_record`."""
-    rows = Resource.objects.public().select_related("primary_category", "secondary_category")
-    found = rows.prefetch_related("addresses", "found_keywords").in_bulk(ids)
+def public_resources(ids: Sequence[int], categories: Iterable[Category]) -> list[Resource]:
+    """Those that are public, in the order given, with their categories. To join those would double the time."""
+    found = {resource.pk: resource for resource in Resource.objects.public().filter(pk__in=ids).defer(*UNLISTED_FIELDS)}
+    known: dict[int | None, Category] = {category.pk: category for category in categories}
+    for resource in found.values():
+        resource.primary_category = known.get(resource.primary_category_id)
+        resource.secondary_category = known.get(resource.secondary_category_id)
     return [found[pk] for pk in ids if pk in found]
 
 
@@ -109,7 +121,11 @@ def _snippets(resources: Sequence[Resource], marker: Marker) -> dict[int, Passag
     """From the synopsis, unless only the text has the match."""
     snippets = {resource.pk: marker.snippet(resource.synopsis) for resource in resources}
     unmarked = [pk for pk, snippet in snippets.items() if marker.stems and not is_marked(snippet)]
-    for pk, text in ResourceText.objects.filter(pk__in=unmarked).values_list("pk", "text"):
+    if not unmarked:
+        return snippets
+    for pk, text in ResourceText.objects.filter(pk__in=unmarked).values_list(
+        "pk", Left("text", MAX_SNIPPET_SOURCE_CHARS)
+    ):
         if is_marked(snippet := marker.snippet(text)):
             snippets[pk] = snippet
     return snippets

@@ -8,12 +8,13 @@ the process. They are built again.
 import json
 import shutil
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from filelock import FileLock, Timeout
-from tantivy import Index, Occur, Query, Searcher
+from tantivy import Index, Occur, Order, Query, Searcher
 
 from catalog.changes import counter
 from catalog.chunks import chunks
@@ -40,6 +41,7 @@ class Snapshot:
     searcher: Searcher
     seal: Seal
     withdrawn: Collection[int] = ()  # what it may still hold, but is no longer public
+    memory: dict[str, Any] = field(default_factory=dict)  # for answers that hold as long as it does
 
     def public(self, query: Query) -> Query:
         if not self.withdrawn:
@@ -47,7 +49,8 @@ class Snapshot:
         return Query.boolean_query([(Occur.Must, query), (Occur.MustNot, with_ids(self.withdrawn))])
 
     def count(self, query: Query) -> int:
-        return int(self.searcher.search(self.public(query), 1, order_by_field="id").count)  # type: ignore[attr-defined]
+        """The one result that tantivy insists on is the lowest id, which it meets first and need not replace."""
+        return int(self.searcher.search(self.public(query), 1, order_by_field="id", order=Order.Asc).count)  # type: ignore[attr-defined]
 
     def best(self, query: Query, limit: int, offset: int = 0, order_by: str | None = None) -> list[tuple[int, float]]:
         """Ids, each with its score or its value of `order_by`. The limit must be above 0."""
@@ -93,7 +96,7 @@ def current_index(topic: Topic) -> Snapshot:
         lock.acquire(timeout=PATIENCE_SECONDS, poll_interval=0.01)
     except Timeout:
         if held and _is_intact(folder, held.seal):
-            return replace(held, withdrawn=_withdrawn(topic, since=held.seal.stamp))
+            return Snapshot(held.searcher, held.seal, _withdrawn(topic, since=held.seal.stamp))
         lock.acquire()
     try:
         _snapshots[folder] = snapshot = _caught_up(topic, folder)
@@ -113,7 +116,7 @@ def _caught_up(topic: Topic, folder: Path) -> Snapshot:
     try:
         seal = Seal(**json.loads((folder / SEAL).read_bytes()))
         if seal.origin == origin and seal.stamp <= stamp and _is_intact(folder, seal):
-            changed = topic.resources.filter(stamp__gt=seal.stamp).values_list("pk", flat=True)
+            changed = list(_changed(topic, since=seal.stamp))
             index = Index.open(str(folder))
             _write(index, stale=[*changed, *_deleted(since=seal.stamp)], fresh=changed)
             return _sealed(index, folder, origin, stamp)
@@ -169,5 +172,11 @@ def _deleted(since: int) -> list[int]:
 
 
 def _withdrawn(topic: Topic, since: int) -> list[int]:
-    changed = topic.resources.filter(stamp__gt=since).exclude(status=Resource.Status.APPROVED)
-    return [*changed.values_list("pk", flat=True), *_deleted(since)]
+    changed = _changed(topic, since).items()
+    return [*(pk for pk, status in changed if status != Resource.Status.APPROVED), *_deleted(since)]
+
+
+def _changed(topic: Topic, since: int) -> dict[int, str]:
+    """Statuses by id. Asked for one topic, a database would read all of its rows rather than the latest stamps."""
+    rows = Resource.objects.filter(stamp__gt=since).values_list("topic", "pk", "status")
+    return {pk: status for topic_id, pk, status in rows if topic_id == topic.pk}

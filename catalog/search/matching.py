@@ -1,8 +1,10 @@
 """Which resources a query's text finds, and how they are scored."""
 
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 
 from tantivy import Occur, Query
 
@@ -16,6 +18,8 @@ from catalog.search.words import stem
 SHORT_QUERY_IDEAS = 4  # up to this many, resources that have them all come first
 ENOUGH_RESULTS = 10  # with fewer that have them all, those that have only some follow
 MAX_SCORED_IDEAS = 32  # a longer query is represented by its rarest words
+MAX_FINDING_HOLDERS = 10_000  # once a long query's rarer words find this many, its commoner ones only help to rank
+MIN_FINDING_IDEAS = 3
 BOOSTS = {"summary": 0.5, "title": 0.3}
 PHRASE_BOOST = 0.5
 
@@ -58,11 +62,11 @@ def match(topic: Topic, index: Snapshot, text: str) -> Match:
         return Match(all_of(required, excluded))
 
     is_short = len(loose) <= SHORT_QUERY_IDEAS
-    loose = loose if is_short else _rarest(index, loose)
+    loose, finding = (loose, loose) if is_short else _rarest(index, loose)
     scores = [query for idea in (*loose, *quoted[:MAX_SCORED_IDEAS]) for query in _scores(idea)]
     stems = frozenset(word for idea in (*loose, *quoted) for word in _stems(idea))
-    present = [_anywhere(idea) for idea in loose]
-    some = all_of([*required, any_of(present)], excluded)
+    present = [_anywhere(idea) for idea in finding]
+    some = all_of([*required, any_of(present)] if present or not required else required, excluded)
     conditions = all_of(required, excluded) if wording.conditions else None
     matched = partial(Match, stems=stems, conditions=conditions, prose=wording.prose)
     if not is_short:
@@ -75,11 +79,13 @@ def match(topic: Topic, index: Snapshot, text: str) -> Match:
     return matched(some, any_of(scores), complete=every)
 
 
-def _rarest(index: Snapshot, ideas: Sequence[Idea]) -> list[Idea]:
-    """The ideas that tell resources apart best, without those that no resource has."""
-    holders = {idea: index.searcher.doc_freq("everything", idea.typed[0]) for idea in ideas}
+def _rarest(index: Snapshot, ideas: Sequence[Idea]) -> tuple[list[Idea], list[Idea]]:
+    """The ideas that rank a long query's results, and those of them that are enough to make a result."""
+    holders = {idea: min(index.searcher.doc_freq("everything", word) for word in idea.typed) for idea in ideas}
     known = [idea for idea in ideas if holders[idea] or idea.aliases or idea.acronyms]
-    return sorted(known, key=holders.__getitem__)[:MAX_SCORED_IDEAS]
+    scored = sorted(known, key=holders.__getitem__)[:MAX_SCORED_IDEAS]
+    affordable = bisect(list(accumulate(holders[idea] for idea in scored)), MAX_FINDING_HOLDERS)
+    return scored, scored[: max(affordable, MIN_FINDING_IDEAS)]
 
 
 def _phrase(field: str, words: Stems) -> Query:

@@ -13,6 +13,7 @@ from catalog.search.matching import Match, all_of, any_of, term
 LEADERS = 100
 EXAMPLES = 5  # the best results, whose other words tell more about what a long query is after
 EXAMPLE_WORDS = 20
+WORDS_WEIGHED = 4  # of the examples' commonest, for each that is kept
 EXAMPLE_SHARPNESS = 4  # an example with half the best score counts for a sixteenth
 FEEDBACK_WEIGHT = 1.0  # beside 1 for the query's own words
 MEANING_WEIGHT = 1.0
@@ -61,8 +62,8 @@ def telling_words(index: Snapshot, examples: Scores, limit: int) -> dict[str, fl
             shares[word] = shares.get(word, 0) + weight * times / len(gist)
     everyone = index.searcher.num_docs
     weights = {
-        word: share * math.log(1 + everyone / holders)
-        for word, share in shares.items()
+        word: shares[word] * math.log(1 + everyone / holders)
+        for word in sorted(shares, key=lambda word: (-shares[word], word))[: WORDS_WEIGHED * limit]
         if (holders := index.searcher.doc_freq("everything", word)) > 1
     }
     return {word: shares[word] for word in sorted(weights, key=lambda word: (-weights[word], word))[:limit]}

@@ -17,10 +17,11 @@ CANDIDATES = 6 * MAX_RELATED  # some of the nearest may have been withdrawn
 
 def related(resource: Resource) -> list[Resource]:
     index = current_index(resource.topic)
-    return _by_meaning(index, resource) or public_resources(_by_shared_words(index, resource))
+    ids = _by_meaning(index, resource) or _by_shared_words(index, resource)
+    return public_resources(ids, resource.topic.categories.all())[:MAX_RELATED]
 
 
-def _by_meaning(index: Snapshot, resource: Resource) -> list[Resource]:
+def _by_meaning(index: Snapshot, resource: Resource) -> list[int]:
     if not settings.KB_SEMANTIC_MODEL:
         return []
     from catalog.search.meaning.vectors import current_vectors
@@ -28,8 +29,8 @@ def _by_meaning(index: Snapshot, resource: Resource) -> list[Resource]:
     vectors = current_vectors(resource.topic, index)
     if not vectors or (vector := vectors.of(resource.pk)) is None:
         return []
-    near = [pk for pk, cosine in vectors.nearest(vector, CANDIDATES).items() if cosine >= MIN_COSINE]
-    return public_resources([pk for pk in near if pk != resource.pk])[:MAX_RELATED]
+    nearest = vectors.nearest(vector, CANDIDATES)
+    return [pk for pk, cosine in nearest.items() if cosine >= MIN_COSINE and pk != resource.pk]
 
 
 def _by_shared_words(index: Snapshot, resource: Resource) -> list[int]:

@@ -1,11 +1,13 @@
 """Showing where a resource matches. Passages are plain text in pieces, so that no markup is ever built here."""
 
 import re
-from collections import defaultdict
+import unicodedata
+from bisect import bisect
 from collections.abc import Collection
-from dataclasses import dataclass
-from functools import cache
-from itertools import islice
+from functools import lru_cache
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from catalog.search.words import STOP_WORDS, stem, words_of
 
@@ -15,11 +17,11 @@ MAX_MARKS = 40  # a long text is read only until this many matches are found
 MAX_MARKED_STEMS = 64
 
 _LETTER = r"(?:[^\W_\u0e00-\u109f\u3005-\ud7a3]|[\u0300-\u036f])"  # of a script that has spaces between words
-_IS_LETTER = re.compile(_LETTER)
+_WORD = re.compile(rf"(?<!{_LETTER}){_LETTER}{{1,64}}|(?!{_LETTER})\w")
+_ACCENTED = re.compile("[\xc0-\u052f\u1e00-\u1fff]")  # the alphabets that have accents
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(NamedTuple):
     text: str
     marked: bool = False
 
@@ -27,25 +29,28 @@ class Piece:
 Passage = list[Piece]
 
 
-@dataclass(frozen=True, slots=True)
-class _Mark:
+class _Mark(NamedTuple):
     start: int
     end: int
     stem: str
 
 
 class Marker:
-    """Stemming a whole book to find one word is slow, so a pattern finds the likely words and only those are stemmed."""
+    """Stemming a whole book to find one word is slow, so only the words that start like a stem are stemmed."""
 
     def __init__(self, stems: Collection[str]) -> None:
         self.stems = frozenset(sorted(set(stems) - STOP_WORDS or stems)[:MAX_MARKED_STEMS])
-        self._likely = re.compile("|".join(map(_pattern, sorted(self.stems, reverse=True))) or "(?!)")
+        self._starts = AhoCorasick(
+            [_start(word) for word in self.stems if word], implementation=Implementation.NoncontiguousNFA
+        )
 
     def whole(self, text: str) -> Passage:
+        text = unicodedata.normalize("NFC", text)
         return _pieces(text, self._marks(text), 0, len(text))
 
     def snippet(self, text: str) -> Passage:
         """The short stretch that holds the most different words of the query, or else the opening."""
+        text = unicodedata.normalize("NFC", text)
         marks = self._marks(text)
         start = _opening(text, _richest(marks).start) if marks and len(text) > SNIPPET_CHARS else 0
         end = start + SNIPPET_CHARS
@@ -56,39 +61,39 @@ class Marker:
         return before + _pieces(text, marks, start, end) + after
 
     def _marks(self, text: str) -> list[_Mark]:
-        lowered = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
-        likely = (_Mark(*word.span(), stem(word[0])) for word in self._likely.finditer(lowered))
-        return list(islice((m for m in likely if m.stem in self.stems and _starts_word(text, m.start)), MAX_MARKS))
+        marks: list[_Mark] = []
+        for _, start, _ in self._starts.find_matches_as_indexes(_plain(text), overlapping=True):
+            word = _WORD.match(text, start)
+            if word and (found := stem(word[0])) in self.stems and not (marks and start < marks[-1].end):
+                marks.append(_Mark(start, word.end(), found))
+                if len(marks) == MAX_MARKS:
+                    break
+        return marks
 
 
 def is_marked(passage: Passage) -> bool:
     return any(piece.marked for piece in passage)
 
 
-def _starts_word(text: str, at: int) -> bool:
-    return not (at and _IS_LETTER.match(text, at - 1) and _IS_LETTER.match(text, at))
+def _start(word: str) -> str:
+    """How all words with this stem begin. Stemming may respell the last two letters: "drying" becomes "dri"."""
+    return word[: min(max(2, len(word) - 2), 6)]
 
 
-def _pattern(word: str) -> str:
-    if not _IS_LETTER.match(word):
-        return re.escape(word)
-    # Stemming may respell a word's last two letters: "drying" becomes "dri".
-    start = word[: min(max(2, len(word) - 2), 6)]
-    return "[\u0300-\u036f]?".join(f"[{letter}{_accented()[letter]}]" for letter in start) + _LETTER + "{0,60}"
+@lru_cache(maxsize=10_000)
+def _plain_letter(char: str) -> str:
+    return "".join(words_of(char))[:1] or char
 
 
-@cache
-def _accented() -> dict[str, str]:
-    forms: dict[str, str] = defaultdict(str)
-    for letter in map(chr, [*range(0xDF, 0x250), *range(0x390, 0x460), *range(0x1EA0, 0x1F00)]):
-        if letter.islower() and (plain := words_of(letter)) and plain[0] != letter:
-            forms[plain[0][0]] += letter
-    return forms
+def _plain(text: str) -> str:
+    """In lower case and without accents, with every character where it was."""
+    return (text if text.isascii() else _ACCENTED.sub(lambda char: _plain_letter(char[0]), text)).lower()
 
 
 def _richest(marks: list[_Mark]) -> _Mark:
     reach = SNIPPET_CHARS - LEAD_IN_CHARS
-    return max(marks, key=lambda first: len({m.stem for m in marks if first.start <= m.start < first.start + reach}))
+    starts, stems = [mark.start for mark in marks], [mark.stem for mark in marks]
+    return marks[max(range(len(marks)), key=lambda at: len(set(stems[at : bisect(starts, starts[at] + reach)])))]
 
 
 def _opening(text: str, at: int) -> int:

@@ -41,7 +41,7 @@ def feed(request: HttpRequest, slug: str) -> HttpResponse:
             unique_id=page,
             description=escape(_plain(resource.synopsis)),  # Django marks a summary as HTML
             author_name=_plain("; ".join(resource.authors)) or None,
-            updateddate=resource.decided_at or resource.found_at,
+            updateddate=resource.decided_at,
             categories=[_plain(category.name) for category in resource.categories],
         )
     return HttpResponse(atom.writeString("utf-8"), atom.content_type)

@@ -89,7 +89,7 @@ def resource(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     public = Resource.objects.public().filter(topic=topic)
     rows = public.select_related("primary_category", "secondary_category").prefetch_related("found_keywords")
     if not (found := rows.filter(pk=pk).first()):
-        if joined := public.filter(copies=pk).first():
+        if joined := public.filter(pk__in=Resource.objects.filter(pk=pk).values("merged_into")).first():
             return redirect("site:resource", slug, joined.pk)  # not for good: a merge can be undone
         raise Http404
     found.topic = topic
@@ -147,6 +147,8 @@ def logo(request: HttpRequest, slug: str) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     """Within a topic, the page keeps the topic's look and offers its search box."""
+    if request.path_info.startswith("/api/"):
+        return JsonResponse({"detail": "Not found."}, status=404)
     within = re.match(r"/topics/([\w-]+)/", request.path_info, re.ASCII)
     topic = Topic.objects.filter(slug=within[1]).first() if within else None
     return render(request, "404.html", {"topic": topic}, status=404)

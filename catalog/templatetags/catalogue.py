@@ -2,12 +2,12 @@
 
 import calendar
 from collections.abc import Sequence
+from html import escape
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from django import template
 from django.urls import reverse
-from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 from catalog.models import Resource, Topic

@@ -1,0 +1,71 @@
+import shutil
+
+import pytest
+
+from catalog import changes, decisions
+from catalog.models import Resource
+from catalog.search import index
+from catalog.search.request import Sort
+from tests.catalog.publishing import publish, results, titles
+from tests.factories import make_resource, make_topic
+
+
+def test_the_very_next_search_shows_an_approval_an_edit_a_withdrawal_and_a_deletion(topic):
+    resource, other = make_resource(topic, "Walnut"), publish(topic, "Elm")
+    assert titles(topic, "walnut") == []
+    decisions.approve(resource, None)
+    assert titles(topic, "walnut") == ["Walnut"]
+    decisions.edit(resource, None, {"title": "Cherry"})
+    assert (titles(topic, "walnut"), titles(topic, "cherry")) == ([], ["Cherry"])
+    decisions.requeue(resource, None)
+    assert results(topic).count == 1
+    changes.delete_resources([other.pk])
+    assert results(topic).count == 0
+
+
+def test_topics_do_not_see_each_others_resources(topic):
+    other = make_topic("birds")
+    assert titles(topic) == []
+    publish(other, "Wren")
+    assert (titles(topic), titles(other)) == ([], ["Wren"])
+
+
+DAMAGE = {
+    "deleted": shutil.rmtree,
+    "a file lost": lambda folder: next(folder.glob("*.idx")).unlink(),
+    "cut off": lambda folder: [path.write_bytes(b"") for path in folder.glob("*.term")],
+    "overwritten": lambda folder: [path.write_bytes(b"x" * path.stat().st_size) for path in folder.glob("*.idx")],
+    "all nonsense": lambda folder: [path.write_bytes(b"[1") for path in folder.iterdir()],
+}
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_index_is_rebuilt(topic, damage, restarted):
+    publish(topic, "Walnut")
+    assert titles(topic, "walnut") == ["Walnut"]
+    DAMAGE[damage](index.folder_of(topic))
+    if restarted:
+        index._snapshots.clear()
+    assert titles(topic, "walnut") == ["Walnut"]
+
+
+def test_a_restored_database_gets_a_new_index(topic):
+    publish(topic, "Walnut")
+    assert titles(topic, "walnut")
+    Resource.objects.update(title="Cherry")
+    changes.start_epoch()
+    assert titles(topic, "cherry") == ["Cherry"]
+
+
+def test_two_web_servers_with_their_own_folders_agree(topic, settings, tmp_path):
+    def answers(server):
+        settings.KB_DATA_DIR = tmp_path / server
+        found = [results(topic, query, sort=sort) for query in ("", "kiln") for sort in Sort.values]
+        return [(each.ids(0, 20), each.facets) for each in found]
+
+    resources = [publish(topic, f"Kiln {number}", categories=["Milling"]) for number in range(6)]
+    before = answers("early")
+    decisions.edit(resources[1], None, {"publisher": ""} | {"language": "en"})
+    decisions.reject(resources[2], None)
+    assert answers("early") == answers("late") != before
