@@ -239,7 +239,9 @@ def _compound_file(streams, title, author):
     chain, directory, data = [0xFFFFFFFD, end], entry("Root Entry", 5, nothing, 1, end, 0), b""
     for number, name in enumerate(sorted(streams, key=lambda name: (len(name), name.upper())), 1):
         sectors = max(8, len(streams[name]) // 512 + 1)
-        directory += entry(name, 2, number + 1 if number < len(streams) else nothing, nothing, len(chain), sectors * 512)
+        directory += entry(
+            name, 2, number + 1 if number < len(streams) else nothing, nothing, len(chain), sectors * 512
+        )
         chain += [*range(len(chain) + 1, len(chain) + sectors), end]
         data += streams[name].ljust(sectors * 512, b"\0")
     header = bytes.fromhex("d0cf11e0a1b11ae1")

@@ -17,6 +17,7 @@ _MAX_KEYWORD_CHARS = 80
 _LANGUAGE_SAMPLE_CHARS = 1500
 _MIN_LANGUAGE_CHARS = 60
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"?#&,]{2,200}")
+_WORD = re.compile(r"[^\W\d_]{3,}")
 _STRONG_SEPARATOR = re.compile(r"[;·•|；\n]| [.–—/] ")
 
 
@@ -78,7 +79,7 @@ def language_of(text: str, declared: str = "") -> str:
     declared = table("language")["codes"].get(declared, declared if re.fullmatch("[a-z]{2}", declared) else "")
     start = max(0, min(len(text) // 4, len(text) - _LANGUAGE_SAMPLE_CHARS))
     sample = text[start : start + _LANGUAGE_SAMPLE_CHARS]
-    if sum(map(str.isalpha, sample)) < _MIN_LANGUAGE_CHARS:
+    if sum(map(len, _WORD.findall(sample))) < _MIN_LANGUAGE_CHARS:
         return declared
     guesses = [code for code, _ in detect_fast(sample, n_results=3)]
     return declared if declared in guesses or not guesses else guesses[0]

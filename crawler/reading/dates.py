@@ -6,6 +6,7 @@ from functools import cache
 
 from crawler.reading.wordlists import pattern, table
 
+_MAX_WORDS_BESIDE_A_DATE = 10
 _EARLIEST_YEAR = 1500
 _CHARS_AFTER_LABEL = 40
 _YEAR = r"(?P<year>(?:1[5-9]|20)\d\d)"
@@ -44,6 +45,13 @@ def without_dates(text: str) -> str:
     for form in _FORMS if _ANY_YEAR.search(text) else ():
         text = form.sub(lambda match: "" if _written(match) else match[0], text)
     return text
+
+
+def is_dateline(line: str) -> bool:
+    """Whether a date is what the line is there to say, and not that of an event in a sentence or a caption."""
+    rest = without_dates(line)
+    is_short = sum(word.isalpha() for word in rest.split()) <= _MAX_WORDS_BESIDE_A_DATE
+    return rest != line and is_short and not pattern("dates", "event").search(line)
 
 
 def date_of(field: str) -> str:

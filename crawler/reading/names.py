@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 from crawler.reading.limits import MAX_AUTHORS, MAX_NAME_CHARS
 from crawler.reading.text import one_line, squeezed
@@ -11,22 +12,27 @@ _MAX_BYLINE_CHARS = 5000
 _MAX_NAME_WORDS = 6
 _CONTACT = re.compile(r"(?<!\S)(?:\S{0,64}@\S+|https?://\S+)")
 _BRACKETED = re.compile(r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]")
-_BETWEEN_NAMES = re.compile(r"[,;·•|&，、]|\s(?:and|AND|und|et|with)\s|^(?:and|AND)\s|\s(?:and|AND)$|\s/\s")
+_BETWEEN_NAMES = re.compile(
+    r"[,;·•|&，、]|\s(?:and|AND|und|et|with|on behalf of)\s|^(?:and|AND)\s|\s(?:and|AND)$|\s/\s"
+)
 _FOOTNOTE_MARK = re.compile(r"[\d*∗⁎†‡§¶#✉⋆☯¹²³⁴⁵⁶⁷⁸⁹]+")
 _NAME_WORD = re.compile(r"(?:(?:[dl]['’]|[ae]l-))?[^\W\d_](?:[^\W\d_]|[-‐‑'’.])*")
+_OF = re.compile(r" (?:of|for|on|at|de|der|des|di|für|voor) |,", re.IGNORECASE)
+_UNLISTED_DEGREE = re.compile(r"[BDFM](?:\.?[A-Z][a-z]{0,3}){1,5}\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}|[A-Z]{1,2}")
 
 
 def people(byline: str) -> list[str]:
     """The people named in a line of print, or none if it is mostly something else, such as an address."""
     parts = _parts(_FOOTNOTE_MARK.sub(",", _without_asides(without_credit(byline))))
-    found = [name for part in parts if (name := _person(part))]
-    if not found or not _person(parts[0]):
-        return []
-    if len(found) * 3 > len(parts) * 2 and not any(map(is_organisation, parts)):
+    names = list(map(_person, parts))
+    if sum(map(bool, names)) > 1:
+        names = [name or _person(part, in_company=True) for name, part in zip(names, parts, strict=True)]
+    found = list(filter(None, names))
+    if found and names[0] and len(found) * 3 > len(parts) * 2 and not any(map(is_organisation, parts)):
         return found
     # "Ann Example, Forester, Sample Institute, New York" names one person.
-    return found[: next(place for place, part in enumerate(parts) if not _person(part))]
+    return list(takewhile(bool, names))
 
 
 def credited(values: Iterable[str]) -> tuple[str, ...]:
@@ -51,6 +57,16 @@ def has_credit(line: str) -> bool:
 
 def is_organisation(name: str) -> bool:
     return bool(pattern("names", "organisation").search(name))
+
+
+def is_organisation_name(text: str) -> bool:
+    """Whether the text is no more than a name such as "Department of Forestry" or "Sample University"."""
+    names = [word for word in text.split() if word.lower() not in words("language", "joining_words")]
+    if not names or not names[0][0].isupper() or any(word.islower() and len(word) > 3 for word in names):
+        return False
+    before_of = _OF.split(text)[0]
+    is_closed_so = pattern("names", "organisation", r"\b(?:{})\W*$").search
+    return bool(is_closed_so(text) or is_closed_so(before_of) or pattern("names", "opens_organisation").match(text))
 
 
 def _credit() -> re.Pattern[str]:
@@ -83,7 +99,8 @@ def _inverted(entry: str) -> str:
 
 def _parts(byline: str) -> list[str]:
     parts = (part.strip(" :") for part in _BETWEEN_NAMES.split(byline))
-    return [part for part in parts if len(part.strip(". ")) > 1 and not _is_degree(part) and not _is_suffix(part)]
+    names = (part for part in parts if len(part.strip(". ")) > 1 and not _is_suffix(part))
+    return [name for name in names if not _is_degree(name) and not _UNLISTED_DEGREE.fullmatch(name)]
 
 
 def _is_degree(text: str) -> bool:
@@ -94,14 +111,17 @@ def _is_suffix(text: str) -> bool:
     return squeezed(text) in words("names", "suffixes")
 
 
-def _person(text: str) -> str:
-    """The name, tidied, if the text has the shape of one person's name."""
+def _person(text: str, *, in_company: bool = False) -> str:
+    """The name, tidied, if the text has the shape of one. Among other names, "In Ho Kim" and "Ann Case" have."""
     name = [word for word in text.split() if word != "."]
     while name and name[0].rstrip(".").lower() in words("names", "titles"):
         del name[0]
-    while len(name) > 2 and (_is_degree(name[-1]) or (len(name[-1]) == 1 and name[-1].islower())):
+    while len(name) > 2 and (
+        (_is_degree(name[-1]) and not text.isupper()) or (len(name[-1]) == 1 and name[-1].islower())
+    ):
         del name[-1]
-    if not 2 <= len(name) <= _MAX_NAME_WORDS or is_organisation(text) or not all(map(_fits_a_name, name)):
+    doubted = [word for word in name if not (in_company and word.lower() in words("names", "seldom_names"))]
+    if not 2 <= len(name) <= _MAX_NAME_WORDS or is_organisation(text) or not all(map(_fits_a_name, doubted)):
         return ""
     if name[-1].islower() or name[0].islower() or all(len(word.rstrip(".")) == 1 for word in name):
         return ""

@@ -8,6 +8,7 @@ from functools import cache
 from canon.publications import PublicationType
 from crawler.reading.bibliography import FRONT_CHARS
 from crawler.reading.document import Document
+from crawler.reading.text import ends_sentence
 from crawler.reading.wordlists import table
 
 _WEIGHTS = {"usual": 1.5, "address": 2, "publisher": 2, "front": 2, "declared": 4, "title": 3}
@@ -49,7 +50,9 @@ def _evidence(document: Document) -> dict[PublicationType, float]:
         "title": document.title,
         "publisher": document.publisher,
         "address": document.url,
-        "front": "\n".join(line for line in opening if len(line) <= _MAX_FRONT_LINE_CHARS),
+        "front": "\n".join(
+            line for line in opening if len(line) <= _MAX_FRONT_LINE_CHARS * (1 if ends_sentence(line) else 3)
+        ),
     }
     scores: dict[PublicationType, float] = {}
     for kind in map(PublicationType, table("types")):
@@ -62,7 +65,7 @@ def _evidence(document: Document) -> dict[PublicationType, float]:
         scores[kind] = sum(_WEIGHTS[place] * min(count, _MAX_SIGNS_COUNTED) for place, count in signs.items())
     if document.doi and document.abstract:
         scores[PublicationType.JOURNAL_ARTICLE] += _WEIGHTS["front"]
-    elif document.abstract and document.pages:
+    elif document.abstract and document.pages and document.type is not PublicationType.REPORT:  # it has no cover
         scores[PublicationType.JOURNAL_ARTICLE] += _WEIGHTS["usual"] + 0.1 * (document.pages <= 40)
     return scores
 

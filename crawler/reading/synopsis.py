@@ -14,11 +14,12 @@ MAX_SENTENCES = 4
 _ENOUGH_CHARS = 600
 _SEARCHED_CHARS = 40_000
 _PARAGRAPH_CHARS = 1500
-_OPENING_SENTENCES = 12
+_OPENING_SENTENCES = 8
 _OTHER_PARAGRAPHS = 3
 _WEIGHED_PARAGRAPHS = 30
 _SENTENCE_WORDS = range(5, 71)
 _MAX_WEIGHT = 3
+_FORMULA_REPEATS = 3
 _FOOTNOTE = re.compile(r" ?\[(?:\d[\d,–\- ]{0,20}|citation needed)\]")
 _NOT_PROSE = re.compile(
     r"[{}|©@\\]|https?://|www\.|doi:|>>>| = |==|\.{4}|\. \. \.|\(\d{4}\)\.|\bpp?\. ?\d|\d\(\d+\)[:,]"
@@ -30,10 +31,11 @@ def synopsis(document: Document, weigh: Callable[[str], float]) -> str:
     """The abstract, or else whole sentences in their order. `weigh` tells how much a text says about the topic."""
     if document.abstract:
         return document.abstract
-    candidates = _candidates(document.prose or document.text, weigh)
+    candidates = _candidates(document.prose or document.text, document.title, weigh)
     if len(candidates) < MIN_SENTENCES:
-        described = list(_whole_sentences(document.description))
-        candidates = list(dict.fromkeys([*candidates, *described]))
+        others = [*_whole_sentences(document.description, document.title), *_lead_in(document)]
+        others += _candidates(document.text, document.title, weigh) if document.prose else []
+        candidates = list(dict.fromkeys([*candidates, *others]))[:MIN_SENTENCES]
     scores = [_score(sentence, place, weigh(sentence)) for place, sentence in enumerate(candidates)]
     chosen: list[int] = []
     for place in sorted(range(len(candidates)), key=lambda place: -scores[place]):
@@ -48,17 +50,17 @@ def synopsis(document: Document, weigh: Callable[[str], float]) -> str:
 
 def _score(sentence: str, place: int, weight: float) -> float:
     """A work's first sentence usually says what it is, and one that leans on another reads badly alone."""
-    earliness = 3 if place == 0 else 1.5 / place
+    earliness = 2 * _MAX_WEIGHT if place == 0 else 1.5 / place
     leans = place > 1 and pattern("synopsis", "leaning", r"(?:{})\b").match(sentence)
     return min(weight, _MAX_WEIGHT) + earliness - 1.5 * bool(leans) - (len(sentence) > 300) - sentence.endswith("?")
 
 
-def _candidates(text: str, weigh: Callable[[str], float]) -> list[str]:
+def _candidates(text: str, title: str, weigh: Callable[[str], float]) -> list[str]:
     """The opening sentences, and those of the few later paragraphs that say most. Splitting all would be dear."""
     paragraphs = _paragraphs(text)
     found: list[str] = []
     for paragraph in paragraphs:
-        found += _whole_sentences(paragraph)
+        found += _whole_sentences(paragraph, title)
         if len(found) >= _OPENING_SENTENCES:
             break
     later = list(paragraphs)
@@ -66,8 +68,17 @@ def _candidates(text: str, weigh: Callable[[str], float]) -> list[str]:
     if sum(weigh(sentence) > 0 for sentence in found) < MAX_SENTENCES:
         weights = [weigh(paragraph) for paragraph in later]
         best = sorted(range(len(later)), key=lambda place: -weights[place])[:_OTHER_PARAGRAPHS]
-        found += [sentence for place in sorted(best) if weights[place] for sentence in _whole_sentences(later[place])]
-    return list(dict.fromkeys(found))
+        for place in sorted(best):
+            found += _whole_sentences(later[place], title) if weights[place] else ()
+    # What a text says again and again is a formula, unless it says nothing else.
+    return [sentence for sentence in dict.fromkeys(found) if text.count(sentence) < _FORMULA_REPEATS] or found[:1]
+
+
+def _lead_in(document: Document) -> Iterator[str]:
+    """The sentence that introduces a list, on a page that is little but the list."""
+    for line in (document.prose or document.text).split("\n", _OTHER_PARAGRAPHS)[:_OTHER_PARAGRAPHS]:
+        if line.endswith(":"):
+            yield from _whole_sentences(line[:-1] + ".", document.title)
 
 
 def _paragraphs(text: str) -> Iterator[str]:
@@ -81,10 +92,11 @@ def _paragraphs(text: str) -> Iterator[str]:
             yield line
 
 
-def _whole_sentences(paragraph: str) -> Iterator[str]:
+def _whole_sentences(paragraph: str, title: str) -> Iterator[str]:
     found = sentences(_FOOTNOTE.sub("", paragraph[:_PARAGRAPH_CHARS]))
     for sentence in found[:-1] if len(paragraph) > _PARAGRAPH_CHARS else found:
-        if _is_whole(sentence) and not _is_aside(sentence) and not pattern("synopsis", "boilerplate").search(sentence):
+        is_about_the_work = not _is_aside(sentence) and not pattern("synopsis", "boilerplate").search(sentence)
+        if is_about_the_work and _is_whole(sentence, title):
             yield _SPACED_OUT.sub("", sentence)
 
 
@@ -92,7 +104,7 @@ def _is_aside(text: str) -> bool:
     return bool(pattern("synopsis", "aside", "(?:{})").match(text))
 
 
-def _is_whole(sentence: str) -> bool:
+def _is_whole(sentence: str, title: str) -> bool:
     opening = sentence.lstrip("\"“‘'¿¡«")[:1]
     if not opening.isalnum() or not ends_sentence(sentence) or word_count(sentence) not in _SENTENCE_WORDS:
         return False
@@ -100,5 +112,6 @@ def _is_whole(sentence: str) -> bool:
     # Titles, names and references have few words in lower case; a name in code, as in "os.path is", may open one.
     is_running_text = sum(not word[0].isupper() and word[0].isalpha() for word in words) >= 0.35 * len(words)
     is_fragment = opening.islower() and words[0].rstrip(",;").isalpha() and words[0].islower()
+    is_fragment = is_fragment and words[0] != title.partition(" ")[0]
     is_balanced = sentence.count("(") == sentence.count(")") and sentence.count("“") == sentence.count("”")
     return is_running_text and is_balanced and not is_fragment and not _NOT_PROSE.search(sentence)

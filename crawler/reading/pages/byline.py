@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from resiliparse.parse.html import ElementNode
 
-from crawler.reading.dates import date_in, without_dates
+from crawler.reading.dates import date_in, is_dateline, without_dates
 from crawler.reading.names import credited, has_credit, is_organisation, people, without_credit
 from crawler.reading.pages.page import Page, text_of
 from crawler.reading.text import ends_sentence, one_line, squeezed
@@ -37,11 +37,13 @@ def authors_of(page: Page, near_title: list[str]) -> tuple[str, ...]:
     return best or credited(_beside_a_date(near_title) or _site_owner(page))
 
 
-def lines_near_title(whole_text: str, title: str) -> list[str]:
+def lines_near_title(page: Page, title: str) -> list[str]:
     """The short lines just under the title and just above it, where a byline would be."""
-    lines = whole_text.split("\n")
+    lines = page.whole_text.split("\n")
     places = [number for number, line in enumerate(lines) if line == title]
-    at = places[-1] if 0 < len(places) < 4 else 0
+    # Menus and trails repeat the title, but only the heading has the text close behind it.
+    followed = (at for at in places if any(map(_is_prose, lines[at + 1 : at + 1 + _LINES_NEAR_TITLE])))
+    at = next(followed, places[-1] if 0 < len(places) < 4 else 0)
     near = [*lines[at + 1 : at + 1 + _LINES_NEAR_TITLE], *lines[max(0, at - 2) : at + 1]]
     return [line for line in near if len(line) <= MAX_BYLINE_CHARS and line != title and not _is_prose(line)]
 
@@ -72,13 +74,13 @@ def _written(near_title: list[str]) -> Iterator[tuple[str, ...]]:
     for line, following in zip(near_title, [*near_title[1:], ""], strict=False):
         if has_credit(line):
             yield credited(_names_in(without_credit(line) or following))
-        elif (by := _BY.search(line)) and date_in(line):
+        elif (by := _BY.search(line)) and is_dateline(line):
             yield credited(_names_in(line[by.end() :]))
 
 
 def _beside_a_date(near_title: list[str]) -> list[str]:
     """With no "by", a name counts only if its line is otherwise a date."""
-    rests = (rest for line in near_title if (rest := without_dates(line)) != line)
+    rests = (without_dates(line) for line in near_title if is_dateline(line))
     return next(filter(None, (people(rest.strip(" ,|•·–—/-")) for rest in rests)), [])
 
 
@@ -107,5 +109,5 @@ def _names_in(byline: str) -> list[str]:
         byline = byline[by.end() :]
     name = one_line(_AFTER_NAME.split(without_credit(byline))[0])
     is_handle = 0 < len(name.split()) <= _MAX_HANDLE_WORDS and not date_in(byline[: len(name) + 10])
-    is_handle = is_handle and not name[0].isdigit() and not pattern("metadata", "not_a_byline").search(name)
+    is_handle = is_handle and name[0].isalpha() and not pattern("metadata", "not_a_byline").search(name)
     return people(name) or ([name] if is_handle or (is_organisation(name) and len(name.split()) < 10) else [])

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import chain, islice
 
-from crawler.reading.dates import date_in, date_of, labelled_date, without_dates
+from resiliparse.parse.html import ElementNode
+
+from crawler.reading.dates import date_in, date_of, is_dateline, labelled_date
 from crawler.reading.pages.byline import MAX_BYLINE_CHARS
 from crawler.reading.pages.page import Page, text_of
 from crawler.reading.wordlists import pattern, table
 
-_MAX_WORDS_BESIDE_A_DATE = 10
+_DATES_COMPARED = 3
 _IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)[/-]([01]\d)[/-]([0-3]\d)\b")
 _UTC_HOUR = re.compile(r"\d{4}-\d\d-\d\d[T ](\d\d):[\d:.]+ ?(?:Z|\+00:?00)")
 _SLASHED = re.compile(r"\b([0-3]?\d)/([01]?\d)/(20\d\d|\d\d)\b")
@@ -20,12 +23,11 @@ _WHOLE_DATE_CHARS = len("2021-08-31")
 def published_of(page: Page, near_title: list[str]) -> str:
     if cited := date_of(page.meta(*table("metadata")["cited_date"])):
         return cited
-    if (in_address := _IN_ADDRESS.search(page.url)) and (found := date_of("-".join(in_address.groups()))):
-        return found
+    in_address = date_of("-".join(match.groups())) if (match := _IN_ADDRESS.search(page.url)) else ""
     names = table("metadata")
     declared = [*map(page.meta, names["date"]), *page.linked("datePublished"), *map(page.meta, names["loose_date"])]
     declared += [*page.linked("dateCreated"), *page.linked("uploadDate")]
-    shown = filter(None, _shown(page, near_title))
+    shown = filter(None, chain([in_address], _shown(page, near_title)))
     if stamp := next((stamp for stamp in declared if stamp and date_of(stamp)), ""):
         return _local(stamp, shown)
     changed = filter(None, [*map(page.meta, names["last_date"]), *page.linked("dateModified")])
@@ -35,10 +37,10 @@ def published_of(page: Page, near_title: list[str]) -> str:
 def _local(stamp: str, shown: Iterator[str]) -> str:
     """A time in UTC can fall on another day where the publisher is, and that is the day that the page shows."""
     day = date_of(stamp)
-    if not (hour := _UTC_HOUR.fullmatch(stamp)) or len(day) < _WHOLE_DATE_CHARS or 8 <= int(hour[1]) < 16:
+    if not (hour := _UTC_HOUR.fullmatch(stamp)) or len(day) < _WHOLE_DATE_CHARS or 8 <= int(hour[1]) < 21:
         return day
     neighbour = (date.fromisoformat(day) + timedelta(days=-1 if int(hour[1]) < 8 else 1)).isoformat()
-    return next((found for found in shown if found in (day, neighbour)), day)
+    return neighbour if neighbour in islice(shown, _DATES_COMPARED) else day
 
 
 def _shown(page: Page, near_title: list[str]) -> Iterator[str]:
@@ -47,19 +49,18 @@ def _shown(page: Page, near_title: list[str]) -> Iterator[str]:
     for element in (element for selector in marked for element in page.shown(selector)):
         stated = next(filter(None, map(element.getattr, ("datetime", "content", "title"))), "")
         yield date_in(stated) or date_in(_unambiguous(text_of(element)[:MAX_BYLINE_CHARS], page))
-    texts = [*near_title, *map(text_of, page.shown(loose))]
+    texts = [*near_title, *(text for element in page.shown(loose) for text in _lines_of(element))]
     lines = [_unambiguous(text, page) for text in texts if len(text) <= MAX_BYLINE_CHARS]
     yield labelled_date("\n".join(lines), "published")
-    yield from sorted((date_in(line) for line in lines if _is_dateline(line)), key=len, reverse=True)
+    yield from sorted((date_in(line) for line in lines if is_dateline(line)), key=len, reverse=True)
     closing = [line for line in page.whole_text[-1500:].split("\n") if len(line) <= MAX_BYLINE_CHARS]
     yield from (labelled_date(_unambiguous("\n".join(closing), page), label) for label in ("published", "updated"))
 
 
-def _is_dateline(line: str) -> bool:
-    """Whether the date is what the line is there to say, and not that of an event in a sentence or a caption."""
-    rest = without_dates(line)
-    words = [word for word in rest.split() if word.isalpha()]
-    return rest != line and len(words) <= _MAX_WORDS_BESIDE_A_DATE and not pattern("dates", "event").search(line)
+def _lines_of(element: ElementNode) -> list[str]:
+    """Its text as one line, and in its parts, since words in neighbouring tags may touch."""
+    whole = text_of(element)
+    return [whole, *map(text_of, element.children)] if len(whole) <= MAX_BYLINE_CHARS else []
 
 
 def _unambiguous(text: str, page: Page) -> str:

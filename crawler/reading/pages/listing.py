@@ -7,7 +7,7 @@ from crawler.reading.pages.page import Page, text_of
 from crawler.reading.text import ends_sentence
 from crawler.reading.wordlists import pattern, table
 
-_MIN_LINKS = 10
+_MIN_LINKS = 6
 _MIN_TEASERS = 4
 _MAX_TEASER_CHARS = 900
 _MIN_PARAGRAPH_CHARS = 80
@@ -22,19 +22,31 @@ def is_listing(page: Page, title: str) -> bool:
         return False
     if page.select(_LIST_CLASSES) or (page.linked_types & _LIST_TYPES and not page.linked("headline")):
         return True
+    content = _without_furniture(page)
+    teasers, share = _teasers(page, content), _linked_share(page, content)
+
+    def has_prose(chars: float) -> bool:
+        return _prose_chars(page, content) - sum(_prose_chars(page, teaser) for teaser in teasers) >= chars
+
+    if _is_named_as_one(page, title):
+        is_table = len(page.select("tr a[href]", content)) > 10 * len(page.select("p, br", content)) + _MIN_LINKS
+        return share > 0.5 or is_table or not has_prose(_AN_ARTICLE_CHARS)
+    if page.meta("article:published_time") or page.linked("headline"):  # what follows a short article is not its own
+        return share > 0.85
+    if len(teasers) >= _MIN_TEASERS:
+        return not has_prose(_AN_ARTICLE_CHARS / 3)
+    if page.select(", ".join(table("pages")["player"]), content):
+        return False
+    contents = page.select(f":is({', '.join(table('pages')['contents'])}) a[href]:not([href*='#'])", content)
+    is_mostly_links = share > 0.55 or (share > 0.15 and len(contents) >= _MIN_TEASERS)
+    return share > 0.85 or (is_mostly_links and not has_prose(_AN_ARTICLE_CHARS))
+
+
+def _without_furniture(page: Page) -> ElementNode:
     for element in page.select(", ".join([*table("pages")["furniture"], "script", "style", "body > header"])):
         if not page.select("h1, main, article", element):
             element.remove()
-    content = content_of(page) or page.tree.body
-    teasers = _teasers(page, content)
-    prose = _prose_chars(page, content) - sum(_prose_chars(page, teaser) for teaser in teasers)
-    if _is_named_as_one(page, title):
-        return prose < _AN_ARTICLE_CHARS or _linked_share(page, content) > 0.5
-    if len(teasers) >= _MIN_TEASERS:
-        return prose < _AN_ARTICLE_CHARS / 3
-    is_shown = page.select(", ".join(table("pages")["player"]), content)
-    share = _linked_share(page, content)
-    return not is_shown and (share > 0.85 or (share > 0.55 and prose < _AN_ARTICLE_CHARS))
+    return content_of(page) or page.tree.body
 
 
 def _is_named_as_one(page: Page, title: str) -> bool:
@@ -66,4 +78,8 @@ def _linked_share(page: Page, content: ElementNode) -> float:
     links = page.select("a[href]", content)
     if len(links) < _MIN_LINKS:
         return 0
-    return sum(len(text_of(link)) for link in links) / max(1, len(" ".join(content.text.split())))
+    return _printed_chars("".join(link.text for link in links)) / max(1, _printed_chars(content.text))
+
+
+def _printed_chars(text: str) -> int:
+    return len(text) - sum(map(text.count, " \n\t\r"))

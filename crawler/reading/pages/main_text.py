@@ -2,11 +2,14 @@
 
 from resiliparse.parse.html import ElementNode
 
-from crawler.reading.pages.page import Page
-from crawler.reading.text import paragraphs
+from crawler.reading.pages.page import Page, text_of
+from crawler.reading.text import ends_sentence, one_line, paragraphs
 from crawler.reading.wordlists import table
 
 _PROSE_CHARS = 40_000
+_MAX_PARAGRAPHS = 120
+_MIN_PARAGRAPHS = 2
+_COMPARED_CHARS = 30
 _MIN_SHARE_OF_TEXT = 0.9
 _MIN_SHARE_KEPT = 0.2
 
@@ -30,11 +33,24 @@ def best_text(page: Page, skimmed: str) -> str:
 
 
 def prose_of(page: Page, text: str) -> str:
-    others = page.select(", ".join(table("pages")["not_prose"]))
-    unwanted = {line for element in others for line in paragraphs(element.text[:_PROSE_CHARS]).split("\n")}
-    unwanted |= {paragraphs(element.text[:_PROSE_CHARS]).replace("\n", " ") for element in others}
-    headings = set(paragraphs("\n".join(heading.text for heading in page.select("h2, h3"))).split("\n"))
-    return "\n".join(line for line in text[:_PROSE_CHARS].split("\n") if line not in unwanted or line in headings)
+    """The opening of the text as the page's own paragraphs, which unlike extracted lines never break at a tag."""
+    selectors = table("pages")
+    aside = ", ".join([*selectors["never_prose"], *selectors["seldom_prose"], *selectors["never_text"]])
+    known = text[:_PROSE_CHARS].replace("\n", "").replace(" ", "")
+    found: list[str] = []
+    for element in page.select("p, h2, h3")[:_MAX_PARAGRAPHS]:
+        line = text_of(element)
+        if line[:_COMPARED_CHARS].replace(" ", "") in known and element.closest(aside) is None:
+            found.append(one_line(element.inner_text) if page.select("br", element) else line)
+    if sum(map(ends_sentence, found)) >= _MIN_PARAGRAPHS or sum(map(len, found)) > len(known) / 2:
+        return "\n".join(found)
+    # The paragraphs are marked in some other way, or are all in lists and tables.
+    unwanted = {
+        line
+        for element in page.select(", ".join(selectors["never_prose"]))[:_MAX_PARAGRAPHS]
+        for line in [text_of(element), *paragraphs(element.text[:_PROSE_CHARS]).split("\n")]
+    }
+    return "\n".join(line for line in text[:_PROSE_CHARS].split("\n") if line not in unwanted)
 
 
 def _is_plainly_marked(page: Page, skimmed: str) -> bool:

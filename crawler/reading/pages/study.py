@@ -25,7 +25,7 @@ _MAX_CHARS_BESIDE_A_VIDEO = 1200
 def study_page(document: Document) -> Document:
     page = Page(document.html, document.url)
     names = table("metadata")
-    near_title = lines_near_title(page.whole_text, document.title)
+    near_title = lines_near_title(page, document.title)
     text = best_text(page, document.text)
     studied = replace(
         document,
@@ -56,7 +56,7 @@ def _abstract(page: Page, text: str) -> str:
     shown = [paragraphs(element.inner_text) for element in marked] if len(marked) <= 3 else []
     shown = [abstract_in(section) or section for section in shown]
     described = [page.meta(name) for name in table("metadata")["description"]] if page.meta("citation_title") else []
-    found = [*declared, *shown, abstract_in(text), *filter(ends_sentence, described)]
+    found = [*declared, *shown, abstract_in(text), abstract_in(page.whole_text), *filter(ends_sentence, described)]
     return next(filter(None, map(tidy_abstract, found)), "")
 
 

@@ -10,10 +10,18 @@ from crawler.reading.wordlists import pattern, table
 _MAX_HEADINGS = 12
 _MAX_SITE_WORDS = 5
 _SEPARATOR = re.compile(r"(\s(?:[-–—|·•»«›‹~/>]|::|--|\|\|)\s|\s?[|｜]\s?)")
+_SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})+\. (?=[^\W\d])")
 _PERMALINK_MARKS = "¶§#🔗 "
 
 
 def title_of(page: Page) -> str:
+    title = _likeliest(page)
+    for number in page.select("h1 > .section-number")[:1]:
+        title = title.removeprefix(text_of(number) + " ")
+    return _SECTION_NUMBER.sub("", title)
+
+
+def _likeliest(page: Page) -> str:
     if cited := real_title(page.meta("citation_title", "bepress_citation_title", "eprints.title")):
         return cited
     window = real_title(page.tree.title or "")
@@ -25,7 +33,7 @@ def title_of(page: Page) -> str:
     if confirmed := _confirmed(lesser, stated, only_at_start=True):
         return confirmed
     titles = [_without_site(title, page, is_window=title == window) for title in stated]
-    if reworded := next((heading for heading in main if any(_alike(heading, title) for title in titles)), ""):
+    if reworded := next((heading for heading in main[:2] if any(_alike(heading, title) for title in titles)), ""):
         return reworded
     titles = [title for title in titles if not pattern("pages", "home").fullmatch(title)]
     return next(iter([*titles, *main, *(lesser if not window else [])]), "") or _without_home(window)
@@ -68,6 +76,8 @@ def _confirmed(headings: list[str], stated: list[str], *, only_at_start: bool = 
 def _alike(heading: str, title: str) -> bool:
     """Whether a title written for search engines is this heading in other words."""
     ours, theirs = (set(re.findall(r"\w{3,}", text.lower())) for text in (heading, title))
+    if squeezed(heading).endswith(squeezed(title)) and len(title) * 2 > len(heading):
+        return True
     return len(ours) >= 3 and len(ours & theirs) * 2 >= min(len(ours), len(theirs)) > 1
 
 

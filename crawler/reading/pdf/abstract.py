@@ -1,7 +1,9 @@
 """Finds the abstract and the author's keywords on the first pages of a PDF."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
 
 from crawler.reading.bibliography import after_label, keywords_in, tidy_abstract
 from crawler.reading.names import is_organisation
@@ -14,15 +16,34 @@ from crawler.reading.wordlists import pattern
 _MIN_UNLABELLED_WORDS = 35
 _MAX_KEYWORD_LINES = 10
 _MAX_TURNS = 2
+_SECTION_NUMBER = re.compile(r"^(?:[\d.]+|I\b|[■▪])[.|) ]*")
 
 
 def labelled_abstract(sheets: Sequence[Sheet], mender: Mender) -> str:
     for label in ("abstract", "summary"):
         for number, sheet in enumerate(sheets):
-            for first in _openings(sheet, label):
-                if abstract := _abstract_from(first, sheets[number:], mender):
+            for first in chain(_openings(sheet, label), _further_down(sheet, label, mender)):
+                if _is_running_text(abstract := _abstract_from(first, sheets[number:], mender)):
                     return abstract
     return ""
+
+
+def _further_down(sheet: Sheet, label: str, mender: Mender) -> Iterator[Line]:
+    """A thesis repeats its title and author under the heading, and a journal may put a translation first."""
+    for heading in (line for line in sheet.lines if after_label(line.text, label) == "" and line.text[0].isupper()):
+        for block in sheet.blocks:
+            if block[0].y > heading.y and block[0].overlaps(heading):
+                if is_opening(block[0]):
+                    return
+                if _is_paragraph(block, mender):
+                    yield block[0]
+                    return
+
+
+def _is_running_text(text: str) -> bool:
+    """Titles, names and addresses have few words in lower case."""
+    words = text.split()
+    return sum(word[0].isupper() for word in words) < 0.6 * len(words)
 
 
 def unlabelled_abstract(sheets: Sequence[Sheet], title: Title, mender: Mender) -> str:
@@ -31,7 +52,7 @@ def unlabelled_abstract(sheets: Sequence[Sheet], title: Title, mender: Mender) -
     for block in sheet.blocks:
         if block[0].y < title.lines[-1].y or not any(line.overlaps(block[0]) for line in title.lines):
             continue
-        if after_label(block[0].text, "opening") == "":
+        if any(is_opening(line) and line.y <= block[0].y and line.overlaps(block[0]) for line in sheet.lines):
             break
         start = next((number for number in range(len(block)) if _is_paragraph(block[number:], mender)), None)
         if start is not None:
@@ -54,6 +75,12 @@ def keywords_on(sheets: Sequence[Sheet], mender: Mender) -> tuple[str, ...]:
     return ()
 
 
+def is_opening(line: Line) -> bool:
+    """Whether the line is the first heading of the work itself, such as "1. Introduction"."""
+    text = _SECTION_NUMBER.sub("", line.text)
+    return after_label(text, "opening") == "" and text[0].isupper()
+
+
 def _openings(sheet: Sheet, label: str) -> Iterator[Line]:
     """The first line of the text under, beside or after each heading of this kind."""
     for line in sheet.lines:
@@ -61,7 +88,10 @@ def _openings(sheet: Sheet, label: str) -> Iterator[Line]:
         if rest is None or (line.text[0].islower() and " " not in line.text[:3]):
             continue
         if rest:
-            yield replace(line, text=rest)
+            # "Abstract Syntax Notation" begins with no heading.
+            heading = line.text.removesuffix(rest).strip()
+            if line.has_lead_in or heading.isupper() or not heading[-1].isalpha() or label == "keywords":
+                yield replace(line, text=rest)
             continue
         beside = [
             other for other in sheet.lines if abs(other.y - line.y) < 3 and 0 < other.left - line.right < 4 * line.size
@@ -134,7 +164,7 @@ def _column(first: Line, sheet: Sheet, *, is_structured: bool = False) -> list[L
 
 def _is_something_new(line: Line, lines: Block, body: Line) -> bool:
     gap, width = line.y - lines[-1].y, body.right - body.left
-    leading = min((b.y - a.y for a, b in zip(lines, lines[1:], strict=False)), default=gap)
+    leading = min((b.y - a.y for a, b in pairwise(lines)), default=gap)
     is_heading = not ends_sentence(line.text) and line.right - line.left < 0.6 * width and gap > 1.25 * leading
     is_wider = line.left < body.left - 3 * body.size or line.right > body.right + 3 * body.size
     return is_heading or gap > 2.3 * leading or (gap > 1.25 * leading and (line.bold != body.bold or is_wider))
@@ -154,7 +184,5 @@ def _continuation(lines: Block, sheets: Sequence[Sheet], page: int) -> tuple[int
 
 
 def _stops(line: Line) -> bool:
-    text = line.text.lstrip("0123456789IVX.|) ") if line.text[:2] not in ("In", "IN") else line.text
-    is_heading = after_label(text, "opening") == "" and text[0].isupper()
     is_small_print = pattern("headings", "small_print", "(?:{})").match(line.text) and not line.text[0].islower()
-    return is_heading or bool(is_small_print) or after_label(line.text, "keywords") is not None
+    return is_opening(line) or bool(is_small_print) or after_label(line.text, "keywords") is not None

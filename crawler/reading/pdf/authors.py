@@ -1,10 +1,11 @@
 """Finds the authors on the first pages of a PDF."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from crawler.reading.bibliography import after_label
-from crawler.reading.names import credited, has_credit, is_organisation, people, without_credit
+from crawler.reading.names import credited, has_credit, is_organisation, is_organisation_name, people, without_credit
 from crawler.reading.pdf.layout import Block, Line, Sheet
 from crawler.reading.pdf.title import COVER_WORDS, Title
 from crawler.reading.text import ends_sentence, squeezed
@@ -14,21 +15,24 @@ _MAX_LINES_TO_BYLINE = 12
 _MAX_ORGANISATION_WORDS = 12
 
 
-def authors_on(sheets: Sequence[Sheet], title: Title, embedded: str) -> tuple[str, ...]:
+def authors_on(sheets: Sequence[Sheet], title: Title, embedded: Sequence[str]) -> tuple[str, ...]:
     """Tries the surest places first. `embedded` often names whoever typed the file, so it must also be printed."""
     sheet = sheets[title.page]
-    stated = credited([embedded])
     printed = squeezed(" ".join(line.text for sheet in sheets for line in sheet.lines))
+    stated = credited(embedded)
+    stated = stated if all(" " in name and squeezed(name.split()[-1]) in printed for name in stated) else ()
     is_cover = sheet.words <= COVER_WORDS
-    places = [
+    places: list[Sequence[str]] = [
         _after_credit(sheet) if is_cover else [],
         _under(title.lines, sheet),
-        stated if all(" " in name and squeezed(name.split()[-1]) in printed for name in stated) else [],
+        stated,
         _after_credit(sheet),
         *(_on_inner_page(inner, title) for inner in sheets[title.page + 1 :] if is_cover),
         _over(title.lines, sheet),
     ]
-    return credited(next(filter(None, places), []))
+    found = credited(next(filter(None, places), []))
+    # A publisher's list knows where each name ends, and has those that the layout hid.
+    return stated if len(stated) > max(1, len(found)) else found
 
 
 def organisation_on(sheets: Sequence[Sheet], title: Title) -> str:
@@ -51,9 +55,10 @@ def _organisation(block: Block) -> str:
     name = next(
         (part.strip() for part in text.replace("|", ",").replace("•", ",").split(",") if is_organisation(part)), ""
     )
-    name = name.removeprefix("the ")
-    lower_case = [word for word in name.split() if len(word) > 3 and word.islower()]
-    is_name = 1 < len(name.split()) <= _MAX_ORGANISATION_WORDS and not lower_case and not any(map(str.isdigit, name))
+    name = name.removeprefix("and ").removeprefix("the ").rstrip("®.")
+    is_in_prose = sum(len(word) > 3 and word.islower() for word in text.split()) > 2
+    is_name = 1 < len(name.split()) <= _MAX_ORGANISATION_WORDS and is_organisation_name(name) and not is_in_prose
+    is_name = is_name and not re.search(r"[\d:]|^(?:Also|Submitted|Masters?|Bachelor|Doctor\w*) ", name)
     return (name.title() if name.isupper() and len(name) > 20 else name) if is_name else ""
 
 
@@ -62,6 +67,7 @@ def _under(title: Block, sheet: Sheet) -> list[str]:
     left, right = min(line.left for line in title), max(line.right for line in title)
     lines = [line for line in sheet.lines if line.y > title[-1].y + 1 and line not in title]
     head = list(takewhile(lambda line: not (line.left < right and line.right > left and _opens_text(line)), lines))
+    head += _in_margin(lines[len(head) :], head)
     near = [line for line in head if line.left < right and line.right > left][:_MAX_LINES_TO_BYLINE]
     bylines = [line for line in near if people(line.unmarked) and not _is_someone_else(line, sheet)]
     if not bylines:
@@ -80,6 +86,13 @@ def _under(title: Block, sheet: Sheet) -> list[str]:
         first = bylines[0]
     alike = [line for line in head if line.y >= first.y - 2 and line.is_sized_like(first) and line.bold == first.bold]
     return list(_names([line for line in alike if not _is_someone_else(line, sheet)], first))
+
+
+def _in_margin(rest: Sequence[Line], head: Sequence[Line]) -> list[Line]:
+    """Some journals list the authors down the margin, beside the abstract."""
+    if not rest or any(people(line.unmarked) and line.right > rest[0].left for line in head):
+        return []
+    return list(takewhile(lambda line: not _opens_text(line), (line for line in rest if line.right < rest[0].left)))
 
 
 def _could_be_subtitle(line: Line, title: Block) -> bool:

@@ -14,7 +14,8 @@ _MARGIN = 0.1  # of the page's height
 _MAX_DATELINE_WORDS = 8
 _MAX_JOURNAL_WORDS = 12
 _CITATION = re.compile(
-    r"(?:^|[|/] )(?:\d+ )?(?P<journal>[^\W\d][^\d|@/]{2,90}?)[\s,.|●•]*(?:\(?(?:19|20)\d\d\)?[^\d]{1,14}\d|\d+\W{1,3}\d|vol(?:ume|\.)? ?\d)",
+    r"(?:^|[|/] )(?:\d+ )?(?P<journal>[^\W\d][^\d|@/]{2,90}?)[\s,.|●•]*"
+    r"(?:\(?(?:19|20)\d\d\)?[^\d]{1,14}\d|\d+\W{1,3}\d|vol(?:ume|\.)? ?\d)",
     re.IGNORECASE,
 )
 _BROKEN_DOI = re.compile(r"(10\.\d{4,9}/(?:\S*[-./_])?)\n(?=[a-z\d])")
@@ -68,9 +69,12 @@ def journal_on(sheets: Sequence[Sheet], title: Title) -> str:
 def _could_be_journal(name: str, title: Title) -> bool:
     is_other = (
         pattern("headings", "not_a_journal").search(name)
+        or len(name) < 4
         or date_in(f"{name} 2000")
         or squeezed(name) in squeezed(title.text)
     )
+    is_prose = sum(len(word) > 3 and word.islower() for word in name.split()) > 2 or ":" in name or "," in name[:-2]
+    is_other = is_other or is_prose or pattern("headings", "statement").search(name)
     return not is_other and name[0].isupper() and len(name.split()) <= _MAX_JOURNAL_WORDS
 
 

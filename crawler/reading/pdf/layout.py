@@ -1,15 +1,17 @@
 """A page of a PDF as lines and blocks of type, each with its size and place."""
 
 import math
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from ctypes import addressof, c_double, create_string_buffer
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import pairwise
 
 import pypdfium2.raw as pdfium
 
-from crawler.reading.pdf.prose import LINE_END_HYPHENS, Mender, legible
+from crawler.reading.pdf.prose import LINE_END_HYPHENS, TEX_LIGATURES, Mender, legible
 
 _MAX_CHARS = 15_000
 _MAX_LINES = 400
@@ -17,7 +19,7 @@ _MAX_LINES = 400
 _SPACE = 0.17
 _GUTTER = 1.1
 _MAX_LEADING = 1.75
-_BOLD_NAMES = (b"bold", b"black", b"heavy", b"demi", b"cmbx", b"-medi", b".b", b"-b")
+_BOLD = re.compile(rb"bold|black|heavy|demi|cmbx|sfbx|-medi|[.-]b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,8 @@ class Line:
     right: float
     y: float
     unmarked: str = ""  # with a comma in place of each superscript, which in a byline points to an address
+    face: bytes = b""  # the font of its first word
+    has_lead_in: bool = False  # the second word is in another font
 
     def overlaps(self, other: "Line") -> bool:
         return self.left < other.right and other.left < self.right
@@ -67,18 +71,18 @@ def sheet_of(textpage: object, box: tuple[float, float, float, float], rotation:
     width, height = (top - bottom, right - left) if rotation in (90, 270) else (right - left, top - bottom)
     words = (word for word in _words(textpage, box, rotation) if 0 <= word.y <= height and word.left < width)
     lines = sorted(map(_line, _rejoined(_runs(words)[:_MAX_LINES])), key=lambda line: (round(line.y), line.left))
-    lines = [line for line in lines if line.text]
+    lines = [line for line in lines if line.text and not (line.text.isdigit() and line.right < 0.12 * width)]
     return Sheet(width, height, lines, _blocks(lines))
 
 
 def _words(textpage: object, box: tuple[float, float, float, float], rotation: int) -> Iterator[Line]:
     """Each word, or part of one in a single style. A word that follows a space begins with one."""
     x, y, edges = c_double(), c_double(), pdfium.FS_RECTF()
-    styles: dict[int, tuple[float, bool]] = {}
+    styles: dict[int, tuple[float, bytes]] = {}
     for first, last, owner, text in _spans(textpage):
         if owner not in styles:
             styles[owner] = _style(textpage, first, rotation)
-        size, bold = styles[owner]
+        size, face = styles[owner]
         if size > 2:
             pdfium.FPDFText_GetCharOrigin(textpage, first, x, y)
             pdfium.FPDFText_GetLooseCharBox(textpage, last, edges)
@@ -88,7 +92,7 @@ def _words(textpage: object, box: tuple[float, float, float, float], rotation: i
                 180: (box[2] - x.value, y.value - box[1], box[2] - edges.left),
                 270: (box[3] - y.value, box[2] - x.value, box[3] - edges.bottom),
             }[rotation]
-            yield Line(text, size, bold, start, max(start, end), baseline)
+            yield Line(text, size, bool(_BOLD.search(face)), start, max(start, end), baseline, face=face)
 
 
 def _spans(textpage: object) -> Iterator[tuple[int, int, int, str]]:
@@ -97,6 +101,7 @@ def _spans(textpage: object) -> Iterator[tuple[int, int, int, str]]:
     count = min(pdfium.FPDFText_CountChars(textpage), _MAX_CHARS)
     for index in range(count):
         character = chr(min(pdfium.FPDFText_GetUnicode(textpage, index), 0x10FFFF))
+        character = TEX_LIGATURES.get(character, character)
         handle = None if character.isspace() else pdfium.FPDFText_GetTextObject(textpage, index)
         current = addressof(handle.contents) if handle else 0
         if text and (current != owner or text[-1] in LINE_END_HYPHENS):
@@ -112,15 +117,15 @@ def _spans(textpage: object) -> Iterator[tuple[int, int, int, str]]:
         yield first, count - 1, owner, gap + text
 
 
-def _style(textpage: object, index: int, rotation: int) -> tuple[float, bool]:
-    """The size as printed, which is 0 for slanted stamps and sideways notes, and whether the face is bold."""
+def _style(textpage: object, index: int, rotation: int) -> tuple[float, bytes]:
+    """The size as printed, which is 0 for slanted stamps and sideways notes, and the name of the font."""
     matrix, name = pdfium.FS_MATRIX(), create_string_buffer(128)
     pdfium.FPDFText_GetMatrix(textpage, index, matrix)
     pdfium.FPDFText_GetFontInfo(textpage, index, name, len(name), None)
     slant = (math.degrees(math.atan2(matrix.b, matrix.a)) - rotation + 180) % 360 - 180
     height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
     size = abs(pdfium.FPDFText_GetFontSize(textpage, index)) * height if abs(slant) < 5 else 0
-    return round(size, 1), any(mark in name.value.lower() for mark in _BOLD_NAMES)
+    return round(size, 1), name.value
 
 
 def _runs(words: Iterator[Line]) -> list[list[Line]]:
@@ -168,16 +173,21 @@ def _line(words: list[Line]) -> Line:
     # Small capitals are drawn in two sizes, of which the larger is the size of the line.
     level = [word for word in words if abs(word.y - main.y) < 0.5 and word.text.isupper()]
     size = max(word.size for word in level) if main.text.isupper() else main.size
+    gaps = sorted(word.left - before.right for before, word in pairwise(words) if word.text[0] == " ")
+    # Names side by side may be parted by no more than a double space.
+    wide = min(_GUTTER * size, max(0.5 * size, 2 * gaps[len(gaps) // 3])) if gaps else _GUTTER * size
     text = unmarked = ""
     for before, word in zip([words[0], *words], words, strict=False):
         piece = " " + word.text if word.left - before.right > _SPACE * size else word.text
         text += piece
         is_raised = word.size < 0.9 * size and word.y < main.y - 0.12 * size
-        is_apart = word.left - before.right > _GUTTER * size
+        is_raised = is_raised or word.size < 0.58 * size  # such as the letters on an ORCID badge
+        is_apart = word.left - before.right > wide
         unmarked += "," if is_raised else "," + piece if is_apart else piece
     bold = sum(len(word.text) for word in words if word.bold) * 2 > len(text)
-    line = Line(legible(text), size, bold, words[0].left, words[-1].right, main.y)
-    return replace(line, unmarked=unicodedata.normalize("NFKC", legible(unmarked)))
+    has_lead_in = any((word.face, word.size) != (words[0].face, words[0].size) for word in words[1:3])
+    unmarked = unicodedata.normalize("NFKC", legible(unmarked))
+    return Line(legible(text), size, bold, words[0].left, words[-1].right, main.y, unmarked, words[0].face, has_lead_in)
 
 
 def _blocks(lines: Sequence[Line]) -> list[Block]:

@@ -11,11 +11,15 @@ from crawler.reading.text import ends_sentence, one_line
 # What pdfium gives for a hyphen that ends a line, and the soft hyphen.
 LINE_END_HYPHENS = "\x02\ufffe\xad"
 
+# TeX's older fonts name no characters, so their ligatures arrive as control codes.
+TEX_LIGATURES = dict(zip("\x1b\x1c\x1d\x1e\x1f", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
+
 _EDGE_LINES = 3
 _MIN_REPEATS = 3
 _VOCABULARY_CHARS = 200_000
 _MIN_COLUMN_CHARS = 30
 _HYPHEN_MARK = re.compile("[\x02\ufffe]")
+_TEX_LIGATURE = re.compile("[\x1b-\x1f]")
 _LIGATURE = re.compile("[\ufb00-\ufb06\U0001d400-\U0001d7ff]")
 _ACCENTS = {"´": "\u0301", "`": "\u0300", "¨": "\u0308", "˜": "\u0303", "ˆ": "\u0302", "ˇ": "\u030c", "˚": "\u030a"}
 _LOOSE_ACCENT = re.compile("([´¨˜ˆˇ˚])([aeiouyıncszrAEIOUCSZ])|(`)(?<=[a-z]`)([aeiou])")
@@ -41,7 +45,8 @@ def _accented(match: re.Match[str]) -> str:
 
 
 def printed_lines(page: str) -> list[str]:
-    return list(filter(None, map(legible, _HYPHEN_MARK.sub("-\n", page).splitlines())))
+    page = _TEX_LIGATURE.sub(lambda match: TEX_LIGATURES[match[0]], _HYPHEN_MARK.sub("-\n", page))
+    return list(filter(None, map(legible, page.splitlines())))
 
 
 class Mender:

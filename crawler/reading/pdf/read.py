@@ -1,5 +1,6 @@
 """Reads a PDF. pdfium is not thread-safe, so this runs only in the child process."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from ctypes import byref, c_int, create_string_buffer
@@ -10,20 +11,21 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from canon.publications import PublicationType
-from crawler.reading.bibliography import after_label, doi_in, keywords_in
+from crawler.reading.bibliography import after_label, keywords_in
 from crawler.reading.dates import date_of
 from crawler.reading.document import Document, Source, Unreadable, UnsupportedFormat
 from crawler.reading.limits import MAX_LINKS, MAX_PDF_PAGES, MAX_TEXT_CHARS
 from crawler.reading.links import gathered, written_out
 from crawler.reading.names import credited, people
-from crawler.reading.pdf.abstract import keywords_on, labelled_abstract, unlabelled_abstract
+from crawler.reading.pdf.abstract import is_opening, keywords_on, labelled_abstract, unlabelled_abstract
 from crawler.reading.pdf.authors import authors_on, organisation_on
 from crawler.reading.pdf.imprint import doi_on, journal_on, published_on
 from crawler.reading.pdf.layout import Sheet, sheet_of
+from crawler.reading.pdf.properties import Properties, properties_of
 from crawler.reading.pdf.prose import Mender, printed_lines, reflowed
 from crawler.reading.pdf.title import COVER_WORDS, Title, title_on
-from crawler.reading.text import one_line, paragraphs, squeezed
-from crawler.reading.titles import real_title, title_from_outside
+from crawler.reading.text import paragraphs, squeezed
+from crawler.reading.titles import title_from_outside
 
 _FRONT_PAGES = 2
 _FRONT_PAGES_BEHIND_A_COVER = 4
@@ -31,6 +33,8 @@ _LAST_PAGE_FOR_ABSTRACT = 12
 _MAX_SLIDE_WORDS = 120
 _MIN_LETTERS_A_PAGE = 5
 _MAX_URI_BYTES = 4096
+_SAMPLE_CHARS = 20_000
+_DINGBAT = re.compile("[\u2460-\u27bf\ufffd]")
 
 
 def read_pdf(source: Source) -> Document:
@@ -40,41 +44,51 @@ def read_pdf(source: Source) -> Document:
         text = paragraphs(reflowed(pages, mender))
         _insist_on_text(text, len(pages), source.body)
         sheets = [_sheet(pdf[number]) for number in _front_pages(pages)]
-        embedded = {key: one_line(value) for key, value in _properties(pdf).items()}
+        embedded = properties_of(pdf, source.body)
         count = len(pdf)
-    is_slides = sheets[0].width > 1.2 * sheets[0].height and len(text.split()) < _MAX_SLIDE_WORDS * len(pages)
     document = Document(
         url=source.url,
         format="pdf",
-        title=real_title(embedded.get("Title", "")) or title_from_outside(source, text),
+        title=embedded.title or title_from_outside(source, text),
         text=text,
         links=gathered([*targets, *written_out(text)], source.url),
         pages=count,
-        type=PublicationType.PRESENTATION if is_slides and count > 1 else PublicationType.OTHER,
+        type=_form(sheets, words_a_page=text.count(" ") / len(pages)),
         notes=(f"Only the first {len(pages):,} of its {count:,} pages were read.",) if len(pages) < count else (),
     )
     return _with_bibliography(document, sheets, embedded, mender)
 
 
-def _with_bibliography(document: Document, sheets: list[Sheet], embedded: dict[str, str], mender: Mender) -> Document:
-    title = title_on(sheets, real_title(embedded.get("Title", "")), mender)
-    typist = embedded.get("Author", "")
+def _form(sheets: Sequence[Sheet], words_a_page: float) -> PublicationType:
+    """What the look of the pages suggests."""
+    if len(sheets) < 2:
+        return PublicationType.OTHER
+    if words_a_page < _MAX_SLIDE_WORDS and all(sheet.width > 1.2 * sheet.height for sheet in sheets):
+        return PublicationType.PRESENTATION
+    return PublicationType.REPORT if sheets[0].words <= COVER_WORDS else PublicationType.OTHER
+
+
+def _with_bibliography(document: Document, sheets: list[Sheet], embedded: Properties, mender: Mender) -> Document:
+    title = title_on(sheets, embedded.title, mender)
     document = replace(
         document,
-        authors=credited(people(typist)),
-        published=published_on(sheets, title) or date_of(embedded.get("CreationDate", ""))[:4],
+        authors=credited(name for author in embedded.authors for name in people(author)),
+        published=published_on(sheets, title) or date_of(embedded.created)[:4],
         abstract=labelled_abstract(sheets, mender),
-        author_keywords=keywords_on(sheets, mender) or keywords_in([embedded.get("Keywords", "")]),
-        doi=doi_on(sheets) or doi_in(embedded.get("Subject", "")),
+        author_keywords=keywords_on(sheets, mender) or keywords_in([embedded.keywords]),
+        doi=embedded.doi or doi_on(sheets),
+        publisher=embedded.journal,
     )
     if title is None:
         return document
-    authors, journal = authors_on(sheets, title, typist), journal_on(sheets, title)
-    is_paper = bool(authors) and bool(document.doi or journal or document.author_keywords)
-    issuer = "" if is_paper and sheets[title.page].words > COVER_WORDS else organisation_on(sheets, title)
+    authors, journal = authors_on(sheets, title, embedded.authors), embedded.journal or journal_on(sheets, title)
+    is_cover = sheets[title.page].words <= COVER_WORDS
+    is_introduced = not is_cover and any(is_opening(line) for line in sheets[title.page].lines)
+    is_paper = bool(document.doi or (authors and (journal or document.author_keywords or is_introduced)))
+    issuer = "" if (is_paper or (authors and document.abstract)) and not is_cover else organisation_on(sheets, title)
     return replace(
         document,
-        title=document.title if _outranks(embedded.get("Title", ""), title, sheets) else title.text,
+        title=document.title if _outranks(embedded.title, title, sheets) else title.text,
         authors=authors or credited([issuer]) or document.authors,
         abstract=document.abstract or (unlabelled_abstract(sheets, title, mender) if is_paper else ""),
         publisher=journal or issuer,
@@ -85,7 +99,7 @@ def _outranks(embedded: str, title: Title, sheets: Sequence[Sheet]) -> bool:
     """Whether the embedded title is the better guess, since nothing on the page is set apart as a title."""
     lines = sheets[title.page].lines
     is_plain = all(line.size >= title.lines[0].size and line.bold == title.lines[0].bold for line in lines)
-    return bool(real_title(embedded)) and is_plain and squeezed(embedded) != squeezed(title.text)
+    return bool(embedded) and is_plain and squeezed(embedded) != squeezed(title.text)
 
 
 def _opened(body: bytes) -> Any:
@@ -102,8 +116,9 @@ def _is_cut_short(body: bytes) -> bool:
 
 
 def _insist_on_text(text: str, pages: int, body: bytes) -> None:
-    letters = sum(map(str.isalnum, text[:100_000]))
-    if letters < _MIN_LETTERS_A_PAGE * pages:
+    if len(_DINGBAT.findall(text, 0, _SAMPLE_CHARS)) > len(text[:_SAMPLE_CHARS]) / 3:
+        raise UnsupportedFormat("The PDF's text is scrambled by its fonts, and would need OCR.")
+    if sum(map(str.isalnum, text[:_SAMPLE_CHARS])) < _MIN_LETTERS_A_PAGE * pages:
         scanned = "The PDF has no text. It is probably a scan, and would need OCR."
         raise UnsupportedFormat("The PDF is cut short." if _is_cut_short(body) else scanned)
 
@@ -153,10 +168,3 @@ def _front_pages(pages: Sequence[Sequence[str]]) -> list[int]:
 def _sheet(page: Any) -> Sheet:
     with closing(page), closing(page.get_textpage()) as textpage:
         return sheet_of(textpage.raw, page.get_bbox(), page.get_rotation())
-
-
-def _properties(pdf: Any) -> dict[str, str]:
-    try:
-        return dict(pdf.get_metadata_dict(skip_empty=True))
-    except UnicodeDecodeError:
-        return {}

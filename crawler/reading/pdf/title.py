@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from crawler.reading.bibliography import after_label
 from crawler.reading.dates import date_in
 from crawler.reading.limits import MAX_TITLE_CHARS
-from crawler.reading.names import has_credit, is_organisation, people
+from crawler.reading.names import has_credit, is_organisation, is_organisation_name, people
 from crawler.reading.pdf.layout import Block, Line, Sheet, text_of
 from crawler.reading.pdf.prose import Mender
 from crawler.reading.text import ends_sentence, squeezed, word_count
@@ -17,6 +18,7 @@ from crawler.reading.wordlists import pattern, words
 COVER_WORDS = 120
 
 _MAX_LINES = 9
+_MAX_ORGANISATION_WORDS = 10
 _MIN_STANDING = 0.95
 _SERIES_NUMBER = re.compile(r"\b(?:vol(?:ume)?|issue|no|number|issn|isbn|doi|pp)\b\W{0,2}\d|@|www\.|https?:", re.I)
 
@@ -92,6 +94,8 @@ def _score(block: Block, text: str, sheet: Sheet, others: Sequence[Sheet], embed
     count, key, is_cover = word_count(text), squeezed(text), sheet.words <= COVER_WORDS
     under = [line for line, _ in zip(sheet.below(block[-1]), range(3), strict=False)]
     is_periodical = count <= 10 and pattern("headings", "periodical").search(text)
+    is_periodical = is_periodical and not (under and people(under[0].unmarked) and count > 4)
+    is_largest = is_cover and block[0].size > 1.4 * _body_size(sheet)
     signs = [
         (1.05, block[0].bold),
         (1.6, count > 2 and key == squeezed(embedded) and not is_periodical),
@@ -100,12 +104,21 @@ def _score(block: Block, text: str, sheet: Sheet, others: Sequence[Sheet], embed
         (0.9 if is_cover else 0.65, count == 2),
         (0.85, count == 3 and not is_cover),
         (0.5, is_periodical),
+        (0.5, block[0].unmarked.startswith(",") or sum(is_organisation(line.text) for line in block) > 1),
+        (1.35, is_cover and count <= 2 and any(has_credit(line.text) for line in under[:1])),
+        (0.4, pattern("headings", "statement").search(text) or after_label(text, "abstract")),
+        (1.1, is_cover and text.isupper() and block[0].size == _body_size(sheet)),
         (0.5, _SERIES_NUMBER.search(text)),
         (0.55, _is_an_organisation(text)),
         (
             0.6,
             has_credit(text)
-            or (people(block[0].unmarked) and not block[0].text.isupper() and "," in block[0].unmarked),
+            or (
+                people(block[0].unmarked)
+                and not block[0].text.isupper()
+                and "," in block[0].unmarked
+                and not is_largest
+            ),
         ),
         (0.75, len(block) > 2 and ends_sentence(text) and ". " in text),
         (0.7, not is_cover and block[0].y > 0.55 * sheet.height),
@@ -120,13 +133,7 @@ def _score(block: Block, text: str, sheet: Sheet, others: Sequence[Sheet], embed
 
 def _is_an_organisation(text: str) -> bool:
     """Whether the text is no more than a name such as "Department of Forestry" or "Sample University"."""
-    names = [word for word in text.split() if word.lower() not in words("language", "joining_words")]
-    if not is_organisation(text) or len(names) > 7 or ":" in text or any(word.islower() for word in names):
-        return False
-    return is_organisation(names[-1]) or bool(
-        re.search(r"(\w+) (?:of|for) ", text, re.I)
-        and is_organisation(re.split(r" (?:of|for) ", text, flags=re.I)[0].split()[-1])
-    )
+    return len(text.split()) <= _MAX_ORGANISATION_WORDS and ":" not in text and is_organisation_name(text)
 
 
 def _is_masthead(key: str, block: Block, sheets: Sequence[Sheet]) -> bool:
