@@ -1,9 +1,11 @@
 """Deletes a topic a little at a time, so that the other topics' crawls and moderators are not held up."""
 
+import shutil
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from django.conf import settings
 from django.db.models import CASCADE, ManyToOneRel, QuerySet
 
 from catalog.changes import delete_resources
@@ -36,6 +38,7 @@ def delete_topic(topic: Topic, progress: Callable[[int, int], None] = lambda don
     for relation in Topic._meta.get_fields(include_hidden=True):
         if isinstance(relation, ManyToOneRel) and relation.one_to_many and relation.on_delete is CASCADE:
             _delete(relation.field.model._default_manager.filter(**{relation.field.name: topic}))
+    shutil.rmtree(settings.KB_DATA_DIR / "archive" / topic.slug, ignore_errors=True)
     topic.delete()
 
 

@@ -83,8 +83,9 @@ def start(
     for number, file in enumerate(files):
         file.seek(0)
         for _ in range(file.size // PIECE_BYTES + 1):
+            report(job, 0)
             job.pieces.create(file=number, name=file.name or "", content=file.read(PIECE_BYTES))
-    _queue(_own(job), attempt=0)
+    _queue(_own(job), attempt=0, note="")
     job.refresh_from_db()
     return job
 
@@ -121,10 +122,9 @@ def files_of(job: Job) -> Iterator[Upload]:
 
 def report(job: Job, done: int, total: int | None = None, note: str = "") -> None:
     """Say how far it has got, as often as you like. This is also where a job that has been stopped ends."""
-    if job.note and timezone.now() < job.seen_at + REPORT_GAP:
-        return
-    job.seen_at, job.note = timezone.now(), note or "Working"
-    if not _own(job).update(done=done, total=total, note=job.note, seen_at=job.seen_at):
+    is_due = not job.note or timezone.now() >= job.seen_at + REPORT_GAP
+    job.done, job.total, job.note = done, total, note or "Working"
+    if is_due and not _show_life(job):
         raise JobFailed("It was stopped.")
 
 
@@ -172,6 +172,12 @@ def _own(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
 
 
+def _show_life(job: Job) -> bool:
+    """False if the job is no longer this worker's."""
+    job.seen_at = timezone.now()
+    return bool(_own(job).update(done=job.done, total=job.total, note=job.note, seen_at=job.seen_at))
+
+
 def _queue(jobs: QuerySet[Job], **fields: Any) -> None:
     for pk in list(jobs.values_list("pk", flat=True)):
         if jobs.filter(pk=pk).update(state=Job.State.WAITING, seen_at=timezone.now(), **fields):
@@ -197,7 +203,7 @@ def _heartbeat(job: Job) -> Iterator[None]:
     def beat() -> None:
         while not ended.wait(HEARTBEAT_SECONDS):
             with suppress(DatabaseError):  # the next beat will do
-                _own(job).update(seen_at=timezone.now())
+                _show_life(job)
             connection.close()
 
     thread = threading.Thread(target=beat, daemon=True)

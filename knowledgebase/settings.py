@@ -80,7 +80,7 @@ INSTALLED_APPS = [
     "knowledgebase",
     "crawler",
     "catalog",
-    "django.contrib.admin",
+    "knowledgebase.admin_config.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

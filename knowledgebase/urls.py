@@ -4,9 +4,6 @@ from django.urls import include, path
 from crawler.suggesting.page import suggest_a_link
 from knowledgebase import first_account
 
-admin.site.site_header = admin.site.site_title = "knowledgebase"
-admin.site.index_title = "Administration"
-
 urlpatterns = [
     path("admin/first-account/<token>/", first_account.page, name="first-account"),
     path("admin/", include("crawler.curating.urls")),

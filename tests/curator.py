@@ -21,7 +21,7 @@ class Curator:
     def open(self, name, *more):
         return self._arrive(self.client.get(self.url(name, *more)), self.url(name, *more))
 
-    def send(self, name, *more, **data):
+    def send(self, name, /, *more, **data):
         """Post a form, let the workers do what it asked for, and give the text of the page that it ends on."""
         reply = self.client.post(self.url(name, *more), data)
         self._run_tasks()

@@ -51,7 +51,10 @@ def category_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         return _save(request, form)
     counts = dict(topic.resources.public().order_by().values_list("primary_category").annotate(Count("pk")))
     return show(
-        *(request, topic, "curate/categories.html", "Categories"),
+        request,
+        topic,
+        "curate/categories.html",
+        "Categories",
         form=form,
         categories=[(category, counts.get(category.pk, 0)) for category in categories],
         outcome=finished_job(request, topic, dissolve),

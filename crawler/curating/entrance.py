@@ -63,7 +63,10 @@ def new_topic(request: HttpRequest) -> HttpResponse:
         return redirect(jobs.start(None, load_topic_file, "Loading a topic", user=request.user, files=files, back=back))
     taken = set(Topic.objects.values_list("slug", flat=True))
     return show(
-        *(request, None, "curate/new.html", "Start a topic"),
+        request,
+        None,
+        "curate/new.html",
+        "Start a topic",
         form=form,
         file_form=file_form,
         shipped=[topic for topic in shipped_topics().values() if topic.slug not in taken],

@@ -42,7 +42,9 @@ def import_page(request: HttpRequest, topic: Topic) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["file"]
         job = jobs.start(
-            *(topic, load_resources, f"Importing {file.name}"),
+            topic,
+            load_resources,
+            f"Importing {file.name}",
             user=request.user,
             files=[file],
             shown_at=request.path,
@@ -50,7 +52,10 @@ def import_page(request: HttpRequest, topic: Topic) -> HttpResponse:
         )
         return redirect(job)
     return show(
-        *(request, topic, "curate/import.html", "Import resources"),
+        request,
+        topic,
+        "curate/import.html",
+        "Import resources",
         form=form,
         outcome=finished_job(request, topic, load_resources),
         guide=guide(topic, "curate:seeds"),

@@ -61,7 +61,9 @@ def keyword_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     form = KeywordsForm(request.POST or None, request.FILES or None, initial={"role": role.value})
     if form.is_valid():
         job = jobs.start(
-            *(topic, add_listed, "Adding keywords"),
+            topic,
+            add_listed,
+            "Adding keywords",
             user=request.user,
             files=form.lists(),
             shown_at=request.path,
@@ -71,7 +73,10 @@ def keyword_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     outcome = finished_job(request, topic, add_listed)
     keywords = topic.keywords.exclude(role=Role.EXCLUDE.value).order_by("role", "text")
     return show(
-        *(request, topic, "curate/keywords.html", "Keywords"),
+        request,
+        topic,
+        "curate/keywords.html",
+        "Keywords",
         form=form,
         outcome=outcome,
         offer=outcome and outcome.result["changed"] and _offer_to_refetch(topic),

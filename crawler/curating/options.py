@@ -69,7 +69,9 @@ def settings_page(request: HttpRequest, topic: Topic) -> HttpResponse:
         return redirect(request.path)
     if file_form.is_valid():
         job = jobs.start(
-            *(topic, load_topic_file, "Loading the topic file"),
+            topic,
+            load_topic_file,
+            "Loading the topic file",
             user=request.user,
             files=[file_form.cleaned_data["file"]],
             back=request.path,

@@ -12,7 +12,6 @@ from catalog.exchange.rows import Unreadable
 from catalog.keywords import add_keywords
 from catalog.models import Topic
 from crawler import jobs
-from crawler.curating.guide import guide
 from crawler.curating.keywords import ROLES, tell_changed
 from crawler.curating.pages import address, finished_job, show, ticked, topic_page
 from crawler.curating.pasting import PasteField
@@ -52,7 +51,9 @@ def examples_page(request: HttpRequest, topic: Topic) -> HttpResponse:
         given = form.cleaned_data
         if given["files"] or given["addresses"] or examples:
             job = jobs.start(
-                *(topic, from_examples, "Finding keywords in the examples"),
+                topic,
+                from_examples,
+                "Finding keywords in the examples",
                 user=request.user,
                 back=request.path,
                 shown_at=address("curate:proposals", topic),
@@ -61,12 +62,7 @@ def examples_page(request: HttpRequest, topic: Topic) -> HttpResponse:
             )
             return redirect(job)
         form.add_error(None, ["Choose some documents, or give some addresses.", *form.bad_rows])
-    return show(
-        *(request, topic, "curate/examples.html", "Keywords from examples"),
-        form=form,
-        examples=examples,
-        guide=guide(topic, "curate:keywords"),
-    )
+    return show(request, topic, "curate/examples.html", "Keywords from examples", form=form, examples=examples)
 
 
 @topic_page()
@@ -94,13 +90,15 @@ def proposals_page(request: HttpRequest, topic: Topic) -> HttpResponse:
         return redirect(request.get_full_path() if job.result.get("exclusions") else address("curate:keywords", topic))
     known = set(topic.keywords.values_list("text", flat=True))
     return show(
-        *(request, topic, "curate/proposals.html", "Proposed keywords"),
+        request,
+        topic,
+        "curate/proposals.html",
+        "Proposed keywords",
         outcome=job,
         proposals=[(number, one) for number, one in enumerate(proposals) if one["text"] not in known],
         exclusions=job.result.get("exclusions"),
         all_ticked=job.function == jobs.name_of(from_examples),
         roles=ROLES,
-        guide=guide(topic, "curate:keywords"),
     )
 
 

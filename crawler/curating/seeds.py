@@ -42,7 +42,10 @@ def seed_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         )
     seeds = seeds_of(topic).filter(address__icontains=request.GET.get("q", "").strip()[:500]).order_by("-pk")
     return show(
-        *(request, topic, "curate/seeds.html", "Seeds"),
+        request,
+        topic,
+        "curate/seeds.html",
+        "Seeds",
         form=form,
         outcome=finished_job(request, topic, add_listed),
         page=Paginator(seeds, PER_PAGE).get_page(request.GET.get("page")),
@@ -85,7 +88,10 @@ def query_list(request: HttpRequest, topic: Topic) -> HttpResponse:
             messages.success(request, f"Queries added: {added:,}.")
             return redirect(request.path)
     return show(
-        *(request, topic, "curate/queries.html", "Find seeds"),
+        request,
+        topic,
+        "curate/queries.html",
+        "Find seeds",
         form=form,
         seeds_form=SeedsForm(),
         outcome=finished_job(request, topic, search),

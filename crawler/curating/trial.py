@@ -26,7 +26,10 @@ def trial_page(request: HttpRequest, topic: Topic) -> HttpResponse:
         return redirect(jobs.start(topic, trial, "Trial crawl", user=request.user, shown_at=request.path))
     tallies = topic.tallies.values_list("state").annotate(pages=Sum("count")).order_by("-pages")
     return show(
-        *(request, topic, "curate/trial.html", "Trial crawl"),
+        request,
+        topic,
+        "curate/trial.html",
+        "Trial crawl",
         pages=TRIAL_PAGES,
         hindrance=why_not,
         outcome=finished_job(request, topic, trial),
@@ -51,7 +54,10 @@ def near_misses(request: HttpRequest, topic: Topic) -> HttpResponse:
         return redirect(jobs.start(topic, fetch_again, title, user=request.user, shown_at=request.path))
     misses = topic.urls.filter(state=Url.State.NEAR_MISS).defer("evidence").order_by("-relevance", "pk")
     return show(
-        *(request, topic, "curate/near_misses.html", "Near misses"),
+        request,
+        topic,
+        "curate/near_misses.html",
+        "Near misses",
         page=Paginator(misses, PER_PAGE).get_page(request.GET.get("page")),
         outcome=finished_job(request, topic, fetch_again),
         guide=guide(topic, "curate:near-misses"),

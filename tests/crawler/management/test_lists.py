@@ -23,7 +23,7 @@ def test_listed_keywords_load_into_another_topic_without_loss(run, topic, tmp_pa
 
 def test_proposed_keywords_are_printed_as_a_list_that_loads(run, topic, tmp_path):
     (example := tmp_path / "roof.txt").write_text("A green roof is planted with sedum. The green roof stays cool.")
-    (path := tmp_path / "proposed.csv").write_text(run("keywords", "propose", "wood", example, tmp_path / "missing"))
+    (path := tmp_path / "proposed.csv").write_text(run("keywords", "propose", "wood", example))
     assert not topic.keywords.filter(text="green roof").exists()
     run("keywords", "add", "wood", path)
     assert topic.keywords.get(text="green roof").role == "core"

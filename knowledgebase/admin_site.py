@@ -1,0 +1,25 @@
+"""The stock admin, with its lists in the order and the words that a curator expects."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+SECTIONS = {
+    "Catalogue": ("catalog",),
+    "Crawler": ("crawler",),
+    "Accounts": ("auth", "authtoken", "axes"),
+    "Background tasks": ("django_q",),
+}
+
+
+class AdminSite(admin.AdminSite):
+    site_header = site_title = "knowledgebase"
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        apps = {app["app_label"]: app for app in super().get_app_list(request, app_label)}
+        sections = []
+        for name, labels in SECTIONS.items():
+            if members := [apps.pop(label) for label in labels if label in apps]:
+                sections.append(members[0] | {"name": name, "models": [m for app in members for m in app["models"]]})
+        return [*sections, *apps.values()]
