@@ -654,6 +654,10 @@ class Migration(migrations.Migration):
             model_name="site",
             index=models.Index(fields=["topic", "rank"], name="site_frontier"),
         ),
+        migrations.AddIndex(
+            model_name="site",
+            index=models.Index(fields=["topic", "finds", "fetched"], name="site_yield"),
+        ),
         migrations.AddConstraint(
             model_name="site",
             constraint=models.UniqueConstraint(fields=("topic", "key"), name="site_once_in_topic"),
