@@ -64,7 +64,10 @@ class Site(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["topic", "key"], name="site_once_in_topic")]
-        indexes = [models.Index(fields=["topic", "rank"], name="site_frontier")]
+        indexes = [
+            models.Index(fields=["topic", "rank"], name="site_frontier"),
+            models.Index(fields=["topic", "finds", "fetched"], name="site_yield"),
+        ]
 
     def __str__(self) -> str:
         return self.origin
