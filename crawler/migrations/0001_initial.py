@@ -515,7 +515,7 @@ class Migration(migrations.Migration):
                 ("tried_at", models.DateTimeField(null=True)),
                 ("changed_at", models.DateTimeField(null=True)),
                 ("interval_seconds", models.PositiveIntegerField(null=True)),
-                ("state", models.CharField(default="unchecked", max_length=10)),
+                ("state", models.CharField(blank=True, max_length=10)),
                 ("reason", models.TextField(blank=True)),
                 (
                     "topic",
