@@ -1,27 +1,26 @@
 """One polite look at an image, stream or player."""
 
+import time
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from http import HTTPStatus
 
 from django.utils import timezone
 
 from canon.cameras import CameraKind
-from canon.urls import address, origin_of
+from canon.urls import address
 from crawler.cameras.watches import Report
 from crawler.exclusions import Exclusions
 from crawler.fetching.client import Fetcher, FetchError, Reply
 from crawler.judging.webcams import playlists, sightings
-from crawler.models import Url, Watch
+from crawler.models import Watch
 from crawler.reading.document import Unreadable
+from crawler.upkeep.witnesses import Reach, reach_of, vouched_for
 from crawler.visits import Busy, Refused, visit
 
 PATIENCE_SECONDS = 5  # for the host's turn
-MAX_WITNESSES = 3
-RECENT_PAGES = 200
-WITNESS_STATES = (Url.State.KEPT, Url.State.HUB, Url.State.OFF_TOPIC, Url.State.NEAR_MISS)
+VOUCHED_SECONDS = 60  # less than the time between the failures that make a camera offline
 CLOSED_TO_CRAWLERS = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS)
 
 ANSWERS = "The player answers, but whether its picture moves cannot be told."
@@ -32,6 +31,7 @@ OUR_OUTAGE = "No other site could be reached either, so the fault may be ours."
 class Looker:
     fetcher: Fetcher
     exclusions: Exclusions
+    vouched: dict[Reach, tuple[bool, float]] = field(default_factory=dict)
 
     def look(self, watched: Watch) -> Report:
         """Raises Busy if the host's turn does not come soon."""
@@ -45,7 +45,7 @@ class Looker:
             return Report(reason=str(error), failed=True, may_pass=isinstance(error, Unreadable) or error.transient)
         except FetchError as error:
             # Even a bad certificate may come from a portal on our own network.
-            if not self._is_online(watched):
+            if not self._is_online(watched.url):
                 return Report(reason=f"{error} {OUR_OUTAGE}", may_pass=True)
             return Report(reason=str(error), failed=True, may_pass=error.transient)
 
@@ -79,16 +79,14 @@ class Looker:
             raise _Answered(f"The server answered {reply.status}.", transient=reply.status >= 500)
         return reply
 
-    def _is_online(self, watched: Watch) -> bool:
-        """Whether a page that was fetched before, on another site than the camera's, answers now."""
-        fetched = Url.objects.filter(topic=watched.topic_id, fetched_at__isnull=False, state__in=WITNESS_STATES)
-        elsewhere = fetched.exclude(address__startswith=origin_of(watched.url) + "/").order_by("-fetched_at")
-        pages = {origin_of(page): page for page in elsewhere.values_list("address", flat=True)[:RECENT_PAGES]}
-        for page in list(pages.values())[:MAX_WITNESSES]:
-            with suppress(FetchError):
-                visit(page, self.fetcher, want=lambda _: False, patience_seconds=PATIENCE_SECONDS)
-                return True
-        return False
+    def _is_online(self, url: str) -> bool:
+        """An answer is kept for a while, so that many dead cameras do not make a nuisance for the witnesses."""
+        reach = reach_of(url)
+        is_online, until = self.vouched.get(reach, (False, 0.0))
+        if time.time() >= until:
+            is_online = reach in vouched_for([url])
+            self.vouched[reach] = is_online, time.time() + VOUCHED_SECONDS
+        return is_online
 
 
 class _Answered(FetchError):

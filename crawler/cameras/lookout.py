@@ -17,6 +17,7 @@ from crawler.cameras.watches import Report
 from crawler.frontier import hosts
 from crawler.loaded import LoadedTopic, new_camera_fetcher, new_reader
 from crawler.models import HeldPage, Watch
+from crawler.upkeep.witnesses import Reach
 from crawler.visits import Busy
 
 MAX_THREADS = 8
@@ -40,6 +41,7 @@ class Lookout:
         self._reader = new_reader()
         self._threads = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="look")
         self._looks: dict[Future[Report | None], _Look] = {}
+        self._vouched: dict[Reach, tuple[bool, float]] = {}
         self._next_poll = 0.0
 
     def __enter__(self) -> Self:
@@ -94,7 +96,7 @@ class Lookout:
             if not (watched := errands.due(self._watches(loaded.topic)).exclude(host__in=busy).first()):
                 return
             if errands.claim(watched):
-                future = self._threads.submit(_look, Looker(self._fetcher, loaded.exclusions), watched)
+                future = self._threads.submit(_look, Looker(self._fetcher, loaded.exclusions, self._vouched), watched)
                 self._looks[future] = _Look(loaded.topic, watched)
 
 

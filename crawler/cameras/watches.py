@@ -22,7 +22,6 @@ MAX_KEPT_LOOKS = 4
 MAX_DISCOVERY_TRIES = 3  # after these, only an approved camera is looked at again
 FAILURES_TO_OFFLINE = 2
 RETRY_SECONDS = 15 * 60
-FIRST_RETRY_SECONDS = 15
 BUSY_SECONDS = 2
 
 
@@ -77,11 +76,14 @@ def show(watched: Watch, cameras: QuerySet[Camera]) -> None:
     rows = list(cameras.values_list("pk", "state", "resource", "resource__status"))
     if not (rows and watched.tried_at):
         return
-    fields = {name: getattr(watched, name) for name in ("state", "reason", "changed_at", "interval_seconds")}
+    known = {name: getattr(watched, name) for name in ("state", "changed_at", "interval_seconds")}
+    fields = {name: value for name, value in known.items() if value} | {"reason": watched.reason}
     if watched.thumbnail:
         fields |= {"thumbnail": watched.thumbnail, "pictured_at": sightings(watched)[-1].at}
     Camera.objects.filter(pk__in=[row[0] for row in rows]).update(checked_at=watched.tried_at, **fields)
-    announce([pk for _, state, pk, status in rows if status == Resource.Status.APPROVED and state != watched.state])
+    announce(
+        [pk for _, state, pk, status in rows if status == Resource.Status.APPROVED and watched.state not in ("", state)]
+    )
 
 
 def _note_sighting(watched: Watch, latest: Sighting) -> float | None:
@@ -108,7 +110,7 @@ def _note_trouble(watched: Watch, report: Report) -> float | None:
     elif not report.may_pass:
         watched.state = Camera.State.UNCHECKED
     elif watched.tries < MAX_DISCOVERY_TRIES or report.failed:
-        return FIRST_RETRY_SECONDS if watched.tries == 1 else RETRY_SECONDS
+        return RETRY_SECONDS
     return None
 
 

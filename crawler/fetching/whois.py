@@ -27,6 +27,7 @@ def ask(host: str, port: int, query: str, guard: AddressGuard) -> str:
     allowance = sockets.Allowance(time.monotonic() + MAX_REPLY_SECONDS, MAX_REPLY_BYTES)
     try:
         with sockets.connect(host, port, guard, allowance) as sock, sock.makefile("rb") as stream:
+            sock.allowance = allowance
             sock.sendall(f"{query}\r\n".encode())
             reply: str = stream.read().decode(errors="replace")
     except (OSError, sockets.Flood) as error:

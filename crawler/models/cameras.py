@@ -35,7 +35,7 @@ class Watch(Errand):
     tried_at = models.DateTimeField(null=True)
     changed_at = models.DateTimeField(null=True)
     interval_seconds = models.PositiveIntegerField(null=True)
-    state = models.CharField(max_length=10, default="unchecked")  # a Camera.State
+    state = models.CharField(max_length=10, blank=True)  # a Camera.State, once a visit has told anything
     reason = models.TextField(blank=True)
 
     class Meta:
