@@ -80,6 +80,9 @@ def pages():
     yield f"/admin/crawler/site/{largest.pk}/change/"
     for model, each in queries.items():
         yield from (f"/admin/crawler/{model}/?{query}".rstrip("?") for query in each)
+    Site.objects.update(failures=1, due_at=time.time() + 3600)
+    yield reverse("curate:dashboard", args=["large"]) + "#when-no-host-answers"
+    Site.objects.update(failures=0, due_at=0)
 
 
 def measure():

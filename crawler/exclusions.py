@@ -36,21 +36,18 @@ class Exclusions:
         return cls(UrlRule.objects.filter(topic=topic))
 
     def match(self, url: str) -> UrlRule | None:
-        return self.match_site(url) or self.match_part(url)
+        return next(self.all_matches(url), None)
 
-    def match_site(self, url: str) -> UrlRule | None:
+    def all_matches(self, url: str) -> Iterator[UrlRule]:
         site = host_of(url)
-        while site and site not in self._sites:
+        while site:
+            if site in self._sites:
+                yield self._sites[site]
             site = site.partition(".")[2]
-        return self._sites.get(site)
-
-    def match_part(self, url: str) -> UrlRule | None:
         whole = unquote(url).lower()
         after_host = whole[whole.index("/", len("https://")) :]
         # A plain part, such as "alumni", says nothing about a host's name. One with a slash may begin in it.
-        return next(
-            (rule for part, rule in self._parts.items() if part in (whole if "/" in part else after_host)), None
-        )
+        yield from (rule for part, rule in self._parts.items() if part in (whole if "/" in part else after_host))
 
 
 def reason_for(rule: UrlRule) -> str:
@@ -113,7 +110,7 @@ def matching_urls(topic: Topic, exclusions: Exclusions) -> Iterator[tuple[UrlRul
     if exclusions.has_parts:
         rows = (row for state in UNFETCHED for row in _scan(topic.urls.filter(state=state), "address"))
     else:
-        sites = [pk for pk, origin in topic.sites.values_list("pk", "origin") if exclusions.match_site(origin + "/")]
+        sites = [pk for pk, origin in topic.sites.values_list("pk", "origin") if exclusions.match(origin + "/")]
         unfetched = Url.objects.filter(state__in=UNFETCHED).values_list("pk", "address")
         rows = (row for ids in chunks(sites) for row in unfetched.filter(site__in=ids))
     return ((rule, pk, address) for pk, address in rows if (rule := exclusions.match(address)))

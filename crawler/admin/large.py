@@ -9,15 +9,17 @@ from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
 from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.text import capfirst
 
 from catalog.models import Topic
 from crawler.curating.pages import CURATE
 
 MAX_LISTED = 10_000
 MAX_SEARCHED = 20_000
+MAX_SCATTERED = 4000  # searched, of rows that lie all over their table
 MAX_FOUND = 1000
 
 M = TypeVar("M", bound=Model)
@@ -74,7 +76,7 @@ class ReachFilter(admin.SimpleListFilter):
 
     def choices(self, changelist: ChangeList) -> Iterator[Any]:
         start, *others = super().choices(changelist)
-        return iter([start | {"display": f"The first {MAX_SEARCHED:,}"}, *others])
+        return iter([start | {"display": "The start of the list"}, *others])
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         return queryset
@@ -90,6 +92,12 @@ class LargeAdmin(admin.ModelAdmin[M]):
     list_select_related: Sequence[str] = ()  # type: ignore[assignment]  # a join could cost the index its use
     list_per_page = 50
     change_list_template = "admin/crawler/large_list.html"
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        title = capfirst(self.opts.verbose_name_plural)
+        return super().changelist_view(
+            request, {"title": title, "is_nav_sidebar_enabled": False} | (extra_context or {})
+        )
 
     def has_curate_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(CURATE)
@@ -117,10 +125,12 @@ class LargeAdmin(admin.ModelAdmin[M]):
         self.message_user(request, f"That is more than {MAX_LISTED:,}. Narrow the list first.", messages.ERROR)
         return []
 
-    def sift(self, request: HttpRequest, rows: QuerySet[M], fields: Sequence[str], term: str) -> QuerySet[M]:
+    def sift(
+        self, request: HttpRequest, rows: QuerySet[M], fields: Sequence[str], term: str, *, is_scattered: bool = False
+    ) -> QuerySet[M]:
         """The rows that hold all the words. No index can serve that, so only the start of a long list is read."""
-        words, most = term.casefold().split(), None if "reach" in request.GET else MAX_SEARCHED
-        found, read = [], 0
+        most = None if "reach" in request.GET else MAX_SCATTERED if is_scattered else MAX_SEARCHED
+        words, found, read = term.casefold().split(), [], 0
         for pk, *texts in rows.prefetch_related(None).values_list("pk", *fields)[:most].iterator():
             read += 1
             text = " ".join(texts).casefold()

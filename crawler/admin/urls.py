@@ -80,8 +80,8 @@ class UrlAdmin(ExcludesSites[Url]):
             named = Site.objects.filter(origin__icontains=name.removeprefix("www.")).values_list("pk", flat=True)
             if 0 < len(sites := list(named[: MAX_SITES_SOUGHT + 1])) <= MAX_SITES_SOUGHT:
                 on_sites = self._on_sites(request, sites)
-                return (self.sift(request, on_sites, ["address"], path) if path else on_sites), False
-        return self.sift(request, queryset, self.search_fields, term), False
+                return (self.sift(request, on_sites, ["address"], path, is_scattered=True) if path else on_sites), False
+        return self.sift(request, queryset, self.search_fields, term, is_scattered="site" in request.GET), False
 
     def _on_sites(self, request: HttpRequest, sites: list[int]) -> QuerySet[Url]:
         """The list's filters again, but with the topic asked of the sites, so that their index is the one used."""

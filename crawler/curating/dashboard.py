@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from canon.urls import site_of
 from catalog.models import Resource, Topic
-from crawler import control, jobs
+from crawler import jobs
 from crawler.control import State
 from crawler.curating.pages import CURATE, LOOK, address, may, show, topic_page
 from crawler.curating.rules import start_preview
@@ -57,20 +57,6 @@ def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
         troubles=figures.service_troubles(topic),
         form=form,
     )
-
-
-@topic_page()
-@require_POST
-def start(request: HttpRequest, topic: Topic) -> HttpResponse:
-    control.start(topic)
-    return redirect(address("curate:dashboard", topic))
-
-
-@topic_page()
-@require_POST
-def pause(request: HttpRequest, topic: Topic) -> HttpResponse:
-    control.pause(topic)
-    return redirect(address("curate:dashboard", topic))
 
 
 @topic_page()

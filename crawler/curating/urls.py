@@ -24,8 +24,6 @@ app_name = "curate"
 
 of_a_topic = [
     path("", dashboard.dashboard, name="dashboard"),
-    path("crawl/start/", dashboard.start, name="start_crawl"),
-    path("crawl/pause/", dashboard.pause, name="pause_crawl"),
     path("sites/<int:pk>/exclude/", dashboard.exclude_site, name="exclude_site"),
     path("rules/", rules.rules, name="rules"),
     path("rules/remove/", rules.remove, name="remove_rules"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Lower
 from django.utils import timezone
 
 from canon.keywords import Role
@@ -13,7 +14,7 @@ from catalog.models import FoundKeyword, Keyword, Resource, Topic
 from crawler.models import Site, Url
 
 CHARTED_DAYS = 30
-MAX_COUNTED = 50_000
+MAX_COUNTED = 20_000
 LISTED_SITES = 8
 BARREN_PAGES = 20  # fetched without one find
 LATELY = timedelta(days=7)
@@ -57,7 +58,7 @@ def activity(topic: Topic) -> Activity:
     return Activity(
         next(timelines),
         next(timelines),
-        _by_state("Fetched, and not kept", states),
+        _by_state("Fetched, but no find", states),
         pages[days[-1]],
         sum(pages.values()),
         sum(finds.values()),
@@ -74,7 +75,7 @@ def count_urls(topic: Topic, state: str) -> int:
 
 
 def best_sites(topic: Topic) -> list[Site]:
-    return list(topic.sites.filter(finds__gt=0).order_by("-finds", "pk")[:LISTED_SITES])
+    return list(topic.sites.filter(finds__gt=0).order_by("-finds", "-fetched", "-pk")[:LISTED_SITES])
 
 
 def barren(sites: QuerySet[Site]) -> QuerySet[Site]:
@@ -83,7 +84,7 @@ def barren(sites: QuerySet[Site]) -> QuerySet[Site]:
 
 
 def barren_sites(topic: Topic) -> list[Site]:
-    return list(barren(topic.sites.all()).order_by("-fetched", "pk")[:LISTED_SITES])
+    return list(barren(topic.sites.all()).order_by("-fetched", "-pk")[:LISTED_SITES])
 
 
 def waiting_on(sites: list[Site]) -> Counter[int]:
@@ -99,7 +100,7 @@ def unmatched_keywords(topic: Topic) -> list[Keyword]:
     owner = Resource.objects.filter(pk=OuterRef("resource")).values("topic")
     first = found.alias(owner=Subquery(owner)).filter(owner=topic.pk).values("pk")[:1]
     keywords = topic.keywords.exclude(role=Role.EXCLUDE).alias(first=Subquery(first))
-    return list(keywords.filter(first__isnull=True).order_by("role", "text"))
+    return list(keywords.filter(first__isnull=True).order_by("role", Lower("text")))
 
 
 def service_troubles(topic: Topic) -> list[Trouble]:

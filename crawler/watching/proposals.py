@@ -47,8 +47,6 @@ class Hits:
 
 @dataclass(slots=True)
 class Effect:
-    """What two proposals both match is counted once, under one of them, unless they are keywords."""
-
     kind: str
     pattern: str
     approved: Hits = field(default_factory=Hits)
@@ -89,14 +87,18 @@ def effects(topic: Topic, proposals: Collection[Proposal], progress: Progress = 
     if rules := [UrlRule(kind=kind, pattern=pattern) for kind, pattern in proposals if kind != KEYWORD]:
         progress("Looking through the waiting URLs")
         exclusions = Exclusions(rules)
-        for rule, pk, address in matching_urls(topic, exclusions):
-            found[Proposal(rule.kind, rule.pattern)].urls.add(pk, address)
-        for chunk in chunks(matching_resources(topic, exclusions)):
-            matched = {pk: Proposal(rule.kind, rule.pattern) for rule, pk, _ in chunk}
-            for resource in _at_stake(topic).filter(pk__in=matched).only("status", "title", "url", "topic"):
-                found[matched[resource.pk]].add(resource.pk, resource.status, str(resource))
+        # Each is counted under every rule that matches it, since the curator may save only one of them.
+        for _, pk, address in matching_urls(topic, exclusions):
+            for rule in exclusions.all_matches(address):
+                found[Proposal(rule.kind, rule.pattern)].urls.add(pk, address)
+        for ids in chunks(pk for _, pk, _ in matching_resources(topic, exclusions)):
+            for pk, status, title, url in (
+                _at_stake(topic).filter(pk__in=ids).values_list("pk", "status", "title", "url")
+            ):
+                for rule in exclusions.all_matches(url):
+                    found[Proposal(rule.kind, rule.pattern)].add(pk, status, title or url)
     words = [pattern for kind, pattern in proposals if kind == KEYWORD]
-    for word, pk, status, name in holders(topic, _at_stake(topic), words, progress):
+    for word, pk, status, name in holders(topic, _at_stake(topic, origin=Resource.Origin.CRAWLED), words, progress):
         found[Proposal(KEYWORD, word)].add(pk, status, name)
     return sorted(found.values(), key=lambda effect: effect.harm, reverse=True)
 
@@ -119,6 +121,6 @@ def holders(
             yield from ((term.text, pk, status, title or url) for term in held if term in wanted)
 
 
-def _at_stake(topic: Topic) -> QuerySet[Resource]:
-    """What a person put in the queue stays there, whatever the rules."""
-    return topic.resources.public() | topic.resources.queued().filter(keep_in_queue=False)
+def _at_stake(topic: Topic, **queued: str) -> QuerySet[Resource]:
+    """What a person put in the queue stays there, whatever the rules, and only the crawler's finds face keywords."""
+    return topic.resources.public() | topic.resources.queued().filter(keep_in_queue=False, **queued)

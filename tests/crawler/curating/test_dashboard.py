@@ -7,7 +7,6 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from crawler.control import crawl_of
 from crawler.models import Site
 from tests.factories import make_resource, make_topic
 from tests.watching import fresh, make_url, submit
@@ -25,8 +24,9 @@ def make_site(topic, name, **fields):
 
 def test_a_crawl_is_started_and_paused(admin_client, topic):
     make_url(topic, "https://a.invalid/")
-    assert "about to fetch its first page" in submit(admin_client, page("start_crawl"), {}).text
-    assert "It has been paused" in submit(admin_client, page("pause_crawl"), {}).text
+    back = {"next": page("dashboard")}
+    assert "about to fetch its first page" in submit(admin_client, page("switch"), back | {"start": ""}).text
+    assert "It has been paused" in submit(admin_client, page("switch"), back).text
 
 
 def test_the_charts_count_the_last_thirty_days(admin_client, topic):
@@ -93,11 +93,11 @@ def test_the_number_of_queries_does_not_grow(admin_client, topic):
     assert counts[1] == counts[2]
 
 
-@pytest.mark.parametrize("name", ["dashboard", "start_crawl", "rules", "remove_rules", "try", "add_recipient"])
+@pytest.mark.parametrize("name", ["dashboard", "rules", "remove_rules", "try", "add_recipient"])
 def test_one_who_may_only_look_can_change_nothing(client, topic, name):
     user = User.objects.create(username="looker", is_staff=True)
     user.user_permissions.add(Permission.objects.get(codename="view_topic"))
     client.force_login(user)
-    assert "Start crawling</button>" not in client.get(page("dashboard")).text
+    assert "Save limits" not in client.get(page("dashboard")).text
     assert client.post(page(name), {"daily_pages": 1}).status_code == 403
-    assert not crawl_of(topic).running
+    assert fresh(topic).daily_pages is None

@@ -53,6 +53,19 @@ def test_only_what_is_ticked_is_saved_and_the_most_harmful_comes_first(admin_cli
     assert (fresh(cart).state, fresh(cart).rule.added_by, fresh(shop).state) == ("excluded", "admin", "waiting")
 
 
+def test_rules_that_overlap_each_show_all_that_they_match(admin_client, topic):
+    make_resource(topic, url="https://shop.org/urban-wood", status="approved")
+    effects = submit(admin_client, PAGE, {"text": "shop.org\nurban-wood"}).context["effects"]
+    assert [effect["approved"]["count"] for effect in effects] == [1, 1]
+
+
+def test_a_keyword_spares_an_imported_resource_as_its_preview_said(admin_client, topic):
+    make_resource(topic, "Food", text="All about food.", origin="imported")
+    preview = submit(admin_client, PAGE, {"text": "food"})
+    save(admin_client, preview, 0)
+    assert (preview.context["effects"][0]["queued"]["count"], topic.resources.queued().count()) == (0, 1)
+
+
 def test_a_long_list_is_saved_beyond_the_rows_that_are_shown(admin_client, topic, monkeypatch):
     monkeypatch.setattr(rules, "MAX_SHOWN", 1)
     save(admin_client, submit(admin_client, PAGE, {"text": "a.org\nb.org\nc.org"}), "rest")
