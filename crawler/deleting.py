@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from django.conf import settings
 from django.db.models import CASCADE, ManyToOneRel, QuerySet
 
 from catalog.changes import delete_resources
@@ -13,6 +12,7 @@ from catalog.chunks import CHUNK_ROWS
 from catalog.models import Topic
 from crawler import control
 from crawler.models import Link, Url
+from crawler.upkeep.archive import archive_folder
 
 RESOURCES_AT_ONCE = 25  # each brings its text, keywords and fingerprints with it
 LINKS_AT_ONCE = 900
@@ -38,7 +38,7 @@ def delete_topic(topic: Topic, progress: Callable[[int, int], None] = lambda don
     for relation in Topic._meta.get_fields(include_hidden=True):
         if isinstance(relation, ManyToOneRel) and relation.one_to_many and relation.on_delete is CASCADE:
             _delete(relation.field.model._default_manager.filter(**{relation.field.name: topic}))
-    shutil.rmtree(settings.KB_DATA_DIR / "archive" / topic.slug, ignore_errors=True)
+    shutil.rmtree(archive_folder(topic), ignore_errors=True)
     topic.delete()
 
 

@@ -103,7 +103,7 @@ class TopicAdmin(InWorkspace[Topic]):
 class KeywordAdmin(PartOfTopic[Keyword]):
     form = KeywordForm
     fields = ("topic", "text", "role", "aliases", "capitals_only")
-    list_display = ("text", "role", "other_spellings", "capitals_only", "topic")
+    list_display = ("text", "role", "other_spellings", "topic")
     list_filter = ("topic", "role", "capitals_only")
     search_fields = ("text", "aliases")
     ordering = ("topic", "role", "text")

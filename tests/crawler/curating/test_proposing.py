@@ -10,7 +10,8 @@ PLACES = ("school", "library", "hospital", "station")
 
 def article(place):
     return (
-        f"The {place}\n\nA green roof covers the {place}. The green roof is planted with sedum, which needs little care. "
+        f"The {place}\n\n"
+        f"A green roof covers the {place}. The green roof is planted with sedum, which needs little care. "
         f"Sedum on a green roof holds stormwater, and keeps the {place} cool in summer."
     )
 
