@@ -73,8 +73,8 @@ def _typeset(page, height):
         for printed in item.text.split("\n"):
             for line in textwrap.wrap(printed, int(item.width / item.size / 0.5)):
                 pieces = (
-                    f"/F{item.bold:d} {item.size * (0.6 if place % 2 else 1):g} Tf {0.4 * item.size * (place % 2):g} Ts "
-                    f"{_string(piece)} Tj"
+                    f"/F{item.bold:d} {item.size * (0.6 if place % 2 else 1):g} Tf {0.4 * item.size * (place % 2):g}"
+                    f" Ts {_string(piece)} Tj"
                     for place, piece in enumerate(line.split("^"))
                 )
                 drawn.append(f"BT {item.left:g} {height - top:g} Td {' '.join(pieces)} ET")

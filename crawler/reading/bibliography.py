@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import cast
 from urllib.parse import unquote
 
 from resiliparse.parse.lang import detect_fast
@@ -16,6 +17,7 @@ MIN_ABSTRACT_WORDS = 15
 _MAX_KEYWORD_CHARS = 80
 _LANGUAGE_SAMPLE_CHARS = 1500
 _MIN_LANGUAGE_CHARS = 60
+_CLOSE_SECOND = 1.15
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"?#&,]{2,200}")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _STRONG_SEPARATOR = re.compile(r"[;·•|；\n]| [.–—/] ")
@@ -75,14 +77,15 @@ def labelled_keywords(text: str) -> tuple[str, ...]:
 
 def language_of(text: str, declared: str = "") -> str:
     """Templates declare English on pages in any language, so a declaration counts only if the text may bear it out."""
-    declared = re.split(r"[-_,\s]", declared.strip().lower())[0]
-    declared = table("language")["codes"].get(declared, declared if re.fullmatch("[a-z]{2}", declared) else "")
+    tag = re.split(r"[-_,\s]", declared.strip().lower())[0]
+    declared = str(table("language")["codes"].get(tag, tag if re.fullmatch("[a-z]{2}", tag) else ""))
     start = max(0, min(len(text) // 4, len(text) - _LANGUAGE_SAMPLE_CHARS))
     sample = text[start : start + _LANGUAGE_SAMPLE_CHARS]
     if sum(map(len, _WORD.findall(sample))) < _MIN_LANGUAGE_CHARS:
         return declared
-    guesses = [code for code, _ in detect_fast(sample, n_results=3)]
-    return declared if declared in guesses or not guesses else guesses[0]
+    distances = dict(cast(list[tuple[str, int]], detect_fast(sample, n_results=3)))
+    close = [code for code, distance in distances.items() if distance <= _CLOSE_SECOND * min(distances.values())]
+    return declared if declared in close or not close else close[0]
 
 
 def _section(lines: list[str]) -> Iterable[str]:

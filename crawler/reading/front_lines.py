@@ -11,6 +11,8 @@ from crawler.reading.names import credited, has_credit, is_organisation, people,
 from crawler.reading.text import ends_sentence
 from crawler.reading.titles import title_from_outside
 
+TABLE_FORMATS = ("csv", "ods", "xls", "xlsx")
+
 _FRONT_LINES = 10
 _MAX_LINE_WORDS = 25
 _MAX_DATELINE_WORDS = 6
@@ -20,11 +22,12 @@ def described(stated: Document, source: Source, targets: Iterable[tuple[str, str
     """Completes what a file's properties state. A printed byline or date wins, since properties tell who saved it."""
     text = stated.text
     lines = [line for line in text.split("\n", _FRONT_LINES)[:_FRONT_LINES] if len(line.split()) <= _MAX_LINE_WORDS]
-    lines = [line for line in lines if line != stated.title and " | " not in line]
+    # A table's rows hold names and dates that are not its own.
+    lines = [line for line in lines if line != stated.title and " | " not in line and stated.format != "csv"]
     datelines = [line for line in lines if len(line.split()) <= _MAX_DATELINE_WORDS and not ends_sentence(line)]
     return replace(
         stated,
-        title=stated.title or title_from_outside(source, text),
+        title=stated.title or title_from_outside(source, "" if stated.format in TABLE_FORMATS else text),
         links=gathered([*targets, *written_out(text)], source.url),
         authors=credited(_credited_in(lines)) or stated.authors or credited(_listed_in(lines[:2])),
         published=next(filter(None, map(date_in, datelines)), stated.published),

@@ -92,7 +92,7 @@ def _inverted(entry: str) -> str:
     if not given or "," in given or is_organisation(entry) or (_is_degree(given) and " " in family):
         return ""
     plain_family = [word for word in family.split() if word.lower() not in words("names", "particles")]
-    is_two_people = len(plain_family) > 1 and not _INITIALS.fullmatch(given) and _person(given)
+    is_two_people = len(plain_family) > 1 and not _INITIALS.fullmatch(given) and bool(_person(given))
     is_two_people = is_two_people and not _INITIALS.fullmatch(given.split()[-1])
     return "" if is_two_people or _is_suffix(given) else _person(f"{given} {family}")
 

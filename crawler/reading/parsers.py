@@ -5,6 +5,7 @@ from dataclasses import replace
 from canon.publications import PublicationType
 from crawler.reading.bibliography import language_of
 from crawler.reading.document import Document, Source, Unreadable
+from crawler.reading.front_lines import TABLE_FORMATS
 from crawler.reading.obstacles import obstacle
 from crawler.reading.pages.skim import skim_page
 from crawler.reading.plain import read_plain
@@ -14,7 +15,7 @@ _MIN_REPORT_WORDS = 1500
 _MIN_REPORT_PAGES = 5
 _USUAL_TYPES = {
     **dict.fromkeys(("ppt", "pptx", "odp"), PublicationType.PRESENTATION),
-    **dict.fromkeys(("xls", "xlsx", "ods", "csv"), PublicationType.DATA_SET),
+    **dict.fromkeys(TABLE_FORMATS, PublicationType.DATA_SET),
     "epub": PublicationType.BOOK,
 }
 

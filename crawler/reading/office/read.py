@@ -1,6 +1,7 @@
 """Reads Office, OpenDocument, RTF and EPUB files, in the child process."""
 
 from io import BytesIO
+from itertools import takewhile
 from zipfile import BadZipFile, ZipFile
 
 import anydoc
@@ -8,7 +9,7 @@ import anydoc
 from crawler.reading.bibliography import doi_in, keywords_in, tidy_abstract
 from crawler.reading.dates import date_of
 from crawler.reading.document import Document, Source, Unreadable, UnsupportedFormat
-from crawler.reading.front_lines import described
+from crawler.reading.front_lines import TABLE_FORMATS, described
 from crawler.reading.limits import MAX_UNPACKED_BYTES
 from crawler.reading.names import credited
 from crawler.reading.office.blocks import Contents
@@ -16,7 +17,6 @@ from crawler.reading.office.properties import properties_of
 from crawler.reading.text import paragraphs, squeezed
 from crawler.reading.titles import as_heading, real_title
 
-_SPREADSHEETS = ("xls", "xlsx", "ods")
 _LINES_BEFORE_TITLE = 6
 _TOO_LARGE = f"The file would unpack to more than can be read safely ({MAX_UNPACKED_BYTES // 2**20} MB at most)."
 
@@ -31,7 +31,7 @@ def read_office(source: Source) -> Document:
     stated = Document(
         url=source.url,
         format=name,
-        title=_title(real_title(properties.title), contents, is_table=name in _SPREADSHEETS),
+        title=_title(real_title(properties.title), contents, is_table=name in TABLE_FORMATS),
         text=paragraphs("\n".join(contents.lines)),
         authors=credited(properties.authors),
         published=date_of(properties.date),
@@ -48,8 +48,9 @@ def _title(stated: str, contents: Contents, *, is_table: bool) -> str:
     """The title in the properties, else the first heading, else the first line that looks like one."""
     lines = [line for line in contents.lines[:_LINES_BEFORE_TITLE] if " | " not in line]
     if is_table:  # its headings are the names of its sheets
+        above_table = takewhile(lambda line: " | " not in line, contents.lines[:2])
         return stated or next(
-            filter(None, (as_heading(line) for line in lines[:2] if line not in contents.headings)), ""
+            filter(None, (as_heading(line) for line in above_table if line not in contents.headings)), ""
         )
     first = as_heading(lines[0]) if lines else ""
     heading = next(filter(None, (as_heading(line) for line in lines if line in contents.headings)), "")

@@ -53,7 +53,7 @@ def _is_prose(line: str) -> bool:
 
 
 def _is_house_name(name: str, page: Page) -> bool:
-    return any(map(page.is_site, [name, *name.split()])) or bool(pattern("names", "house").fullmatch(name))
+    return page.is_site(name) or bool(pattern("names", "house").fullmatch(name))
 
 
 def _is_fuller(names: tuple[str, ...], others: tuple[str, ...]) -> bool:

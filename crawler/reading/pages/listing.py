@@ -3,7 +3,7 @@
 from resiliparse.parse.html import ElementNode
 
 from crawler.reading.pages.main_text import content_of
-from crawler.reading.pages.page import Page, text_of
+from crawler.reading.pages.page import Page, raw_text, text_of
 from crawler.reading.text import ends_sentence
 from crawler.reading.wordlists import pattern, table
 
@@ -22,7 +22,8 @@ def is_listing(page: Page, title: str) -> bool:
         return False
     if page.select(_LIST_CLASSES) or (page.linked_types & _LIST_TYPES and not page.linked("headline")):
         return True
-    content = _without_furniture(page)
+    _remove_furniture(page)
+    content = content_of(page) or page.tree.body
     teasers, share = _teasers(page, content), _linked_share(page, content)
 
     def has_prose(chars: float) -> bool:
@@ -38,15 +39,15 @@ def is_listing(page: Page, title: str) -> bool:
     if page.select(", ".join(table("pages")["player"]), content):
         return False
     contents = page.select(f":is({', '.join(table('pages')['contents'])}) a[href]:not([href*='#'])", content)
-    is_mostly_links = share > 0.55 or (share > 0.15 and len(contents) >= _MIN_TEASERS)
-    return share > 0.85 or (is_mostly_links and not has_prose(_AN_ARTICLE_CHARS))
+    if share > 0.55:
+        return share > 0.85 or not has_prose(_AN_ARTICLE_CHARS)
+    return len(contents) >= _MIN_TEASERS and not has_prose(_AN_ARTICLE_CHARS / 3)
 
 
-def _without_furniture(page: Page) -> ElementNode:
+def _remove_furniture(page: Page) -> None:
     for element in page.select(", ".join([*table("pages")["furniture"], "script", "style", "body > header"])):
         if not page.select("h1, main, article", element):
             element.remove()
-    return content_of(page) or page.tree.body
 
 
 def _is_named_as_one(page: Page, title: str) -> bool:
@@ -78,7 +79,7 @@ def _linked_share(page: Page, content: ElementNode) -> float:
     links = page.select("a[href]", content)
     if len(links) < _MIN_LINKS:
         return 0
-    return _printed_chars("".join(link.text for link in links)) / max(1, _printed_chars(content.text))
+    return _printed_chars("".join(map(raw_text, links))) / max(1, _printed_chars(raw_text(content)))
 
 
 def _printed_chars(text: str) -> int:

@@ -2,7 +2,7 @@
 
 from resiliparse.parse.html import ElementNode
 
-from crawler.reading.pages.page import Page, text_of
+from crawler.reading.pages.page import Page, raw_text, text_of
 from crawler.reading.text import ends_sentence, one_line, paragraphs
 from crawler.reading.wordlists import table
 
@@ -48,7 +48,7 @@ def prose_of(page: Page, text: str) -> str:
     unwanted = {
         line
         for element in page.select(", ".join(selectors["never_prose"]))[:_MAX_PARAGRAPHS]
-        for line in [text_of(element), *paragraphs(element.text[:_PROSE_CHARS]).split("\n")]
+        for line in [text_of(element), *paragraphs(raw_text(element)[:_PROSE_CHARS]).split("\n")]
     }
     return "\n".join(line for line in text[:_PROSE_CHARS].split("\n") if line not in unwanted)
 
@@ -56,7 +56,7 @@ def prose_of(page: Page, text: str) -> str:
 def _is_plainly_marked(page: Page, skimmed: str) -> bool:
     """Whether the content is marked, and is paragraphs and sections with nothing to strip from between them."""
     content = content_of(page)
-    if content is None or len(content.text) < len(skimmed) * _MIN_SHARE_OF_TEXT:
+    if content is None or len(raw_text(content)) < len(skimmed) * _MIN_SHARE_OF_TEXT:
         return False
     return not page.select("aside, footer, nav, form, button, iframe, script, ins, svg", content) and (
         bool(page.select("section > :is(h1, h2)", content)) or not page.select("div", content)

@@ -123,7 +123,7 @@ class Page:
         things = []
         for script in self.select('script[type="application/ld+json" i]'):
             with suppress(ValueError, RecursionError):
-                for top in _objects(json.loads(script.text.strip().rstrip(";"), strict=False)):
+                for top in _objects(json.loads(raw_text(script).strip().rstrip(";"), strict=False)):
                     things += [top, *_objects(top.get("@graph")), *_objects(top.get("mainEntity"))]
         return things
 
@@ -150,7 +150,11 @@ class Page:
 
 
 def text_of(element: ElementNode) -> str:
-    return one_line(element.text[:_MAX_FIELD_CHARS])
+    return one_line(raw_text(element)[:_MAX_FIELD_CHARS])
+
+
+def raw_text(element: ElementNode) -> str:
+    return element.text or ""
 
 
 def _plain(value: str) -> str:

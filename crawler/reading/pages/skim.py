@@ -8,7 +8,7 @@ from resiliparse.parse.html import ElementNode
 from canon.urls import address
 from crawler.reading.document import Document, Source
 from crawler.reading.links import gathered
-from crawler.reading.pages.page import Page
+from crawler.reading.pages.page import Page, raw_text
 from crawler.reading.pages.title import title_of
 from crawler.reading.text import decoded
 from crawler.reading.titles import title_from_outside
@@ -45,7 +45,7 @@ def _targets(page: Page) -> Iterator[tuple[str, str]]:
     if full_text := page.meta("citation_pdf_url"):
         yield full_text, page.meta("citation_title")
     for link in page.select(":is(a, area)[href]:not([rel~=nofollow i], [href^='#'])"):
-        yield link.getattr("href") or "", link.text.strip() or _label(page, link)
+        yield link.getattr("href") or "", raw_text(link).strip() or _label(page, link)
     for frame in page.select("frame[src], iframe[src]"):
         yield frame.getattr("src") or "", frame.getattr("title") or ""
 

@@ -48,6 +48,7 @@ def doi_on(sheets: Sequence[Sheet]) -> str:
         text = "\n".join(line.text for block in sheet.blocks for line in block)
         text = re.split(pattern("headings", "references", r"\n(?:{})\n"), text)[0]
         found = [doi for line in _BROKEN_DOI.sub(r"\1", text).split("\n") if (doi := doi_in(line))]
+        found = [doi for doi in found if re.search(r"/.*\d", doi)]  # one that is cut short would be every issue's
         if found or sheet.words > COVER_WORDS:
             return max(found, key=lambda doi: sum(other.startswith(doi) for other in found), default="")
     return ""
@@ -74,8 +75,8 @@ def _could_be_journal(name: str, title: Title) -> bool:
         or squeezed(name) in squeezed(title.text)
     )
     is_prose = sum(len(word) > 3 and word.islower() for word in name.split()) > 2 or ":" in name or "," in name[:-2]
-    is_other = is_other or is_prose or pattern("headings", "statement").search(name)
-    return not is_other and name[0].isupper() and len(name.split()) <= _MAX_JOURNAL_WORDS
+    is_statement = pattern("headings", "statement").search(name)
+    return not (is_other or is_prose or is_statement) and name[0].isupper() and len(name.split()) <= _MAX_JOURNAL_WORDS
 
 
 def _in_margin(line: Line, sheet: Sheet) -> bool:

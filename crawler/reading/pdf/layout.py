@@ -168,7 +168,7 @@ def _continues(run: list[Line], word: Line, widest_gap: float) -> bool:
 def _line(words: list[Line]) -> Line:
     sizes: Counter[float] = Counter()
     for word in words:
-        sizes[word.size] += sum(map(str.isalpha, word.text)) + 0.01
+        sizes[word.size] += 100 * sum(map(str.isalpha, word.text)) + 1
     main = next(word for word in words if word.size == sizes.most_common(1)[0][0])
     # Small capitals are drawn in two sizes, of which the larger is the size of the line.
     level = [word for word in words if abs(word.y - main.y) < 0.5 and word.text.isupper()]

@@ -93,7 +93,7 @@ def _score(block: Block, text: str, sheet: Sheet, others: Sequence[Sheet], embed
     """The size of the type, scaled by each sign for or against."""
     count, key, is_cover = word_count(text), squeezed(text), sheet.words <= COVER_WORDS
     under = [line for line, _ in zip(sheet.below(block[-1]), range(3), strict=False)]
-    is_periodical = count <= 10 and pattern("headings", "periodical").search(text)
+    is_periodical = count <= 10 and bool(pattern("headings", "periodical").search(text))
     is_periodical = is_periodical and not (under and people(under[0].unmarked) and count > 4)
     is_largest = is_cover and block[0].size > 1.4 * _body_size(sheet)
     signs = [

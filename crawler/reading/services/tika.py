@@ -82,7 +82,7 @@ def _parts(body: bytes, url: str) -> list[dict[str, Any]]:
 
 
 def _values(part: dict[str, Any], *keys: str) -> list[str]:
-    found = next((part[key] for key in keys if part.get(key)), [])
+    found: object = next((part[key] for key in keys if part.get(key)), [])
     return [str(value) for value in (found if isinstance(found, list) else [found])]
 
 

@@ -1,0 +1,26 @@
+import pytest
+
+from crawler.reading.names import credited, people
+
+
+@pytest.mark.parametrize(
+    ("byline", "names"),
+    [
+        ("By Dr. Ann Example and Ben van der Sample", ["Ann Example", "Ben van der Sample"]),
+        ("Ann Example, MD, FRACP, Ben Sample, DNB, MPH", ["Ann Example", "Ben Sample"]),
+        ("Ann Example, In Ho Kim, Ben Sample on behalf of the Ash Group", ["Ann Example", "In Ho Kim", "Ben Sample"]),
+        ("XIAO JUN MA1 and ANN EXAMPLE2", ["Xiao Jun Ma", "Ann Example"]),
+        ("Ann Example, Sample Institute, New York", ["Ann Example"]),
+        ("Department of Forestry, New York", []),
+        ("Case Study", []),
+    ],
+)
+def test_people_are_told_from_degrees_and_addresses(byline, names):
+    assert people(byline) == names
+
+
+def test_catalogue_entries_are_turned_round_and_placeholders_dropped():
+    assert credited(["Example, Ann B.", "admin", "Sample Forest Service"]) == (
+        "Ann B. Example",
+        "Sample Forest Service",
+    )
