@@ -142,7 +142,8 @@ def _move_addresses(resource: Resource, after: Mapping[str, Any]) -> list[str]:
     """Make the addresses agree with the new columns, and say which were added or moved."""
     if "merged_into_id" not in after:
         return [after["url"]] if "url" in after and add_address(resource, after["url"]) else []
-    keeper = Resource.objects.select_for_update().filter(pk=after["merged_into_id"] or resource.merged_into_id).first()
+    keeper_id = after["merged_into_id"] or resource.merged_into_id or 0
+    keeper = Resource.objects.select_for_update().filter(pk=keeper_id).first()
     if keeper is None or keeper.merged_into_id:
         raise Conflict("The other resource has been deleted or merged in the meantime.")
     if after["merged_into_id"]:

@@ -99,7 +99,7 @@ class ReviewForm(forms.ModelForm[Resource]):
         current = Resource.objects.select_for_update().get(pk=self.instance.pk)
         if self.cleaned_data.get("version", current.version) != current.version:
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["version"] = current.version  # type: ignore[index]
+            self.data["version"] = current.version
             latest = current.decisions.order_by("pk").last()
             news = f" ({summary_of(latest)})" if latest else ""
             raise ValidationError(
