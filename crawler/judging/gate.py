@@ -1,6 +1,5 @@
 """The keyword gate: whether a text has enough of a topic's keywords to be worth a closer look."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,12 +8,6 @@ from canon.keywords import Matcher, Role, Term
 from crawler.judging.aboutness import aboutness
 from crawler.judging.assessment import Glance, Profile
 
-CHARACTERS_PER_WORD = 6
-PADDING_WORDS = 100  # added to a text's length, so that one keyword in a caption is not a dense page
-CORE_AS_SUBJECT = 0.3  # how far a core keyword makes up for a missing subject keyword
-SUBJECT_AS_CORE = 0.03  # and the reverse
-TYPICAL_DENSITY = 10.0  # keywords in 1,000 words at which a page is as likely on topic as not
-TITLE_MENTIONS = 3  # what a keyword in the title counts for
 RICH_MENTIONS = 3  # core keywords that a page needs, and more than its exclusion keywords, to be kept in spite of them
 MAX_NAMED_KEYWORDS = 4
 
@@ -26,16 +19,11 @@ class Findings:
     core: Counter[Term]
     subject: Counter[Term]
     excluded: Counter[Term]
-    density: float  # weighted keywords in 1,000 words
-    aboutness: float  # what its links inherit
+    relevance: float  # 0 to 1: its score until there are decisions, and what its links inherit
 
     @property
     def keywords(self) -> tuple[tuple[str, int], ...]:
         return tuple((term.text, count) for term, count in (self.core + self.subject).most_common())
-
-    @property
-    def relevance(self) -> float:
-        return self.density**2 / (self.density**2 + TYPICAL_DENSITY**2)
 
     @property
     def is_rich(self) -> bool:
@@ -58,13 +46,7 @@ class Gate:
         for term, count in (counts | in_title).items():
             by_role[term.role][term] = count
         core, subject = by_role[Role.CORE], by_role[Role.SUBJECT]
-        titled = sum(TITLE_MENTIONS for term in in_title if term.role is Role.CORE)
-        # A geometric mean, since a page that is really on the topic is dense in both kinds.
-        cores, subjects = core.total() + titled, subject.total()
-        mentions = math.sqrt((cores + SUBJECT_AS_CORE * subjects) * (subjects + CORE_AS_SUBJECT * cores))
-        words = len(text) / CHARACTERS_PER_WORD + PADDING_WORDS
-        about = aboutness(title, text, core + subject, self.matcher)
-        return Findings(core, subject, by_role[Role.EXCLUDE], 1000 * mentions / words, about)
+        return Findings(core, subject, by_role[Role.EXCLUDE], aboutness(title, text, core + subject, self.matcher))
 
     def decide(self, found: Findings) -> Glance:
         shortfall = self._shortfall(found)
@@ -72,11 +54,11 @@ class Gate:
             return Glance(False, f"It has {named('exclusion', found.excluded)}.", 0.0, near_miss=not shortfall)
         if shortfall:
             near_miss = bool(found.core) or len(found.subject) >= self._min_keywords
-            return Glance(False, shortfall, found.aboutness, near_miss=near_miss)
+            return Glance(False, shortfall, found.relevance, near_miss=near_miss)
         if found.excluded:
             reason = f"It has {named('exclusion', found.excluded)}, but is rich in {named('core', found.core)}."
-            return Glance(True, reason, found.aboutness)
-        return Glance(True, f"It has {_described(found)}.", found.aboutness)
+            return Glance(True, reason, found.relevance)
+        return Glance(True, f"It has {_described(found)}.", found.relevance)
 
     def _shortfall(self, found: Findings) -> str:
         """Why these keywords are too few, or nothing if they are enough."""

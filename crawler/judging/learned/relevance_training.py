@@ -19,7 +19,7 @@ from crawler.judging.learned.vocabulary import Vocabulary
 MAX_FEATURES = 200_000
 SOFTNESS = 0.1  # the SVM's C
 APPROVAL_WEIGHT = 3.0  # to miss a good page is worse than to show a bad one
-KEYWORD_SCALE = 0.5  # the length of the keyword feature, where all the words together have 1
+KEYWORD_SCALE = 0.25  # the length of the keyword feature, where all the words together have 1
 KEYWORD_LESSONS = 10  # the keywords lead the ranking until there are about this many lessons
 SLOPES = (3.0, 8.0)  # bounds on the calibration, which must never flatten or reverse the ranking
 

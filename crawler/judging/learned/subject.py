@@ -16,7 +16,7 @@ HALF_TRUST_LESSONS = 1.5  # with this many examples, a category's description an
 def blend(scores: Floats, described: Floats, examples: Floats) -> Floats:
     """Chances, with "other" last. Each category moves from its description to the model as its examples come."""
     odds = np.exp(SHARPNESS * (scores - scores.max()))
-    trust = examples / (examples + HALF_TRUST_LESSONS)
+    trust = 1 - 0.5 ** (examples / HALF_TRUST_LESSONS)
     chances = trust * odds / odds.sum() + (1 - trust) * np.append(described, 0)
     return np.asarray(chances / (chances.sum() or 1))
 

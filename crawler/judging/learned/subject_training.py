@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from canon.urls import text_key
 from crawler.judging.assessment import Profile, Subject
@@ -18,6 +18,10 @@ MAX_WEIGHTS = 1_000_000  # features times categories, which keeps a stored model
 MIN_LESSONS_TO_PRUNE = 100  # from here on, a feature of only one document is noise
 DESCRIPTION_LESSONS = 2.0  # what a category's own description counts for
 UNFILED = -1  # the label of an approval that has no category
+
+MIN_EXAMPLES_TO_CORRECT = 3  # of a label, and as many labels
+CORRECTION = 0.15
+CORRECTION_SOFTNESS = 1_500.0  # the regression's C, times the number of lessons
 
 ENOUGH_EXAMPLES = 10
 PLENTY_OF_EXAMPLES = 50
@@ -35,22 +39,24 @@ def train_subject(lessons: Sequence[Lesson], profile: Profile) -> Trained:
     vocabulary = Vocabulary.learn(bags, 1 if len(lessons) < MIN_LESSONS_TO_PRUNE else 2, MAX_WEIGHTS // (other + 1))
     rows = vocabulary.matrix(bags)
 
-    chances = np.zeros((len(lessons), other + 1))
+    scores, chances = np.zeros((2, len(lessons), other + 1))
     for held in folds(labels, lessons):
         weights, intercepts, examples = _fit(rows, np.where(held, UNFILED, labels), other)
         at = np.flatnonzero(held)
-        for index, scores in zip(at, rows[at] @ weights + intercepts, strict=True):
-            chances[index] = blend(scores, lessons[index].described, examples)
+        scores[at] = rows[at] @ weights + intercepts
+        for index in at:
+            chances[index] = blend(scores[index], lessons[index].described, examples)
     answers = chances.argmax(axis=1)
     report = _report(slugs, labels, answers, chances[:, :other].argmax(axis=1))
 
     weights, intercepts, examples = _fit(rows, labels, other)
+    mixing, shifts = _correction(scores, labels, examples)
     arrays = {
         **vocabulary.arrays(),
         **comparison.record(lessons, answers, text_key(repr(profile.subjects))),
         "slugs": np.array(slugs),
-        "weights": weights.astype(np.float16),
-        "intercepts": intercepts,
+        "weights": (weights @ mixing).astype(np.float16),
+        "intercepts": intercepts @ mixing + shifts,
         "examples": examples,
         "may_set_aside": np.array(report["may_set_aside"]),
     }
@@ -82,6 +88,21 @@ def _fit(rows: Any, labels: Indices, other: int) -> tuple[Floats, Floats, Floats
     weights = Ridge(solver="sparse_cg", tol=0.01).fit(rows, targets, sample_weight=emphasis).coef_.T
     # Every category scores zero for the average document, so none is favoured for being large.
     return weights, -np.asarray(rows.mean(axis=0)).ravel() @ weights, examples
+
+
+def _correction(scores: Floats, labels: Indices, examples: Floats) -> tuple[Floats, Floats]:
+    """A matrix and shifts that mend the scores where the test showed one category being taken for another."""
+    mixing, shifts = np.eye(len(examples)), np.zeros(len(examples))
+    known = np.flatnonzero(examples >= MIN_EXAMPLES_TO_CORRECT)
+    if len(known) < MIN_EXAMPLES_TO_CORRECT:
+        return mixing, shifts
+    usable = np.isin(labels, known)
+    regression = LogisticRegression(C=CORRECTION_SOFTNESS / usable.sum(), class_weight="balanced", max_iter=300)
+    regression.fit(scores[usable][:, known], labels[usable])
+    scale = 1 + CORRECTION * max(regression.coef_.diagonal().mean(), 0)  # keeps the scores the size that they were
+    mixing[np.ix_(known, known)] = (np.eye(len(known)) + CORRECTION * regression.coef_.T) / scale
+    shifts[known] = CORRECTION * regression.intercept_ / scale
+    return mixing, shifts
 
 
 def _report(slugs: Sequence[str], labels: Indices, answers: Indices, primaries: Indices) -> dict[str, Any]:

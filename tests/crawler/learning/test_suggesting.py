@@ -1,5 +1,5 @@
 from canon.keywords import Role
-from crawler.exclusions import add_rule
+from crawler.exclusions import add_rules
 from crawler.learning.suggesting import keywords_from_decisions, keywords_from_examples, rules_from_rejections
 from tests.factories import make_resource
 from tests.writing import WORDS, make_find, writing
@@ -43,7 +43,7 @@ def test_a_site_that_brought_only_rejections_is_proposed_until_it_is_excluded(to
     reject(topic, "https://mirror.example/", 5, "duplicate")
     assert rules(topic) == [("site", "spam.example", 4)]
 
-    add_rule(topic, "site", "spam.example")
+    add_rules(topic, [("site", "spam.example")])
     assert rules(topic) == []
 
 

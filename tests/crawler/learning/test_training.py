@@ -145,6 +145,20 @@ def test_withdrawing_the_last_decision_removes_the_models_but_not_that_of_links(
     assert list(versions(topic)) == ["links"]
 
 
+def test_the_old_model_stays_if_the_new_one_tests_worse(topic):
+    for number in range(40):
+        topic.examples.create(text=writing("Pests", number), key=number, on_topic=number % 2)
+    train(topic)
+    model = topic.trained_models.get(name="relevance")
+    flawless = {"held_out": model.arrays()["held_out"] * 0 + [number % 2 for number in range(40)]}
+    model.replace_arrays({**model.arrays(), **flawless})
+    model.save()
+
+    assert "relevance model tested worse" in str(train(topic))
+    assert versions(topic)["relevance"] == model.version
+    assert not is_out_of_date(topic)
+
+
 def test_a_topic_of_webcams_trains_its_text_classifier_too(db):
     topic = make_topic(kind="webcams")
     make_verdicts(topic, 2)
