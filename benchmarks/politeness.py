@@ -31,9 +31,7 @@ def main():
             load_trained_topic(base, web, SLUG)
         _, cpu = timed(lambda: base.run("crawl", SLUG, "--max-pages", PAGES))
         score, allowed = web.score(SLUG), len(web.web.HOSTS) / (DELAY_SECONDS + LATENCY_MS / 1000)
-    print(
-        f"{score['pages']} pages at {score['pages_per_second']} a second, with {1000 * cpu / score['pages']:.1f} ms of CPU each"
-    )
+    print(f"{score['pages_per_second']} pages a second, with {1000 * cpu / score['pages']:.1f} ms of CPU each")
     print(f"That is {score['pages_per_second'] / allowed:.0%} of the {allowed:.1f} that politeness allows")
     print(f"Smallest gap at a host: {score['smallest_gap_seconds']} s. Robots violations: {score['robots_violations']}")
 

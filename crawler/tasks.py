@@ -1,5 +1,9 @@
 """What django-q runs. Each task can run twice, or be killed at any point, with no harm done."""
 
+import time
+
+from django.conf import settings
+
 from catalog.models import Topic
 from crawler.control import allowance
 from crawler.frontier.claims import has_work
@@ -31,9 +35,10 @@ class ClusterOrders:
 
 
 def shift() -> None:
-    if not (slot := take_slot()):
+    if not (slot := _await_slot()):
         return
     try:
+        keep_crawling()  # so that a successor is ready, should this process be killed
         Shift(ClusterOrders(slot)).run()
     finally:
         slot.release()
@@ -53,6 +58,14 @@ def keep_up() -> None:
     for topic in Topic.objects.all():
         catch_up(topic, CATCH_UP_SECONDS)
         count_referrals(topic)
+
+
+def _await_slot() -> HeldSlot | None:
+    """If dead shifts hold them all, one comes free within a lease."""
+    deadline = time.monotonic() + settings.KB_LEASE_SECONDS
+    while not (slot := take_slot()) and time.monotonic() < deadline:
+        time.sleep(1)
+    return slot
 
 
 def _running_topics() -> list[Topic]:

@@ -6,6 +6,7 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -47,6 +48,14 @@ def web_address(name: str) -> str:
         if not value or (urlsplit(value).scheme in {"http", "https"} and urlsplit(value).hostname):
             return value
     raise ImproperlyConfigured(f"{name} must be an address that begins with http:// or https://, not “{value}”.")
+
+
+def redis_address(name: str) -> str:
+    if (value := text(name)) and not value.startswith(("redis://", "rediss://", "unix://")):
+        raise ImproperlyConfigured(f"{name} must look like redis://host:6379/0.")
+    if value and not find_spec("redis"):
+        raise ImproperlyConfigured(f"{name} is set, so install knowledgebase with the extra `redis`.")
+    return value
 
 
 def networks(name: str) -> list[str]:

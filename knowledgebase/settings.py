@@ -57,10 +57,11 @@ DEFAULT_FROM_EMAIL = env.text("KB_EMAIL_FROM", f"knowledgebase@{urlsplit(KB_SITE
 
 # Tasks. Shifts have a cluster of their own, so that training and imports never wait behind them.
 
+KB_REDIS_URL = env.redis_address("KB_REDIS_URL")
 Q_CLUSTER = {
     "name": "tasks",
     "label": "Background tasks",
-    "orm": "default",
+    **({"redis": KB_REDIS_URL} if KB_REDIS_URL else {"orm": "default"}),
     "workers": 4,
     "timeout": 3600,
     "retry": 3700,

@@ -128,8 +128,9 @@ def _trait_matrix(leads: Sequence[Lead]) -> tuple[list[str], Any]:
 
 
 def _fit(design: Any, offsets: Floats, targets: Floats, counts: Floats) -> Floats:
-    """Logistic regression by Newton's method, since LogisticRegression takes neither offsets nor soft targets."""
-    from sklearn.linear_model import ridge_regression
+    """Logistic regression by Newton's method. scikit-learn's takes neither offsets nor soft targets."""
+    from scipy import sparse
+    from scipy.sparse.linalg import lsqr
 
     fitted = np.zeros(design.shape[1])
     for _ in range(NEWTON_STEPS):
@@ -137,7 +138,8 @@ def _fit(design: Any, offsets: Floats, targets: Floats, counts: Floats) -> Float
         chances = _chance(offsets + shift)
         curvature = np.maximum(chances * (1 - chances), MIN_CURVATURE)
         working = shift + (targets - chances) / curvature
-        fitted = ridge_regression(design, working, 1.0, sample_weight=counts * curvature, solver="sparse_cg", tol=1e-3)
+        scale = np.sqrt(counts * curvature)
+        fitted = lsqr(sparse.diags_array(scale) @ design, scale * working, damp=1, atol=1e-4, btol=1e-4)[0]
     return fitted
 
 
