@@ -3,6 +3,7 @@
 Every page passes through here, so each step is one call into C: nothing loops over words in Python.
 """
 
+import codecs
 import re
 import string
 import unicodedata
@@ -19,7 +20,12 @@ _ASCII_TABLE = "".join(_ASCII.values()).encode() + bytes(range(128, 256))
 _SPACED_SIGNS = [(sign.encode(), f" {sign} ".encode()) for sign in _SIGNS]
 _SPECIAL = {
     **dict(zip("øØłŁđĐðÐħĦı", "oOlLdDdDhHi", strict=True)),
-    "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "\N{MINUS SIGN}": "-", "\N{ZERO WIDTH SPACE}": "",
+    "æ": "ae",
+    "Æ": "AE",
+    "œ": "oe",
+    "Œ": "OE",
+    "\N{MINUS SIGN}": "-",
+    "\N{ZERO WIDTH SPACE}": "",
     **dict.fromkeys("’ʼ´", "'"),
     **dict.fromkeys("‘“”„«»®™©¹²³⁰⁴⁵⁶⁷⁸⁹", " "),
     **dict.fromkeys("—―", STOP),
@@ -28,7 +34,8 @@ _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u1ab0-\u1aff\u1dc
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese put no spaces between words, and Korean none before
 # particles. Each of their characters counts as a word.
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3005-\u9fff\uac00-\ud7a3\U00020000-\U0003ffff]")
-_BEYOND_ASCII = re.compile("[^\x00-\x7f][^a-zA-Z]*")
+_UP_TO_ASCII_LETTER = re.compile("[^a-zA-Z]+")
+_GAP = re.compile(b"   *")  # a literal start is searched for faster than " {2,}"
 _POSSESSIVE = re.compile(rb"'(?<=[^ ]')[sS](?![0-9A-Za-z\x80-\xff])")
 
 
@@ -58,6 +65,16 @@ class _PlainCharacters(dict[int, str]):
 _PLAIN = _PlainCharacters()
 
 
+def _plain_run(error: UnicodeError) -> tuple[bytes, int]:
+    """The ASCII encoder skips to the next other character three times as fast as a pattern does, and then asks this."""
+    assert isinstance(error, UnicodeEncodeError)
+    run = next(_UP_TO_ASCII_LETTER.finditer(error.object, error.start))
+    return run[0].translate(_PLAIN).encode(), run.end()
+
+
+codecs.register_error(__name__, _plain_run)
+
+
 def spaced(text: str, compounds: Container[bytes] = ()) -> str:
     """The words of a text, in their own case but without accents, with one space before and after each.
 
@@ -68,7 +85,7 @@ def spaced(text: str, compounds: Container[bytes] = ()) -> str:
         plain = plain.replace(sign, apart)
     if b"-" in plain:
         plain = _without_hyphens(plain, compounds)
-    return f" {b' '.join(plain.split()).decode()} "
+    return _GAP.sub(b" ", b" " + plain + b" ").decode()
 
 
 def origins(text: str) -> list[int]:
@@ -79,9 +96,7 @@ def origins(text: str) -> list[int]:
 
 
 def _plain(text: str) -> bytes:
-    if not text.isascii():
-        text = _BEYOND_ASCII.sub(lambda run: run[0].translate(_PLAIN), text)
-    plain = text.encode().translate(_ASCII_TABLE)
+    plain = text.encode("ascii", errors=__name__).translate(_ASCII_TABLE)
     return _POSSESSIVE.sub(b"  ", plain).replace(b"'", b"-") if b"'" in plain else plain
 
 

@@ -86,5 +86,5 @@ def test_a_model_that_tests_worse_is_refused_unless_the_categories_changed_or_a_
 
     assert train_models(arbitrary, old)["subject"].is_worse
     assert not train_models(arbitrary[1:], old)["subject"].is_worse
-    changed = replace(old, subjects=(*old.subjects, Subject("fire", "Fire")))
+    changed = replace(old, subjects=(*old.subjects[:2], Subject("Furniture", "Furniture", "Chairs.")))
     assert not train_models(arbitrary, changed)["subject"].is_worse
