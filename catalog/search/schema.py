@@ -9,6 +9,7 @@ from tantivy import Document, Schema, SchemaBuilder
 from canon.spelling import spaced
 from canon.urls import site_of
 from catalog.models import Address, FoundKeyword, Resource
+from catalog.search.labels import label
 from catalog.search.request import FACETS
 from catalog.search.words import telling_stems
 
@@ -72,7 +73,7 @@ def _words(resource: Resource, urls: list[str], keywords: list[str]) -> dict[str
     """Each part is a value of its own, so that no phrase runs from one into the next."""
     title = spaced(resource.title)
     authors = [spaced(author) for author in resource.authors]
-    place = (resource.place_name, resource.place_region)
+    place = (resource.place_name, resource.place_region, label("country", resource.place_country))
     about = (resource.synopsis, *keywords, *resource.author_keywords, *resource.anchor_text.splitlines(), *place)
     summary = [title, *authors, *(spaced(part) for part in about if part)]
     prose = [*summary, spaced(resource.publisher), spaced(_text(resource))]

@@ -16,6 +16,7 @@ def test_every_part_of_a_resource_is_searched(topic):
     publish(topic, "Other")
     described(topic, "Façades", url="https://mill.example/quartersawn-guide", anchor_text="a splendid read")
     words = ["facade", "FAÇADE", "dries", "stickers", "reyes", "white ash", "moisture", "quartersawn", "splendid"]
+    words += ["ann arbor", "united states"]
     assert {word: titles(topic, word) for word in words} == {word: ["Façades"] for word in words}
 
 
@@ -95,6 +96,7 @@ def test_facets_count_what_each_further_choice_would_give(topic):
     assert [list(counts(chosen, facet)) for facet in facets] == [
         *(["journal article"], ["2021"], ["kiln", "white ash"], ["example.org"], ["pdf"], ["en"])
     ]
+    assert counts(results(topic, category="furniture"), "type") == {"report": 1}
     assert set(titles(topic, category=["Pests", "milling"])) == {"Both", "Milling"}
     assert titles(topic, category=["pests", "milling"], category_match="all") == ["Both"]
     assert titles(topic, category="milling", type="report") == ["Milling"]
