@@ -6,7 +6,7 @@ from datetime import timedelta
 from enum import StrEnum
 
 from django.contrib.humanize.templatetags.humanize import naturaltime
-from django.db.models import Max, Sum
+from django.db.models import Max, QuerySet, Sum
 from django.utils import timezone
 
 from catalog.models import Topic
@@ -18,6 +18,7 @@ from crawler.slots import SHIFT_SECONDS, queue_shifts
 __all__ = ["Standing", "State", "allowance", "crawl_of", "pause", "standing", "start", "what_waits"]
 
 STALL_TIME = timedelta(minutes=5)
+MAX_COUNTED = 10_000  # URLs or sites, so that the dashboard does not wait for a million
 UNLIMITED = 2**31
 
 
@@ -91,13 +92,13 @@ def what_waits(topic: Topic) -> str:
     urls = Url.objects.filter(topic=topic)
     sites = Site.objects.filter(topic=topic, rank__isnull=False)
     sentences = []
-    if waiting := urls.filter(state=Url.State.WAITING).count():
+    if waiting := _count(urls.filter(state=Url.State.WAITING)):
         sentences.append(f"{_some(waiting, 'URL')} on {_some(sites.count(), 'site')} still to fetch.")
-    if later := urls.filter(state=Url.State.LATER).count():
+    if later := _count(urls.filter(state=Url.State.LATER)):
         sentences.append(f"{_some(later, 'URL')} failed and will be tried again.")
     troubled = sites.filter(failures__gt=0)
-    if example := troubled.first():
-        count = troubled.count()
+    if example := troubled.order_by("-rank").first():
+        count = _count(troubled)
         who = "No host answers" if count == sites.count() else f"No usable answer from {_some(count, 'site')}"
         sentences.append(f"{who}, so seeds and links there are kept for later: {example.problem}")
     elif slow := sites.filter(host__ready_at__gt=time.time() + SHIFT_SECONDS / 2, host__lease=0).count():
@@ -109,5 +110,11 @@ def _out_of_links(pages: int) -> str:
     return "Every link has been followed. Add seeds to find more." if pages else "It has no seed to start from."
 
 
+def _count(rows: QuerySet[Url] | QuerySet[Site]) -> int:
+    return rows.values("pk")[: MAX_COUNTED + 1].count()
+
+
 def _some(count: int, noun: str) -> str:
+    if count > MAX_COUNTED:
+        return f"{MAX_COUNTED:,}+ {noun}s"
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
