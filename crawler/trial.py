@@ -14,7 +14,7 @@ PATIENCE_SECONDS = 10
 
 
 class TrialOrders(ForegroundOrders):
-    seconds = MAX_SECONDS
+    seconds: float = MAX_SECONDS
 
     def __init__(self, job: Job, topic: Topic, pages: int) -> None:
         super().__init__(topic, pages, PATIENCE_SECONDS)

@@ -71,7 +71,7 @@ def edit_category(request: HttpRequest, topic: Topic, pk: int) -> HttpResponse:
     )
     if heir or "delete" in request.POST:
         doing = f"Merging “{category}” into “{heir}”" if heir else f"Deleting “{category}”"
-        arguments = {"category_id": pk, "heir_id": heir.pk if heir else None}
+        arguments: dict[str, Any] = {"category_id": pk, "heir_id": heir.pk if heir else None}
         return redirect(jobs.start(topic, dissolve, doing, user=request.user, shown_at=back, **arguments))
     if "merge" in request.POST:
         messages.error(request, "Choose the category to merge it into.")

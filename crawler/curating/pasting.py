@@ -22,9 +22,11 @@ PASTED = "What you pasted"
 class PasteField(forms.CharField):
     """Its limit is not told to the browser, which would cut a long paste short without a word."""
 
-    def __init__(self, label: str, placeholder: str = "", rows: int = 6, **options: Any) -> None:
+    def __init__(
+        self, label: str, placeholder: str = "", rows: int = 6, required: bool = False, help_text: str = ""
+    ) -> None:
         widget = forms.Textarea({"rows": rows, "placeholder": placeholder})
-        super().__init__(label=label, widget=widget, **{"required": False, "strip": False} | options)
+        super().__init__(label=label, widget=widget, required=required, strip=False, help_text=help_text)
 
     def validate(self, value: str) -> None:
         super().validate(value.strip())

@@ -24,7 +24,7 @@ MAX_EXAMPLE_MEGABYTES = 100
 
 
 class ExamplesForm(forms.Form):
-    files = UploadsField(
+    documents = UploadsField(
         label="Upload documents",
         megabytes=MAX_EXAMPLE_MEGABYTES,
         help_text="PDF, Word, web pages or plain text.",
@@ -49,7 +49,7 @@ def examples_page(request: HttpRequest, topic: Topic) -> HttpResponse:
     examples = topic.examples.filter(on_topic=True).count()
     if form.is_valid():
         given = form.cleaned_data
-        if given["files"] or given["addresses"] or examples:
+        if given["documents"] or given["addresses"] or examples:
             job = jobs.start(
                 topic,
                 from_examples,
@@ -58,7 +58,9 @@ def examples_page(request: HttpRequest, topic: Topic) -> HttpResponse:
                 back=request.path,
                 shown_at=address("curate:proposals", topic),
                 bad_rows=form.bad_rows,
-                **given,
+                files=given["documents"],
+                addresses=given["addresses"],
+                as_seeds=given["as_seeds"],
             )
             return redirect(job)
         form.add_error(None, ["Choose some documents, or give some addresses.", *form.bad_rows])

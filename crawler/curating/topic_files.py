@@ -42,6 +42,10 @@ def load_topic_file(job: Job, slug: str = "") -> jobs.Result:
 
 def loaded(job: Job, topic: Topic, notes: list[str]) -> jobs.Result:
     Job.objects.filter(pk=job.pk, topic=None).update(topic=topic, back=address("curate:home", topic))
-    counts = {"Keywords": topic.keywords, "Categories": topic.categories, "Seeds": seeds_of(topic)}
-    sizes = " ".join(f"{name}: {rows.count():,}." for name, rows in counts.items())
+    counts = {
+        "Keywords": topic.keywords.count(),
+        "Categories": topic.categories.count(),
+        "Seeds": seeds_of(topic).count(),
+    }
+    sizes = " ".join(f"{name}: {count:,}." for name, count in counts.items())
     return {"summary": f"“{topic}” is loaded. {sizes}", "problems": notes}

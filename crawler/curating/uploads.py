@@ -18,7 +18,7 @@ class UploadField(forms.FileField):
     def limits(self) -> str:
         return f"At most {self.megabytes} MB."
 
-    def validate(self, value: "UploadedFile | None") -> None:
+    def validate(self, value: "UploadedFile[Any] | None") -> None:
         super().validate(value)
         if value and (value.size or 0) > self.megabytes * MEGABYTE:
             raise forms.ValidationError(f"“{value.name}” is larger than the limit of {self.megabytes} MB.")
@@ -39,7 +39,7 @@ class UploadsField(UploadField):
     def limits(self) -> str:
         return f"At most {MAX_FILES} files of {self.megabytes} MB each, and {MAX_TOTAL_MEGABYTES} MB in all."
 
-    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+    def clean(self, data: Any, initial: Any = None) -> list["UploadedFile[Any]"]:
         files = list(data or [])
         if len(files) > MAX_FILES or sum(file.size for file in files) > MAX_TOTAL_MEGABYTES * MEGABYTE:
             raise forms.ValidationError(f"That is too much at once. {self.limits()}")

@@ -24,7 +24,7 @@ def test_keywords_are_proposed_from_files_and_addresses_and_only_those_ticked_ar
     files = [*(upload(f"{place}.txt", article(place)) for place in PLACES[:3]), upload("empty.txt", "")]
     with Site() as site:
         good = site.serve("/roof", article(PLACES[3]), content_type="text/plain")
-        page = curator.send("examples", files=files, addresses=f"{good}\n{site.url('/gone')}", as_seeds="on")
+        page = curator.send("examples", documents=files, addresses=f"{good}\n{site.url('/gone')}", as_seeds="on")
 
     assert "4 added" in page
     assert "empty.txt: " in page
@@ -42,7 +42,7 @@ def test_keywords_are_proposed_from_files_and_addresses_and_only_those_ticked_ar
 
 def test_too_many_examples_at_once_are_refused_with_the_limit(curator):
     files = [upload(f"{number}.txt", "x") for number in range(MAX_FILES + 1)]
-    assert "too much at once. At most 250 files" in curator.send("examples", files=files)
+    assert "too much at once. At most 250 files" in curator.send("examples", documents=files)
     assert not Job.objects.exists()
 
 
