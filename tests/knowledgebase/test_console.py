@@ -1,0 +1,130 @@
+"""The `knowledgebase` command, in processes of its own."""
+
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+import requests
+from django.core.management import get_commands
+
+from benchmarks.frozen import free_port, stop
+from knowledgebase.console import OVERVIEW
+from tests.crawling import article, pages
+from tests.web import Site, closed_port_url
+
+MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+PATIENCE_SECONDS = 120
+
+
+def run(folder, *arguments, **variables):
+    return subprocess.run([*MANAGE, *arguments], env=environment(folder) | variables, capture_output=True, text=True)
+
+
+def environment(folder):
+    return os.environ | {
+        "KB_DATA_DIR": str(folder),
+        "KB_DATABASE_URL": "",
+        "DJANGO_SETTINGS_MODULE": "knowledgebase.settings",
+    }
+
+
+@contextmanager
+def running(folder, *arguments):
+    options = {"env": environment(folder), "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*MANAGE, *arguments], **options) as process:
+        try:
+            yield process
+        finally:
+            stop(process)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def is_gone(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
+def load_topic(folder, *seeds):
+    (folder / "t.toml").write_text(f'slug = "t"\nname = "T"\nseeds = {list(seeds)}\n[keywords]\ncore = ["urban wood"]')
+    assert run(folder, "topic", "import", str(folder / "t.toml")).returncode == 0
+
+
+@pytest.fixture(scope="module")
+def migrated(tmp_path_factory):
+    assert run(folder := tmp_path_factory.mktemp("migrated"), "migrate").returncode == 0
+    return folder
+
+
+@pytest.fixture
+def folder(migrated, tmp_path):
+    return shutil.copytree(migrated, tmp_path / "copy")
+
+
+def test_the_overview_names_each_of_our_commands():
+    ours = {name for name, app in get_commands().items() if app in ("catalog", "crawler", "knowledgebase")}
+    assert set(re.findall(r"(?m)^  (\w+) ", OVERVIEW)) | {"qcluster"} == ours | {"migrate"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "cause"),
+    [
+        (["crawl", "t"], {}, "Run `knowledgebase migrate` first."),
+        (["migrate"], {"KB_CRAWL_DELAY": "soon"}, "KB_CRAWL_DELAY must be a number"),
+    ],
+)
+def test_a_failure_is_one_line_with_its_cause(tmp_path, arguments, variables, cause):
+    ended = run(tmp_path, *arguments, **variables)
+    assert (ended.returncode, ended.stdout, len(ended.stderr.splitlines())) == (1, "", 1)
+    assert cause in ended.stderr
+
+
+def test_two_workers_share_a_crawl_and_say_what_waits(folder):
+    with Site("127.0.0.2") as one, Site("127.0.0.3") as two:
+        for site, other in ((one, two), (two, one)):
+            links = [other.url(f"/{letter}") for letter in "abcdef"]
+            site.handle("/", lambda request, links=links: article(request.headers["Host"] + request.path, *links))
+        load_topic(folder, one.url("/a"), closed_port_url())
+        said = run(folder, "crawl", "t", "--max-pages", "9").stdout
+    assert len(set(pages(one))) + len(set(pages(two))) == len(pages(one) + pages(two)) == 9
+    assert "Pages fetched: 9" in said
+    assert "refused the connection" in said
+
+
+def test_start_names_a_port_that_is_taken(folder):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        ended = run(folder, "start", "--port", str(taken.getsockname()[1]))
+    assert ended.returncode == 1
+    assert "Choose another with --port." in ended.stderr
+
+
+def test_start_serves_and_crawls_outlives_killed_workers_and_leaves_nothing_behind(folder):
+    with Site("127.0.0.2") as site, running(folder, "start", "--port", str(free_port())) as start:
+        link = next(line.strip() for line in start.stdout if "first-account" in line)
+        with requests.Session() as browser:
+            browser.trust_env = False
+            assert "Make the first account" in browser.get(link).text
+        load_topic(folder, site.serve("/", article("Home")))
+        [guard] = [child for child in psutil.Process(start.pid).children() if "shifts" in child.cmdline()]
+        wait_until(lambda: len(guard.children()) == 4)
+        for idle in guard.children():
+            idle.kill()
+        run(folder, "shell", "-c", "from crawler.control import start; start(Topic.objects.get())")
+        wait_until(lambda: pages(site))
+        family = psutil.Process(start.pid).children(recursive=True)
+        start.send_signal(signal.SIGINT)
+        assert start.wait(PATIENCE_SECONDS) == 0
+        wait_until(lambda: all(map(is_gone, family)))
