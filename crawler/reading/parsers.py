@@ -46,6 +46,6 @@ def study_file(document: Document) -> Document:
     return replace(
         document,
         type=type_of(document, usual),
-        language=language_of(document.text, document.language),
+        language=language_of("" if document.format in TABLE_FORMATS else document.text, document.language),
         not_a_resource=found.value if found else "",
     )

@@ -13,21 +13,25 @@ _MIN_TABLE_ROWS = 3
 _WRAPPED_CHARS = range(45, 121)
 _RULE = re.compile(r"\s*([-=~*_#^+])\1{2,}\s*")
 _LIST_ITEM = re.compile(r"(?:[-*•]|\d{1,3}[.)]) ")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _QUOTED = re.compile(r'"[^"]*"')
 
 
 def read_plain(source: Source, *, is_csv: bool) -> Document:
-    lines = decoded(source)[:MAX_TEXT_CHARS].splitlines()
+    lines = _COLOUR_CODE.sub("", decoded(source)[:MAX_TEXT_CHARS]).splitlines()
     if is_csv or _is_table(lines):
         rows = paragraphs("\n".join(line.strip(",;\t") for line in lines))
-        caption = rows.partition("\n")[0]
-        title = (
-            "" if re.search(r"[,;\t]", next(filter(None, lines), "").strip(",;\t")) else as_heading(caption.strip('"'))
-        )
-        return described(Document(source.url, "csv", title if " " in title else "", rows), source)
+        return described(Document(source.url, "csv", _caption(lines), rows), source)
     text = paragraphs("\n".join(_unwrapped(lines)))
     title = as_heading(text.partition("\n")[0].strip("#=* ").removeprefix("Title: "))
     return described(Document(source.url, "text", title, text), source)
+
+
+def _caption(lines: list[str]) -> str:
+    """A first row of one cell, unless it is a comment such as "# Exported on Monday"."""
+    row = next(filter(None, (line.strip(",;\t ") for line in lines)), "")
+    is_one_cell = _QUOTED.fullmatch(row) or not re.search(r"[,;\t]", row)
+    return as_heading(row.strip('"')) if is_one_cell and " " in row and not row.startswith("#") else ""
 
 
 def _is_table(lines: list[str]) -> bool:

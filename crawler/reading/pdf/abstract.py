@@ -49,10 +49,11 @@ def _is_running_text(text: str) -> bool:
 def unlabelled_abstract(sheets: Sequence[Sheet], title: Title, mender: Mender) -> str:
     """Many journals print no heading: the abstract is the first paragraph after the authors and their addresses."""
     sheet = sheets[title.page]
+    headings = list(filter(is_opening, sheet.lines))
     for block in sheet.blocks:
         if block[0].y < title.lines[-1].y or not any(line.overlaps(block[0]) for line in title.lines):
             continue
-        if any(is_opening(line) and line.y <= block[0].y and line.overlaps(block[0]) for line in sheet.lines):
+        if any(line.y <= block[0].y and line.overlaps(block[0]) for line in headings):
             break
         start = next((number for number in range(len(block)) if _is_paragraph(block[number:], mender)), None)
         if start is not None:

@@ -45,6 +45,11 @@ def test_a_table_is_titled_by_its_caption_and_never_by_its_column_names(read):
     rows = "species,logs\nash,12\noak,7\n"
     assert read("Logs sawn in 2021,\n" + rows, filename="a.csv").title == "Logs sawn in 2021"
     assert read(rows, filename="street_tree_logs.csv").title == "Street tree logs"
+    assert read("# Exported on Monday\n" + rows, filename="street_tree_logs.csv").title == "Street tree logs"
+
+
+def test_the_language_of_a_table_is_not_guessed(read):
+    assert read("species,town\n" + "White ash,Montréal\nRed oak,Zürich\n" * 5, filename="a.csv").language == ""
 
 
 @pytest.mark.parametrize(

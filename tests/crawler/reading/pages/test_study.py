@@ -75,6 +75,7 @@ def test_the_date_is_the_pages_own_and_no_more_exact_than_is_known(read_page, pa
 
 def test_the_text_outweighs_a_templates_language(read_page):
     text = "<p>Die Stadt fällt jedes Jahr viele Bäume, und das meiste Holz wird nicht genutzt, sondern verbrannt.</p>"
+    text += "<p>Mit einem mobilen Sägewerk lassen sich aus den besten Stämmen Bretter für die Werkstätten machen.</p>"
     assert read_page(text=text).language == "de"
 
 
