@@ -65,7 +65,8 @@ def load_topic(folder, *seeds):
 
 @pytest.fixture(scope="module")
 def migrated(tmp_path_factory):
-    assert run(folder := tmp_path_factory.mktemp("migrated"), "migrate").returncode == 0
+    folder = tmp_path_factory.mktemp("migrated")
+    assert run(folder, "migrate").returncode == 0
     return folder
 
 

@@ -1,0 +1,46 @@
+"""The memory of one django-q worker with trained models, as it crawls the frozen web again and again."""
+
+import argparse
+import time
+from pathlib import Path
+
+import psutil
+
+from benchmarks.frozen import FrozenWeb, Installation
+from benchmarks.trained import load_trained_topic
+
+SLUG = "birds"
+QUIET_SECONDS = 3
+AFRESH = """
+from crawler import control, seeds
+topic = Topic.objects.get()
+addresses = list(seeds.seeds_of(topic).values_list("address", flat=True))
+topic.sites.all().delete()
+topic.resources.filter(origin="crawled").delete()
+seeds.add_seeds(topic, addresses)
+control.start(topic)
+"""
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="the frozen web")
+    parser.add_argument("--pages", type=int, default=50_000)
+    arguments = parser.parse_args()
+    with FrozenWeb(arguments.folder) as web, Installation(KB_CRAWL_WORKERS=1) as base:
+        load_trained_topic(base, web, SLUG)
+        guard, pages = psutil.Process(base.start("qcluster", "--name", "shifts").pid), 0
+        while pages < arguments.pages:
+            base.ask(AFRESH)
+            seen, since, peak = 0, time.monotonic(), (0, 0)
+            while not seen or time.monotonic() < since + QUIET_SECONDS:
+                time.sleep(0.5)
+                peak = max(peak, *((child.memory_info().rss, child.pid) for child in guard.children()))
+                if seen != web.requests_so_far():
+                    seen, since = web.requests_so_far(), time.monotonic()
+            pages += web.score(SLUG)["pages"]
+            print(f"{pages:6} pages: at most {peak[0] / 1e6:.0f} MB resident, in process {peak[1]}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
