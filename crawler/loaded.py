@@ -1,8 +1,11 @@
 """What a worker keeps in memory: its means of fetching and reading, and each topic that it serves."""
 
+from contextlib import closing
 from functools import cached_property
+from threading import Thread
 
 from django.conf import settings
+from django.db import connection
 
 from catalog.landmarks import prepare_gazetteer
 from catalog.models import Category, Topic
@@ -40,6 +43,21 @@ class LoadedTopic:
         self.exclusions = Exclusions.of(topic)
         self._link_model = LinkModel(None)
         self._links_version = 0
+
+    @property
+    def is_ready(self) -> bool:
+        """False while the gazetteer is indexed, which no lease and no other topic should wait for."""
+        return not self.topic.find_places or not self._indexing.is_alive()
+
+    @cached_property
+    def _indexing(self) -> Thread:
+        def prepare() -> None:
+            with closing(connection):
+                prepare_gazetteer()
+
+        thread = Thread(target=prepare, name="gazetteer", daemon=True)
+        thread.start()
+        return thread
 
     @cached_property
     def judge(self) -> Judge:

@@ -10,7 +10,6 @@ from typing import Protocol
 from django.conf import settings
 from django.db import DataError, IntegrityError, InterfaceError, OperationalError, connection
 
-from catalog.landmarks import prepare_gazetteer
 from catalog.models import Topic
 from crawler.cameras.lookout import Lookout
 from crawler.control import allowance
@@ -96,8 +95,6 @@ class Shift:
         for topic in self._orders.topics():
             if topic.pk not in self._loaded or self._loaded[topic.pk].topic.revision != topic.revision:
                 self._loaded[topic.pk] = LoadedTopic(topic)
-                if topic.find_places:
-                    prepare_gazetteer()  # before any claim, whose lease it could outlast
             serving.append(self._loaded[topic.pk])
         self._serving = serving
         ageing = [
@@ -126,7 +123,7 @@ class Shift:
             self._serving = self._serving[1:] + self._serving[:1]
             for position, loaded in enumerate(self._serving):
                 share = min(math.ceil(unused / (len(self._serving) - position)), allowance(loaded.topic)[0])
-                for claim in claims.claim(loaded.topic, share, self._robots) if share else ():
+                for claim in claims.claim(loaded.topic, share, self._robots) if share and loaded.is_ready else ():
                     unused -= 1
                     worker.begin(claim, loaded)
                     self._held[claim.url.pk, claim.lease] = (claim, time.monotonic())

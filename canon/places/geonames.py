@@ -40,14 +40,14 @@ def read_dump(path: Path) -> Iterator[Landmark]:
     """Raises BadDump."""
     wanted, is_empty = set(" ".join(data_lines("landmark_codes.txt")).split()), True
     for number, line in enumerate(_lines(path), 1):
-        if not line.strip() or line.startswith(("#", "geonameid\t")):
+        if not line.strip() or line.lstrip('"').startswith(("#", "geonameid")):
             continue
-        row = line.split("\t")
-        if len(row) != COLUMNS:
+        row = [cell.strip().strip('"') for cell in line.split("\t")]
+        if len(row) < COLUMNS or any(row[COLUMNS:]):
             raise BadDump(f"Line {number} has {len(row)} columns, where a GeoNames dump has {COLUMNS}, parted by tabs.")
-        if row[7].strip() in wanted:
+        if row[7] in wanted:
             is_empty = False
-            yield _landmark([cell.strip() for cell in row], number)
+            yield _landmark(row, number)
     if is_empty:
         raise BadDump(f"{path.name} has no landmarks, such as peaks, lakes or parks. Towns are known already.")
 

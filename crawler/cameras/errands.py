@@ -7,7 +7,7 @@ from django.db.models import F, QuerySet
 
 from crawler.models.cameras import Errand
 
-LEASE_SECONDS = 120
+LEASE_SECONDS = 60
 MAX_CLAIMS = 5  # an errand that so many workers have died with is the likely cause
 
 E = TypeVar("E", bound=Errand)

@@ -76,8 +76,10 @@ class Lookout:
         self._next_poll = time.monotonic() + POLL_SECONDS
 
     def expects_work(self, topics: Sequence[LoadedTopic], within_seconds: float) -> bool:
-        """Whether any errand is due so soon, or is in some worker's hands."""
-        soon = Q(due_at__lte=time.time() + within_seconds) | Q(due_at__isnull=False, claims__gt=0)
+        """Whether any errand is due so soon. One in a worker's hands may lead to more, if there is time to wait."""
+        soon = Q(due_at__lte=time.time() + within_seconds)
+        if within_seconds:
+            soon |= Q(due_at__isnull=False, claims__gt=0)
         return any(
             self._watches(loaded.topic).filter(soon).exists()
             or HeldPage.objects.filter(soon, topic=loaded.topic).exists()

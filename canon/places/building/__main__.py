@@ -1,6 +1,7 @@
 """Writes the gazetteer to the path that is given as the only argument."""
 
 import gc
+import signal
 import sys
 from pathlib import Path
 
@@ -19,5 +20,6 @@ def build(path: Path) -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C is meant for the parent, so leave with no traceback
     gc.disable()  # millions of objects are made, and none is garbage
     build(Path(sys.argv[1]))

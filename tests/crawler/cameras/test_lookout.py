@@ -113,6 +113,13 @@ def test_one_frame_of_an_endless_stream_gives_its_thumbnail(site, crawl):
     assert Image.open(BytesIO(shown.thumbnail)).size == (480, 270)
 
 
+def test_a_find_is_placed_when_the_topic_asks(site, crawl, webcams):
+    webcams.find_places = True
+    webcams.save()
+    crawl(site.serve("/", '<title>Harbour webcam, Bergen</title><embed src="quay.asx">'))
+    assert Resource.objects.values_list("place_name", "place_country").get() == ("Bergen", "NO")
+
+
 def test_the_image_that_an_applet_names_is_looked_at(site, crawl):
     site.handle("/now.jpg", camera())
     applet = '<applet code="JavaCam.class"><param name="url" value="now.jpg"><param name="interval" value="9"></applet>'
