@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-AXIS_LABELS = 6
+AXIS_LABELS = 4  # more would collide on a phone
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,7 +62,9 @@ class EditSerializer(VersionedSerializer):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         """The edits as catalog.decisions takes them."""
-        edits = {name: "" if value is None else value for name, value in super().validate(attrs).items()}
+        edits: dict[str, Any] = {
+            name: "" if value is None else value for name, value in super().validate(attrs).items()
+        }
         if "categories" in edits:
             edits |= dict(zip(CATEGORY_FIELDS, [*edits.pop("categories"), None, None], strict=False))
         if "place" in edits:
