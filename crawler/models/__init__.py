@@ -1,5 +1,6 @@
 from crawler.models.cameras import HeldPage, SiteGuess, Watch
 from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally, TaskKey
+from crawler.models.heartbeat import Heartbeat
 from crawler.models.host import Host, Robots, Shape, Site
 from crawler.models.job import FilePiece, Job
 from crawler.models.learned import Fingerprint, TrainedModel
@@ -15,6 +16,7 @@ __all__ = [
     "Crawl",
     "FilePiece",
     "Fingerprint",
+    "Heartbeat",
     "HeldPage",
     "HeldWork",
     "Host",
