@@ -41,6 +41,8 @@ def _shop(page: Page) -> Iterator[Finding]:
         yield Finding(SHOP_OR_ARTICLE, points, f"The page says “{words}”" + (" and gives prices." if prices else "."))
     if prices >= MANY_PRICES:
         yield Finding(SHOP_OR_ARTICLE, LIKELY_POINTS, f"The page gives {prices} prices.")
+    elif prices and page.is_brief:
+        yield Finding(SHOP_OR_ARTICLE, POSSIBLE_POINTS, "The page gives a price.")
 
 
 def _article(page: Page) -> Iterator[Finding]:

@@ -21,6 +21,7 @@ MIN_THUMBNAILS = 3
 FEW_PICTURES = 2
 
 _PHOTOGRAPH = re.compile(r"\.jpe?g", re.IGNORECASE)
+_STILL = re.compile(r"\.(jpe?g|php|cgi|aspx|ashx)", re.IGNORECASE)
 _PICTURE_ADDRESS = re.compile(r"\.jpe?g|://.{0,300}(\.png|\.webp|/image\b|snapshot)", re.IGNORECASE)
 _HOST = re.compile(r"^(https?:)?//[^/]*")
 _DRAWING = re.compile(r"\.(png|gif)", re.IGNORECASE)
@@ -52,6 +53,7 @@ class _Setting:
     def of(cls, page: Page, shown: list[Reference]) -> Self:
         is_brief = page.is_brief and not _is_about_charts(page)
         has_few = len({picture.written for picture in shown}) <= FEW_PICTURES and not is_directory(page)
+        has_few = has_few and not any(map(_is_chart, _pictures(page)))
         return cls(is_brief, names_a_webcam(page.name), bool(found("camera", page.name)), has_few)
 
     def points(self, picture: Reference) -> int:
@@ -60,8 +62,10 @@ class _Setting:
             return 0
         # A camera's picture is mostly on another server than the page, and a page's decoration mostly is not.
         is_hot_linked = bool(_HOST.match(written))
+        if is_hot_linked and _folder_names_webcams(written) and not picture.link:
+            return SURE_POINTS
         if self.says_webcam or names_a_webcam(picture.heading):
-            is_the_point = is_hot_linked or (self.says_webcam and self.has_few and _PHOTOGRAPH.search(written))
+            is_the_point = is_hot_linked or (self.says_webcam and self.has_few and _STILL.search(written))
             return NAMED_POINTS if is_the_point else 0
         if is_hot_linked and found("camera", picture.description):
             return LIKELY_POINTS if self.says_camera else NAMED_POINTS
@@ -104,6 +108,11 @@ def _pictures(page: Page) -> Iterator[Reference]:
     for reference in page.references:
         if reference.tag == "img" or (reference.tag != "a" and _PICTURE_ADDRESS.search(reference.written)):
             yield reference
+
+
+def _folder_names_webcams(written: str) -> bool:
+    """The host is left out: on a site such as webcams.example.org, every picture has that word."""
+    return bool(found("webcam", _HOST.sub("", written).rpartition("/")[0]))
 
 
 def _is_teaser(page: Page, picture: Reference) -> bool:

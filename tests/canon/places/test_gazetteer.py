@@ -1,0 +1,20 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from canon.places import gazetteer
+
+
+def test_those_who_start_together_share_one_indexing(tmp_path, monkeypatch):
+    builds = []
+
+    def build(command, **_):
+        builds.append(command)
+        time.sleep(0.05)
+        Path(command[-1]).touch()
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(gazetteer.subprocess, "run", build)
+    with ThreadPoolExecutor(4) as threads:
+        assert all(threads.map(lambda _: gazetteer.built_index().exists(), range(4)))
+    assert len(builds) == 1
