@@ -45,6 +45,15 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                ("id", models.UUIDField(primary_key=True, serialize=False)),
+                ("cluster", models.CharField(max_length=100)),
+                ("machine", models.CharField(max_length=255)),
+                ("seen_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Url",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
