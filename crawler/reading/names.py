@@ -24,7 +24,7 @@ _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}|[A-Z]{1,2}")
 
 def people(byline: str) -> list[str]:
     """The people named in a line of print, or none if it is mostly something else, such as an address."""
-    parts = _parts(_FOOTNOTE_MARK.sub(",", _without_asides(without_credit(byline))))
+    parts = _parts(_FOOTNOTE_MARK.sub(",", without_asides(without_credit(byline))))
     names = list(map(_person, parts))
     if sum(map(bool, names)) > 1:
         names = [name or _person(part, in_company=True) for name, part in zip(names, parts, strict=True)]
@@ -39,7 +39,7 @@ def credited(values: Iterable[str]) -> tuple[str, ...]:
     """The authors in fields that are meant to hold them, where any name will do but a placeholder."""
     names: dict[str, str] = {}
     for value in values:
-        for entry in _without_asides(without_credit(value)).split(";"):
+        for entry in without_asides(without_credit(value)).split(";"):
             for name in _names_in_entry(entry.strip(" ,:|-–—")):
                 if len(name) <= MAX_NAME_CHARS and not pattern("names", "placeholders").fullmatch(name):
                     names.setdefault(squeezed(name), name)
@@ -73,7 +73,7 @@ def _credit() -> re.Pattern[str]:
     return pattern("names", "credit", r"^(?:{})(?:\s?:\s?|\s|$)")
 
 
-def _without_asides(byline: str) -> str:
+def without_asides(byline: str) -> str:
     return one_line(_CONTACT.sub(",", _BRACKETED.sub(" ", byline)))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from resiliparse.parse.html import ElementNode
 
 from crawler.reading.dates import date_in, is_dateline, without_dates
-from crawler.reading.names import credited, has_credit, is_organisation, people, without_credit
+from crawler.reading.names import credited, has_credit, is_organisation, people, without_asides, without_credit
 from crawler.reading.pages.page import Page, text_of
 from crawler.reading.text import ends_sentence, one_line, squeezed
 from crawler.reading.wordlists import pattern, table
@@ -107,7 +107,7 @@ def _named(element: ElementNode) -> list[str]:
 def _names_in(byline: str) -> list[str]:
     if (by := _BY.search(byline)) and date_in(byline[: by.start()]):
         byline = byline[by.end() :]
-    name = one_line(_AFTER_NAME.split(without_credit(byline))[0])
+    name = one_line(_AFTER_NAME.split(without_asides(without_credit(byline)))[0]).strip(" ,")
     is_handle = 0 < len(name.split()) <= _MAX_HANDLE_WORDS and not date_in(byline[: len(name) + 10])
     is_handle = is_handle and name[0].isalpha() and not pattern("metadata", "not_a_byline").search(name)
     return people(name) or ([name] if is_handle or (is_organisation(name) and len(name.split()) < 10) else [])

@@ -27,10 +27,11 @@ def study_page(document: Document) -> Document:
     names = table("metadata")
     near_title = lines_near_title(page, document.title)
     text = best_text(page, document.text)
+    prose = prose_of(page, text)
     studied = replace(
         document,
         text=text,
-        prose=prose_of(page, text),
+        prose=prose,
         authors=authors_of(page, near_title),
         published=published_of(page, near_title),
         abstract=_abstract(page, document.text),
@@ -38,7 +39,7 @@ def study_page(document: Document) -> Document:
         author_keywords=_keywords(page, document.text),
         doi=_doi(page, near_title),
         publisher=shortened(page.meta(*names["publisher"]) or next(iter(page.site_names), ""), MAX_NAME_CHARS),
-        language=language_of(text, page.language),
+        language=language_of(prose or text, page.language),
         pdf_url=(address(pdf, page.base) if (pdf := page.meta(*names["pdf"])) else None) or "",
     )
     studied = replace(studied, type=_type(page, studied))

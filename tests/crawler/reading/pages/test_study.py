@@ -47,6 +47,7 @@ def test_json_ld_may_name_its_author_by_reference(read_page):
     [
         {"head": metas(**{"DCTERMS.creator": "Ann Example"})},
         {"top": "<p>By Ann Example | 31 August 2021</p>"},
+        {"top": "<p>Author: Ann Example (ann at example.org)</p><p id=set_authorizer>Not a name</p>"},
         {"top": "<p>31.08.2021 - Ann Example</p>"},
         {"top": "<a rel=author>Ann Example</a>", "head": metas(author="Mill News", og__site_name="Mill News")},
         {"top": "<a rel=author>Ann Example</a>", "head": metas(author="ann")},
