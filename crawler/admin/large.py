@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 from urllib.parse import urlencode
 
 from django.contrib import admin, messages
@@ -88,8 +88,8 @@ class LargeAdmin(admin.ModelAdmin[M]):
     paginator = BoundedPaginator
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    sortable_by: Sequence[str] = ()
-    list_select_related: Sequence[str] = ()  # type: ignore[assignment]  # a join could cost the index its use
+    sortable_by: ClassVar[tuple[str, ...]] = ()
+    list_select_related: ClassVar[tuple[str, ...]] = ()  # a join could cost the index its use
     list_per_page = 50
     change_list_template = "admin/crawler/large_list.html"
 

@@ -17,10 +17,10 @@ from crawler.watching import excluding
 
 @admin.register(UrlRule)
 class UrlRuleAdmin(LargeAdmin[UrlRule]):
-    list_display = ["pattern", "kind", "added_by", "excluded"]
-    fields = readonly_fields = [*list_display, "topic"]
-    list_select_related = ["topic"]
-    sortable_by = ordering = ["kind", "pattern"]
+    list_display = ("pattern", "kind", "added_by", "excluded")
+    fields = readonly_fields = (*list_display, "topic")
+    list_select_related = ("topic",)
+    sortable_by = ordering = ("kind", "pattern")
     list_filter = [TopicFilter, "kind"]
     search_fields = ["pattern"]
     actions = ["remove"]
@@ -42,7 +42,7 @@ class UrlRuleAdmin(LargeAdmin[UrlRule]):
 
 @admin.register(Slot)
 class SlotAdmin(LargeAdmin[Slot]):
-    list_display = fields = readonly_fields = ["number", "at_work", "worker", "seen_at"]
+    list_display = fields = readonly_fields = ("number", "at_work", "worker", "seen_at")
     ordering = ["number"]
     search_fields = ["worker"]
 

@@ -60,15 +60,15 @@ class StandingFilter(admin.SimpleListFilter):
 @admin.register(Site)
 class SiteAdmin(ExcludesSites[Site]):
     list_display = ["origin", "fetched", "finds", "approved", "rejected", "waiting", "problem"]
-    sortable_by = ["origin", "fetched", "finds", "approved", "rejected"]
+    sortable_by = ("origin", "fetched", "finds", "approved", "rejected")
     ordering = ["-finds", "-fetched"]
     list_filter = [TopicFilter, StandingFilter]
     search_fields = ["origin"]
     actions = ["exclude_sites", "try_now"]
-    fields = readonly_fields = [
+    fields = readonly_fields = (
         *("origin", "topic", "host", "all_urls", "fetched", "finds", "since_find", "approved", "rejected"),
         *("failures", "problem", "next_try"),
-    ]
+    )
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         """Counts the waiting URLs of one page's sites, where an annotation could count those of all."""
@@ -119,8 +119,8 @@ class TurnFilter(admin.SimpleListFilter):
 
 @admin.register(Host)
 class HostAdmin(LargeAdmin[Host]):
-    list_display = fields = readonly_fields = ["name", "next_turn", "crawl_delay"]
-    ordering = search_fields = ["name"]
+    list_display = fields = readonly_fields = ("name", "next_turn", "crawl_delay")
+    ordering = search_fields = ("name",)
     list_filter = [TurnFilter]
 
     def next_turn(self, host: Host) -> str:
@@ -132,7 +132,7 @@ class HostAdmin(LargeAdmin[Host]):
 @admin.register(Robots)
 class RobotsAdmin(LargeAdmin[Robots]):
     list_display = ["__str__", "read_again"]
-    fields = readonly_fields = ["origin", "read_again", "moved_to", "text"]
+    fields = readonly_fields = ("origin", "read_again", "moved_to", "text")
     ordering = ["-pk"]
     search_fields = ["origin"]
     actions = ["forget"]

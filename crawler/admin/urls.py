@@ -57,16 +57,16 @@ class UrlAdmin(ExcludesSites[Url]):
     search_help_text = "An address, a site such as example.org, or words in the address or the reason."
     actions = ["fetch_again", "exclude_sites"]
     site_field = "site"
-    fields = readonly_fields = [
+    fields = readonly_fields = (
         *("page", "state", "reason", "see_also", "topic", "site", "is_seed", "resource", "redirect", "referrer"),
         *("anchor", "priority", "relevance", "distance", "fetched_at", "attempts", "expiries"),
-    ]
+    )
 
-    def get_ordering(self, request: HttpRequest) -> list[str]:
+    def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
         """Whichever order the index that serves the filter is in."""
         if "site" in request.GET:
-            return ["-priority"] if "state" in request.GET else ["-state", "-priority"]
-        return ["-pk"] if {"state", "seed", *NARROW_FILTERS} & request.GET.keys() else ["-fetched_at"]
+            return ("-priority",) if "state" in request.GET else ("-state", "-priority")
+        return ("-pk",) if {"state", "seed", *NARROW_FILTERS} & request.GET.keys() else ("-fetched_at",)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Url], search_term: str

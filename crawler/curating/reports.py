@@ -7,7 +7,6 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
@@ -41,12 +40,13 @@ class RecipientForm(forms.ModelForm[Recipient]):
 
 
 @topic_page(LOOK)
-def reports(request: HttpRequest, topic: Topic) -> HttpResponseBase:
+def reports(request: HttpRequest, topic: Topic) -> HttpResponse:
     form = PeriodForm(request.GET)
     counted = report(topic, **form.cleaned_data) if form.is_valid() else None
     if counted and "csv" in request.GET:
         days = [str(day) for day in (form.cleaned_data["first"], form.cleaned_data["last"]) if day]
-        return csv_download("-".join([topic.slug, "report", *days]), HEADER, counted.rows())
+        file = csv_download("-".join([topic.slug, "report", *days]), HEADER, counted.rows())
+        return HttpResponse(file.getvalue(), headers=dict(file.headers))
     return show(
         request,
         topic,
