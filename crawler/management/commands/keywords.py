@@ -9,7 +9,7 @@ from canon.keywords import Role
 from catalog.exchange.safe_csv import csv_lines
 from catalog.models import Topic
 from crawler.lists import load_keywords
-from crawler.management.listing import FILE_HELP, ListCommand
+from crawler.management.listing import ListCommand
 
 
 class Command(ListCommand):
@@ -17,11 +17,7 @@ class Command(ListCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
-        actions.add_parser("list", help="print them").add_argument("slug", metavar="SLUG")
-
-        add = actions.add_parser("add", help="add those of a list")
-        add.add_argument("slug", metavar="SLUG")
-        add.add_argument("file", metavar="FILE", help=FILE_HELP)
+        add = self.list_and_add(actions)
         add.add_argument("--role", choices=list(Role), default="subject", help="of rows that give none (subject)")
 
         propose = actions.add_parser("propose", help="print proposals, and save none")

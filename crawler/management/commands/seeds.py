@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 
 from catalog.models import Topic
 from crawler.lists import load_seeds
-from crawler.management.listing import FILE_HELP, ListCommand
+from crawler.management.listing import ListCommand
 from crawler.seeds import seeds_of
 
 
@@ -15,10 +15,7 @@ class Command(ListCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
-        actions.add_parser("list", help="print them").add_argument("slug", metavar="SLUG")
-        add = actions.add_parser("add", help="add those of a list")
-        add.add_argument("slug", metavar="SLUG")
-        add.add_argument("file", metavar="FILE", help=FILE_HELP)
+        self.list_and_add(actions)
         actions.add_parser("find", help="send the queries to SearXNG or OpenAlex").add_argument("slug", metavar="SLUG")
 
     def handle(self, action: str, slug: str, **options: Any) -> None:

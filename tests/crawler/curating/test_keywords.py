@@ -39,6 +39,10 @@ def test_a_file_that_is_no_list_is_named_and_costs_only_itself(curator, topic):
     assert roles(topic)["veneer"] == "core"
 
 
+def test_a_list_with_nothing_under_its_header_is_refused(curator):
+    assert "It holds no keyword" in curator.send("keywords", role="core", file=upload("list.csv", "keyword,role\n"))
+
+
 def test_an_empty_form_starts_no_job(curator):
     assert "Paste a list, or choose a file" in curator.send("keywords", role="core", text=" \n")
     assert not Job.objects.exists()
