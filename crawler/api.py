@@ -24,7 +24,7 @@ class AddressField(serializers.CharField):
             raise serializers.ValidationError(str(error)) from None
 
 
-class SeedSerializer(serializers.Serializer[Url]):
+class SeedSerializer(serializers.Serializer[Any]):
     url = serializers.CharField(source="address")
     state = serializers.ChoiceField(Url.State.choices)
     reason = serializers.CharField()

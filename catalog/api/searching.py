@@ -58,6 +58,7 @@ class SearchView(TopicView):
 
 def search_reply(results: "Results", request: HttpRequest) -> Record:
     search = results.search
+    results.prepare_page()
     replies = resource_replies([hit.resource for hit in results.hits], results.topic.slug, request)
 
     def page_link(page: int) -> str | None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -67,6 +68,13 @@ class Results:
     @cached_property
     def facets(self) -> dict[str, list[Choice]]:
         return self._facets.count(self._index, self._match.found)
+
+    def prepare_page(self) -> None:
+        """Work out `hits` and `facets` at once: tantivy counts on another core while Python reads the database."""
+        with ThreadPoolExecutor(1) as beside:
+            counting = beside.submit(self._facets.count, self._index, self._match.found)
+            self.hits  # noqa: B018
+            self.facets = counting.result()
 
     @cached_property
     def did_you_mean(self) -> str | None:

@@ -54,6 +54,7 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
     asked = results.search
     if asked.page > results.pages or asked.chosen != typed.chosen:  # such as a category that was merged into another
         return redirect(request.path + asked.link(page=min(asked.page, results.pages)))
+    results.prepare_page()
     context = {
         "topic": topic,
         "results": results,
