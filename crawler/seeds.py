@@ -7,14 +7,13 @@ from django.db.models import QuerySet
 from canon.urls import url_key
 from catalog.chunks import chunks
 from catalog.models import Topic
-from crawler.frontier.locking import locked
-from crawler.frontier.ranking import PINNED, rerank
+from crawler.frontier.ranking import PINNED
 from crawler.frontier.states import move
 from crawler.models import Url
 
 
 def seeds_of(topic: Topic) -> QuerySet[Url]:
-    return Url.objects.filter(topic=topic, is_seed=True).order_by("pk")
+    return Url.objects.filter(topic=topic, is_seed__in=[True]).order_by("pk")  # a bare True skips SQLite's index
 
 
 def add_seeds(topic: Topic, addresses: Iterable[str]) -> int:
@@ -38,13 +37,9 @@ def offer(topic: Topic, addresses: Iterable[str], reason: str, priority: float =
     # Imported here, so that the admin can load this module without loading the models' libraries.
     from crawler.frontier.growth import Offer
     from crawler.loaded import LoadedTopic
+    from crawler.pipeline.linking import add_in_chunks
 
-    loaded = LoadedTopic(topic)
-    for chunk in chunks(addresses):
-        with locked(topic) as crawl:
-            growth = loaded.growth(crawl)
-            growth.add([Offer(address, priority=priority, reason=reason) for address in chunk])
-            rerank(growth.sites)
+    add_in_chunks(LoadedTopic(topic), [Offer(address, priority=priority, reason=reason) for address in addresses])
 
 
 def refetch(urls: QuerySet[Url]) -> int:

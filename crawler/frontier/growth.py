@@ -32,6 +32,7 @@ class Offer(NamedTuple):
     referrer_id: int | None = None
     distance: int = 0
     keep_link: bool = False
+    is_repeat: bool = False  # its page has been read before, so a URL that is known has had its say
     refusal: str = ""  # why this link, at least, is not to be followed
     priority: float = 0
     evidence: bytes = b""
@@ -69,14 +70,15 @@ class Growth:
         self._today = timezone.now().date()
         self.sites: set[int] = set()
 
-    def add(self, offers: Sequence[Offer]) -> None:
+    def add(self, offers: Sequence[Offer]) -> int:
+        """Says how many new URLs now wait."""
         keys = [url_key(offer.url) for offer in offers]
         targets = self._load(set(keys))
         changed: dict[int, Target] = {}
         scored: dict[int, Target] = {}
         for key, offer in zip(keys, offers, strict=True):
             target = targets.get(key) or targets.setdefault(key, Target(key, offer.url))
-            if target.state in (Url.State.WAITING, Url.State.SKIPPED):
+            if target.state in (Url.State.WAITING, Url.State.SKIPPED) and not (offer.is_repeat and target.pk):
                 changed[key] = target
                 self._absorb(target, offer)
                 if offer.clue and target.priority < PINNED:
@@ -88,6 +90,7 @@ class Growth:
         self._insert([target for target in changed.values() if not target.pk])
         self.sites.update(target.site_id for target in changed.values() if target.state == Url.State.WAITING)
         self._link([(offer, targets[key]) for key, offer in zip(keys, offers, strict=True) if offer.keep_link])
+        return sum(not target.pk and target.state == Url.State.WAITING for target in changed.values())
 
     def _absorb(self, target: Target, offer: Offer) -> None:
         target.distance = min(target.distance, offer.distance)

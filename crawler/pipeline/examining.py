@@ -9,7 +9,7 @@ from crawler.judging.links.evidence import Clue, bare_clue, clues
 from crawler.models import Url
 from crawler.pipeline.duplicates import fingerprints_of
 from crawler.pipeline.outcome import Download, Find, Result, Unseen
-from crawler.reading.document import Document, Link, Unreadable
+from crawler.reading.document import Document, Link, ServiceUnavailable, Unreadable
 from crawler.reading.reader import Reader
 from crawler.reading.synopsis import synopsis
 
@@ -26,7 +26,7 @@ def examine(download: Download, judge: Judge, reader: Reader, *, is_resource: bo
     try:
         document = reader.skim(source)
     except Unreadable as error:
-        return Result(Url.State.UNREADABLE, str(error))
+        return Result(Url.State.LATER if isinstance(error, ServiceUnavailable) else Url.State.UNREADABLE, str(error))
     document = replace(
         document, links=() if download.nofollow else document.links[:MAX_LINKS], headers=download.headers
     )

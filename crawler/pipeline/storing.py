@@ -8,7 +8,6 @@ from django.db.models import F
 from django.utils import timezone
 
 from canon.urls import origin_of, url_key
-from catalog.chunks import chunks
 from crawler.cameras.holding import hold
 from crawler.frontier import hosts, robots, shapes
 from crawler.frontier.bulk import update_models
@@ -20,6 +19,7 @@ from crawler.frontier.sitemaps import sitemap_offers
 from crawler.loaded import LoadedTopic
 from crawler.models import Crawl, Site, Tally, Url
 from crawler.pipeline.keeping import keep
+from crawler.pipeline.linking import add_in_chunks, offers_of
 from crawler.pipeline.outcome import Find, Outcome
 
 MAX_ATTEMPTS = 7
@@ -43,11 +43,8 @@ def store(loaded: LoadedTopic, outcomes: Sequence[Outcome]) -> Crawl:
     """Store the outcomes whose claims still hold, and give back their hosts."""
     for outcome in outcomes:
         # A sitemap's worth of links would hold the lock too long. To add them early, or twice, does no harm.
-        for offers in chunks(_offers(outcome, outcome.claim.url)[MAX_OFFERS:] if _is_huge(outcome) else (), MAX_OFFERS):
-            with locked(loaded.topic) as crawl:
-                growth = loaded.growth(crawl)
-                growth.add(offers)
-                rerank(growth.sites)
+        if len(outcome.result.links) > MAX_OFFERS:
+            add_in_chunks(loaded, offers_of(outcome.result, outcome.claim.url)[MAX_OFFERS:])
     with locked(loaded.topic) as crawl:
         Batch(loaded, crawl, outcomes).write()
         hosts.release([hosts.Release(o.claim.host_id, o.claim.lease, o.turn.ended_at, o.turn.pause) for o in outcomes])
@@ -65,7 +62,7 @@ class Batch:
             if (url := urls.get(outcome.claim.url.pk)) and url.lease == outcome.claim.lease
         ]
         self._sites = {site.pk: site for site in Site.objects.filter(pk__in=[url.site_id for _, url in self._held])}
-        self._offers = {url.pk: _offers(outcome, url)[:MAX_OFFERS] for outcome, url in self._held}
+        self._offers = {url.pk: offers_of(outcome.result, url)[:MAX_OFFERS] for outcome, url in self._held}
         own_links = (offer.url for _, url in self._held for offer in self._offers[url.pk] if _is_internal(offer, url))
         self._shapes = shapes.Shapes(self._topic, [*(url.address for _, url in self._held), *own_links])
 
@@ -163,21 +160,6 @@ class Batch:
         for state, count in Counter(url.state for url in pages).items():
             if not Tally.objects.filter(**today, state=state).update(count=F("count") + count):
                 Tally.objects.create(**today, state=state, count=count)
-
-
-def _offers(outcome: Outcome, url: Url) -> list[Offer]:
-    result = outcome.result
-    if result.redirect:
-        inherited = Offer(result.redirect, url.anchor, None, url.referrer_id, url.distance, priority=url.priority)
-        return [
-            inherited._replace(evidence=bytes(url.evidence), hops=url.hops + 1, reason=f"{url.address} leads to it.")
-        ]
-    distance = 0 if result.keep_links or result.state == Url.State.HUB or url.is_seed else url.distance + 1
-    return [Offer(link.url, link.anchor, clue, url.pk, distance, result.keep_links) for link, clue in result.links]
-
-
-def _is_huge(outcome: Outcome) -> bool:
-    return len(outcome.result.links) > MAX_OFFERS
 
 
 def _is_internal(offer: Offer, url: Url) -> bool:

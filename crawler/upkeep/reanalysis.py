@@ -19,11 +19,11 @@ from crawler.loaded import LoadedTopic
 from crawler.models import Crawl, Fingerprint, Url
 from crawler.pipeline.examining import examine
 from crawler.pipeline.keeping import draft, keep
+from crawler.pipeline.linking import add_new_links
 from crawler.pipeline.outcome import Download, Find, Result
 from crawler.pipeline.requesting import interpret, is_readable
 from crawler.reading.reader import Reader
 from crawler.referrals import count_referrals
-from crawler.upkeep.new_links import add_new_links
 
 READ_FIELDS = ("title", "authors", "published", "synopsis", "publisher", "doi", "language", "type", "author_keywords")
 
@@ -73,7 +73,7 @@ class Reanalysis:
         except Exception:  # one page that trips a parser must not cost the rest
             log.exception("A fault in reading %s", reply.url)
             return Fate.UNREADABLE
-        if result.state == Url.State.UNREADABLE:
+        if result.state in (Url.State.UNREADABLE, Url.State.LATER):
             return Fate.UNREADABLE
         with locked(self._topic) as crawl:
             url = self._url(reply.url, crawl)

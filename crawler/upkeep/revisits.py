@@ -20,10 +20,10 @@ from crawler.frontier.sitemaps import PRODUCTIVE_FINDS
 from crawler.loaded import LoadedTopic, new_fetcher, new_reader
 from crawler.models import Revisit, Url
 from crawler.pipeline.examining import examine
+from crawler.pipeline.linking import add_new_links
 from crawler.pipeline.outcome import Result
 from crawler.pipeline.requesting import interpret, is_readable
 from crawler.reading.reader import Reader
-from crawler.upkeep.new_links import add_new_links
 from crawler.upkeep.rounds import DAY, HOUR, PATIENCE_SECONDS, ask_each, conditions, take_due, validators
 from crawler.visits import Busy, visit
 

@@ -8,7 +8,7 @@ from catalog import decisions
 from crawler.models import Link, Tally, Url
 from crawler.seeds import refetch
 from tests.crawling import ON_TOPIC, article, crawl, elsewhere, pages, prose, url_at
-from tests.web import Site
+from tests.web import Site, closed_port_url
 
 
 def test_an_on_topic_page_is_queued_with_its_keywords_category_and_links(topic, site):
@@ -130,3 +130,26 @@ def test_a_fault_in_the_program_costs_one_url(topic, site, monkeypatch):
 def test_odd_text_is_stored(topic, site, title):
     crawl(topic, site.serve("/", article(title, ("/next", title))), max_pages=1)
     assert url_at(topic, site.url()).state == "kept"
+
+
+def test_a_page_fetched_again_speaks_for_its_links_only_once(topic, site):
+    crawl(topic, site.serve("/", article("Home", "/old")), max_pages=1)
+    evidence = bytes(url_at(topic, site.url("/old")).evidence)
+    site.serve("/", article("Home", "/old", "/new"))
+    refetch(Url.objects.filter(is_seed=True))
+    crawl(topic, max_pages=1)
+    assert [bytes(url_at(topic, site.url("/old")).evidence), url_at(topic, site.url("/new")).state] == [
+        evidence,
+        "waiting",
+    ]
+
+
+def test_a_page_with_more_links_than_one_transaction_takes_loses_none(topic, site):
+    crawl(topic, site.serve("/", article("Home", *(f"/{n}" for n in range(1000)))), max_pages=1)
+    assert Link.objects.count() == 1000
+
+
+def test_a_file_that_waits_for_tika_is_tried_again(topic, site, settings):
+    settings.KB_TIKA_URL = closed_port_url()
+    crawl(topic, site.serve("/odd", bytes(range(256)) * 9, content_type="application/x-odd"))
+    assert Url.objects.get().state == "later"
