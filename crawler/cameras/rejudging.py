@@ -55,14 +55,14 @@ def _store(loaded: LoadedTopic, url: Url, result: Result) -> None:
     url.relevance = result.relevance
     url.save(update_fields=["state", "reason", "resource", "relevance"])
     if url.state != before and url.fetched_at:
-        day = {"topic": loaded.topic, "day": timezone.localdate(url.fetched_at)}
-        if Tally.objects.filter(**day, state=before, count__gt=0).update(count=F("count") - 1):
-            tally, _ = Tally.objects.get_or_create(**day, state=url.state)
+        day = timezone.localdate(url.fetched_at)
+        if Tally.objects.filter(topic=loaded.topic, day=day, state=before, count__gt=0).update(count=F("count") - 1):
+            tally, _ = Tally.objects.get_or_create(topic=loaded.topic, day=day, state=url.state)
             Tally.objects.filter(pk=tally.pk).update(count=F("count") + 1)
 
 
 def _keep(loaded: LoadedTopic, url: Url, find: Find) -> None:
-    referrer = Url.objects.filter(pk=url.referrer_id).values_list("address", flat=True).first() or ""
+    referrer = Url.objects.filter(pk=url.referrer_id or 0).values_list("address", flat=True).first() or ""
     kept = keep(find, loaded, referrer, url.resource_id)
     assessment, is_first_time = find.assessment, url.resource_id is None
     url.resource_id = kept.resource.pk

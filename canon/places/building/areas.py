@@ -36,8 +36,9 @@ def countries(towns: Sequence[Entry]) -> Iterator[Named]:
         known = filter(localedata.exists, (*LANGUAGES, *local))
         other = [Locale(language).territories.get(code, name) for language in known]
         lat, lon, share = _centre(within[code]) if within[code] else (0, 0, 0)
-        point = (lat, lon) if share >= MIN_SHARE_NEAR_CENTRE else (None, None)
-        entry = Entry(Kind.COUNTRY, name, code, "", *point, listed[code]["population"])
+        entry = Entry(Kind.COUNTRY, name, code, "", lat, lon, listed[code]["population"])
+        if share < MIN_SHARE_NEAR_CENTRE:
+            entry = entry._replace(lat=None, lon=None)
         full, short = _listed_names(code)
         yield entry, keys_of([name, listed[code]["name"], *full], other, [code, listed[code]["iso3"], *short])
 

@@ -89,7 +89,7 @@ def _objects(page: Page) -> Iterator[dict[str, Any]]:
     found: list[dict[str, Any]] = []
     for script in page.select("script[type='application/ld+json']"):
         try:
-            json.loads(script.text[:MAX_SCRIPT_CHARS], object_hook=found.append, strict=False)
+            json.loads((script.text or "")[:MAX_SCRIPT_CHARS], object_hook=found.append, strict=False)
         except (ValueError, RecursionError):
             continue
     return islice(found, MAX_JSON_OBJECTS)
@@ -100,7 +100,7 @@ def _maps(page: Page) -> Iterator[Point]:
         unquote(element.getattr("data-src") or element.getattr("src") or "")
         for element in page.select("iframe,img[src*=map]")
     )
-    scripts = "\n".join(script.text for script in page.select("script"))[:MAX_SCRIPT_CHARS]
+    scripts = "\n".join(script.text or "" for script in page.select("script"))[:MAX_SCRIPT_CHARS]
     patterns = _patterns()
     matches = chain(
         (match for address in embedded for pattern in patterns["addresses"] if (match := pattern.search(address))),

@@ -152,7 +152,7 @@ def _references(markup: Markup) -> Iterator[Reference]:
         yield Reference(
             tag=element.tag,
             written=written,
-            label=_label(text) or _label(_attribute(element, "title")),
+            label=_label(text or "") or _label(_attribute(element, "title")),
             names=_label(" ".join(map(_names, (element, *parents[:1])))),
             heading=heading,
             link=next((_attribute(parent, "href") for parent in parents if parent.tag == "a"), ""),

@@ -2,6 +2,7 @@ import json
 import re
 import textwrap
 from argparse import ArgumentParser
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -48,15 +49,16 @@ def _described(given: str, record: Record) -> str:
         "Authors": "; ".join(record["authors"]),
         "Categories": ", ".join(record["categories"]),
         "Keywords": ", ".join(f"{found['keyword']} ({found['count']})" for found in record["keywords"]),
-        "Signals": "; ".join(f"{each['name']} ({each['points']:+}): {each['evidence']}" for each in record["signals"]),
+        "Signals": [f"{each['points']:+} {each['name']}: {each['evidence']}" for each in record["signals"]],
         "Place": record["place"] and f"{record['place']['name']} (from {record['place']['source']})",
         "Synopsis": record["synopsis"],
         "Links": len(record["links"]),
     }
     # A page must not be able to send commands to the terminal.
     lines = (
-        textwrap.fill(_CONTROL.sub(" ", str(value)), 100, initial_indent=f"  {name:12}", subsequent_indent=" " * 14)
+        textwrap.fill(_CONTROL.sub(" ", str(line)), 100, initial_indent=f"  {label:12}", subsequent_indent=" " * 14)
         for name, value in rows.items()
         if value
+        for label, line in zip_longest([name], value if isinstance(value, list) else [value], fillvalue="")
     )
     return "\n".join([given, *lines]) + "\n"

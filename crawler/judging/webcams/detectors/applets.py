@@ -37,7 +37,7 @@ def _chance(applet: Mapping[str, str]) -> float:
         for clue in table["clue"]
         if re.search(clue["pattern"], subjects[clue["in"]])
     )
-    odds *= table["prior_odds"]
+    odds *= float(table["prior_odds"])
     return odds / (1 + odds)
 
 
