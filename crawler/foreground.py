@@ -12,6 +12,7 @@ from multiprocessing.connection import wait
 from django.db import DatabaseError, connections
 
 from catalog.models import Topic
+from catalog.outages import database_fault
 from crawler.cameras.placing import place_resources
 from crawler.control import UNLIMITED, retry_sites
 from crawler.learning.catching_up import catch_up
@@ -94,5 +95,5 @@ def _work(orders: ForegroundOrders, causes: "multiprocessing.SimpleQueue[str]") 
     try:
         Shift(orders).run()
     except DatabaseError as error:
-        causes.put(f"The database says: {error}.")
+        causes.put(database_fault(error))
         sys.exit(1)

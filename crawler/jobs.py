@@ -29,6 +29,7 @@ from django_q.tasks import async_task
 
 from catalog.chunks import id_chunks
 from catalog.models import Topic
+from catalog.outages import outage
 from crawler.models import FilePiece, Job
 
 HEARTBEAT_SECONDS = 10
@@ -139,16 +140,20 @@ def run(job_id: int) -> None:
     if not job or not Job.objects.filter(pk=job_id, state=job.state, attempt=job.attempt).update(**taken):
         return
     job.attempt, job.note = job.attempt + 1, ""
+    began = timezone.now()
     try:
         with _heartbeat(job):
             result = import_string(job.function)(job, **job.arguments)
         if _own(job).update(state=Job.State.DONE, result=result, note="", seen_at=timezone.now()):
             _drop_files(job.pk)
+        log.info("Job %d, %r, was done in %.1f s.", job.pk, job.title, (timezone.now() - began).total_seconds())
     except JobFailed as error:
+        log.info("Job %d, %r, ended: %r", job.pk, job.title, str(error))
         _fail(_own(job), str(error))
     except Exception as error:
         log.exception("Job %d failed", job.pk)
-        _fail(_own(job), f"A fault in the program stopped it ({type(error).__name__}). The server's log has more.")
+        bug = f"A fault in the program stopped it ({type(error).__name__}). The server's log has more."
+        _fail(_own(job), outage(error) or bug)
 
 
 def tend() -> None:

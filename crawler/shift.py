@@ -3,6 +3,7 @@
 import logging
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Protocol
@@ -11,6 +12,7 @@ from django.conf import settings
 from django.db import DataError, IntegrityError, InterfaceError, OperationalError, connection
 
 from catalog.models import Topic
+from catalog.outages import database_fault
 from crawler.cameras.lookout import Lookout
 from crawler.control import allowance
 from crawler.frontier import claims
@@ -65,14 +67,18 @@ class Shift:
         self._finished: list[Outcome] = []
         self._lookout = Lookout()
         self._window = MIN_WINDOW
+        self._pages = Counter[str]()  # stored, by topic
         self._tended_at = -math.inf
 
     def run(self) -> None:
+        began = time.monotonic()
         with Worker() as worker, self._lookout:
             while _persist(lambda: self._round(worker)):
                 pass
         for loaded in self._loaded.values():
             report_archive(loaded.topic)
+        pages = ", ".join(f"{count:,} for {slug}" for slug, count in self._pages.items()) or "none"
+        log.info("A shift ended after %.0f s. Pages: %s.", time.monotonic() - began, pages)
 
     def _round(self, worker: Worker) -> bool:
         """Whether there should be another."""
@@ -167,6 +173,7 @@ class Shift:
             for outcome in batch:
                 del self._held[outcome.claim.url.pk, outcome.claim.lease]
             self._orders.return_pages(sum(not outcome.is_page for outcome in batch))
+            self._pages[loaded.topic.slug] += sum(outcome.is_page for outcome in batch)
             learn_links(loaded, crawl)
 
 
@@ -184,7 +191,7 @@ def _persist(step: Callable[[], bool]) -> bool:
         try:
             return step()
         except (OperationalError, InterfaceError) as error:
-            log.warning("The database says: %s. Trying again in %g s.", error, seconds)
+            log.warning("Trying again in %g s. %s", seconds, database_fault(error))
             connection.close()
             time.sleep(seconds)
     return step()

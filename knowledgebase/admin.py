@@ -13,6 +13,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from knowledgebase.roles import CURATORS, MODERATORS
+from knowledgebase.task_admin import lock_task_pages
 
 OWNER = "Owner"
 
@@ -29,6 +30,7 @@ class NewAccountForm(UserCreationForm[User]):
     )
 
 
+lock_task_pages()
 admin.site.unregister(User)
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 SECTIONS = {
     "Catalogue": ("catalog",),
@@ -15,6 +15,11 @@ SECTIONS = {
 
 class AdminSite(admin.AdminSite):
     site_header = site_title = "knowledgebase"
+
+    def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        from knowledgebase.first_account import is_needed  # this module is loaded before the models are
+
+        return super().login(request, {"needs_first_account": is_needed(), **(extra_context or {})})
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         apps = {app["app_label"]: app for app in super().get_app_list(request, app_label)}

@@ -12,6 +12,10 @@ Run
   demo       Do the same on bundled sample sites, with no internet
   work       Run the workers alone
   migrate    Create or upgrade the database
+  doctor     Check the database, workers, disk, index and services
+  backup     Write everything to one file, while it runs
+  restore    Fill a new database from a backup
+  movedb     Move from SQLite to MySQL
 
 Curate
   topic      Import or export a topic file
@@ -32,13 +36,22 @@ Curate
 `knowledgebase COMMAND --help` explains one, and `knowledgebase help` lists Django's own as well."""
 
 
-DEMO_HEEDS = ("KB_API_RATE", "KB_CRAWL_DELAY", "KB_CRAWL_WORKERS", "KB_DEBUG", "KB_SEMANTIC_MODEL", "KB_TIME_ZONE")
+DEMO_HEEDS = (
+    "KB_API_RATE",
+    "KB_CRAWL_DELAY",
+    "KB_CRAWL_WORKERS",
+    "KB_DEBUG",
+    "KB_LOG_LEVEL",
+    "KB_SEMANTIC_MODEL",
+    "KB_TIME_ZONE",
+)
 
 
 def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(OVERVIEW)
         return
+    os.umask(0o077)  # the database, the index and the archives are for this user alone
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "knowledgebase.settings")
     # The matrices here are small, and each worker is a process of its own: thread pools would only fight for cores.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -47,6 +60,9 @@ def main() -> None:
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
+    from django.db import DatabaseError, InterfaceError
+
+    from catalog.outages import database_fault
 
     try:
         _prepare_environment(*sys.argv[1:])
@@ -54,6 +70,8 @@ def main() -> None:
         execute_from_command_line(["knowledgebase", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(" ".join(str(error).split()))
+    except (DatabaseError, InterfaceError) as error:  # from one of Django's own commands
+        sys.exit(database_fault(error))
     except KeyboardInterrupt:
         sys.exit(130)
 

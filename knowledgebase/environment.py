@@ -10,19 +10,27 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
+import ada_url
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+SQLITE_FILE = "knowledgebase.sqlite3"
+KEY_FILE = "secret-key"
 SQLITE_BUSY_SECONDS = 30
+MYSQL_CONNECT_SECONDS = 10
+
+consulted: set[str] = set()  # so that a check can tell a misspelt name
 
 
 def text(name: str, default: str = "") -> str:
+    consulted.add(name)
     return os.environ.get(name, "").strip() or default
 
 
-def items(name: str) -> list[str]:
-    return [item.strip() for item in text(name).split(",") if item.strip()]
+def items(name: str, default: str = "") -> list[str]:
+    return [item.strip() for item in text(name, default).split(",") if item.strip()]
 
 
 def number(name: str, default: float, least: float = 0) -> float:
@@ -42,6 +50,29 @@ def flag(name: str) -> bool:
     return value in {"1", "true", "yes", "on"}
 
 
+def choice(name: str, default: str, *others: str) -> str:
+    if (value := text(name, default).upper()) not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be {', '.join(others)} or {default}, not “{text(name)}”.")
+    return value
+
+
+def time_zone(name: str) -> str:
+    try:
+        return ZoneInfo(text(name, "UTC")).key
+    except (KeyError, ValueError, OSError):
+        raise ImproperlyConfigured(f"{name} must name a zone such as Europe/London, not “{text(name)}”.") from None
+
+
+def origin(name: str) -> str:
+    """As a browser would send it: in lower-case ASCII, and without the usual port."""
+    if not (value := web_address(name)):
+        return ""
+    with suppress(ValueError):
+        if (url := ada_url.URL(value)).href == f"{url.origin}/":
+            return url.origin
+    raise ImproperlyConfigured(f"{name} must be a whole site with no path, such as https://wood.example.org.")
+
+
 def web_address(name: str) -> str:
     value = text(name)
     with suppress(ValueError):
@@ -58,9 +89,9 @@ def redis_address(name: str) -> str:
     return value
 
 
-def networks(name: str) -> list[str]:
+def networks(name: str, default: str = "") -> list[str]:
     try:
-        return [str(ipaddress.ip_network(item, strict=False)) for item in items(name)]
+        return [str(ipaddress.ip_network(item, strict=False)) for item in items(name, default)]
     except ValueError as error:
         raise ImproperlyConfigured(f"{name} must list ranges such as 10.0.0.0/8, with commas: {error}.") from None
 
@@ -79,7 +110,7 @@ def secret_key(folder: Path) -> str:
     """KB_SECRET_KEY, or else a key that is made once and kept in the data folder."""
     if given := text("KB_SECRET_KEY"):
         return given
-    path = folder / "secret-key"
+    path = folder / KEY_FILE
     try:
         if not path.exists():
             # Linked into place whole, so that processes that start together agree on one key.
@@ -94,7 +125,7 @@ def secret_key(folder: Path) -> str:
 
 def database(url: str, folder: Path) -> dict[str, Any]:
     """Django's settings for the database at a URL, or for SQLite in the data folder if there is no URL."""
-    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder / "knowledgebase.sqlite3")}
+    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder / SQLITE_FILE)}
     if url:
         if url.partition(":")[0] not in {"mysql", "sqlite"}:
             raise ImproperlyConfigured("KB_DATABASE_URL must begin with mysql:// or sqlite://.")
@@ -109,9 +140,18 @@ def database(url: str, folder: Path) -> dict[str, Any]:
             # A deferred transaction that turns into a write fails at once, without waiting for the lock.
             "transaction_mode": "IMMEDIATE",
             "timeout": SQLITE_BUSY_SECONDS,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-20000",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-20000;"
+            " PRAGMA journal_size_limit=64000000",  # or the log would stay as large as a long backup let it grow
         }
     else:
-        options = {"charset": "utf8mb4", "init_command": "SET sql_mode='STRICT_TRANS_TABLES'"}
+        if not config["NAME"]:
+            raise ImproperlyConfigured("KB_DATABASE_URL must end in the database's name, as in mysql://user@host/name.")
+        if not find_spec("MySQLdb"):
+            raise ImproperlyConfigured("KB_DATABASE_URL names MySQL, so install knowledgebase with the extra `mysql`.")
+        options = {
+            "charset": "utf8mb4",
+            "connect_timeout": MYSQL_CONNECT_SECONDS,
+            "init_command": "SET sql_mode='STRICT_TRANS_TABLES'",
+        }
         config["TEST"] = {"CHARSET": "utf8mb4"}
     return config | {"OPTIONS": options | config.get("OPTIONS", {}), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}

@@ -15,12 +15,12 @@ django_stubs_ext.monkeypatch()
 # This installation
 
 KB_DATA_DIR = env.data_folder()
-KB_SITE_URL = env.web_address("KB_SITE_URL").rstrip("/")
+KB_SITE_URL = env.origin("KB_SITE_URL")
 SECRET_KEY = env.secret_key(KB_DATA_DIR)
 DATABASES = {"default": env.database(env.text("KB_DATABASE_URL"), KB_DATA_DIR)}
 DEBUG = env.flag("KB_DEBUG")
 SHIPPED_TOPICS = Path(__file__).parent / "topics"
-TIME_ZONE = env.text("KB_TIME_ZONE", "UTC")
+TIME_ZONE = env.time_zone("KB_TIME_ZONE")
 
 # The crawler
 
@@ -98,6 +98,8 @@ INSTALLED_APPS = [
     "rest_framework.authtoken",
 ]
 MIDDLEWARE = [
+    "knowledgebase.web.health.answer_probes",
+    "knowledgebase.web.proxies.see_through_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
@@ -106,6 +108,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "knowledgebase.web.limits.limit_size",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -127,19 +130,23 @@ ROOT_URLCONF = "knowledgebase.urls"
 WSGI_APPLICATION = "knowledgebase.wsgi.application"
 SILENCED_SYSTEM_CHECKS = ["models.W037"]  # django-q has one partial index, which MySQL can do without
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 LANGUAGE_CODE = "en-gb"
 STATIC_URL = "static/"
 # Static files are served from the installed packages, so there is nothing to collect.
 WHITENOISE_USE_FINDERS = True
+KB_LOG_LEVEL = env.choice("KB_LOG_LEVEL", "WARNING", "INFO", "ERROR")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "filters": {"terse": {"()": "knowledgebase.logs.Terse"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["terse"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
+        **{name: {"level": KB_LOG_LEVEL} for name in ("catalog", "crawler", "knowledgebase")},
         "django": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # knowledgebase.web.refusals says it better
+        "waitress.queue": {"level": "ERROR"},  # it warns whenever a request waits for a thread
         "urllib3": {"level": "ERROR"},  # it warns of every odd header on the web
         "django-q": {"handlers": ["console"], "level": "WARNING", "propagate": False},
     },
@@ -147,7 +154,23 @@ LOGGING = {
 
 # Security
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([str(urlsplit(KB_SITE_URL).hostname)] if KB_SITE_URL else [])]
+_site = urlsplit(KB_SITE_URL)
+ALLOWED_HOSTS = [
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *([_site.netloc.removesuffix(f":{_site.port}")] if KB_SITE_URL else []),
+]
+CSRF_TRUSTED_ORIGINS = [KB_SITE_URL] if KB_SITE_URL else []
+KB_TRUSTED_PROXIES = env.networks("KB_TRUSTED_PROXIES", "127.0.0.1, ::1" if KB_SITE_URL else "")
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # knowledgebase.web.proxies drops a stranger's
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+SECURE_SSL_HOST = _site.netloc
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.flag("KB_HSTS_PRELOAD")
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10_000_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 LOGIN_URL = "admin:login"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -157,6 +180,7 @@ AUTH_PASSWORD_VALIDATORS = [
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_LOCKOUT_CALLABLE = "knowledgebase.web.refusals.locked_out"
 AXES_RESET_ON_SUCCESS = True
 AXES_VERBOSE = False
 CONTENT_SECURITY_POLICY = {
@@ -184,7 +208,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_THROTTLE_CLASSES": ["catalog.api.throttling.Throttle"],
-    "NUM_PROXIES": 0,  # the web server says who the client is; a header could be forged
+    "NUM_PROXIES": 0,  # knowledgebase.web.proxies has found the client
     "URL_FORMAT_OVERRIDE": None,  # `format` is a facet
 }
 SPECTACULAR_SETTINGS = {

@@ -13,4 +13,6 @@ urlpatterns = [
     path("topics/<slug:slug>/suggest/", suggest_a_link, name="suggest"),
     path("", include("catalog.site.urls")),
 ]
+handler400 = "knowledgebase.web.refusals.bad_request"
 handler404 = "catalog.site.pages.not_found"
+handler500 = "knowledgebase.web.refusals.server_error"

@@ -6,9 +6,10 @@ from argparse import ArgumentTypeError
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from django.db import DatabaseError
+from django.db import DatabaseError, InterfaceError
 
 from catalog.models import Topic
+from catalog.outages import database_fault, outage
 
 
 class Command(BaseCommand):
@@ -27,11 +28,13 @@ class Command(BaseCommand):
             # The reader, such as `head`, has had enough. Python would complain again as it flushes on exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
-        except DatabaseError as error:
-            unmigrated = "no such table" in str(error) or "doesn't exist" in str(error)
-            advice = " Run `knowledgebase migrate` first." if unmigrated else ""
-            raise CommandError(f"The database says: {error}.{advice}") from error
-        except OSError as error:
+        except (DatabaseError, InterfaceError) as error:
+            raise CommandError(database_fault(error)) from error
+        except (OSError, ValueError) as error:
+            if cause := outage(error):
+                raise CommandError(cause) from error
+            if not isinstance(error, OSError):
+                raise
             raise CommandError(f"{error.filename}: {error.strerror}." if error.filename else str(error)) from error
 
     def topic(self, slug: str) -> Topic:

@@ -9,9 +9,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.conf import settings
-
-from crawler.slots import CLUSTER as SHIFTS
+from knowledgebase.running.heartbeats import CLUSTERS
 
 CHECK_SECONDS = 2
 STOP_SECONDS = 5
@@ -22,7 +20,7 @@ log = logging.getLogger(__name__)
 @contextmanager
 def clusters() -> Iterator[None]:
     """Whichever way the block ends, no process is left behind."""
-    running = {name: _spawn(name) for name in (str(settings.Q_CLUSTER["name"]), SHIFTS)}
+    running = {name: _spawn(name) for name in CLUSTERS}
     stopping = threading.Event()
 
     def watch() -> None:

@@ -9,6 +9,9 @@ from multiprocessing import Event
 from types import FrameType
 
 from django_q.cluster import Sentinel
+from django_q.conf import Conf
+
+from knowledgebase.running.heartbeats import Heart
 
 
 class ProcessLock:
@@ -32,6 +35,7 @@ class Guard(Sentinel):  # type: ignore[misc]
     def __init__(self, parent: int | None) -> None:
         super().__init__(Event(), Event(), uuid.uuid4(), start=False)
         self._parent = parent
+        self._heart = Heart(Conf.CLUSTER_NAME)
         # An idle worker holds the queue's lock while it waits. Killed there, it would starve all the others for good.
         for queue in (self.task_queue, self.result_queue):
             queue._rlock, queue._wlock = ProcessLock(), ProcessLock()
@@ -50,6 +54,7 @@ class Guard(Sentinel):  # type: ignore[misc]
         """The guard's loop asks this twice a second."""
         if self._parent not in (None, os.getppid()):
             raise SystemExit
+        self._heart.beat()
         return str(super().status())
 
     def stop(self) -> None:
@@ -59,6 +64,7 @@ class Guard(Sentinel):  # type: ignore[misc]
             process.kill()
         for process in processes:
             process.join()
+        self._heart.stop()
 
     def _on_signal(self, number: int, _frame: FrameType | None) -> None:
         if os.getpid() == self.pid:

@@ -8,9 +8,12 @@ from django.core.management.base import CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress import create_server
 
+from knowledgebase.web.limits import max_upload_bytes
+
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8000
 THREADS = 8
+MAX_HEADER_BYTES = 64_000  # with the address, which may hold a query of 500 words
 
 
 def add_port_argument(parser: ArgumentParser) -> None:
@@ -20,7 +23,16 @@ def add_port_argument(parser: ArgumentParser) -> None:
 def listen(host: str, port: int) -> Any:
     """A server that accepts connections at once, and answers them from its `run` until interrupted."""
     try:
-        return create_server(get_wsgi_application(), host=host, port=port, threads=THREADS, ident="knowledgebase")
+        return create_server(
+            get_wsgi_application(),
+            host=host,
+            port=port,
+            threads=THREADS,
+            ident="knowledgebase",
+            max_request_header_size=MAX_HEADER_BYTES,
+            max_request_body_size=max_upload_bytes(),
+            clear_untrusted_proxy_headers=False,  # knowledgebase.web.proxies does, and knows ranges of addresses
+        )
     except ValueError:
         raise CommandError(f"“{host}” is not an address of this machine.") from None
     except OSError as error:

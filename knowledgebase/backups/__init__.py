@@ -1,0 +1,1 @@
+"""The whole knowledge base in one file, which restores to either database."""

@@ -1,0 +1,41 @@
+"""Writes the database, as it was at one moment, to a backup."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+from django.utils import timezone
+
+from knowledgebase import VERSION
+from knowledgebase.backups import dialects, file, tables
+from knowledgebase.backups.dialects import quoted
+from knowledgebase.backups.file import BackupError, Header, Rows, Table
+
+Progress = Callable[[str], None]
+
+
+def back_up(path: Path, progress: Progress = lambda line: None) -> int:
+    """Say how many rows it holds. A database that awaits `migrate` is backed up as it stands."""
+    with dialects.snapshot():
+        migrations = sorted(MigrationRecorder(connection).applied_migrations())
+        if not migrations:
+            raise BackupError("The database is new, so there is nothing to back up. Is it the right one?")
+        if not tables.are_known(migrations):
+            raise BackupError("The database is of a later version of knowledgebase. Back it up with that version.")
+        header = Header(VERSION, timezone.now().isoformat(timespec="seconds"), migrations)
+        with closing(_contents(tables.models_at(migrations), progress)) as contents:  # type: ignore[type-var]
+            return file.write(path, header, contents)
+
+
+def _contents(models: dict[str, type[Model]], progress: Progress) -> Iterator[tuple[Table, Iterator[Rows]]]:
+    for name in sorted(models.keys() - tables.TRANSIENT):
+        progress(f"Saving {name}")
+        fields = tables.fields_of(models[name])
+        conversions = [tables.writing(field) for field in fields.values()]
+        table = Table(name, list(fields), dialects.next_id(name))
+        sql = f"SELECT {quoted(*fields)} FROM {quoted(name)} ORDER BY {quoted(str(models[name]._meta.pk.column))}"
+        with closing(dialects.stream(sql)) as batches:  # type: ignore[type-var]
+            yield table, (tables.converted(rows, conversions) for rows in batches)

@@ -1,0 +1,1 @@
+"""Examines an installation, and says what to do about what it finds."""

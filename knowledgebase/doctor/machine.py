@@ -1,0 +1,64 @@
+"""What is this machine's own: its settings, its disk and its search indexes."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from django.conf import settings
+from django.core import checks
+
+from catalog.models import Topic
+from catalog.outages import outage
+from knowledgebase.doctor.finding import Finding, fault, ok, warning
+
+MIN_FREE_BYTES = 100 * 10**6
+GOOD_FREE_BYTES = 2 * 10**9
+
+
+def examine_settings() -> Iterator[Finding]:
+    problems = [problem for problem in checks.run_checks() if not problem.is_silenced()]
+    for problem in problems:
+        yield (fault if problem.is_serious() else warning)(f"{problem.msg} {problem.hint or ''}".strip())
+    if not problems:
+        yield ok(f"The site is {f'at {settings.KB_SITE_URL}' if settings.KB_SITE_URL else 'for this machine only'}.")
+
+
+def examine_disk() -> Iterator[Finding]:
+    """Uploads pass through the temporary folder, which may be on another disk."""
+    folders = [Path(tempfile.gettempdir()), settings.KB_DATA_DIR]
+    for folder in {folder.stat().st_dev: folder for folder in folders}.values():
+        free = shutil.disk_usage(folder).free
+        text = f"{folder} has {f'{free / 10**9:,.1f} GB' if free >= 10**9 else f'{free // 10**6} MB'} free."
+        if free >= GOOD_FREE_BYTES:
+            yield ok(text)
+        else:
+            yield (fault if free < MIN_FREE_BYTES else warning)(f"{text} Make room: a full disk stops all work.")
+    try:
+        tempfile.TemporaryFile(dir=settings.KB_DATA_DIR).close()
+    except OSError as error:
+        yield fault(f"Nothing can be written in {settings.KB_DATA_DIR}: {error.strerror}. Run as the user who owns it.")
+
+
+def examine_indexes() -> Iterator[Finding]:
+    """As a search would, this brings each up to date, and builds again one that is missing or damaged."""
+    from tantivy import Query
+
+    from catalog.changes import counter
+    from catalog.search.index import current_index, folder_of
+
+    for topic in Topic.objects.all():
+        try:
+            index = current_index(topic)
+        except (OSError, ValueError) as error:
+            advice = outage(error) or f"Check that this user may write in {folder_of(topic).parent}."
+            yield fault(f"The index of {topic.slug} cannot be written. {advice}")
+            continue
+        held, public = index.count(Query.all_query()), topic.resources.public().count()
+        if held == public or counter().stamp != index.seal.stamp:  # in which case something has just changed
+            yield ok(f"Resources that can be found in {topic.slug}: {held:,}.")
+        else:
+            yield fault(
+                f"The index of {topic.slug} has {held:,} resources, and {public:,} are approved."
+                f" Delete {folder_of(topic)}, and it is built again."
+            )
