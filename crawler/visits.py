@@ -10,7 +10,7 @@ from functools import partial
 
 from canon.urls import host_of
 from crawler.exclusions import Exclusions, reason_for
-from crawler.fetching.client import MAX_REPLY_SECONDS, Fetcher, FetchError, Reply
+from crawler.fetching.client import Fetcher, FetchError, Reply
 from crawler.frontier import hosts, robots
 from crawler.frontier.robots import RobotsCache, RobotsRequest
 
@@ -86,8 +86,7 @@ def _in_turn(url: str, ask: Callable[[], Reply], patience_seconds: float) -> Rep
     name = host_of(url)
     host_id, lease = hosts.host_ids([name])[name], hosts.new_lease()
     deadline = time.time() + patience_seconds
-    # Nothing renews this lease, so it outlasts the longest reply.
-    while not hosts.take([host_id], lease, time.time() + MAX_REPLY_SECONDS + 5):
+    while not hosts.take([host_id], lease, time.time() + hosts.VISIT_LEASE_SECONDS):
         wait = hosts.seconds_to_wait(host_id)
         if time.time() + wait > deadline:
             raise Busy(f"{name} is busy, or has asked us to wait. Try again later.", transient=True)

@@ -10,7 +10,7 @@ from canon.places.candidates import PREPOSITIONS, Candidate, candidates_for
 from canon.places.countries import countries_speaking
 from canon.places.entries import Entry, Kind, Naming
 from canon.places.gazetteer import Gazetteer, gazetteer
-from canon.places.mentions import Mention, Passage, mentions_in
+from canon.places.mentions import Mention, Passage, Word, mentions_in
 from canon.places.names import word_list
 from canon.places.place import SPOT_CONFIDENCE, Place
 
@@ -200,7 +200,7 @@ def _unlisted_town(area: Mention, index: Gazetteer) -> str:
     if area.words[area.start].gap.strip() != ",":
         return ""
     plain = word_list("plain_words.txt")
-    name = []
+    name: list[Word] = []
     for word in reversed(area.words[max(0, area.start - UNLISTED_TOWN_WORDS) : area.start]):
         if (
             not word.text[0].isupper()

@@ -77,7 +77,8 @@ def renew(topic: Topic, claims: Collection[Claim]) -> None:
 def has_work(topic: Topic, within_seconds: float) -> bool:
     """Whether anything is leased, or can be claimed so soon."""
     horizon = time.time() + within_seconds
-    is_held = ~Q(host__lease=0) & Q(host__ready_at__lte=horizon + settings.KB_LEASE_SECONDS)
+    longest_lease = max(settings.KB_LEASE_SECONDS, hosts.VISIT_LEASE_SECONDS)
+    is_held = ~Q(host__lease=0) & Q(host__ready_at__lte=horizon + longest_lease)
     sites = Site.objects.filter(topic=topic, rank__isnull=False, due_at__lte=horizon)
     # In the order that work moves in, so that none can slip between two of the questions.
     return (

@@ -12,10 +12,12 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db import connection
 
+from crawler.fetching.client import MAX_REPLY_SECONDS
 from crawler.frontier.bulk import insert_rows
 from crawler.models import Host
 
 MAX_CRAWL_DELAY_SECONDS = 24 * 3600
+VISIT_LEASE_SECONDS = MAX_REPLY_SECONDS + 5  # nothing renews a visit's lease, so it outlasts the longest reply
 
 
 @dataclass(frozen=True, slots=True)

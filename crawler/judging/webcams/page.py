@@ -129,7 +129,7 @@ def take_apart(document: Document) -> Page:
 
 
 def _scripts(markup: Markup) -> str:
-    inline = [script.text for script in markup.select("script") if "ld+json" not in _attribute(script, "type")]
+    inline = [script.text or "" for script in markup.select("script") if "ld+json" not in _attribute(script, "type")]
     handlers = [_attribute(element, "onload") for element in markup.select("[onload]")]
     libraries = [repr(_attribute(script, "src")) for script in markup.select("script[src]")]
     # The shortest first, so that a pasted library cannot crowd out the page's own code.
@@ -150,9 +150,9 @@ def _references(markup: Markup) -> Iterator[Reference]:
         parents = _parents(element)
         text = element.text if element.tag == "a" else _attribute(element, "alt")
         yield Reference(
-            tag=element.tag,
+            tag=element.tag or "",
             written=written,
-            label=_label(text or "") or _label(_attribute(element, "title")),
+            label=_label(text) or _label(_attribute(element, "title")),
             names=_label(" ".join(map(_names, (element, *parents[:1])))),
             heading=heading,
             link=next((_attribute(parent, "href") for parent in parents if parent.tag == "a"), ""),
@@ -184,8 +184,8 @@ def _parameters(markup: Markup, applet: ElementNode) -> dict[str, str]:
     return own | {_attribute(param, "name").lower(): _attribute(param, "value")[:MAX_ADDRESS_CHARS] for param in given}
 
 
-def _label(text: str) -> str:
-    return " ".join(text.split())[:MAX_LABEL_CHARS]
+def _label(text: str | None) -> str:
+    return " ".join((text or "").split())[:MAX_LABEL_CHARS]
 
 
 def _pixels(size: str) -> int:

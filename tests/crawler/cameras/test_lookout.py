@@ -1,3 +1,4 @@
+import time
 from datetime import timedelta
 from io import BytesIO
 from itertools import pairwise
@@ -7,9 +8,12 @@ from PIL import Image
 
 from catalog.models import Camera, Resource
 from crawler.cameras import errands, watches
+from crawler.frontier import hosts
+from crawler.frontier.claims import has_work
 from crawler.inspection import Inspector
 from crawler.judging.webcams import changes
 from crawler.models import HeldPage, Tally, Url, Watch
+from crawler.seeds import add_seeds
 from tests.pictures import camera, jpeg, still
 
 REFRESHING = '<title>{}</title><meta http-equiv="refresh" content="60"><img src="{}">'
@@ -145,6 +149,13 @@ def test_a_dead_workers_look_is_taken_over_and_its_late_result_refused(site, cra
     watches.record(webcams, abandoned, watches.Report(reason="Too late.", failed=True))
 
     assert Camera.objects.get().state == "live"
+
+
+def test_pages_still_count_as_work_while_a_look_holds_their_host(site, webcams):
+    add_seeds(webcams, [site.url()])
+    host_id = hosts.host_ids([site.host])[site.host]
+    hosts.take([host_id], hosts.new_lease(), time.time() + hosts.VISIT_LEASE_SECONDS)
+    assert has_work(webcams, 5)
 
 
 def test_inspect_looks_at_the_images_of_an_address_but_not_of_a_file(site, webcams, tmp_path):
