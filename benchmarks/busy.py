@@ -80,9 +80,8 @@ def main():
             list(threads.map(repeat, [searcher.search, moderator.review], [web, web]))
         print(f"No error, during a crawl at {web.score(SLUG)['pages_per_second']} pages a second")
     for kind, each in times.items():
-        print(
-            f"{kind}: {len(each)} requests, median {median(each):.0f} ms, 95th percentile {quantiles(each, n=20)[-1]:.0f} ms"
-        )
+        slow = quantiles(each, n=20)[-1]
+        print(f"{kind}: {len(each)} requests, median {median(each):.0f} ms, 95th percentile {slow:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ OUTAGE_SECONDS = 3 * LEASE_SECONDS
 MAX_SILENCE_SECONDS = 300
 STATE = """
 answer = {
-    "URLs": sorted(Url.objects.values_list("address", "state")),
+    "URLs": sorted(f"{address} {state}" for address, state in Url.objects.values_list("address", "state")),
     "resource addresses": sorted(Address.objects.values_list("url", flat=True)),
     "resources": Resource.objects.count(),
     "resources with a text": ResourceText.objects.count(),
@@ -164,6 +164,9 @@ def main():
     print(f"{score['pages']} pages, of which {score['fetched_twice']} were fetched again")
     for name, holds in checks.items():
         print("ok    " if holds else "FAILED", name)
+    for name in same[:2]:
+        for line in sorted(set(found[name]) ^ set(expected[name]))[:20]:
+            print("only with faults:" if line in found[name] else "only without:", line)
     sys.exit(not all(checks.values()))
 
 
