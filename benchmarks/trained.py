@@ -3,9 +3,10 @@
 import json
 import random
 import tomllib
-from itertools import product
 
 import tomli_w
+
+from benchmarks.frozen import ROOT
 
 APPROVED = 308
 REJECTED = 100
@@ -13,7 +14,7 @@ WORDS = 600
 
 
 def load_trained_topic(base, web, slug, keywords=0):
-    """`keywords` pads the list to that length, with phrases that are absent so that the same pages pass the gate."""
+    """`keywords` pads the subject keywords to that many in all, from the urban wood topic's lists."""
     topic = tomllib.loads(web.topic_text(slug))
     subjects = json.loads((web.folder / "topics" / "categories.json").read_text())
     names = {subject: subject.rpartition(".")[2].replace("_", " ") for subject in subjects}
@@ -22,7 +23,8 @@ def load_trained_topic(base, web, slug, keywords=0):
     reachable = web.web.breadth_first(articles, [web.web.name_of(seed) for seed in topic["seeds"]])
     random.Random(0).shuffle(reachable)
     missing = max(keywords - sum(map(len, topic["keywords"].values())), 0)
-    topic["keywords"]["subject"] += _absent_phrases(articles, missing)
+    shipped = tomllib.loads((ROOT / "knowledgebase" / "topics" / "urban-wood.toml").read_text())["keywords"]
+    topic["keywords"]["subject"] += [keyword for role in shipped.values() for keyword in role][:missing]
     base.import_topic(tomli_w.dumps(topic))
 
     rows = {"approved": [], "rejected": []}
@@ -35,10 +37,3 @@ def load_trained_topic(base, web, slug, keywords=0):
     path.write_text("\n".join(map(json.dumps, rows["approved"][:APPROVED] + rows["rejected"][:REJECTED])))
     base.run("records", "import", slug, path)
     base.run("train", slug)
-
-
-def _absent_phrases(articles, count):
-    """Pairs of the articles' own longer words, so that a matcher meets many false starts."""
-    words = sorted({word for row in list(articles.values())[:50] for word in row["paragraphs"][0].lower().split()})
-    words = random.Random(0).sample([word for word in words if word.isalpha() and len(word) > 6], 400)
-    return [f"{first} {second}" for second, first in product(words[:5], words[5:])][:count]
