@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import axes.admin  # noqa: F401 - it registers the page that loses an action here
+from axes.models import AccessAttempt
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
@@ -31,6 +33,7 @@ class NewAccountForm(UserCreationForm[User]):
 
 
 lock_task_pages()
+admin.site.get_model_admin(AccessAttempt).actions = ()  # its own action asks for no permission
 admin.site.unregister(User)
 
 

@@ -148,6 +148,7 @@ LOGGING = {
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # knowledgebase.web.refusals says it better
         "waitress.queue": {"level": "ERROR"},  # it warns whenever a request waits for a thread
         "urllib3": {"level": "ERROR"},  # it warns of every odd header on the web
+        "bibtexparser": {"level": "ERROR"},  # an import lists bad entries itself
         "django-q": {"handlers": ["console"], "level": "WARNING", "propagate": False},
     },
 }

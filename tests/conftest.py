@@ -63,3 +63,21 @@ def curator(admin_client, run_tasks, topic):
     from tests.curator import Curator
 
     return Curator(admin_client, run_tasks, topic.slug)
+
+
+@pytest.fixture(scope="session")
+def migrated_folder(tmp_path_factory, django_db_blocker):
+    from tests.databases import command, new_database
+
+    with django_db_blocker.unblock(), new_database("sqlite", folder := tmp_path_factory.mktemp("migrated")):
+        command("migrate")
+    return folder
+
+
+@pytest.fixture
+def empty(migrated_folder, tmp_path_factory, django_db_blocker):
+    """`with empty(kind) as folder:` works in another database, which has been migrated and never used."""
+    from tests.databases import unused_database
+
+    with django_db_blocker.unblock():
+        yield lambda kind="sqlite": unused_database(kind, migrated_folder, tmp_path_factory.mktemp("database"))

@@ -1,0 +1,42 @@
+import logging
+import time
+
+from django.db import OperationalError
+
+from crawler import jobs
+from knowledgebase import logs
+from tests.crawling import article, crawl
+from tests.web import Site
+
+
+def record(error=None):
+    return logging.LogRecord("crawler", logging.ERROR, "a.py", 1, "Job %d failed", (7,), (type(error), error, None))
+
+
+def test_an_outage_is_a_line_and_a_bug_keeps_its_traceback():
+    full, bug = record(OperationalError("database or disk is full")), record(KeyError("kiln"))
+    assert all(map(logs.Terse().filter, (full, bug)))
+    assert full.getMessage().startswith("Job 7 failed: The database says: database or disk is full. Make room")
+    assert (full.exc_info, bug.exc_info[0]) == (None, KeyError)
+
+
+def test_a_flood_is_cut_off_and_then_counted(monkeypatch):
+    terse = logs.Terse()
+    assert sum(terse.filter(record()) for _ in range(1020)) == 20
+    monkeypatch.setattr(time, "monotonic", lambda later=time.monotonic() + 61: later)
+    assert terse.filter(next_one := record())
+    assert next_one.getMessage() == "Job 7 failed (after 1,000 like it that were left out)"
+
+
+def count_nothing(job):
+    return {"summary": "None."}
+
+
+def test_each_shift_and_job_gets_a_line(topic, run_tasks, caplog):
+    caplog.set_level(logging.INFO, "crawler")
+    with Site() as site:
+        crawl(topic, site.serve("/", article("Home")))
+    jobs.start(topic, count_nothing, "Counting")
+    run_tasks()
+    assert "Pages: 1 for wood." in caplog.text
+    assert "'Counting', was done in" in caplog.text
