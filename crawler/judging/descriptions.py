@@ -10,7 +10,7 @@ from canon.spelling import spaced
 from crawler.judging.assessment import Subject
 from crawler.judging.wordlists import word_list
 
-MAX_TEXT_CHARS = 20_000
+MAX_TEXT_CHARS = 10_000
 TITLE_MENTIONS = 4
 KEYWORD_WEIGHT = 1.0
 PHRASE_WEIGHT = 1.5  # several words together are seldom there by chance

@@ -46,13 +46,13 @@ def _changed_keywords(gate: Gate, ids: Collection[int]) -> dict[int, dict[str, i
     for pk, keyword, count in FoundKeyword.objects.filter(resource__in=ids).values_list("resource", "keyword", "count"):
         stored[pk][keyword] = count
     changed = {}
-    for resource in Resource.objects.filter(pk__in=ids).annotate(text=F("full_text__text")):
-        found = dict(gate.find(resource.title, resource.text or resource.synopsis).keywords)
-        if "found_keywords" in resource.edited_fields:  # an import listed them
-            given = set(map(fold, stored[resource.pk]))
-            found = stored[resource.pk] | {text: count for text, count in found.items() if fold(text) not in given}
-        if found != stored[resource.pk]:
-            changed[resource.pk] = found
+    for row in Resource.objects.filter(pk__in=ids).annotate(text=F("full_text__text")):
+        found = dict(gate.find(row.title, row.text or row.synopsis).keywords)
+        if "found_keywords" in row.edited_fields:  # an import listed them
+            given = set(map(fold, stored[row.pk]))
+            found = stored[row.pk] | {text: count for text, count in found.items() if fold(text) not in given}
+        if found != stored[row.pk]:
+            changed[row.pk] = found
     return changed
 
 

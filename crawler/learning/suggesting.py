@@ -42,7 +42,7 @@ def keywords_from_examples(topic: Topic) -> list[Proposal]:
 
 def keywords_from_decisions(topic: Topic) -> list[Proposal]:
     """New subject keywords from approvals, and exclusion keywords from rejections."""
-    approved = _texts(decided(topic).public()) + _example_texts(topic, on_topic=True)
+    approved = _texts(topic.resources.public()) + _example_texts(topic, on_topic=True)
     rejected = _texts(decided(topic).filter(status=Resource.Status.REJECTED)) + _example_texts(topic, on_topic=False)
     return propose_from_decisions(approved, rejected, topic.terms())
 

@@ -13,7 +13,7 @@ from canon.spelling import spaced
 from crawler.judging.wordlists import word_list
 
 MAX_TITLE_CHARS = 500
-MAX_TEXT_CHARS = 9_000  # a text has shown what it is about by then
+MAX_TEXT_CHARS = 5_000  # a text has shown what it is about by then
 TITLE_WEIGHT = 12.0
 OPENING_WEIGHT = 6.0  # what the first word counts for beyond a late one
 OPENING_WORDS = 25  # how soon half of that is gone

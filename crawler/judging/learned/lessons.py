@@ -61,7 +61,7 @@ def folds(labels: npt.NDArray[Any], lessons: Sequence[Lesson]) -> Iterator[Mask]
     """Which lessons to hold out in each round. Each label is spread evenly, however few lessons it has."""
     count = FOLDS if len(lessons) < MANY_LESSONS else FOLDS_OF_MANY
     turns = np.empty(len(lessons), int)
-    turns[np.lexsort(([lesson.key for lesson in lessons], labels))] = np.arange(len(lessons)) % count
+    turns[np.lexsort((np.array([lesson.key for lesson in lessons]), labels))] = np.arange(len(lessons)) % count
     return (turns == turn for turn in range(min(count, len(lessons))))
 
 

@@ -40,7 +40,7 @@ def train_relevance(lessons: Sequence[Lesson], profile: Profile) -> Trained:
     keywords = csr_matrix([[KEYWORD_SCALE * lesson.keyword_relevance] for lesson in lessons])
     rows = hstack([vocabulary.matrix(bags), keywords], format="csr")
 
-    margins = np.zeros(len(lessons))
+    margins: Floats = np.zeros(len(lessons))
     for held in folds(approved, lessons):
         weights, intercept = _fit(rows[~held], approved[~held])
         margins[held] = rows[held] @ weights + intercept
@@ -111,7 +111,7 @@ def _report(margins: Floats, approved: Mask, slope: float, offset: float) -> dic
         return report
     report["ranking"] = float(_ranked_right(margins, approved).mean())
     report["precision"] = float(approved[margins >= np.quantile(margins[approved], 0.1, method="lower")].mean())
-    lowest = np.quantile(margins[approved], MAX_LOST_SHARE, method="lower") - SAFETY_MARGIN
+    lowest = float(np.quantile(margins[approved], MAX_LOST_SHARE, method="lower")) - SAFETY_MARGIN
     threshold = min(float(logistic(slope * lowest + offset)), MAX_ASIDE_CHANCE)
     aside = logistic(slope * margins + offset) < threshold
     if not any(report["wanted"]) and report["ranking"] >= MIN_RANKING and aside[~approved].mean() >= MIN_CAUGHT_SHARE:

@@ -44,7 +44,7 @@ def train_subject(lessons: Sequence[Lesson], profile: Profile) -> Trained:
         weights, intercepts, examples = _fit(rows, np.where(held, UNFILED, labels), other)
         at = np.flatnonzero(held)
         scores[at] = rows[at] @ weights + intercepts
-        for index in at:
+        for index in at.tolist():
             chances[index] = blend(scores[index], lessons[index].described, examples)
     answers = chances.argmax(axis=1)
     report = _report(slugs, labels, answers, chances[:, :other].argmax(axis=1))
