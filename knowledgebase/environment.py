@@ -20,6 +20,7 @@ SQLITE_FILE = "knowledgebase.sqlite3"
 KEY_FILE = "secret-key"
 SQLITE_BUSY_SECONDS = 30
 MYSQL_CONNECT_SECONDS = 10
+MYSQL_OPTIONS = {"connect_timeout", "read_default_file", "ssl", "ssl_mode", "unix_socket"}  # ssl-ca becomes ssl
 
 consulted: set[str] = set()  # so that a check can tell a misspelt name
 
@@ -79,6 +80,18 @@ def web_address(name: str) -> str:
         if not value or (urlsplit(value).scheme in {"http", "https"} and urlsplit(value).hostname):
             return value
     raise ImproperlyConfigured(f"{name} must be an address that begins with http:// or https://, not “{value}”.")
+
+
+def tile_address(name: str) -> str:
+    if (value := web_address(name)) and not all(part in value for part in ("{z}", "{x}", "y}")):
+        raise ImproperlyConfigured(f"{name} must look like https://tiles.example.org/{{z}}/{{x}}/{{y}}.png.")
+    return value
+
+
+def tile_hosts(address: str) -> list[str]:
+    """The origins that a map asks for these tiles. Leaflet writes a, b or c for {s}."""
+    parts = urlsplit(address)
+    return sorted({f"{parts.scheme}://{parts.netloc}".replace("{s}", letter) for letter in "abc" if address})
 
 
 def redis_address(name: str) -> str:
@@ -146,6 +159,11 @@ def database(url: str, folder: Path) -> dict[str, Any]:
     else:
         if not config["NAME"]:
             raise ImproperlyConfigured("KB_DATABASE_URL must end in the database's name, as in mysql://user@host/name.")
+        config["OPTIONS"] = {name.replace("-", "_"): value for name, value in config.get("OPTIONS", {}).items()}
+        if unknown := config["OPTIONS"].keys() - MYSQL_OPTIONS:
+            raise ImproperlyConfigured(
+                f"KB_DATABASE_URL has the unknown option {min(unknown)}. Use ssl-mode, ssl-ca or read-default-file."
+            )
         if not find_spec("MySQLdb"):
             raise ImproperlyConfigured("KB_DATABASE_URL names MySQL, so install knowledgebase with the extra `mysql`.")
         options = {

@@ -49,6 +49,8 @@ KB_OPENALEX_KEY = env.text("KB_OPENALEX_KEY")
 KB_REGISTRATION_LOOKUPS = env.flag("KB_REGISTRATION_LOOKUPS")
 KB_IP_DATABASE = env.text("KB_IP_DATABASE")
 KB_IP_NETWORKS = env.text("KB_IP_NETWORKS")
+KB_TILE_URL = env.tile_address("KB_TILE_URL")
+KB_TILE_ATTRIBUTION = env.text("KB_TILE_ATTRIBUTION")
 KB_OPENALEX_URL = env.web_address("KB_OPENALEX_URL") or "https://api.openalex.org"
 KB_EMAIL_URL = env.text("KB_EMAIL_URL")
 EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, EMAIL_USE_TLS, EMAIL_USE_SSL = mail_server(KB_EMAIL_URL)
@@ -187,7 +189,7 @@ AXES_VERBOSE = False
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
-        "img-src": [SELF, "data:"],
+        "img-src": [SELF, "data:", *env.tile_hosts(KB_TILE_URL)],
         "style-src": [SELF, NONCE],
         "object-src": [NONE],
         "base-uri": [NONE],

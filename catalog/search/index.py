@@ -19,6 +19,7 @@ from tantivy import Index, Occur, Order, Query, Searcher
 from catalog.changes import counter
 from catalog.chunks import chunks
 from catalog.models import Resource, Tombstone, Topic
+from catalog.outages import outage
 from catalog.search.schema import SCHEMA, VERSION, documents
 from catalog.search.words import ANALYSERS
 
@@ -65,6 +66,15 @@ class Snapshot:
         ids = self.searcher.fast_field_values("id", [address for _, address in hits])
         return [(int(pk or 0), score) for pk, (score, _) in zip(ids, hits, strict=True)]
 
+    def points(self, query: Query, limit: int | None = None) -> list[tuple[int, float, float]]:
+        """Id, latitude and longitude, for a query that finds only resources with a point."""
+        if not (limit := self.count(query) if limit is None else limit):
+            return []
+        hits = self.searcher.search(self.public(query), limit, count=False, order_by_field="quality").hits
+        addresses = [address for _, address in hits]
+        columns: list[Any] = [self.searcher.fast_field_values(name, addresses) for name in ("id", "lat", "lon")]
+        return list(zip(*columns, strict=True))
+
     def gist(self, pk: int) -> list[str]:
         """The stems of a resource's opening."""
         hits = self.searcher.search(Query.term_query(SCHEMA, "id", pk), 1, count=False).hits
@@ -100,6 +110,10 @@ def current_index(topic: Topic) -> Snapshot:
         lock.acquire()
     try:
         _snapshots[folder] = snapshot = _caught_up(topic, folder)
+    except (OSError, ValueError) as error:
+        if not (outage(error) and held and _is_intact(folder, held.seal)):
+            raise
+        return Snapshot(held.searcher, held.seal, _withdrawn(topic, since=held.seal.stamp))  # until there is room
     finally:
         lock.release()
     return snapshot
@@ -120,9 +134,10 @@ def _caught_up(topic: Topic, folder: Path) -> Snapshot:
             index = Index.open(str(folder))
             _write(index, stale=[*changed, *_deleted(since=seal.stamp)], fresh=changed)
             return _sealed(index, folder, origin, stamp)
-    except (OSError, ValueError, TypeError):
-        pass  # missing or damaged, and the database has all that it held
-    shutil.rmtree(folder, ignore_errors=True)
+    except (OSError, ValueError, TypeError) as error:
+        if outage(error):
+            raise
+    shutil.rmtree(folder, ignore_errors=True)  # it is missing or damaged, and the database has all that it held
     folder.mkdir()
     index = Index(SCHEMA, str(folder))
     _write(index, stale=[], fresh=topic.resources.public().order_by("pk").values_list("pk", flat=True))

@@ -18,6 +18,9 @@ class UploadField(forms.FileField):
     def limits(self) -> str:
         return f"At most {self.megabytes} MB."
 
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {"data-max-bytes": self.megabytes * MEGABYTE, "data-max-total": MAX_TOTAL_MEGABYTES * MEGABYTE}
+
     def validate(self, value: "UploadedFile[Any] | None") -> None:
         super().validate(value)
         if value and (value.size or 0) > self.megabytes * MEGABYTE:

@@ -1,11 +1,13 @@
 """What Django has no word for, in SQLite and in MySQL."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
 from django.db import connection
+
+from knowledgebase.backups.file import Rows
 
 ROWS_AT_ONCE = 25  # few, since a row may be megabytes
 
@@ -38,7 +40,7 @@ def snapshot() -> Iterator[None]:
         connection.close()
 
 
-def stream(sql: str) -> Iterator[Sequence[Sequence[Any]]]:
+def stream(sql: str) -> Generator[Rows]:
     """Rows as they arrive. MySQL's usual cursor would first take the whole table into memory."""
     kinds = [] if connection.vendor == "sqlite" else [connection.Database.cursors.SSCursor]  # type: ignore[attr-defined]
     with connection.wrap_database_errors, closing(connection.connection.cursor(*kinds)) as cursor:
@@ -63,6 +65,23 @@ def set_next_id(table: str, number: int) -> None:
         ask("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", table, number - 1)
     else:
         ask(f"ALTER TABLE {quoted(table)} AUTO_INCREMENT = {number:d}")
+
+
+@contextmanager
+def indexing_afterwards() -> Iterator[None]:
+    """Within a transaction. An index is much quicker to build than to keep up, but MySQL would commit to drop one."""
+    indexes = []
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL ORDER BY rowid"
+            )
+            indexes = cursor.fetchall()
+    for name, _ in indexes:
+        ask(f"DROP INDEX {quoted(name)}")
+    yield
+    for _, sql in indexes:
+        ask(sql)
 
 
 def settle(tables: Sequence[str]) -> None:

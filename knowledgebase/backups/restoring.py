@@ -44,7 +44,7 @@ def restore(path: Path, progress: Progress = lambda line: None) -> Header:
     for table in contents:
         if table.next_id:
             dialects.set_next_id(table.name, table.next_id)
-    with connection.constraint_checks_disabled(), transaction.atomic():
+    with connection.constraint_checks_disabled(), transaction.atomic(), dialects.indexing_afterwards():
         _load(path, {table.name: table for table in contents}, models, total, progress)
         ask("UPDATE catalog_changecounter SET epoch = %s", new_epoch())  # so that every search index is rebuilt
 

@@ -1,6 +1,6 @@
 """Writes the database, as it was at one moment, to a backup."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -26,16 +26,16 @@ def back_up(path: Path, progress: Progress = lambda line: None) -> int:
         if not tables.are_known(migrations):
             raise BackupError("The database is of a later version of knowledgebase. Back it up with that version.")
         header = Header(VERSION, timezone.now().isoformat(timespec="seconds"), migrations)
-        with closing(_contents(tables.models_at(migrations), progress)) as contents:  # type: ignore[type-var]
+        with closing(_contents(tables.models_at(migrations), progress)) as contents:
             return file.write(path, header, contents)
 
 
-def _contents(models: dict[str, type[Model]], progress: Progress) -> Iterator[tuple[Table, Iterator[Rows]]]:
+def _contents(models: dict[str, type[Model]], progress: Progress) -> Generator[tuple[Table, Iterator[Rows]]]:
     for name in sorted(models.keys() - tables.TRANSIENT):
         progress(f"Saving {name}")
         fields = tables.fields_of(models[name])
         conversions = [tables.writing(field) for field in fields.values()]
         table = Table(name, list(fields), dialects.next_id(name))
         sql = f"SELECT {quoted(*fields)} FROM {quoted(name)} ORDER BY {quoted(str(models[name]._meta.pk.column))}"
-        with closing(dialects.stream(sql)) as batches:  # type: ignore[type-var]
+        with closing(dialects.stream(sql)) as batches:
             yield table, (tables.converted(rows, conversions) for rows in batches)

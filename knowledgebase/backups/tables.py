@@ -29,7 +29,7 @@ def models_at(migrations: Collection[Migration]) -> dict[str, type[Model]]:
 
 
 def are_known(migrations: Collection[Migration]) -> bool:
-    return set(migrations) <= MigrationLoader(None).graph.nodes.keys()
+    return set(migrations).issubset(MigrationLoader(None).graph.nodes)
 
 
 def fields_of(model: type[Model]) -> dict[str, Field[Any, Any]]:

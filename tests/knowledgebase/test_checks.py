@@ -56,7 +56,8 @@ def test_the_site_address_is_taken_as_a_browser_would_send_it(monkeypatch):
         ("postgres://host/name", "must begin with mysql://"),
         ("mysql://user:hu/sh@host/name", "percent-encoded"),
         ("mysql://user@host", "must end in the database's name"),
-        ("mysql://user@host/name", "with the extra `mysql`"),
+        ("mysql://user@host/name?sslmode=require", "unknown option sslmode"),
+        ("mysql://user@host/name?ssl-mode=REQUIRED", "with the extra `mysql`"),
     ],
 )
 def test_a_database_address_that_cannot_work_says_why(url, cause, tmp_path, monkeypatch):

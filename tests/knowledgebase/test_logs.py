@@ -23,7 +23,8 @@ def test_an_outage_is_a_line_and_a_bug_keeps_its_traceback():
 def test_a_flood_is_cut_off_and_then_counted(monkeypatch):
     terse = logs.Terse()
     assert sum(terse.filter(record()) for _ in range(1020)) == 20
-    monkeypatch.setattr(time, "monotonic", lambda later=time.monotonic() + 61: later)
+    later = time.monotonic() + 61
+    monkeypatch.setattr(time, "monotonic", lambda: later)
     assert terse.filter(next_one := record())
     assert next_one.getMessage() == "Job 7 failed (after 1,000 like it that were left out)"
 

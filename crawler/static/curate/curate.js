@@ -26,4 +26,17 @@ for (const all of document.querySelectorAll("[data-tick-all]")) {
   });
 }
 
+// Files that are too large are refused here, before the long wait for them to be sent.
+for (const input of document.querySelectorAll("[data-max-bytes]")) {
+  input.addEventListener("change", () => {
+    const files = [...input.files];
+    const { maxBytes, maxTotal } = input.dataset;
+    const large = files.find((file) => file.size > maxBytes);
+    const isTooMuch = files.reduce((total, file) => total + file.size, 0) > maxTotal;
+    const ofAll = isTooMuch ? `Together they are larger than the limit of ${maxTotal / 1e6} MB.` : "";
+    input.setCustomValidity(large ? `“${large.name}” is larger than the limit of ${maxBytes / 1e6} MB.` : ofAll);
+    input.reportValidity();
+  });
+}
+
 document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

@@ -1,10 +1,9 @@
 import gzip
 import json
-import resource as limits
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import UTC, datetime
 from itertools import product
 
@@ -26,6 +25,7 @@ from knowledgebase.backups.dialects import ask
 from knowledgebase.backups.saving import back_up
 from tests.crawling import article, crawl
 from tests.databases import KINDS, MYSQL_URL, command, everything, new_database
+from tests.disks import files_limited_to
 from tests.factories import make_moderator, make_resource, make_topic
 from tests.web import Site
 
@@ -195,21 +195,11 @@ def test_a_restore_that_fills_the_disk_leaves_nothing_and_can_be_run_again(small
     with empty():
         before = everything()
         ask(f"PRAGMA max_page_count = {ask('PRAGMA page_count') + 20}")
-        with pytest.raises(CommandError, match="disk is full. Make room"):
+        with pytest.raises(CommandError, match=r"disk is full\. Make room"):
             command("restore", small_backup)
         connection.close()
         assert everything() == before
         assert "Resources: 1." in command("restore", small_backup)
-
-
-@contextmanager
-def files_limited_to(size):
-    usual = limits.getrlimit(limits.RLIMIT_FSIZE)
-    limits.setrlimit(limits.RLIMIT_FSIZE, (size, usual[1]))
-    try:
-        yield
-    finally:
-        limits.setrlimit(limits.RLIMIT_FSIZE, usual)
 
 
 def test_a_backup_that_cannot_be_finished_leaves_the_last_one(empty, tmp_path):
