@@ -2,8 +2,14 @@
 
 from dataclasses import dataclass
 from math import asin, cos, degrees, radians, sin, sqrt
+from typing import NamedTuple
 
 EARTH_RADIUS_KM = 6371.0088
+
+
+class Point(NamedTuple):
+    lat: float
+    lon: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +33,7 @@ def box_around(lat: float, lon: float, radius_km: float) -> Box:
     south, north = lat - degrees(angle), lat + degrees(angle)
     if south <= -90 or north >= 90:
         return Box(-180, max(south, -90), 180, min(north, 90))
-    half = degrees(asin(sin(angle) / cos(radians(lat))))
+    half = degrees(asin(min(1.0, sin(angle) / cos(radians(lat)))))
     return Box((lon - half + 180) % 360 - 180, south, (lon + half + 180) % 360 - 180, north)
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from canon.places.distance import Point
+
 SPOT_CONFIDENCE = 0.5  # from here up a point is a town or landmark; below, it stands for a wider area or is a guess
 
 
@@ -14,3 +16,7 @@ class Place:
     lon: float | None = None
     source: str = ""  # in a curator's words, such as "title" or "embedded map"
     confidence: float = 1.0
+
+    @property
+    def point(self) -> Point | None:
+        return None if self.lat is None or self.lon is None else Point(self.lat, self.lon)

@@ -5,11 +5,8 @@ from typing import Any
 from rest_framework import serializers
 
 from canon.publications import PublicationType
-from catalog.edits import CATEGORY_FIELDS
+from catalog.edits import CATEGORY_FIELDS, MAX_FIELD_CHARS, MAX_LIST_ITEMS
 from catalog.models import Category
-
-MAX_FIELD_CHARS = 20_000
-MAX_LIST_ITEMS = 5000  # some physics papers have thousands of authors
 
 
 def _text() -> serializers.CharField:

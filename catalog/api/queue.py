@@ -42,4 +42,6 @@ class QueueView(TopicView):
         queue = self.filter_queryset(Resource.objects.all())
         ids = self.paginate_queryset(list(in_review_order(self.topic, queue))) or []
         found = queue.select_related("primary_category", "secondary_category").in_bulk(ids)
-        return self.get_paginated_response(reviewed_replies([found[pk] for pk in ids if pk in found], slug, request))
+        return self.get_paginated_response(
+            reviewed_replies([found[pk] for pk in ids if pk in found], self.topic, request)
+        )

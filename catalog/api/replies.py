@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest
 from django.urls import reverse
 from rest_framework import serializers
 
-from catalog.models import Address, FoundKeyword, Resource
+from canon.cameras import CameraKind
+from catalog.cameras import thumbnail_path
+from catalog.models import Address, Camera, FoundKeyword, Resource, Topic
 from catalog.record import Record, record_of
 from catalog.search.request import FACETS
 
@@ -34,6 +37,16 @@ class Place(serializers.Serializer[Any]):
     source = _text()  # type: ignore[assignment]
 
 
+class ShownCamera(serializers.Serializer[Any]):
+    url = serializers.CharField(help_text="Of its image, stream or player.")
+    kind = serializers.CharField(help_text=f"One of {', '.join(CameraKind)}.")
+    label = _text()  # type: ignore[assignment]
+    state = serializers.CharField(help_text=f"One of {', '.join(Camera.State.values)}.")
+    checked = serializers.DateTimeField(allow_null=True)
+    interval_seconds = serializers.IntegerField(allow_null=True, help_text="An estimate of how often it updates.")
+    thumbnail_url = _text("On this site, once the resource is approved.")
+
+
 class PublicResource(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     url = serializers.CharField()
@@ -51,6 +64,7 @@ class PublicResource(serializers.Serializer[Any]):
     author_keywords = _texts()
     referrals = serializers.IntegerField(help_text="How many pages link to it.")
     place = Place(allow_null=True)
+    cameras = ShownCamera(many=True)
     site = serializers.CharField()
     format = _text()
     health = serializers.ChoiceField(Resource.Health.choices)
@@ -60,18 +74,21 @@ class PublicResource(serializers.Serializer[Any]):
     page_url = serializers.CharField(help_text="Its page on this site, once it is approved.")
 
 
-def resource_replies(resources: Sequence[Resource], slug: str, request: HttpRequest) -> list[Record]:
+def resource_replies(resources: Sequence[Resource], topic: Topic, request: HttpRequest) -> list[Record]:
     """Addresses and keywords are read as bare rows, since prefetching them would take a third of a search's time."""
     urls, keywords, ids = defaultdict(list), defaultdict(list), [resource.pk for resource in resources]
     for pk, url in Address.objects.filter(resource__in=ids).values_list("resource", "url"):
         urls[pk].append(url)
     for pk, keyword, count in FoundKeyword.objects.filter(resource__in=ids).values_list("resource", "keyword", "count"):
         keywords[pk].append((keyword, count))
-    pages = request.build_absolute_uri(reverse("site:resource", args=[slug, 0])).removesuffix("0/")
+    if topic.shows_cameras:
+        prefetch_related_objects(resources, "cameras")
+    pages = request.build_absolute_uri(reverse("site:resource", args=[topic.slug, 0])).removesuffix("0/")
     return [
         {
             "id": resource.pk,
             **record_of(resource, [url for url in urls[resource.pk] if url != resource.url], keywords[resource.pk]),
+            "cameras": _cameras(resource, topic, request),
             "site": resource.site,
             "format": resource.format or None,
             "health": resource.health,
@@ -84,6 +101,25 @@ def resource_replies(resources: Sequence[Resource], slug: str, request: HttpRequ
     ]
 
 
+def _cameras(resource: Resource, topic: Topic, request: HttpRequest) -> list[Record]:
+    def thumbnail_url(camera: Camera) -> str | None:
+        path = thumbnail_path(topic, camera) if resource.status == Resource.Status.APPROVED else None
+        return path and request.build_absolute_uri(path)
+
+    return [
+        {
+            "url": camera.url,
+            "kind": camera.kind,
+            "label": camera.label or None,
+            "state": camera.state,
+            "checked": camera.checked_at,
+            "interval_seconds": camera.interval_seconds,
+            "thumbnail_url": thumbnail_url(camera),
+        }
+        for camera in (resource.cameras.all() if topic.shows_cameras else ())
+    ]
+
+
 class ReviewedResource(PublicResource):
     status = serializers.ChoiceField(Resource.Status.choices)
     rejection = _text()
@@ -91,14 +127,18 @@ class ReviewedResource(PublicResource):
     reason = _text("Why it was queued.")
 
 
-def reviewed_replies(resources: Sequence[Resource], slug: str, request: HttpRequest) -> list[Record]:
+def reviewed_replies(resources: Sequence[Resource], topic: Topic, request: HttpRequest) -> list[Record]:
     return [
         reply | {"status": r.status, "rejection": r.rejection or None, "score": r.score, "reason": r.reason or None}
-        for r, reply in zip(resources, resource_replies(resources, slug, request), strict=True)
+        for r, reply in zip(resources, resource_replies(resources, topic, request), strict=True)
     ]
 
 
-class FoundResource(PublicResource):
+class MeasuredResource(PublicResource):
+    distance_km = serializers.FloatField(allow_null=True, help_text="From the search's point, if it has one.")
+
+
+class FoundResource(MeasuredResource):
     snippet = serializers.CharField(allow_blank=True, help_text="HTML: escaped text, with the matches in <mark>.")
 
 
@@ -112,11 +152,22 @@ class FacetCounts(serializers.Serializer[Any]):
         return {facet: FacetValue(many=True) for facet in FACETS}
 
 
+class UnderstoodPlace(serializers.Serializer[Any]):
+    words = serializers.CharField(allow_blank=True, help_text="The rest of the query.")
+    name = serializers.CharField()
+    region = _text()
+    country = _text()
+    lat = serializers.FloatField(allow_null=True)
+    lon = serializers.FloatField(allow_null=True)
+    radius_km = serializers.FloatField(allow_null=True, help_text="Null for a whole region or country.")
+
+
 class SearchReply(serializers.Serializer[Any]):
     count = serializers.IntegerField()
     next = _text()
     previous = _text()
     did_you_mean = _text()
+    place = UnderstoodPlace(allow_null=True, help_text="The place that the query was taken to name.")
     results = FoundResource(many=True)
     facets = FacetCounts()
 

@@ -44,7 +44,7 @@ class ResourceView(_ChangeView):
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """One approved resource."""
         resource = get_object_or_404(Resource.objects.public(), topic=self.topic, pk=pk)
-        return Response(resource_replies([resource], slug, request)[0])
+        return Response(resource_replies([resource], self.topic, request)[0])
 
     @extend_schema(operation_id="edit_resource", tags=["Reviewing"], responses=CHANGE_REPLIES)
     def patch(self, request: Request, slug: str, pk: int) -> Response:
@@ -52,7 +52,7 @@ class ResourceView(_ChangeView):
         resource, edits = self.change(pk)
         why = edits.pop("why")
         decisions.edit(resource, self.user, edits, why)
-        return Response(reviewed_replies([resource], slug, request)[0])
+        return Response(reviewed_replies([resource], self.topic, request)[0])
 
 
 class DecisionsView(_ChangeView):
@@ -69,7 +69,7 @@ class DecisionsView(_ChangeView):
             decisions.reject(resource, self.user, sent["rejection"], why=sent["why"])
         else:
             decisions.requeue(resource, self.user, sent["why"])
-        return Response(reviewed_replies([resource], slug, request)[0])
+        return Response(reviewed_replies([resource], self.topic, request)[0])
 
 
 class RelatedView(TopicView):
@@ -81,4 +81,4 @@ class RelatedView(TopicView):
         from catalog.search.related import related
 
         resource = get_object_or_404(Resource.objects.public(), topic=self.topic, pk=pk)
-        return Response(resource_replies(related(resource), slug, request))
+        return Response(resource_replies(related(resource), self.topic, request))

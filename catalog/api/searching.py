@@ -10,8 +10,10 @@ from rest_framework.response import Response
 
 from catalog.api.base import READ_PROBLEMS, TopicView
 from catalog.api.replies import Completions, SearchReply, resource_replies
+from catalog.models import Resource, Topic
 from catalog.record import Record
-from catalog.search.request import FACETS, MAX_PAGE_SIZE, MAX_QUERY_WORDS, PAGE_SIZE, Sort, read_search
+from catalog.search.options import MAX_RADIUS_KM, MIN_RADIUS_KM, Sort
+from catalog.search.request import FACETS, MAX_PAGE_SIZE, MAX_QUERY_WORDS, PAGE_SIZE, read_search
 from catalog.templatetags.catalogue import marked
 
 if TYPE_CHECKING:
@@ -19,57 +21,103 @@ if TYPE_CHECKING:
 
 _COUNTING_NUMBER = {"type": "integer", "minimum": 1}
 _ABOUT_FACET = {"category": "A category's slug or name, primary or secondary.", "country": "An ISO 3166-1 code."}
-SEARCH_PARAMETERS = [
-    OpenApiParameter(
-        "q", description=f'Up to {MAX_QUERY_WORDS} words, with "phrases", -exclusions, site: and author: if wanted.'
-    ),
-    *(
-        OpenApiParameter(facet, many=True, description=f"{_ABOUT_FACET.get(facet, '')} Repeat it for any of several.")
-        for facet in FACETS
-    ),
-    OpenApiParameter("category_match", enum=["any", "all"], default="any"),
-    OpenApiParameter("sort", enum=Sort.values, default=Sort.RELEVANCE.value),
-    OpenApiParameter("page", _COUNTING_NUMBER, default=1),
-    OpenApiParameter(
-        "page_size", _COUNTING_NUMBER, default=PAGE_SIZE, description=f"At most {MAX_PAGE_SIZE} are given."
-    ),
-]
+
+
+def _number(name: str, least: float, most: float, description: str) -> OpenApiParameter:
+    return OpenApiParameter(name, {"type": "number", "minimum": least, "maximum": most}, description=description)
+
+
+def search_parameters(page_size: int = PAGE_SIZE, max_page_size: int = MAX_PAGE_SIZE) -> list[OpenApiParameter]:
+    about_q = f'Up to {MAX_QUERY_WORDS} words, with "phrases", -exclusions, site: and author: if wanted.'
+    about_box = "west,south,east,north in degrees. West is the greater if it crosses the antimeridian."
+    return [
+        OpenApiParameter("q", description=f"{about_q} In a topic with places it may end in one, as in “near Oslo”."),
+        *(
+            OpenApiParameter(
+                facet, many=True, description=f"{_ABOUT_FACET.get(facet, '')} Repeat it for any of several."
+            )
+            for facet in FACETS
+        ),
+        OpenApiParameter("category_match", enum=["any", "all"], default="any"),
+        OpenApiParameter("literal", bool, default=False, description="With true, no place is read from q."),
+        _number("lat", -90, 90, "With lon, the point that distances are measured from."),
+        _number("lon", -180, 180, "With lat, the point that distances are measured from."),
+        _number("radius_km", MIN_RADIUS_KM, MAX_RADIUS_KM, "Only what is this near to lat and lon."),
+        OpenApiParameter("bbox", description=about_box),
+        OpenApiParameter("sort", enum=Sort.values, default=Sort.RELEVANCE.value),
+        OpenApiParameter("page", _COUNTING_NUMBER, default=1),
+        OpenApiParameter(
+            "page_size", _COUNTING_NUMBER, default=page_size, description=f"At most {max_page_size} are given."
+        ),
+    ]
 
 
 class SearchView(TopicView):
     @extend_schema(
         operation_id="search",
         tags=["Reading"],
-        parameters=SEARCH_PARAMETERS,
+        parameters=search_parameters(),
         responses={200: SearchReply} | READ_PROBLEMS,
     )
     def get(self, request: Request, slug: str) -> Response:
         """Search the approved resources, as the site does."""
-        from catalog.search.finding import Results
+        return Response(search_reply(results_for(self.topic, request), request))
 
-        search, mistakes = read_search(request.query_params)
-        if mistakes:
-            raise ValidationError(mistakes)
-        results = Results(self.topic, search)
-        if search.page > results.pages:
-            raise NotFound(f"The last page is {results.pages}.")
-        return Response(search_reply(results, request))
+
+def results_for(
+    topic: Topic,
+    request: Request,
+    page_size: int = PAGE_SIZE,
+    max_page_size: int = MAX_PAGE_SIZE,
+    pinned_only: bool = False,
+) -> "Results":
+    """Where the site leaves out a parameter that makes no sense, the API says what is wrong with it."""
+    from catalog.search.finding import Results
+
+    search, mistakes = read_search(request.query_params, page_size, max_page_size)
+    if mistakes:
+        raise ValidationError(mistakes)
+    results = Results(topic, search, pinned_only)
+    if search.sort == Sort.DISTANCE and not results.origin:
+        raise ValidationError({"sort": ["To sort by distance give lat and lon, or end q with a town."]})
+    if search.page > results.pages:
+        raise NotFound(f"The last page is {results.pages}.")
+    return results
+
+
+def page_link(results: "Results", request: HttpRequest, step: int) -> str | None:
+    page = results.search.page + step
+    link = results.search.link(page=page)
+    if "page_size" in request.GET and "page_size=" not in link:  # the site's default need not be this reply's
+        link += f"&page_size={results.search.page_size}"
+    return request.build_absolute_uri(request.path + link) if 1 <= page <= results.pages else None
+
+
+def distance_of(results: "Results", resource: Resource) -> Record:
+    km = results.distance_km(resource)
+    return {"distance_km": None if km is None else round(km, 3)}
+
+
+def _understood(results: "Results") -> Record | None:
+    if not (named := results.named):
+        return None
+    names = {part: getattr(named.place, part) or None for part in ("name", "region", "country")}
+    return {"words": named.words, **names, "lat": named.place.lat, "lon": named.place.lon, "radius_km": named.radius_km}
 
 
 def search_reply(results: "Results", request: HttpRequest) -> Record:
-    search = results.search
     results.prepare_page()
-    replies = resource_replies([hit.resource for hit in results.hits], results.topic.slug, request)
-
-    def page_link(page: int) -> str | None:
-        return request.build_absolute_uri(request.path + search.link(page=page)) if 1 <= page <= results.pages else None
-
+    replies = resource_replies(results.resources, results.topic, request)
     return {
         "count": results.count,
-        "next": page_link(search.page + 1),
-        "previous": page_link(search.page - 1),
+        "next": page_link(results, request, +1),
+        "previous": page_link(results, request, -1),
         "did_you_mean": results.did_you_mean,
-        "results": [reply | {"snippet": marked(hit.snippet)} for hit, reply in zip(results.hits, replies, strict=True)],
+        "place": _understood(results),
+        "results": [
+            reply | distance_of(results, hit.resource) | {"snippet": marked(hit.snippet)}
+            for hit, reply in zip(results.hits, replies, strict=True)
+        ],
         # A category goes by its name here, as it does in each result.
         "facets": {
             facet: [{"value": c.label if facet == "category" else c.value, "count": c.count} for c in choices]

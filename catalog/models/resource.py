@@ -10,6 +10,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+from canon.places.distance import Point
 from canon.publications import PublicationType
 from canon.urls import MAX_HOST_CHARS
 from catalog.models.topic import MAX_KEYWORD_CHARS, Category, Topic
@@ -149,6 +150,10 @@ class Resource(models.Model):
     @property
     def categories(self) -> list[Category]:
         return [category for category in (self.primary_category, self.secondary_category) if category]
+
+    @property
+    def point(self) -> Point | None:
+        return None if self.place_lat is None or self.place_lon is None else Point(self.place_lat, self.place_lon)
 
     def rank_quality(self, keywords: int) -> None:
         """Set the quality rank, 0 to 1, given how many different keywords it holds. A site counts for two pages."""

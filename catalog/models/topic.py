@@ -79,6 +79,14 @@ class Topic(models.Model):
         super().save(**options)
         self.revise()
 
+    @property
+    def shows_cameras(self) -> bool:
+        return self.kind == self.Kind.WEBCAMS
+
+    @property
+    def has_places(self) -> bool:
+        return self.find_places or self.shows_cameras
+
     def revise(self) -> None:
         """Tell running workers that the topic's settings, keywords, categories, rules or models have changed."""
         self.revision = time.time_ns()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from django.utils.text import slugify
 from tantivy import Query
 
 from catalog.models import Category
@@ -25,19 +26,22 @@ class Choice:
 
 
 class Facets:
-    def __init__(self, search: Search, categories: Sequence[Category]) -> None:
+    def __init__(self, search: Search, categories: Sequence[Category], limits: Sequence[Query] = ()) -> None:
+        self._limits = limits  # which hold whatever is chosen
         self._categories = {category.slug: category for category in categories}
         self._slugs = {str(category.pk): category.slug for category in categories}
         self.search = replace(search, chosen={facet: self._tidy(facet, v) for facet, v in search.chosen.items()})
         self._filters = {facet: self._filter(facet, values) for facet, values in self.search.chosen.items() if values}
 
     def narrow(self, query: Query, ignoring: str = "") -> Query:
-        return all_of([query, *(narrower for facet, narrower in self._filters.items() if facet != ignoring)])
+        return all_of(
+            [query, *self._limits, *(narrower for facet, narrower in self._filters.items() if facet != ignoring)]
+        )
 
     def count(self, index: Snapshot, found: Query) -> dict[str, list[Choice]]:
         """Choosing a second value of a facet widens the search, so a facet's counts ignore its own choices."""
         widening = [facet for facet in self._filters if not self._needs_all(facet)]
-        count = _count if self.search.text else _remembered_count
+        count = _count if self.search.text or self._limits else _remembered_count
         counts = count(index, self.narrow(found), [facet for facet in FACETS if facet not in widening])
         for facet in widening:
             counts |= count(index, self.narrow(found, ignoring=facet), [facet])
@@ -52,12 +56,12 @@ class Facets:
         return tuple(dict.fromkeys(map(spell, values)))
 
     def _slug(self, value: str) -> str:
+        """A slug is made from a category's first name, so that name still finds it after it is renamed."""
         if value in self._categories:
             return value
-        for category in self._categories.values():
-            if value in category.former_slugs or value.casefold() == category.name.casefold():
-                return category.slug
-        return value
+        named = (c for c in self._categories.values() if value.casefold() == c.name.casefold())
+        once_named = (c for c in self._categories.values() if {value, slugify(value)} & {c.slug, *c.former_slugs})
+        return next((category.slug for category in (*named, *once_named)), value)
 
     def _needs_all(self, facet: str) -> bool:
         return facet == "category" and self.search.all_categories

@@ -10,6 +10,11 @@ def _english() -> Locale:
     return Locale("en")
 
 
+def place_label(name: str, region: str, country: str) -> str:
+    """A place, its region and its country, each said once."""
+    return ", ".join(dict.fromkeys(filter(None, [*name.split(", "), region, label("country", country)])))
+
+
 def label(facet: str, value: str) -> str:
     """How a facet's value reads on a page."""
     if facet == "language":

@@ -18,7 +18,7 @@ CANDIDATES = 6 * MAX_RELATED  # some of the nearest may have been withdrawn
 def related(resource: Resource) -> list[Resource]:
     index = current_index(resource.topic)
     ids = _by_meaning(index, resource) or _by_shared_words(index, resource)
-    return public_resources(ids, resource.topic.categories.all())[:MAX_RELATED]
+    return public_resources(resource.topic, ids, resource.topic.categories.all())[:MAX_RELATED]
 
 
 def _by_meaning(index: Snapshot, resource: Resource) -> list[int]:

@@ -1,13 +1,14 @@
 """What someone asks for, and how that is written in an address. The site, the API and the command share it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any
 from urllib.parse import urlencode
 
-from django import forms
-from django.db import models
 from django.http import QueryDict
+
+from canon.places.distance import Box, Point
+from catalog.search.options import Options, Sort
 
 PAGE_SIZE = 20
 MAX_PAGE_SIZE = 100
@@ -28,18 +29,15 @@ FACETS = {
 }
 
 
-class Sort(models.TextChoices):
-    RELEVANCE = "relevance", "Best match"
-    PUBLISHED = "date", "Latest published"
-    ADDED = "added", "Newest added"
-    REFERRALS = "referrals", "Most referred to"
-
-
 @dataclass(frozen=True)
 class Search:
     text: str = ""
     chosen: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # values by facet, of which any will do
     all_categories: bool = False  # a resource must be in every chosen category
+    literal: bool = False  # "in Norway" is two more words, and not a place
+    point: Point | None = None  # where distances are measured from
+    radius_km: float | None = None
+    box: Box | None = None
     sort: str = Sort.RELEVANCE
     page: int = 1
     page_size: int = PAGE_SIZE
@@ -50,6 +48,10 @@ class Search:
             ("q", self.text),
             *((facet, value) for facet, values in self.chosen.items() for value in values),
             ("category_match", "all" if self.all_categories else ""),
+            ("literal", "true" if self.literal else ""),
+            *(zip(("lat", "lon"), map(str, self.point), strict=True) if self.point else ()),
+            ("radius_km", str(self.radius_km or "")),
+            ("bbox", ",".join(map(str, astuple(self.box))) if self.box else ""),
             ("sort", self.sort if self.sort != Sort.RELEVANCE else ""),
             ("page_size", str(self.page_size) if self.page_size != PAGE_SIZE else ""),
             ("page", str(self.page) if self.page > 1 else ""),
@@ -66,20 +68,11 @@ class Search:
         return self.link(chosen={**self.chosen, facet: toggled})
 
 
-class _Options(forms.Form):
-    category_match = forms.ChoiceField(
-        required=False, choices=[("any", "any"), ("all", "all")], error_messages={"invalid_choice": "Use any or all."}
-    )
-    sort = forms.ChoiceField(
-        required=False, choices=Sort.choices, error_messages={"invalid_choice": f"Use one of {', '.join(Sort.values)}."}
-    )
-    page = forms.IntegerField(required=False, min_value=1)
-    page_size = forms.IntegerField(required=False, min_value=1)
-
-
-def read_search(parameters: QueryDict) -> tuple[Search, dict[str, list[str]]]:
+def read_search(
+    parameters: QueryDict, page_size: int = PAGE_SIZE, max_page_size: int = MAX_PAGE_SIZE
+) -> tuple[Search, dict[str, list[str]]]:
     """The search that an address asks for, and the mistakes in it by parameter. Those parameters are left out."""
-    options = _Options(parameters)
+    options = Options(parameters)
     mistakes = {name: [str(message) for message in messages] for name, messages in options.errors.items()}
     chosen = {}
     for facet in FACETS:
@@ -92,9 +85,13 @@ def read_search(parameters: QueryDict) -> tuple[Search, dict[str, list[str]]]:
         text=_tidy(parameters.get("q", "")),
         chosen=chosen,
         all_categories=options.cleaned_data.get("category_match") == "all",
+        literal=options.cleaned_data.get("literal") == "true",
+        point=options.cleaned_data.get("point"),
+        radius_km=options.cleaned_data.get("radius_km"),
+        box=options.cleaned_data.get("bbox"),
         sort=options.cleaned_data.get("sort") or Sort.RELEVANCE,
         page=options.cleaned_data.get("page") or 1,
-        page_size=min(options.cleaned_data.get("page_size") or PAGE_SIZE, MAX_PAGE_SIZE),
+        page_size=min(options.cleaned_data.get("page_size") or page_size, max_page_size),
     )
     return search, mistakes
 

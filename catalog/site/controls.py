@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from django.core.paginator import Paginator
 
-from catalog.search.request import FACETS, Sort
+from catalog.search.options import Sort
+from catalog.search.request import FACETS
 
 if TYPE_CHECKING:
     from catalog.search.finding import Results
@@ -55,7 +56,8 @@ def facet_panels(results: "Results") -> list[FacetPanel]:
 
 def sort_controls(results: "Results") -> list[Control]:
     search = results.search
-    return [Control(str(sort.label), search.link(sort=sort), sort == search.sort) for sort in Sort]
+    offered = [sort for sort in Sort if results.origin or sort != Sort.DISTANCE]
+    return [Control(str(sort.label), search.link(sort=sort), sort == search.sort) for sort in offered]
 
 
 def page_controls(results: "Results") -> list[Control]:

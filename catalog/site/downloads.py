@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.http import Http404, HttpRequest, StreamingHttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from catalog.api.throttling import DownloadThrottle
 from catalog.models import Resource, Topic
 from catalog.search.request import read_search
 
@@ -23,10 +24,15 @@ DOWNLOADS = (Download("csv", "CSV", "for spreadsheets"), RIS, BIBTEX, Download("
 
 
 @require_safe
-def search_download(request: HttpRequest, slug: str, extension: str) -> StreamingHttpResponse:
+def search_download(request: HttpRequest, slug: str, extension: str) -> HttpResponse | StreamingHttpResponse:
     from catalog.search.finding import Results
 
-    results = Results(get_object_or_404(Topic, slug=slug), read_search(request.GET)[0])
+    topic = get_object_or_404(Topic, slug=slug)
+    if seconds := DownloadThrottle().seconds_to_wait(request):
+        refusal = render(request, "site/too_many.html", {"topic": topic, "seconds": seconds}, status=429)
+        refusal["Retry-After"] = seconds
+        return refusal
+    results = Results(topic, read_search(request.GET)[0])
     return _download(slug, extension, results.ids(0, results.count))
 
 

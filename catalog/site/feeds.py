@@ -11,7 +11,8 @@ from django.utils.html import escape
 from django.views.decorators.http import require_safe
 
 from catalog.models import Topic
-from catalog.search.request import PAGE_SIZE, Sort, read_search
+from catalog.search.options import Sort
+from catalog.search.request import PAGE_SIZE, read_search
 
 FEED_ENTRIES = 50
 

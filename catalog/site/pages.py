@@ -2,6 +2,7 @@
 
 import re
 
+from csp.decorators import csp_update
 from django.conf import settings
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -9,9 +10,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from canon.urls import url_key
+from catalog.cameras import cameras_of
 from catalog.models import Address, Resource, Topic
-from catalog.search.request import Search, Sort, read_search
-from catalog.site import charts, citations, controls, downloads
+from catalog.search.options import Sort
+from catalog.search.request import Search, read_search
+from catalog.site import charts, citations, controls, downloads, places, watching
 
 LATEST_ADDITIONS = 6
 POPULAR_KEYWORDS = 16
@@ -59,15 +62,20 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
         "topic": topic,
         "results": results,
         "search": asked,
-        "kept": [(name, value) for name, value in asked.parameters() if name not in ("q", "page")],
+        "kept": [(name, value) for name, value in asked.parameters() if name not in ("q", "page", "literal")],
         "first_number": (asked.page - 1) * asked.page_size + 1,
         "panels": controls.facet_panels(results),
+        "areas": places.area_controls(results),
+        "as_a_place": places.reading_control(results),
+        "ways_out": list(places.ways_out(results)),
         "sorts": controls.sort_controls(results),
         "pages": controls.page_controls(results),
         "downloads": downloads.DOWNLOADS,
         "previous_link": asked.page > 1 and asked.link(page=asked.page - 1),
         "next_link": asked.page < results.pages and asked.link(page=asked.page + 1),
-        "unfiltered_link": asked.link(chosen={}, all_categories=False),
+        "unfiltered_link": asked.link(chosen={}, all_categories=False, box=None, point=None, radius_km=None),
+        "literal_link": asked.link(literal=True),
+        "unboxed_link": asked.link(box=None),
         "respelt_link": asked.link(text=results.did_you_mean),
     }
     return render(request, "site/search.html", context)
@@ -94,17 +102,20 @@ def resource(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             return redirect("site:resource", slug, joined.pk)  # not for good: a merge can be undone
         raise Http404
     found.topic = topic
+    cameras = cameras_of(topic, [pk])[pk]
     context = {
         "topic": topic,
         "resource": found,
         "other_urls": [address.url for address in found.addresses.all() if address.url != found.url],
         "referrers": _public_referrers(found),
+        "cameras": cameras,
         "related": related(found),
         "downloads": (downloads.RIS, downloads.BIBTEX),
         "citation": citations.citation(found),
         "citation_tags": citations.citation_tags(found),
     }
-    return render(request, "site/resource.html", context)
+    page: HttpResponse = csp_update(watching.policy_for(cameras))(render)(request, "site/resource.html", context)
+    return page
 
 
 def _public_referrers(resource: Resource) -> list[tuple[str, Resource | None]]:

@@ -2,7 +2,7 @@ from django.contrib.sitemaps import views as sitemap_views
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from catalog.site import downloads, feeds, pages
+from catalog.site import downloads, feeds, maps, pages, watching
 from catalog.site.sitemaps import SITEMAPS
 
 app_name = "site"
@@ -11,6 +11,9 @@ topic_patterns = [
     path("", pages.topic_home, name="topic"),
     path("search/", pages.search, name="search"),
     path("completions/", pages.completions, name="completions"),
+    path("map/pins/", maps.pins, name="pins"),
+    path("map/entries/", maps.entries, name="pin-entries"),
+    path("cameras/<int:pk>.jpg", watching.thumbnail, name="thumbnail"),
     path("feed.atom", feeds.feed, name="feed"),
     path("resources/<int:pk>/", pages.resource, name="resource"),
     path("resources/<int:pk>/citation.<slug:extension>", downloads.resource_download, name="resource-download"),

@@ -74,6 +74,4 @@ def phrase_url(topic: Topic, phrase: str, operator: str = "") -> str:
 
 @register.filter
 def place(resource: Resource) -> str:
-    """Its place, region and country, each said once."""
-    parts = [*resource.place_name.split(", "), resource.place_region, labels.label("country", resource.place_country)]
-    return ", ".join(dict.fromkeys(filter(None, parts)))
+    return labels.place_label(resource.place_name, resource.place_region, resource.place_country)

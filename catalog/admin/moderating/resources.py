@@ -13,7 +13,7 @@ from django.utils.text import Truncator
 from django.utils.timezone import localdate
 
 from catalog import decisions
-from catalog.admin.moderating import bulk, duplicates, screen
+from catalog.admin.moderating import bulk, duplicates, pins, screen
 from catalog.admin.moderating.access import user_of
 from catalog.admin.moderating.filters import AsideFilter, CategoryFilter, FlagFilter
 from catalog.admin.moderating.forms import NewResourceForm, ResourceForm
@@ -57,14 +57,13 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
     fieldsets = [
         (None, {"fields": ["version", "title", "authors", "published", "type", "synopsis", *CATEGORY_FIELDS]}),
         ("Publication", {"fields": ["url", "publisher", "doi", "language", "author_keywords"]}),
-        ("Place", {"fields": PLACE_FIELDS, "classes": ["collapse"]}),
     ]
 
     class Media:
         css = {"all": ["moderating/moderating.css"]}
 
     def get_urls(self) -> list[URLPattern]:
-        return [*screen.urlpatterns, *duplicates.urlpatterns, *super().get_urls()]
+        return [*screen.urlpatterns, *duplicates.urlpatterns, *pins.urlpatterns, *super().get_urls()]
 
     # The list
 
@@ -105,7 +104,12 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
         return super().has_change_permission(request, obj) and not (obj and obj.merged_into_id)
 
     def get_fieldsets(self, request: HttpRequest, obj: Resource | None = None) -> Any:
-        return self.fieldsets if obj else [(None, {"fields": NewResourceForm.Meta.fields})]
+        if not obj:
+            return [(None, {"fields": NewResourceForm.Meta.fields})]
+        return [
+            *self.fieldsets,
+            ("Place", {"fields": PLACE_FIELDS, "classes": [] if obj.topic.has_places else ["collapse"]}),
+        ]
 
     def get_form(self, request: HttpRequest, obj: Resource | None = None, change: bool = False, **options: Any) -> Any:
         return super().get_form(request, obj, change, **options | {"form": ResourceForm if obj else NewResourceForm})

@@ -13,7 +13,9 @@ from rest_framework.utils.encoders import JSONEncoder
 from catalog.api.searching import search_reply
 from catalog.management import base
 from catalog.search.finding import Results
-from catalog.search.request import PAGE_SIZE, Sort, read_search
+from catalog.search.options import Sort
+from catalog.search.request import PAGE_SIZE, read_search
+from catalog.templatetags.catalogue import place
 
 LOCAL_SITE = "http://localhost:8000"
 
@@ -41,6 +43,7 @@ class Command(base.Command):
         parser.add_argument("slug", metavar="SLUG")
         parser.add_argument("query", metavar="QUERY", nargs="*", help="put -- before one that starts with a minus")
         parser.add_argument("--category", action="append", default=[], help="a slug or a name; may be repeated")
+        parser.add_argument("--literal", action="store_true", help="read no place from the query")
         parser.add_argument("--sort", choices=Sort.values, default=Sort.RELEVANCE.value)
         parser.add_argument("--page", type=base.positive, default=1)
         parser.add_argument("--page-size", type=base.positive, default=PAGE_SIZE)
@@ -51,6 +54,7 @@ class Command(base.Command):
         parameters = QueryDict(mutable=True)
         parameters.update({name: str(options[name]) for name in ("sort", "page", "page_size")})
         parameters["q"] = " ".join(options["query"])
+        parameters["literal"] = "true" if options["literal"] else "false"
         parameters.setlist("category", options["category"])
         search, mistakes = read_search(parameters)
         for name, messages in mistakes.items():
@@ -67,9 +71,10 @@ class Command(base.Command):
     def _list(self, results: Results) -> None:
         for hit in results.hits:
             snippet = textwrap.wrap("".join(piece.text for piece in hit.snippet), 100)
-            lines = (str(hit.resource), hit.resource.url, *snippet)
+            lines = (" · ".join(filter(None, [str(hit.resource), place(hit.resource)])), hit.resource.url, *snippet)
             # Crawled text must not reach the terminal as an escape sequence.
             self.stdout.write("\n  ".join("".join(filter(str.isprintable, line)) for line in lines) + "\n\n")
         pages = f" This is page {results.search.page} of {results.pages}." if results.pages > 1 else ""
         spelling = f" Did you mean “{results.did_you_mean}”?" if results.did_you_mean else ""
-        self.say(f"{results.count:,} found.{pages}{spelling}")
+        where = f" {results.named.phrase}" if results.named else ""
+        self.say(f"{results.count:,} found{where}.{pages}{spelling}")

@@ -42,6 +42,7 @@ export class Sitting {
   decide(verdict, keeper = "") {
     const [card] = this.cards;
     if (!card || card.inert || this.#undoing) return;
+    if (card.querySelector("[aria-busy]")) return this.screen.warn("The pin's place is still being looked up. Try again.");
     const fields = [...new FormData(card), ["verdict", verdict], ["keeper", keeper]];
     const step = { card, verdict };
     const mustWait = "typed" in card.dataset || verdict === "exclude";
@@ -160,6 +161,7 @@ export class Sitting {
       throw new Error("The server did not answer. Check your connection, and try again.");
     });
     if (response.redirected || response.status === 403) throw new Error("You have been logged out. Reload the page.");
+    if (response.status === 503) throw new Error("The site's database is down or full. Try again in a few minutes.");
     if (![200, 409, 422].includes(response.status)) throw new Error(`The server failed (error ${response.status}).`);
     const reply = await response.json();
     this.waiting = reply.waiting ?? this.waiting;

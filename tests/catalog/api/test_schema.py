@@ -9,6 +9,7 @@ import pytest
 from django.core.management import call_command
 from rest_framework.authtoken.models import Token
 
+from tests.catalog.places import add_camera
 from tests.catalog.publishing import described
 from tests.conftest import unavailable
 from tests.factories import make_resource
@@ -29,7 +30,10 @@ def test_schemathesis_finds_no_server_error_or_departure_from_the_schema(
     program = shutil.which("schemathesis", path=Path(sys.executable).parent)
     if not program:
         unavailable("schemathesis")
+    topic.kind = "webcams"
+    topic.save()
     resource = described(topic)
+    add_camera(resource)
     described(topic)
     make_resource(topic)
     (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n"path.slug" = "wood"\n"path.id" = {resource.pk}\n')

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from catalog.models import Keyword
 from catalog.search import matching, ranking
+from catalog.search.options import Sort
 from catalog.search.related import related
-from catalog.search.request import Sort
 from catalog.search.spelling import completions
 from tests.catalog.publishing import counts, described, publish, results, titles
 

@@ -5,7 +5,7 @@ import pytest
 from catalog import changes, decisions
 from catalog.models import Resource
 from catalog.search import index
-from catalog.search.request import Sort
+from catalog.search.options import Sort
 from tests.catalog.publishing import publish, results, titles
 from tests.factories import make_resource, make_topic
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.catalog.places import add_camera, world
 from tests.catalog.publishing import described, publish
 from tests.conftest import unavailable
 from tests.factories import make_topic
@@ -41,6 +42,16 @@ def test_no_public_page_breaks_wcag_21_aa_or_overflows_a_phone(page, topic):
     page.get_by_role("button", name="Send").click()
     page.get_by_text("is not a web address").wait_for()
     audit("a mistake in the form")
+    harbour = world().resources.get(place_name="Bergen")
+    add_camera(harbour, "rtsp://camera.invalid/1", kind="stream", state="offline", pictured_at=None)
+    for path in (f"resources/{harbour.pk}/", "search/?q=harbour+in+Norway"):
+        page.goto(f"/topics/cams/{path}")
+        page.locator(".land").wait_for()
+        if "search" in path:
+            page.locator(".pin").first.click()
+            page.locator(".leaflet-popup[style*='opacity: 1']").wait_for()
+            page.wait_for_function("() => !document.getAnimations().length")
+        audit(path)
     page.goto("/api/v1/docs/")
     page.get_by_text("/api/v1/topics/", exact=True).click()
     page.locator("#list_topics").get_by_role("button", name="Send").click()

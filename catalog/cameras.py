@@ -1,0 +1,53 @@
+"""Reading cameras, for the pages and replies that show them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+from django.urls import reverse
+
+from catalog.chunks import chunks
+from catalog.models import Camera, Topic
+
+_BEST_FIRST = [Camera.State.LIVE, Camera.State.UNCHECKED, Camera.State.STALE, Camera.State.OFFLINE]
+
+
+def cameras_of(topic: Topic, ids: Iterable[int]) -> defaultdict[int, list[Camera]]:
+    """By resource. A topic that has no cameras costs no query."""
+    found = defaultdict(list)
+    for some in chunks(ids if topic.shows_cameras else ()):
+        for camera in Camera.objects.filter(resource__in=some):
+            found[camera.resource_id].append(camera)
+    return found
+
+
+def states_of(topic: Topic, ids: Iterable[int]) -> dict[int, str]:
+    """The state of each resource's best camera."""
+    rows: list[tuple[int, str]] = []
+    for some in chunks(ids if topic.shows_cameras else ()):
+        rows += Camera.objects.filter(resource__in=some).values_list("resource", "state")
+    return dict(sorted(rows, key=lambda row: -_rank(row[1])))
+
+
+def foremost(cameras: Iterable[Camera]) -> Camera | None:
+    """The camera that stands for its resource in a list."""
+    return min(cameras, key=lambda camera: (_rank(camera.state), not camera.pictured_at), default=None)
+
+
+def thumbnail_path(topic: Topic, camera: Camera) -> str | None:
+    """It changes with the picture, so that no browser shows an old one."""
+    if not camera.pictured_at:
+        return None
+    return f"{reverse('site:thumbnail', args=[topic.slug, camera.pk])}?{camera.pictured_at.timestamp():.0f}"
+
+
+def thumbnail_response(cameras: QuerySet[Camera], pk: int) -> HttpResponse:
+    """No shared cache may keep it, since its resource can be withdrawn."""
+    if not (image := cameras.filter(pk=pk).values_list("thumbnail", flat=True).first()):
+        raise Http404
+    return HttpResponse(bytes(image), "image/jpeg", headers={"Cache-Control": "private, max-age=3600"})
+
+
+def _rank(state: str) -> int:
+    return _BEST_FIRST.index(Camera.State(state))

@@ -1,0 +1,71 @@
+"""Searching by place: a box, a circle, or the place that a query ends in."""
+
+from dataclasses import replace
+
+from tantivy import FieldType, Query
+
+from canon.places.distance import Box, Point, box_around, distance_km
+from canon.places.query import PlaceQuery, may_name_a_place, split_query
+from catalog.landmarks import prepare_gazetteer
+from catalog.models import Topic
+from catalog.search.index import Snapshot, with_ids
+from catalog.search.matching import all_of, any_of, term
+from catalog.search.request import Search
+from catalog.search.schema import SCHEMA
+
+# "Webcams in Norway" asks for all of them, whatever their own pages call them.
+_ANY_CAMERA = frozenset({"webcam", "webcams", "camera", "cameras", "cam", "cams"})
+
+PINNED = Query.exists_query("lat")
+
+
+def place_in(topic: Topic, search: Search) -> PlaceQuery | None:
+    """The place that the query names, unless its words are to be taken as they are."""
+    if search.literal or not topic.has_places or not may_name_a_place(search.text):
+        return None
+    prepare_gazetteer()
+    named = split_query(search.text)
+    if named and topic.shows_cameras:
+        return replace(named, words=" ".join(word for word in named.words.split() if word.lower() not in _ANY_CAMERA))
+    return named
+
+
+def origin_of(search: Search, named: PlaceQuery | None) -> Point | None:
+    """Where distances are measured from."""
+    return search.point or (named.place.point if named and named.radius_km else None)
+
+
+def limits_of(index: Snapshot, search: Search, named: PlaceQuery | None) -> list[Query]:
+    """What a resource must meet to be in all the areas that a search gives."""
+    limits = [_in_box(search.box)] if search.box else []
+    if search.point and search.radius_km:
+        limits.append(_in_circle(index, search.point, search.radius_km))
+    elif search.point:
+        limits.append(PINNED)
+    if named and named.radius_km and named.place.point:
+        limits.append(_in_circle(index, named.place.point, named.radius_km))
+    elif named:
+        parts = {"country": named.place.country, "region": named.place.region}
+        limits += [term(facet, value) for facet, value in parts.items() if value]
+    return limits
+
+
+def nearest_first(index: Snapshot, query: Query, origin: Point) -> list[int]:
+    by_distance = sorted((distance_km(*origin, lat, lon), pk) for pk, lat, lon in index.points(query))
+    return [pk for _, pk in by_distance]
+
+
+def _in_box(box: Box) -> Query:
+    spans = [(box.west, box.east)] if box.west <= box.east else [(box.west, 180), (-180, box.east)]
+    return all_of([_between("lat", box.south, box.north), any_of(_between("lon", *span) for span in spans)])
+
+
+def _in_circle(index: Snapshot, centre: Point, radius_km: float) -> Query:
+    """Its box without the corners, which hold fewer resources to name than the circle does."""
+    box = _in_box(box_around(*centre, radius_km))
+    corners = [pk for pk, lat, lon in index.points(box) if distance_km(*centre, lat, lon) > radius_km]
+    return all_of([box], but_not=[with_ids(corners)])
+
+
+def _between(field: str, least: float, most: float) -> Query:
+    return Query.range_query(SCHEMA, field, FieldType.Float, float(least), float(most))
