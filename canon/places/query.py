@@ -15,7 +15,7 @@ IN_KM = 20  # around a town or landmark
 NEAR_KM = 50
 DISTRICT_KM = 80  # around its largest town
 MAX_PLACE_WORDS = 8
-MAX_NAMESAKES = 6
+MAX_NAMESAKES = 5
 MIN_SCORE = 3.0
 MIN_SCORE_FOR_A_WORD = 5.5
 
@@ -57,7 +57,8 @@ def split_query(query: str) -> PlaceQuery | None:
 def places_named(text: str) -> list[Place]:
     """What someone who types a name may mean: the likeliest place, and then the largest of its namesakes."""
     best = _whole_name(" ".join(map(_capitalised, text.split())))
-    entries = [*([best.entry] if best else []), *(entry for entry, _ in gazetteer().named(key_of(text)))]
+    namesakes = sorted(gazetteer().named(key_of(text)), key=lambda meaning: meaning[1])  # those so named today first
+    entries = [*([best.entry] if best else []), *(entry for entry, _ in namesakes)]
     distinct: dict[tuple[str, ...], Place] = {}
     for entry in entries:
         distinct.setdefault((entry.name, entry.region, entry.country), entry.place("search", 1.0))

@@ -46,7 +46,7 @@ def ways_out(results: "Results") -> Iterator[Control]:
     if named.place.point:
         around = Results(results.topic, replace(anywhere, point=named.place.point, radius_km=None, sort=Sort.DISTANCE))
         for hit in around.hits[:1]:
-            label = f"See the nearest, starting with {hit.resource}, {kilometres(hit.distance_km or 0)} away"
+            label = f"See the nearest, starting with “{hit.resource}”, {kilometres(hit.distance_km or 0)} away"
             yield Control(label, around.search.link())
     wider = {
         f"Look for “{named.words}” anywhere" if named.words else "Look everywhere": anywhere,

@@ -94,6 +94,7 @@ class Placing {
     if (!places) return;
     if (places.length) this.#choose(places[0], places);
     else this.#say(`No place called “${name}” is known. Try a town nearby, and drag the pin from there.`);
+    this.root.scrollIntoView({ block: "nearest" });
   }
 
   #choose(place, namesakes = []) {

@@ -1,9 +1,10 @@
 // The public maps: every pin of a search, gathered where they would overlap, and the one pin of a resource's page.
 
 import { createMap, fetchOk, pinIcon } from "./base.js";
+import { WORLD } from "./outlines.js";
 
 const MAX_ENTRIES = 30; // as on the server
-const GATHER_PX = 52;
+const GATHER_PX = 44;
 const number = (n) => n.toLocaleString("en-GB");
 
 async function showResults(atlas) {
@@ -22,20 +23,24 @@ function extentOf({ pins, pinned, count }) {
   return pinned < count ? `${number(count - pinned)} of ${number(count)} could not be put on the map.` : "";
 }
 
-/** Start with the area that was searched, or else with all the pins. */
-function frame(map, { box, origin, radiusKm }, pins, comfortableZoom) {
-  const look = { className: "searched", interactive: false };
-  if (box) {
-    const [southWest, [north, east]] = JSON.parse(box);
-    const bounds = [southWest, [north, east < southWest[1] ? east + 360 : east]];
-    map.fitBounds(L.rectangle(bounds, look).addTo(map).getBounds(), { animate: false });
-  } else if (Number(radiusKm)) {
-    const circle = L.circle(JSON.parse(origin), { ...look, radius: radiusKm * 1000 }).addTo(map);
-    map.fitBounds(circle.getBounds(), { maxZoom: comfortableZoom + 2, animate: false });
+/** Start with the area that was searched. One that crosses the antimeridian is in two parts, so its pins say more. */
+function frame(map, dataset, pins, comfortableZoom) {
+  const area = L.featureGroup(shapesOf(dataset)).addTo(map);
+  const bounds = area.getLayers().length === 1 && area.getBounds();
+  if (bounds && L.latLngBounds(WORLD).contains(bounds)) {
+    map.fitBounds(bounds, { maxZoom: dataset.box ? undefined : comfortableZoom + 2, animate: false });
   } else if (pins.length) {
-    const bounds = L.latLngBounds(pins.map(([, lat, lon]) => [lat, lon]));
-    map.fitBounds(bounds, { maxZoom: comfortableZoom, paddingTopLeft: [24, 40], paddingBottomRight: [24, 16], animate: false });
+    const room = { paddingTopLeft: [24, 44], paddingBottomRight: [24, 24] };
+    map.fitBounds(pins.map(([, lat, lon]) => [lat, lon]), { ...room, maxZoom: comfortableZoom, animate: false });
   }
+}
+
+function shapesOf({ box, origin, radiusKm }) {
+  const look = { className: "searched", interactive: false };
+  if (!box) return Number(radiusKm) ? [L.circle(JSON.parse(origin), { ...look, radius: radiusKm * 1000 })] : [];
+  const [[south, west], [north, east]] = JSON.parse(box);
+  const spans = west <= east ? [[west, east]] : [[west, 180], [-180, east]];
+  return spans.map(([from, to]) => L.rectangle([[south, from], [north, to]], look));
 }
 
 /** Only what is in view has a marker. One that stays in view is kept, and so keeps the focus and its popup. */

@@ -49,8 +49,7 @@ def test_no_public_page_breaks_wcag_21_aa_or_overflows_a_phone(page, topic):
         page.locator(".land").wait_for()
         if "search" in path:
             page.locator(".pin").first.click()
-            page.locator(".leaflet-popup[style*='opacity: 1']").wait_for()
-            page.wait_for_function("() => !document.getAnimations().length")
+            page.locator(".leaflet-popup").wait_for()
         audit(path)
     page.goto("/api/v1/docs/")
     page.get_by_text("/api/v1/topics/", exact=True).click()

@@ -1,9 +1,10 @@
-from playwright.sync_api import expect
+from playwright.sync_api import Expect
 
 from knowledgebase.environment import tile_hosts
 from tests.catalog.places import add_camera, jpeg, placed, webcams
 from tests.web import Response, Site
 
+expect = Expect()
 expect.set_options(timeout=30_000)
 
 
@@ -42,6 +43,16 @@ def test_a_camera_is_found_on_the_map_by_keyboard_and_contacted_only_after_a_cli
         assert [request.path for request in camera.requests] == ["/now.jpg"]
         page.get_by_role("button", name="Watch live").click()
         expect(page.frame_locator("iframe").get_by_text("Playing")).to_be_visible()
+
+
+def test_without_scripts_the_map_is_hidden_and_a_camera_is_a_link(page, live_server):
+    camera = add_camera(placed(webcams(), "Harbour of Bergen", "Bergen"))
+    plain = page.context.browser.new_page(java_script_enabled=False)
+    plain.goto(f"{live_server.url}/topics/cams/search/?q=harbour+in+Norway")
+    assert plain.locator(".atlas").count() == 1
+    expect(plain.locator(".atlas")).to_be_hidden()
+    plain.get_by_role("link", name="Harbour of Bergen").click()
+    expect(plain.get_by_role("link", name="Watch live")).to_have_attribute("href", camera.url)
 
 
 def test_pins_gather_on_a_tile_servers_map_and_an_area_can_be_searched(page, settings):

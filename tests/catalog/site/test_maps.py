@@ -27,7 +27,7 @@ def test_the_page_says_how_it_read_a_place_and_offers_the_other_reading(client, 
 def test_a_place_with_nothing_leads_to_the_nearest(client, db):
     world()
     reply = client.get("/topics/cams/search/", {"q": "ski near Milan"})
-    nearest = follow(client, reply, "starting with Ski slope of Zermatt, 128 km away")
+    nearest = follow(client, reply, "starting with “Ski slope of Zermatt”, 128 km away")
     assert [hit.resource.place_name for hit in nearest.context["results"].hits] == ["Zermatt", "Seefeld", "Innsbruck"]
     assert follow(client, reply, "anywhere").context["results"].count == 3
 

@@ -1,10 +1,11 @@
-from playwright.sync_api import expect
+from playwright.sync_api import Expect
 
 from catalog.edits import PLACE_FIELDS
 from crawler.cameras.placing import place_resources
 from tests.catalog.places import add_camera, placed, webcams
 
 PLACES = "/admin/catalog/resource/places/"
+expect = Expect()
 expect.set_options(timeout=30_000)
 
 
