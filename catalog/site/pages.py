@@ -1,11 +1,12 @@
 """The pages that a visitor reads. The search engine is imported late, since every command loads the URLs."""
 
 import re
+from functools import partial
 
 from csp.decorators import csp_update
 from django.conf import settings
 from django.db.models import Count
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
@@ -91,7 +92,7 @@ def completions(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_safe
-def resource(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+def resource(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
     from catalog.search.related import related
 
     topic = get_object_or_404(Topic, slug=slug)
@@ -114,8 +115,8 @@ def resource(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "citation": citations.citation(found),
         "citation_tags": citations.citation_tags(found),
     }
-    page: HttpResponse = csp_update(watching.policy_for(cameras))(render)(request, "site/resource.html", context)
-    return page
+    page = partial(render, template_name="site/resource.html", context=context)
+    return csp_update(watching.policy_for(cameras))(page)(request)
 
 
 def _public_referrers(resource: Resource) -> list[tuple[str, Resource | None]]:

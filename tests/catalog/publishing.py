@@ -59,12 +59,12 @@ def public_paths(topic, resource):
     """Every public route that names the topic or the resource."""
     site, api = f"/topics/{topic.slug}/", f"/api/v1/topics/{topic.slug}/"
     own = f"resources/{resource.pk}/"
-    pages = ["", "search/", "completions/", "feed.atom", "statistics/", "about/", "suggest/", own]
+    pages = ["", "search/", "completions/", "feed.atom", "statistics/", "about/", "suggest/", "map/pins/", own]
     files = [
         name + extension for name in ("download.", own + "citation.") for extension in ("csv", "ris", "bib", "jsonl")
     ]
     return [
         *("/", "/sitemap.xml", "/sitemap-topics.xml", "/sitemap-resources.xml", "/api/v1/topics/"),
         *(site + path for path in pages + files),
-        *(api + path for path in ("", "resources/", "completions/", own, own + "related/")),
+        *(api + path for path in ("", "resources/", "resources.geojson", "completions/", own, own + "related/")),
     ]

@@ -31,7 +31,7 @@ function frame(map, dataset, pins, comfortableZoom) {
     map.fitBounds(bounds, { maxZoom: dataset.box ? undefined : comfortableZoom + 2, animate: false });
   } else if (pins.length) {
     const room = { paddingTopLeft: [24, 44], paddingBottomRight: [24, 24] };
-    map.fitBounds(pins.map(([, lat, lon]) => [lat, lon]), { ...room, maxZoom: comfortableZoom, animate: false });
+    map.fitBounds(pins.map(([, lat, lon]) => [lat, lon]), { ...room, maxZoom: comfortableZoom + (pins.length > 1 ? 2 : 0), animate: false });
   }
 }
 

@@ -28,7 +28,9 @@ def test_a_search_gives_records_facets_and_pages_to_any_origin(client, topic):
 
 
 def test_mistakes_are_named_in_json(client, topic):
-    assert client.get(API + "resources/?sort=x").json() == {"sort": ["Use one of relevance, date, added, referrals."]}
+    assert client.get(API + "resources/?sort=x").json() == {
+        "sort": ["Use relevance, date, added, referrals or distance."]
+    }
     assert client.get(API + "resources/?page=2").json() == {"detail": "The last page is 1."}
     assert client.get(API + "nothing/").json() == {"detail": "Not found."}
 
@@ -87,6 +89,6 @@ def test_the_command_prints_the_reply_of_the_api_or_a_safe_list(client, topic):
     reply = client.get(API + "resources/?q=kiln", headers={"Host": "localhost:8000"})
     assert json.loads(printed.getvalue()) == reply.json()
     call_command("search", "wood", "kiln", stdout=(listed := io.StringIO()), stderr=io.StringIO())
-    assert listed.getvalue().startswith("Kiln [2J\n  https://example.org/")
+    assert listed.getvalue().startswith("Kiln [2J · Ann Arbor, United States\n  https://example.org/")
     with pytest.raises(CommandError, match="There is no topic"):
         call_command("search", "birds", "kiln")

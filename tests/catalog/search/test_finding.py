@@ -82,7 +82,7 @@ def test_each_order_puts_its_own_first(topic):
     publish(topic, "Kiln referrals", referrals=9, published="2024")
     publish(topic, "Kiln added")
     for query in ("kiln", ""):
-        firsts = [titles(topic, query, sort=sort)[0] for sort in Sort.values]
+        firsts = [titles(topic, query, sort=sort)[0] for sort in Sort.values if sort != Sort.DISTANCE]
         assert firsts == ["Kiln best", "Kiln date", "Kiln added", "Kiln referrals"]
 
 
