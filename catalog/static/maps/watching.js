@@ -31,19 +31,24 @@ function offerWatching(link) {
     live.removeAttribute("src"); // or a browser would go on reading an MJPEG stream
     live.remove();
     live = null;
+    status.replaceChildren();
     button.firstChild.textContent = "Watch live";
   }
 
   function start() {
     const player = (live = play(link.href));
-    player.className = "playing";
+    player.className = "playing waiting"; // the thumbnail shows through until there is something to see
+    player.addEventListener(player.play ? "loadeddata" : "load", () => {
+      player.classList.remove("waiting");
+      if (live === player) status.replaceChildren();
+    });
     player.addEventListener("error", () => {
       if (live !== player) return;
       stop();
       status.replaceChildren("It cannot be shown here. ", element("a", { href: link.href, rel: link.rel, textContent: "Try it by itself" }));
     });
     figure.querySelector(".picture").append(player);
-    status.replaceChildren();
+    status.replaceChildren("Connecting…");
     button.firstChild.textContent = "Stop watching";
     if (link.dataset.watch !== "image") return;
     const refresh = () => document.hidden || (player.src = uncached(link.href));
