@@ -10,10 +10,10 @@ from django.utils.text import slugify
 
 from canon.publications import PublicationType as Type
 from catalog.exchange import references
-from catalog.exchange.cells import extras_of, from_extras
 from catalog.exchange.dates import MONTHS
 from catalog.exchange.latex import from_latex, to_latex
 from catalog.exchange.rows import BadRow, BadValue, Row
+from catalog.exchange.uploads import lines_in
 from catalog.exchange.vocabulary import meaning
 from catalog.record import Record
 
@@ -31,7 +31,10 @@ _CARRIED = ("title", "authors", "published", "synopsis", "publisher", "language"
 _PUBLISHER_FIELDS = (
     *("journal", "journaltitle", "booktitle", "institution", "school", "university", "publisher", "organization"),
 )
-_START = re.compile(r"^[ \t]*+@[A-Za-z]++[ \t]*+[{(]", re.MULTILINE)
+START = re.compile(r"[ \t\ufeff]*+@[A-Za-z]++[ \t]*+[{(]")
+_NO_KEY = re.compile(r"(?i)\A(\W*+(?!string)\w++\s*+[{(])(?=\s*+[\w-]++\s*+=)")  # as EndNote writes unlabelled entries
+_FIELD = re.compile(r"^[ \t,]*+[\w-]++[ \t]*+=", re.MULTILINE)
+_INVALID = "This entry is not valid BibTeX. Look for a missing or surplus brace, comma or quotation mark."
 _LINK = re.compile(r"https?://[^\s{}]+")
 
 
@@ -51,7 +54,7 @@ def _fields(record: Record, publisher_field: str) -> dict[str, str]:
     date = record["published"] or ""
     verbatim = {name: record[name] or "" for name in ("url", "doi")}
     safe = {name: re.sub(r"[{}\\\s]", lambda found: quote(found[0]), text) for name, text in verbatim.items()}
-    extras = extras_of(record, (*_CARRIED, *(name for name in safe if safe[name] == verbatim[name])))
+    extras = references.extras_of(record, (*_CARRIED, *(name for name in safe if safe[name] == verbatim[name])))
     return (
         {
             "title": f"{{{to_latex(record['title'])}}}" if record["title"] else "",  # the braces keep its capitals
@@ -85,39 +88,52 @@ def _words(text: str) -> list[str]:
     return re.findall("[a-z0-9]+", slugify(text))
 
 
-def is_bibtex(text: str) -> bool:
-    return bool(_START.search(text))
-
-
 def read(text: str) -> Iterator[Row | BadRow]:
     import bibtexparser
     from bibtexparser import model
 
-    # The library's own later steps would skip an entry that repeats a key or a field, as merged libraries do.
-    blocks = bibtexparser.parse_string(text, parse_stack=[]).blocks
-    strings = {block.key.lower(): block.value for block in blocks if isinstance(block, model.String)}
-    for block in blocks:
-        line = (block.start_line or 0) + 1
-        entry = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
-        if entry is None:
-            yield BadRow(line, "This entry is not valid BibTeX. Look for a missing brace, comma or quotation mark.")
-        elif isinstance(entry, model.Entry):
-            fields = {field.key.lower(): _bare(field.value, strings) for field in reversed(entry.fields)}
-            try:
-                yield Row(line, _values(entry.entry_type, fields))
-            except BadValue as error:
-                yield BadRow(line, str(error))
+    strings: dict[str, str] = {}
+    for start, piece in _pieces(text):
+        # The library's own later steps would skip an entry that repeats a key or a field, as merged libraries do.
+        blocks = bibtexparser.parse_string(_NO_KEY.sub(r"\1key,", piece), parse_stack=[]).blocks
+        ends_early = any(isinstance(block, model.ImplicitComment) and _FIELD.search(block.comment) for block in blocks)
+        for block in blocks:
+            line = start + (block.start_line or 0)
+            entry = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
+            if isinstance(entry, model.String):
+                strings[entry.key.lower()] = entry.value
+            elif isinstance(entry, model.Entry) and not ends_early:
+                try:
+                    fields = {field.key.lower(): _bare(field.value, strings) for field in reversed(entry.fields)}
+                    yield Row(line, _values(entry.entry_type, fields))
+                except BadValue as error:
+                    yield BadRow(line, str(error))
+            elif entry is None or isinstance(entry, model.Entry):
+                yield BadRow(line, _INVALID)
+
+
+def _pieces(text: str) -> Iterator[tuple[int, str]]:
+    """An entry at a time with its first line, since a whole library, once parsed, is many times its own size."""
+    start, lines = 1, list[str]()
+    for number, line in enumerate(lines_in(text), start=1):
+        if START.match(line):
+            yield start, "\n".join(lines)
+            start, lines = number, []
+        lines.append("" if re.match(r"\s*+%+\s*+@", line) else line.rstrip("\r\n"))
+    yield start, "\n".join(lines)
 
 
 def _bare(value: str, strings: Mapping[str, str]) -> str:
     """A field's value, with its abbreviations written out and without the braces or quotes round it."""
+    if len(_split(value, "=", quotes=True)) > 1:  # it has run on into the next field
+        raise BadValue(_INVALID)
     parts = (strings.get(part.lower(), part) for part in _split(value, "#", quotes=True))
     return "".join(part[1:-1] if part[0] + part[-1] in ("{}", '""') else part for part in parts)
 
 
 def _values(kind: str, fields: Mapping[str, str]) -> dict[str, Any]:
     def first(*names: str) -> str:
-        return from_latex(next((fields[name] for name in names if fields.get(name)), ""))
+        return references.plain(from_latex(next((fields[name] for name in names if fields.get(name)), "")))
 
     def verbatim(name: str) -> str:
         return re.sub(r"\\url|\\(?=[_%&#$~])|[{}]", "", fields.get(name, ""))
@@ -127,6 +143,7 @@ def _values(kind: str, fields: Mapping[str, str]) -> dict[str, Any]:
     # EndNote gives each keyword a line; other programs wrap a long list wherever they like.
     separator = next((mark for mark in ";," if len(_split(keywords, mark)) > 1), "\n")
     names = _split(fields.get("author", ""), r"(?<=\s)and(?=\s)")
+    extras = {name.removeprefix("kb-"): value for name, value in fields.items() if name.startswith("kb-")}
     return {
         "url": next(iter(urls), None),
         "other_urls": urls[1:],
@@ -139,7 +156,7 @@ def _values(kind: str, fields: Mapping[str, str]) -> dict[str, Any]:
         "language": first("language", "langid"),
         "type": meaning("types", first("type")) or meaning("types", kind),
         "author_keywords": [from_latex(keyword) for keyword in _split(keywords, separator)],
-    } | from_extras({name.removeprefix("kb-"): value for name, value in fields.items() if name.startswith("kb-")})
+    } | references.from_extras(extras)
 
 
 def _month_and_day(month: str, day: str) -> str:

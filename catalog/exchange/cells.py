@@ -1,8 +1,7 @@
 """A record as flat cells, which is how tables, RIS and BibTeX hold it."""
 
 import re
-from collections.abc import Iterable, Mapping
-from urllib.parse import unquote
+from collections.abc import Iterable
 
 from catalog.record import Record
 
@@ -14,10 +13,9 @@ COLUMNS = (
     *("categories", "keywords", "author_keywords", "referrals"),
     *(f"place_{part}" for part in PLACE_PARTS),
 )
-PRIVATE_COLUMNS = ("status", "text")
+PRIVATE_COLUMNS = ("status", "rejection", "text")
 
 _ITEM = re.compile(r'\s*+(?:"((?:[^"]|"")*+)"[ ]*+(?:[;\n]|\Z)|([^;\n]*+)[;\n]?)')
-_UNSAFE_IN_A_LINE = re.compile(r"[%{}\\@\x00-\x1f\x85\u2028\u2029]|\A\s|\s\Z")
 
 
 def cells_of(record: Record) -> dict[str, Cell]:
@@ -36,19 +34,3 @@ def split(cell: str) -> list[str]:
     """The items of a cell, which semicolons or line breaks separate."""
     items = (in_quotes.replace('""', '"') or bare.strip() for in_quotes, bare in _ITEM.findall(cell))
     return [item for item in items if item]
-
-
-def extras_of(record: Record, carried: Iterable[str]) -> dict[str, str]:
-    """The cells for which a format has no field of its own, escaped so that none can end a line or an entry."""
-    cells = cells_of(record)
-    for name in carried:
-        del cells[name]
-    return {
-        name: _UNSAFE_IN_A_LINE.sub(lambda found: "%" + found[0].encode().hex("%"), str(value))
-        for name, value in cells.items()
-        if value not in (None, "") and (name, value) != ("referrals", 0)
-    }
-
-
-def from_extras(extras: Mapping[str, str]) -> dict[str, str]:
-    return {name: unquote(value) for name, value in extras.items() if name in (*COLUMNS, *PRIVATE_COLUMNS)}

@@ -16,6 +16,7 @@ _WORDS = {"title", "synopsis", "text"}  # where keywords are counted
 class Offer:
     """An entry, with all that can be worked out before the write lock is taken."""
 
+    line: int
     entry: Entry
     addresses: Mapping[int, str]  # by key, the main one first
     category_ids: Sequence[int]
@@ -29,6 +30,7 @@ class Draft:
     resource: Resource
     has_text: bool = False
     has_keywords: bool = False
+    was_undone: bool = False  # a person took back a decision on it
     is_new: bool = False
     before: dict[str, Any] = field(default_factory=dict)  # of the columns that changed
     addresses: dict[int, str] = field(default_factory=dict)
@@ -40,7 +42,7 @@ class Draft:
         """Take from a row what the resource lacks, and say whether there was anything."""
         entry, changes = offer.entry, self.changes
         filled = self._fill(entry)
-        self._file(offer.category_ids, confirmed=self._decide(entry.status))
+        self._file(offer.category_ids, confirmed=self._decide(entry))
         keywords = entry.keywords or (offer.counted if filled & _WORDS else {})
         if keywords and not self.has_keywords:
             self.keywords, self.has_keywords = keywords, True
@@ -49,6 +51,18 @@ class Draft:
         self.addresses |= free_addresses
         self.changes += len(free_addresses)
         return self.changes > changes
+
+    def keeps(self, offer: Offer) -> list[str]:
+        """Once it has taken from a row, the fields in which it still differs from it."""
+        resource, entry = self.resource, offer.entry
+        names = [name for name, value in entry.details.items() if getattr(resource, name) != value]
+        filed = [getattr(resource, f"{name}_id") for name in CATEGORY_FIELDS]
+        differs = {
+            "categories": offer.category_ids and list(filter(None, filed)) != list(offer.category_ids),
+            "place": any(getattr(resource, name) != value for name, value in entry.place.items()),
+            "status": entry.status not in (resource.status, Resource.Status.PENDING),
+        }
+        return names + [name for name, found in differs.items() if found]
 
     def _fill(self, entry: Entry) -> set[str]:
         resource = self.resource
@@ -65,12 +79,12 @@ class Draft:
             gaps.add("text")
         return gaps
 
-    def _decide(self, status: str) -> bool:
-        resource = self.resource
-        # A moderator who put it back in the queue has decided that it should wait there.
-        if status == resource.status or resource.status != Resource.Status.PENDING or resource.keep_in_queue:
+    def _decide(self, entry: Entry) -> bool:
+        # A moderator who put it back in the queue, or undid a verdict, has decided that it should wait there.
+        is_open = self.resource.status == Resource.Status.PENDING and not self.resource.keep_in_queue
+        if not is_open or self.was_undone or entry.status == Resource.Status.PENDING:
             return False
-        self._set(verdict(status, Resource.Rejection.OFF_TOPIC if status == Resource.Status.REJECTED else ""))
+        self._set(verdict(entry.status, entry.rejection if entry.status == Resource.Status.REJECTED else ""))
         return True
 
     def _file(self, category_ids: Sequence[int], confirmed: bool) -> None:

@@ -33,6 +33,7 @@ class Entry:
     referrals: int
     text: str
     status: str
+    rejection: str  # if that status is "rejected"
     remarks: list[str]  # about what was left out
 
 
@@ -60,6 +61,7 @@ def entry_of(given: Mapping[str, Any], status: str) -> Entry:
         referrals=values.count("number of referrals", given.get("referrals")),
         text=values.prose("text", given.get("text"), MAX_TEXT_CHARS),
         status=_status(values.line("status", given.get("status")) or status),
+        rejection=_rejection(values.line("rejection", given.get("rejection")) or "off topic"),
         remarks=remarks,
     )
 
@@ -88,6 +90,12 @@ def _status(text: str) -> str:
     if known := meaning("statuses", text):
         return known
     raise BadValue(f"The status should be approved, rejected or pending, not {quoted(text)}.")
+
+
+def _rejection(text: str) -> str:
+    if known := meaning("rejections", text):
+        return known
+    raise BadValue(f"The rejection should be off topic, duplicate or poor quality, not {quoted(text)}.")
 
 
 def _categories(given: object, remarks: list[str]) -> list[str]:

@@ -23,7 +23,9 @@ def full_records(topic: Topic, status: str) -> Iterator[Record]:
     for chunk in chunks(_review_ids(topic)) if status == Resource.Status.PENDING else id_chunks(resources):
         texts = dict(ResourceText.objects.filter(pk__in=chunk).values_list("pk", "text"))
         for resource in _loaded(resources, chunk):
-            yield as_record(resource) | {"status": resource.status, "text": texts.get(resource.pk) or None}
+            # Without its cause, a duplicate would load again as off topic, and mislead the models.
+            cause = {"rejection": resource.rejection} if status == Resource.Status.REJECTED else {}
+            yield as_record(resource) | {"status": status, **cause, "text": texts.get(resource.pk) or None}
 
 
 def _review_ids(topic: Topic) -> Iterable[int]:

@@ -1,12 +1,13 @@
 """Picks the reader for a file of resources. It goes by what the file holds, since EndNote calls everything .txt."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import IO
 
 from catalog.exchange import bibtex, bookmarks, jsonl, ris, sheets
 from catalog.exchange.rows import BadRow, Row, Unreadable
-from catalog.exchange.tables import content_of, find_table
-from catalog.exchange.uploads import bytes_of
+from catalog.exchange.tables import Table, find_table
+from catalog.exchange.uploads import Content, content_of, lines_in
 
 MAX_FILE_MEGABYTES = 200  # of any format but JSON Lines, which is not held in memory
 
@@ -15,22 +16,32 @@ def read_records(file: IO[bytes], name: str) -> Iterator[Row | BadRow]:
     """The rows of a file, for `import_records`. Raises Unreadable, for JSON Lines only as the rows are read."""
     if name.lower().endswith((".jsonl", ".ndjson")):
         return jsonl.read(file)
-    content = content_of(bytes_of(file, MAX_FILE_MEGABYTES))
-    text = content if isinstance(content, str) else ""
-    if bookmarks.is_bookmarks(text):
-        return bookmarks.read(text)
-    # An abstract in a table may quote a line of RIS or BibTeX, and a line of RIS may look like a header.
-    table = None if name.lower().endswith((".ris", ".bib")) else find_table(content, "columns", {"url", "doi"})
-    if not (table and len(table.columns) > 1):
-        if ris.is_ris(text):
-            return ris.read(text)
-        if bibtex.is_bibtex(text):
-            return bibtex.read(text)
+    content = content_of(file, MAX_FILE_MEGABYTES)
+    table = find_table(content, "columns", {"url", "doi"})
+    if rows := references_in(content, table):
+        return rows
     if table:
         return sheets.read(table)
-    if isinstance(content, str) and not text.strip():
+    if isinstance(content, str) and (not content or content.isspace()):
         return iter(())  # as the export of an empty topic is
-    raise Unreadable(_advice(text.lstrip()))
+    raise Unreadable(_advice(content.lstrip() if isinstance(content, str) else ""))
+
+
+def references_in(content: Content, table: Table | None) -> Iterator[Row | BadRow] | None:
+    """The rows of bookmarks, RIS or BibTeX, if that is what the file holds.
+
+    A cell may quote BibTeX, and a line of BibTeX may look like a table's header: whichever comes first decides.
+    """
+    if not isinstance(content, str):
+        return None
+    if bookmarks.is_bookmarks(content):
+        return bookmarks.read(content)
+    for line in islice(lines_in(content), table.header.number if table else None):
+        for reader in (ris, bibtex):
+            if reader.START.match(line):
+                rows: Iterator[Row | BadRow] = reader.read(content)
+                return rows
+    return None
 
 
 def _advice(text: str) -> str:

@@ -1,8 +1,8 @@
 """Loads resources as they are: nothing is fetched, judged or merged. Importing the same rows again changes nothing."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -13,7 +13,7 @@ from canon.urls import url_key
 from catalog.exchange.drafts import Offer
 from catalog.exchange.entries import Entry, entry_of
 from catalog.exchange.rows import BadRow, BadValue, Row, quoted
-from catalog.exchange.storing import store
+from catalog.exchange.storing import Outcome, store
 from catalog.models import Topic
 
 MAX_LISTED_ROWS = 1000
@@ -29,7 +29,7 @@ class Report:
     unchanged: int = 0
     bad: int = 0
     bad_rows: list[BadRow] = field(default_factory=list)  # the first MAX_LISTED_ROWS of them
-    remarks: list[BadRow] = field(default_factory=list)  # likewise, about rows that loaded less one value
+    remarks: list[BadRow] = field(default_factory=list)  # likewise, about values that were left out of good rows
     new_categories: list[str] = field(default_factory=list)
 
     @property
@@ -46,6 +46,23 @@ class Report:
         if self.bad <= MAX_LISTED_ROWS:
             self.bad_rows.append(row)
 
+    def note(self, remarks: Iterable[BadRow]) -> None:
+        self.remarks += islice(remarks, MAX_LISTED_ROWS - len(self.remarks))
+
+    def count(self, line: int, outcome: Outcome) -> None:
+        self.added += not outcome.was_known
+        self.updated += outcome.was_known and outcome.changed
+        self.unchanged += not outcome.changed
+        if outcome.kept:
+            names = ", ".join(outcome.kept).replace("_", " ")
+            self.note([BadRow(line, f"A resource has this address already, and keeps its own: {names}.")])
+
+    def problems(self) -> list[str]:
+        """The bad rows and the remarks, in the order of the file."""
+        lines = [str(row) for row in sorted(self.bad_rows + self.remarks, key=lambda row: row.line)]
+        is_cut = self.bad > MAX_LISTED_ROWS or len(self.remarks) == MAX_LISTED_ROWS
+        return [*lines, f"Only the first {MAX_LISTED_ROWS:,} bad rows and remarks are listed."] if is_cut else lines
+
 
 def import_records(
     topic: Topic,
@@ -60,10 +77,8 @@ def import_records(
     """
     report = Report()
     for chunk in _chunks(_offers(topic, rows, status, report)):
-        outcomes = _stored(topic, chunk, user)
-        report.added += outcomes["added"]
-        report.updated += outcomes["updated"]
-        report.unchanged += outcomes["unchanged"]
+        for offer, outcome in zip(chunk, _stored(topic, chunk, user), strict=True):
+            report.count(offer.line, outcome)
         if progress:
             progress(report)
     return report
@@ -79,19 +94,18 @@ def _offers(
         if isinstance(row, BadRow):
             report.refuse(row)
             continue
-        report.remarks += row.remarks
+        report.note(row.remarks)
         try:
             entry = entry_of(row.values, status)
             category_ids = list(dict.fromkeys(map(categories.id_of, entry.categories)))
         except BadValue as error:
             report.refuse(BadRow(row.line, str(error)))
             continue
-        if len(report.remarks) < MAX_LISTED_ROWS:
-            report.remarks += [BadRow(row.line, remark) for remark in entry.remarks]
+        report.note(BadRow(row.line, remark) for remark in entry.remarks)
         addresses: dict[int, str] = {}
         for url in entry.urls:
             addresses.setdefault(url_key(url), url)
-        yield Offer(entry, addresses, category_ids, {} if entry.keywords else _counted(matcher, entry))
+        yield Offer(row.line, entry, addresses, category_ids, {} if entry.keywords else _counted(matcher, entry))
 
 
 def _counted(matcher: Matcher, entry: Entry) -> dict[str, int]:
@@ -115,7 +129,7 @@ def _chunks(offers: Iterable[Offer]) -> Iterator[list[Offer]]:
         yield chunk
 
 
-def _stored(topic: Topic, chunk: list[Offer], user: User | None) -> Counter[str]:
+def _stored(topic: Topic, chunk: list[Offer], user: User | None) -> list[Outcome]:
     try:
         return store(topic, chunk, user)
     except IntegrityError:

@@ -1,13 +1,16 @@
 """JSON Lines: one record on each line. It carries everything, and is read as a stream."""
 
 import json
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from catalog.exchange.rows import BadRow, Row, Unreadable
+from catalog.exchange.cells import COLUMNS, PRIVATE_COLUMNS
+from catalog.exchange.rows import BadRow, Row, Unreadable, quoted
 from catalog.record import Record
 
 MAX_LINE_BYTES = 20_000_000
+MAX_NAMES = 200  # of fields, past which unknown ones are no longer pointed out
 
 # JSON allows these in a string, but many programs end a line at them.
 _LINE_ENDS = ("\x85", "\u2028", "\u2029")
@@ -22,13 +25,20 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 
 def read(file: IO[bytes]) -> Iterator[Row | BadRow]:
+    seen = {*COLUMNS, *PRIVATE_COLUMNS, "place"}
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), start=1):
         if len(line) > MAX_LINE_BYTES:
-            raise Unreadable(f"Line {number} is longer than {MAX_LINE_BYTES // 1_000_000} MB.")
+            raise Unreadable(f"Line {number} is longer than {MAX_LINE_BYTES // 1_000_000} MB, so reading ended there.")
         if number == 1 and b"\0" in line:
-            raise Unreadable("A JSON Lines file must be UTF-8 text. If this one is UTF-16, save it again as UTF-8.")
-        if line.strip():
-            yield _row(number, line)
+            raise Unreadable("It is not UTF-8 text, as JSON Lines must be. Save it again as UTF-8.")
+        if not line.removeprefix(BOM_UTF8).strip():
+            continue
+        row = _row(number, line)
+        if isinstance(row, Row) and len(seen) < MAX_NAMES and (unknown := sorted(row.values.keys() - seen)):
+            seen.update(unknown)
+            remark = BadRow(number, f"These fields were not read: {quoted(', '.join(unknown))}.")
+            row = Row(number, row.values, [remark])
+        yield row
 
 
 def _row(number: int, line: bytes) -> Row | BadRow:

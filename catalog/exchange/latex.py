@@ -19,9 +19,13 @@ _ESCAPES = str.maketrans(
     | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}", "@": "{@}"}
 )
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=[`!?])(?=`)")
-_MARKUP = re.compile(r"[\\$~`]|--|''")
+# The library takes milliseconds over an abstract, so it is spared those that only escape a character.
+_MARKUP = re.compile(r"\\(?![#%&_])|[$~`]|--|''")
+_FORMULA = r"\$[^$\s\\^_]*+[\\^_][^$]{0,200}+\$|\$[<>=]\$|\$(?!\s)[^$]{1,200}+(?<!\s)\$(?![0-9])"
 # EndNote escapes nothing, so "5% of $20 & ~3 m" must be taken as it stands. Commands and formulas are passed over.
-_MEANT_AS_TEXT = re.compile(r"\\.|\$[^$\s\\^_]*+[\\^_][^$]{0,200}+\$|([%&#$]|(?<![\w.}])~)")
+_MEANT_AS_TEXT = re.compile(rf"\\.|{_FORMULA}|([%&#$]|(?<![\w.}}])~)")
+# The library would drop these with their text, or fail on them. Without the command, the text in braces stays.
+_STYLES = re.compile(r"\\(?:texttt|textsf|textup|textmd|mbox|href\{[^{}]*+\})(?=\{)")
 _SYMBOLS = {
     "textbraceleft": "{",
     "textbraceright": "}",
@@ -44,7 +48,8 @@ def from_latex(latex: str) -> str:
     if len(latex) > MAX_FIELD_CHARS:
         raise BadValue(f"One of its fields is longer than {MAX_FIELD_CHARS:,} characters.")
     if not _MARKUP.search(latex):
-        return " ".join(latex.replace("{", "").replace("}", "").split())
+        return " ".join(re.sub(r"[{}\\]", "", latex).split())
+    latex = _STYLES.sub("", latex)
     escaped = _MEANT_AS_TEXT.sub(lambda found: found[0].translate(_ESCAPES) if found[1] else found[0], latex)
     try:
         text = _converter().latex_to_text(escaped)

@@ -11,10 +11,11 @@ from typing import IO, Generic, TypeVar
 
 from canon.keywords import Role, Term, fold
 from canon.urls import MAX_HOST_CHARS, domain_of, url_key
-from catalog.exchange import bibtex, bookmarks, loose, ris, values
+from catalog.exchange import loose, values
+from catalog.exchange.files import references_in
 from catalog.exchange.rows import BadRow, BadValue, Row, Unreadable, quoted
-from catalog.exchange.tables import Content, Table, content_of, find_table
-from catalog.exchange.uploads import bytes_of
+from catalog.exchange.tables import Table, find_table
+from catalog.exchange.uploads import Content, content_of
 from catalog.exchange.vocabulary import meaning
 from catalog.models.topic import MAX_KEYWORD_CHARS
 
@@ -58,24 +59,15 @@ def read_exclusions(source: str | IO[bytes], kind: str = "") -> Listing[Exclusio
 def read_addresses(source: str | IO[bytes]) -> Listing[str]:
     """Bookmarks, RIS and BibTeX serve too."""
     content = _content(source)
-    text = content if isinstance(content, str) else ""
-    rows: Iterable[Row | BadRow]
-    if bookmarks.is_bookmarks(text):
-        rows = bookmarks.read(text)
-    elif ris.is_ris(text):
-        rows = ris.read(text)
-    elif bibtex.is_bibtex(text):
-        rows = bibtex.read(text)
-    elif table := _address_table(content):
-        rows = table.rows()
-    else:
-        rows = _loose_addresses(content, is_csv=str(getattr(source, "name", "")).lower().endswith(".csv"))
+    table = _address_table(content)
+    is_csv = str(getattr(source, "name", "")).lower().endswith(".csv")
+    rows = references_in(content, table) or (table.rows() if table else _loose_addresses(content, is_csv))
     return _listing(rows, _address, url_key, [])
 
 
 def _content(source: str | IO[bytes]) -> Content:
     if not isinstance(source, str):
-        return content_of(bytes_of(source, MAX_LIST_MEGABYTES))
+        return content_of(source, MAX_LIST_MEGABYTES)
     if len(source) > MAX_LIST_MEGABYTES * 1_000_000:
         raise Unreadable(f"It is larger than {MAX_LIST_MEGABYTES} MB. Paste it in parts.")
     return "\n".join(source.removeprefix("\ufeff").splitlines())

@@ -5,14 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from catalog.exchange.rows import BadRow, Row
 from catalog.exchange.safe_csv import unguarded
-from catalog.exchange.tables import Content, Line, Table, find_table, sheet_lines
+from catalog.exchange.tables import Line, Table, find_table, sheet_lines
+from catalog.exchange.uploads import Content, lines_in
 from catalog.exchange.vocabulary import meaning
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _BULLET = re.compile(
     r"\A\s*+(?:[•◦▪■●○‣⁃·\uf0b7\uf0a7]|(?:[-–—*+]|\(?[0-9]{1,5}[.)])(?=\s)|o(?=\t))\s*(?:\[[ xX]\]\s)?"
 )
-_CELL = re.compile(r'[ ]*+(?:"((?:[^"]|"")*+)"[ ]*+(?=[\t,;]|\Z)|([^\t,;]*+))[\t,;]?')
+# A comma between digits, as in 2,4-D, separates nothing.
+_CELL = re.compile(r'[ ]*+(?:"((?:[^"]|"")*+)"[ ]*+(?=[\t,;]|\Z)|((?:[^\t,;]|(?<=[0-9]),(?=[0-9]))*+))[\t,;]?')
 _QUOTES = ('""', "''", "“”", "‘’", "„“", "«»")
 
 
@@ -25,7 +27,7 @@ def tidy(item: str) -> str:
 def lines_of(content: Content) -> Iterator[Line]:
     """The lines that are not blank. A line of text is one cell."""
     if isinstance(content, str):
-        return sheet_lines([_BULLET.sub("", line)] for line in content.split("\n"))
+        return sheet_lines([_BULLET.sub("", line.rstrip("\r\n"))] for line in lines_in(content))
     return (line for rows in content.values() for line in sheet_lines(rows))
 
 

@@ -1,14 +1,20 @@
-"""What reference managers do alike in every format that they write."""
+"""What reference managers do alike in every format, and how our exports carry what they would lose."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from urllib.parse import unquote
 
+from catalog.exchange.cells import COLUMNS, PRIVATE_COLUMNS, cells_of
 from catalog.exchange.dates import published
 from catalog.exchange.rows import BadValue
+from catalog.record import Record
 
-_NOT_ON_THE_WEB = re.compile(r"<Go to ISI>\S*|\b(?:file|internal-pdf|zotero):/.*", re.IGNORECASE)
+_NOT_ON_THE_WEB = re.compile(r"<Go to ISI>\S*|(?<!\S)(?:file|internal-pdf|zotero):/.*", re.IGNORECASE)
 _BETWEEN_ADDRESSES = re.compile(r"[;,]?\s++(?=https?://|www\.)|;(?=https?://)")
+_STYLED = re.compile(r"<(i|b|em|sub|sup|scp?|span)(?: [^<>]*+)?>([^<]*+)</\1>")
+_UNSAFE_IN_A_LINE = re.compile(r"[%{}\\@\x00-\x1f\x85\u2028\u2029]|\A\s|\s\Z")
 
 
 def addresses(fields: Iterable[str]) -> list[str]:
@@ -31,4 +37,32 @@ def dated(year: str, date: str) -> str:
 
 def author(name: str) -> str:
     """EndNote marks an organisation with a comma at the end."""
-    return name.strip().removesuffix(",")
+    return plain(name).removesuffix(",")
+
+
+def plain(text: str) -> str:
+    """On one line, and without the tags with which Zotero and Mendeley set a species in italics."""
+    return " ".join(unicodedata.normalize("NFC", _STYLED.sub(r"\2", text)).split())
+
+
+def extras_of(record: Record, carried: Iterable[str]) -> dict[str, str]:
+    """The cells that a format's own fields would not bring back, escaped so that none can end a line or an entry."""
+    cells = cells_of(record)
+    for name in carried:
+        if _comes_back(name, record[name]):
+            del cells[name]
+    return {
+        name: _UNSAFE_IN_A_LINE.sub(lambda found: "%" + found[0].encode().hex("%"), str(value))
+        for name, value in cells.items()
+        if value not in (None, "") and (name, value) != ("referrals", 0)
+    }
+
+
+def from_extras(extras: Mapping[str, str]) -> dict[str, str]:
+    values = {name: unquote(value) for name, value in extras.items() if name in (*COLUMNS, *PRIVATE_COLUMNS)}
+    return {"other_urls": "", **values} if "url" in values else values  # its own field may have been read as two
+
+
+def _comes_back(name: str, value: str | list[str] | None) -> bool:
+    texts = [value] if isinstance(value, str) else value or []
+    return texts == (addresses(texts) if name == "url" else list(map(author if name == "authors" else plain, texts)))

@@ -6,8 +6,8 @@ from typing import Any
 
 from canon.publications import PublicationType as Type
 from catalog.exchange import references
-from catalog.exchange.cells import extras_of, from_extras
 from catalog.exchange.rows import Row
+from catalog.exchange.uploads import lines_in
 from catalog.exchange.vocabulary import meaning
 from catalog.record import Record
 
@@ -29,20 +29,21 @@ _IN_A_PERIODICAL = (Type.JOURNAL_ARTICLE, Type.MAGAZINE, Type.NEWSPAPER, Type.CO
 _CARRIED = ("url", "title", "authors", "published", "synopsis", "publisher", "doi", "language", "author_keywords")
 _EXTRA_TAG = "U1"  # the format leaves it to the user
 _TAGGED = re.compile(r"[ \t\ufeff]*+(?:([A-Z][A-Z0-9])\s{1,3}-(?:\s|$)|ER\s*+$)")
-_START = re.compile(r"^[ \t]*+TY\s{1,3}-\s", re.MULTILINE)
+START = re.compile(r"[ \t]*+TY\s{1,3}-\s")
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
     for record in records:
         # Each value is kept to one line, so that none can pose as a tag.
-        lines = (f"{tag}  - {' '.join(value.split())}\r\n" for tag, value in _tagged(record) if value)
+        lines = [f"{tag}  - {' '.join(value.split())}\r\n" for tag, value in _tagged(record) if value]
+        extras = references.extras_of(record, (*_CARRIED, "type") if record["type"] in _TAGS_OF_TYPES else _CARRIED)
+        lines += [f"{_EXTRA_TAG}  - kb-{name}: {value}\r\n" for name, value in extras.items()]
         yield "".join(lines) + "ER  - \r\n\r\n"
 
 
 def _tagged(record: Record) -> Iterator[tuple[str, str | None]]:
-    kind = _TAGS_OF_TYPES.get(record["type"])
     date = record["published"] or ""
-    yield "TY", kind or "GEN"
+    yield "TY", _TAGS_OF_TYPES.get(record["type"], "GEN")
     yield "TI", record["title"]
     yield from (("AU", author) for author in record["authors"])
     yield "PY", date[:4]
@@ -53,19 +54,13 @@ def _tagged(record: Record) -> Iterator[tuple[str, str | None]]:
     yield "LA", record["language"]
     yield from (("KW", keyword) for keyword in record["author_keywords"])
     yield "UR", record["url"]
-    for name, value in extras_of(record, (*_CARRIED, "type") if kind else _CARRIED).items():
-        yield _EXTRA_TAG, f"kb-{name}: {value}"
-
-
-def is_ris(text: str) -> bool:
-    return bool(_START.search(text))
 
 
 def read(text: str) -> Iterator[Row]:
     """A record that lacks its last tag ends where the next begins."""
     start, tags = 0, dict[str, list[list[str]]]()
     lines: list[str] = []
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(lines_in(text), start=1):
         tagged = _TAGGED.match(line)
         if not tagged:
             lines.append(line.strip())
@@ -89,7 +84,8 @@ def _values(tags: dict[str, list[list[str]]]) -> dict[str, Any]:
         return [line for name in names for lines in tags.get(name, []) for line in lines if line]
 
     def first(*names: str) -> str:
-        return next((" ".join(filter(None, lines)) for name in names for lines in tags.get(name, []) if any(lines)), "")
+        uses = (lines for name in names for lines in tags.get(name, []) if any(lines))
+        return references.plain(" ".join(next(uses, [])))
 
     urls = references.addresses(each("UR", "LK"))
     extras = (line.removeprefix("kb-").partition(": ") for line in each(_EXTRA_TAG) if line.startswith("kb-"))
@@ -108,4 +104,4 @@ def _values(tags: dict[str, list[list[str]]]) -> dict[str, Any]:
         "language": first("LA"),
         "type": kind,
         "author_keywords": each("KW"),
-    } | from_extras({name: value for name, _, value in extras})
+    } | references.from_extras({name: value for name, _, value in extras})

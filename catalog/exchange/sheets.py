@@ -32,14 +32,16 @@ def _values(cells: Mapping[str, str]) -> dict[str, Any]:
     def cell(name: str) -> str:
         return cells.get(name, "").strip()
 
-    urls = references.addresses([cell("url")])
-    # EndNote can put // between authors. Our own files, known by their other_urls, never do.
-    authors = cell("authors") if "other_urls" in cells else cell("authors").replace("//", ";")
-    return {
-        **cells,
-        "url": next(iter(urls), None),
-        "other_urls": urls[1:] + references.addresses(split(cell("other_urls"))),
-        "authors": authors,
+    values: dict[str, Any] = dict(cells)
+    if "other_urls" not in cells:  # our own files, which have that column, must load as they are
+        urls = references.addresses(cell("url").splitlines())
+        values |= {
+            "url": next(iter(urls), None),
+            "other_urls": urls[1:],
+            "title": references.plain(cell("title")),
+            "authors": cell("authors").replace("//", ";"),  # as EndNote separates them
+        }
+    return values | {
         "published": references.dated(cell("year"), cell("published")),
         "publisher": cell("journal") or cell("publisher"),
         "categories": split(cell("categories")) + split(cell("secondary_category")),

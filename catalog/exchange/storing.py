@@ -1,7 +1,7 @@
 """Stores a chunk of imported rows, whole or not at all."""
 
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -15,22 +15,27 @@ from catalog.exchange.drafts import Draft, Offer
 from catalog.models import Address, Decision, FoundKeyword, Resource, ResourceText, Topic
 
 
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    was_known: bool
+    changed: bool
+    kept: list[str]  # the fields in which the resource kept its own value, against the row's
+
+
 @transaction.atomic
-def store(topic: Topic, offers: Sequence[Offer], user: User | None) -> Counter[str]:
-    """How many of the rows were "added", "updated" and "unchanged"."""
+def store(topic: Topic, offers: Sequence[Offer], user: User | None) -> list[Outcome]:
+    """What became of each row."""
     owners = _owners(topic, [key for offer in offers for key in offer.addresses])
-    outcomes: Counter[str] = Counter()
+    outcomes = []
     changed: dict[int, Draft] = {}
     for offer in offers:
         known = next((owners[key] for key in offer.addresses if key in owners), None)
         draft = known or _new_draft(topic, offer.entry.urls[0])
         free = {key: url for key, url in offer.addresses.items() if key not in owners}
         owners |= dict.fromkeys(free, draft)
-        if not draft.resource.merged_into_id and draft.take(offer, free):
+        if took := not draft.resource.merged_into_id and draft.take(offer, free):
             changed[id(draft)] = draft
-            outcomes["updated" if known else "added"] += 1
-        else:
-            outcomes["unchanged"] += 1
+        outcomes.append(Outcome(bool(known), took, draft.keeps(offer)))
     drafts = list(changed.values())
     _insert([draft for draft in drafts if draft.is_new])
     _update([draft for draft in drafts if not draft.is_new])
@@ -46,8 +51,11 @@ def _owners(topic: Topic, keys: list[int]) -> dict[int, Draft]:
     resources = Resource.objects.filter(pk__in=ids.values()).annotate(
         has_text=Exists(ResourceText.objects.filter(resource=OuterRef("pk")).exclude(text="")),
         has_keywords=Exists(FoundKeyword.objects.filter(resource=OuterRef("pk"))),
+        was_undone=Exists(Decision.objects.filter(resource=OuterRef("pk"), action=Decision.Action.UNDO)),
     )
-    drafts = {row.pk: Draft(row, row.has_text, row.has_keywords) for row in resources.select_for_update()}
+    drafts = {
+        row.pk: Draft(row, row.has_text, row.has_keywords, row.was_undone) for row in resources.select_for_update()
+    }
     return {key: drafts[pk] for key, pk in ids.items() if pk in drafts}
 
 

@@ -1,16 +1,14 @@
 """Finds the table in a CSV file or a workbook, whatever its separator and whatever stands above its header."""
 
 import csv
-import io
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, takewhile
 
-from catalog.exchange import workbook
 from catalog.exchange.rows import BadRow, Row, quoted
 from catalog.exchange.safe_csv import unguarded
-from catalog.exchange.uploads import text_of
+from catalog.exchange.uploads import Content, lines_in
 from catalog.exchange.vocabulary import meaning, preference
 
 MAX_ROWS_ABOVE_HEADER = 20
@@ -18,9 +16,6 @@ MAX_CELL_CHARS = 10_000_000
 MAX_HEADING_CHARS = 100
 
 _SEPARATORS = "\t,;|"  # a table of one column is read with the first, which leaves the commas in its cells alone
-
-Content = str | Mapping[str, Sequence[Sequence[str]]]
-"""Text, or a workbook's sheets by name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,10 +54,6 @@ class Table:
                 yield Row(line.number, {name: _first(line.cells, places) for name, places in self.columns.items()})
 
 
-def content_of(data: bytes) -> Content:
-    return workbook.sheets_of(data) if workbook.is_workbook(data) else text_of(data)
-
-
 def find_table(content: Content, section: str, needed: Collection[str]) -> Table | None:
     """The table whose header names most of a section's columns, and at least one of those needed."""
     if isinstance(content, str):
@@ -91,7 +82,7 @@ def find_table(content: Content, section: str, needed: Collection[str]) -> Table
 def text_lines(text: str, separator: str) -> Iterator[Line | BadRow]:
     """The rows that are not blank, each with the line on which it starts."""
     csv.field_size_limit(MAX_CELL_CHARS)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines_in(text), delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         number = reader.line_num + 1
         try:

@@ -1,22 +1,29 @@
-"""The bytes and the text of a file that a person brought."""
+"""What a file that a person brought holds: text, or a workbook's sheets."""
 
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import IO
 
+from catalog.exchange import workbook
 from catalog.exchange.rows import Unreadable
 
-
-def bytes_of(file: IO[bytes], megabytes: int) -> bytes:
-    limit = megabytes * 1_000_000
-    data = file.read(limit + 1)
-    if len(data) > limit:
-        raise Unreadable(f"It is larger than {megabytes} MB. Split it into smaller files.")
-    return data
+Content = str | Mapping[str, Sequence[Sequence[str]]]
 
 
-def text_of(data: bytes) -> str:
+def content_of(file: IO[bytes], megabytes: int) -> Content:
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
-    if text is None or "\0" in text[:1000] or text.startswith(("%PDF", "{\\rtf")):
+    data = file.read(megabytes * 1_000_000 + 1)
+    if len(data) > megabytes * 1_000_000:
+        raise Unreadable(f"It is larger than {megabytes} MB. Split it into smaller files.")
+    if workbook.is_workbook(data):
+        return workbook.sheets_of(data)
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    if "\0" in text[:1000] or text.startswith(("%PDF", "{\\rtf")):
         raise Unreadable("It is neither plain text nor a spreadsheet. Save it as text or CSV, in UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
+
+
+def lines_in(text: str) -> Iterator[str]:
+    """Each line with its ending, and no second copy of the whole."""
+    return (line[0] for line in re.finditer(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++", text))

@@ -74,5 +74,4 @@ def load_resources(job: Job, status: str) -> jobs.Result:
         report = import_records(jobs.topic_of(job), rows, status, job.user, progress)
     except Unreadable as error:
         raise jobs.JobFailed(f"{upload.name}: {error}") from None
-    problems = sorted(report.bad_rows + report.remarks, key=lambda row: row.line)
-    return {"summary": f"Resources: {report}", "problems": [str(row) for row in problems]}
+    return {"summary": f"Resources: {report}", "problems": report.problems()}

@@ -45,8 +45,8 @@ class Command(base.Command):
         except Unreadable as error:
             raise CommandError(f"{path}: {error}") from error
         self.show_progress("")
-        for row in sorted(report.bad_rows + report.remarks, key=lambda row: row.line):
-            self.say(str(row))
+        for sentence in report.problems():
+            self.say(sentence)
         self.stdout.write(str(report))
         if report.bad:
             raise CommandError(f"{report.bad:,} of {report.rows:,} rows did not load. Mend them and import again.")
