@@ -150,7 +150,7 @@ LOGGING = {
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # knowledgebase.web.refusals says it better
         "waitress.queue": {"level": "ERROR"},  # it warns whenever a request waits for a thread
         "urllib3": {"level": "ERROR"},  # it warns of every odd header on the web
-        "bibtexparser": {"level": "ERROR"},  # an import lists bad entries itself
+        **{name: {"level": "ERROR"} for name in ("bibtexparser", "bs4")},  # an import lists what is wrong itself
         "django-q": {"handlers": ["console"], "level": "WARNING", "propagate": False},
     },
 }

@@ -13,7 +13,7 @@ from catalog.record import Record
 
 _NOT_ON_THE_WEB = re.compile(r"<Go to ISI>\S*|(?<!\S)(?:file|internal-pdf|zotero):/.*", re.IGNORECASE)
 _BETWEEN_ADDRESSES = re.compile(r"[;,]?\s++(?=https?://|www\.)|;(?=https?://)")
-_STYLED = re.compile(r"<(i|b|em|sub|sup|scp?|span)(?: [^<>]*+)?>([^<]*+)</\1>")
+_STYLED = re.compile(r"<(i|em|sub|sup|scp?|span)(?: [^<>]*+)?>([^<]*+)</\1>")
 _UNSAFE_IN_A_LINE = re.compile(r"[%{}\\@\x00-\x1f\x85\u2028\u2029]|\A\s|\s\Z")
 
 

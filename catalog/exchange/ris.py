@@ -28,8 +28,8 @@ _TAGS_OF_TYPES = {
 _IN_A_PERIODICAL = (Type.JOURNAL_ARTICLE, Type.MAGAZINE, Type.NEWSPAPER, Type.CONFERENCE_PAPER, Type.WEB_ARTICLE)
 _CARRIED = ("url", "title", "authors", "published", "synopsis", "publisher", "doi", "language", "author_keywords")
 _EXTRA_TAG = "U1"  # the format leaves it to the user
-_TAGGED = re.compile(r"[ \t\ufeff]*+(?:([A-Z][A-Z0-9])\s{1,3}-(?:\s|$)|ER\s*+$)")
-START = re.compile(r"[ \t]*+TY\s{1,3}-\s")
+_TAGGED = re.compile(r"[ \t\ufeff]*+(?:([A-Z][A-Z0-9])(?:\s{1,3}-|  –)(?:\s|$)|ER\s*+$)")
+START = re.compile(r"[ \t]*+TY(?:\s{1,3}-|  –)\s")
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
