@@ -89,13 +89,13 @@ def _words(text: str) -> list[str]:
 
 
 def read(text: str) -> Iterator[Row | BadRow]:
-    import bibtexparser
     from bibtexparser import model
+    from bibtexparser.entrypoint import parse_string
 
     strings: dict[str, str] = {}
     for start, piece in _pieces(text):
         # The library's own later steps would skip an entry that repeats a key or a field, as merged libraries do.
-        blocks = bibtexparser.parse_string(_NO_KEY.sub(r"\1key,", piece), parse_stack=[]).blocks
+        blocks = parse_string(_NO_KEY.sub(r"\1key,", piece), parse_stack=[]).blocks
         ends_early = any(isinstance(block, model.ImplicitComment) and _FIELD.search(block.comment) for block in blocks)
         for block in blocks:
             line = start + (block.start_line or 0)

@@ -18,7 +18,7 @@ def is_bookmarks(text: str) -> bool:
 
 def read(text: str) -> Iterator[Row]:
     collector = _Collector()
-    parser = etree.HTMLParser(target=collector, huge_tree=True)  # type: ignore[call-arg, arg-type]
+    parser = etree.HTMLParser(target=collector, huge_tree=True)  # type: ignore[arg-type]
     for line in lines_in(text):
         collector.line += 1
         parser.feed(line)

@@ -1,6 +1,6 @@
 """Stores a chunk of imported rows, whole or not at all."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,14 +48,16 @@ def store(topic: Topic, offers: Sequence[Offer], user: User | None) -> list[Outc
 def _owners(topic: Topic, keys: list[int]) -> dict[int, Draft]:
     """The stored resources that have these addresses, locked."""
     ids = dict(Address.objects.filter(topic=topic, key__in=keys).values_list("key", "resource_id"))
-    resources = Resource.objects.filter(pk__in=ids.values()).annotate(
-        has_text=Exists(ResourceText.objects.filter(resource=OuterRef("pk")).exclude(text="")),
-        has_keywords=Exists(FoundKeyword.objects.filter(resource=OuterRef("pk"))),
-        was_undone=Exists(Decision.objects.filter(resource=OuterRef("pk"), action=Decision.Action.UNDO)),
+    resources: Iterable[Any] = (
+        Resource.objects.select_for_update()
+        .filter(pk__in=ids.values())
+        .annotate(
+            has_text=Exists(ResourceText.objects.filter(resource=OuterRef("pk")).exclude(text="")),
+            has_keywords=Exists(FoundKeyword.objects.filter(resource=OuterRef("pk"))),
+            was_undone=Exists(Decision.objects.filter(resource=OuterRef("pk"), action=Decision.Action.UNDO)),
+        )
     )
-    drafts = {
-        row.pk: Draft(row, row.has_text, row.has_keywords, row.was_undone) for row in resources.select_for_update()
-    }
+    drafts = {row.pk: Draft(row, row.has_text, row.has_keywords, row.was_undone) for row in resources}
     return {key: drafts[pk] for key, pk in ids.items() if pk in drafts}
 
 

@@ -68,7 +68,7 @@ def find_table(content: Content, section: str, needed: Collection[str]) -> Table
     ]
     if not candidates:
         return None
-    name, header, columns = max(candidates, key=lambda candidate: _merit(*candidate[1:], section))
+    name, header, columns = max(candidates, key=lambda candidate: _merit(candidate[1], candidate[2], section))
     others = [] if isinstance(content, str) else sorted({other for other, *_ in candidates} - {name})
     remarks = [
         f"Only the sheet {quoted(name)} was read. Save {quoted(other)} as a file of its own." for other in others
