@@ -27,9 +27,10 @@ DELAY_SECONDS = 0.2
 LEASE_SECONDS = 4
 OUTAGE_SECONDS = 3 * LEASE_SECONDS
 MAX_SILENCE_SECONDS = 300
+# Which of two copies of one text is the first to be kept depends on a race, in any crawl.
 STATE = """
 answer = {
-    "URLs": sorted(f"{address} {state}" for address, state in Url.objects.values_list("address", "state")),
+    "URLs": sorted(f"{url.address} {url.state}".replace(" copy", " kept") for url in Url.objects.all()),
     "resource addresses": sorted(Address.objects.values_list("url", flat=True)),
     "resources": Resource.objects.count(),
     "resources with a text": ResourceText.objects.count(),
