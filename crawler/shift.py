@@ -28,9 +28,10 @@ from crawler.pipeline.storing import store
 from crawler.pipeline.worker import MAX_THREADS, Worker, fault
 from crawler.upkeep.archive import report_archive
 
-# Pages claimed and not yet stored. Each is chosen without knowing what the others hold, so more of them blunt the focus.
+# Pages claimed and not yet stored. Each is chosen without knowing what the others hold, so more blunt the focus.
 MIN_WINDOW = 8
 MAX_BATCH = 16
+PAGES_PER_WINDOW = 64  # the further a crawl has got, the less one page changes its order, so batches may grow
 LINGER_SECONDS = 0.004  # for one more reply, before a batch is stored without it
 POLL_SECONDS = 0.05
 TEND_SECONDS = 1
@@ -66,7 +67,7 @@ class Shift:
         self._held: dict[tuple[int, int], tuple[Claim, float]] = {}  # by URL and lease, with when it was claimed
         self._finished: list[Outcome] = []
         self._lookout = Lookout()
-        self._window = MIN_WINDOW
+        self._window = self._least_window = MIN_WINDOW
         self._pages = Counter[str]()  # stored, by topic
         self._tended_at = -math.inf
 
@@ -145,7 +146,7 @@ class Shift:
         )
 
     def _collect(self, worker: Worker) -> None:
-        """Examine what has arrived. Widen the window while this process only waits, and narrow it when it cannot keep up."""
+        """Examine what has arrived. Widen the window while this process only waits; narrow it when it falls behind."""
         was_full = len(self._held) >= self._window
         began, worked = time.monotonic(), time.thread_time()
         wait = POLL_SECONDS
@@ -153,7 +154,7 @@ class Shift:
             self._finished.append(outcome)
             wait = LINGER_SECONDS
         if time.thread_time() - worked > (time.monotonic() - began) / 2 or len(self._finished) == len(self._held):
-            self._window = max(self._window - 1, MIN_WINDOW)
+            self._window = max(self._window - 1, self._least_window)
         elif was_full and not self._finished:
             self._window = min(self._window + 4, MAX_THREADS)
 
@@ -174,6 +175,7 @@ class Shift:
                 del self._held[outcome.claim.url.pk, outcome.claim.lease]
             self._orders.return_pages(sum(not outcome.is_page for outcome in batch))
             self._pages[loaded.topic.slug] += sum(outcome.is_page for outcome in batch)
+            self._least_window = min(max(crawl.pages // PAGES_PER_WINDOW, MIN_WINDOW), MAX_BATCH)
             learn_links(loaded, crawl)
 
 

@@ -47,7 +47,7 @@ def visit(
     want: Callable[[str], bool] | None = None,
     patience_seconds: float = PATIENCE_SECONDS,
 ) -> Visit:
-    """Fetch a canonical address, with the options of Fetcher.get. Any final status is a Visit; else raises FetchError."""
+    """Fetch a canonical address, with Fetcher.get's options. Any final status is a Visit; else raises FetchError."""
     redirects: list[Reply] = []
     cache = RobotsCache()
     while len(redirects) <= MAX_REDIRECTS:
