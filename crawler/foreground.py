@@ -15,8 +15,8 @@ from catalog.models import Topic
 from catalog.outages import database_fault
 from crawler.cameras.placing import place_resources
 from crawler.control import UNLIMITED, retry_sites
+from crawler.forking import prepare_to_fork
 from crawler.learning.catching_up import catch_up
-from crawler.reading.reader import warm_up
 from crawler.referrals import count_referrals
 from crawler.seeding.imported import follow_imports
 from crawler.shift import Shift
@@ -65,7 +65,7 @@ def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[
     catch_up(topic)
     follow_imports(topic)
     retry_sites(topic)
-    warm_up()
+    prepare_to_fork()
     orders = ForegroundOrders(topic, max_pages)
     causes: multiprocessing.SimpleQueue[str] = _forks.SimpleQueue()
     connections.close_all()  # a connection cannot be shared across a fork

@@ -149,6 +149,7 @@ def database(url: str, folder: Path) -> dict[str, Any]:
                 "KB_DATABASE_URL must look like mysql://user:password@host/name, with punctuation percent-encoded."
             ) from None
     if config["ENGINE"].endswith("sqlite3"):
+        config["ENGINE"] = "knowledgebase.sqlite3"
         options = {
             # A deferred transaction that turns into a write fails at once, without waiting for the lock.
             "transaction_mode": "IMMEDIATE",

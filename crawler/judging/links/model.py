@@ -6,6 +6,7 @@ difference from weights that were set by reasoning, so a few pages move it a lit
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,6 +42,7 @@ WEIGHTS = {
 }
 TRAIT_FREEDOM = 3.0
 MAX_TRAITS = 5000  # the commonest are learned
+CACHED_LINKS = 5000
 NEWTON_STEPS = 3
 MIN_CURVATURE = 0.08  # keeps a step short where the model is sure and wrong
 
@@ -63,16 +65,14 @@ class LinkModel:
             self._traits = self._traits | dict(
                 zip(arrays["traits"].tolist(), arrays["trait_weights"].tolist(), strict=True)
             )
+        # A site's pages repeat many of their links.
+        self._wording = lru_cache(CACHED_LINKS)(partial(_weigh_wording, self._traits))
 
     def priorities(self, leads: Sequence[Lead]) -> list[float]:
         """Each lead's chance of being on topic. One with no evidence was chosen by a person, and comes first."""
-        wording = [self._wording(traits(lead.anchor, lead.url)) for lead in leads]
+        wording = [self._wording(lead.anchor, lead.url) for lead in leads]
         chances = _chance(_features(leads) @ self._weights + wording).tolist()
         return [chance if lead.evidence else 1.0 for lead, chance in zip(leads, chances, strict=True)]
-
-    def _wording(self, found: dict[str, float]) -> float:
-        weights = self._traits
-        return sum([weights[trait] * amount for trait, amount in found.items() if trait in weights])
 
 
 def train_links(leads: Sequence[Lead], outcomes: Sequence[float], weights: Sequence[float]) -> Arrays:
@@ -90,6 +90,10 @@ def train_links(leads: Sequence[Lead], outcomes: Sequence[float], weights: Seque
         targets, counts = np.take(outcomes, rows), np.take(weights, rows)
         fitted = prior + freedom * _fit(design @ sparse.diags_array(freedom), design @ prior, targets, counts)
     return {"weights": fitted[: len(WEIGHTS)], "traits": np.array(names, str), "trait_weights": fitted[len(WEIGHTS) :]}
+
+
+def _weigh_wording(weights: dict[str, float], anchor: str, url: str) -> float:
+    return sum([weights[trait] * amount for trait, amount in traits(anchor, url).items() if trait in weights])
 
 
 def _features(leads: Sequence[Lead]) -> Floats:

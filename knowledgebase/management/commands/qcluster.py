@@ -24,9 +24,9 @@ class Command(base.Command):
             raise CommandError(f"There is no cluster “{Conf.CLUSTER_NAME}”. Name {Conf.PREFIX} or {SHIFTS}.")
         require_migrated()
         if Conf.CLUSTER_NAME == SHIFTS:
-            from crawler.reading.reader import warm_up
+            from crawler.forking import prepare_to_fork
             from crawler.tasks import keep_crawling
 
-            warm_up()  # once, for every worker that is forked from here
+            prepare_to_fork()
             keep_crawling()
         Guard(parent).start()
