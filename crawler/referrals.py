@@ -61,7 +61,9 @@ def _referrals(resource_ids: Collection[int]) -> dict[int, list[Referral]]:
 def _write(referrals: dict[int, list[Referral]]) -> None:
     names = ["referrals", "referring_sites", "referrers", "anchor_text", "quality"]
     changed = []
-    for resource in Resource.objects.filter(pk__in=referrals).annotate(keywords=Count("found_keywords")).only(*names):
+    resources = Resource.objects.filter(pk__in=referrals)
+    keywords = dict(resources.annotate(count=Count("found_keywords")).values_list("pk", "count"))
+    for resource in resources.only(*names):
         before = [getattr(resource, name) for name in names]
         own = referrals[resource.pk]
         anchors = Counter(referral.anchor for referral in own if referral.anchor)
@@ -69,7 +71,7 @@ def _write(referrals: dict[int, list[Referral]]) -> None:
         resource.referring_sites = len({site_of(referral.page) for referral in own})
         resource.referrers = [referral.page for referral in own[:MAX_REFERRERS_SHOWN]]
         resource.anchor_text = "\n".join(anchor for anchor, _ in anchors.most_common(MAX_ANCHORS))
-        resource.rank_quality(resource.keywords)
+        resource.rank_quality(keywords.get(resource.pk, 0))
         if [getattr(resource, name) for name in names] != before:
             resource.save(update_fields=names)
             changed.append(resource.pk)

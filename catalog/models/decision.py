@@ -38,7 +38,7 @@ class Decision(models.Model):
     def __str__(self) -> str:
         return f"{self.get_action_display()} by {self.who or 'a command'}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if not self._state.adding:
             raise ValueError("A decision cannot be changed. Undo it with another.")
         super().save(**options)

@@ -75,7 +75,7 @@ class Topic(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         super().save(**options)
         self.revise()
 
@@ -114,7 +114,7 @@ class Keyword(models.Model):
     def __str__(self) -> str:
         return self.text
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.key = self.key_of(self.text)
         super().save(**options)
 
@@ -154,7 +154,7 @@ class Category(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.slug = self.slug or self._free_slug()
         super().save(**options)
 

@@ -59,7 +59,7 @@ def _reorder(loaded: LoadedTopic) -> None:
         rows = list(columns[:REORDER_URLS])
         crawl.reordered_to = rows[-1][0] if len(rows) == REORDER_URLS else None
         rows = [row for row in rows if row[2] < PINNED and row[3]]
-        priorities = loaded.link_model(crawl).priorities([Lead(*row[3:]) for row in rows])
+        priorities = loaded.link_model(crawl).priorities([Lead(bytes(row[3]), *row[4:]) for row in rows])
         moved = [(new, row) for new, row in zip(priorities, rows, strict=True) if abs(new - row[2]) > MIN_CHANGE * new]
         update_rows(Url, ["priority"], [(new, row[0]) for new, row in moved])
         rerank({row[1] for _, row in moved})

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import F
 
 from canon.keywords import fold
 from canon.urls import text_key
@@ -46,13 +45,14 @@ def _changed_keywords(gate: Gate, ids: Collection[int]) -> dict[int, dict[str, i
     for pk, keyword, count in FoundKeyword.objects.filter(resource__in=ids).values_list("resource", "keyword", "count"):
         stored[pk][keyword] = count
     changed = {}
-    for row in Resource.objects.filter(pk__in=ids).annotate(text=F("full_text__text")):
-        found = dict(gate.find(row.title, row.text or row.synopsis).keywords)
-        if "found_keywords" in row.edited_fields:  # an import listed them
-            given = set(map(fold, stored[row.pk]))
-            found = stored[row.pk] | {text: count for text, count in found.items() if fold(text) not in given}
-        if found != stored[row.pk]:
-            changed[row.pk] = found
+    columns = ("pk", "title", "full_text__text", "synopsis", "edited_fields")
+    for pk, title, text, synopsis, edited_fields in Resource.objects.filter(pk__in=ids).values_list(*columns):
+        found = dict(gate.find(title, text or synopsis).keywords)
+        if "found_keywords" in edited_fields:  # an import listed them
+            given = set(map(fold, stored[pk]))
+            found = stored[pk] | {keyword: n for keyword, n in found.items() if fold(keyword) not in given}
+        if found != stored[pk]:
+            changed[pk] = found
     return changed
 
 

@@ -122,7 +122,7 @@ class Batch:
 
     def _keep(self, find: Find, url: Url) -> bool:
         """Whether it brought anything new."""
-        referrer = Url.objects.filter(pk=url.referrer_id).values_list("address", flat=True).first() or ""
+        referrer = Url.objects.filter(pk=url.referrer_id or 0).values_list("address", flat=True).first() or ""
         kept = keep(find, self._loaded, referrer, url.resource_id)
         url.resource_id = kept.resource.pk
         if not kept.is_new:

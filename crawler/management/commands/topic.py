@@ -27,7 +27,7 @@ class Command(base.Command):
             raise CommandError(f"{options['file']}: {error}") from None
         for note in notes:
             self.say(note)
-        counts = {"keywords": topic.keywords, "categories": topic.categories, "seeds": seeds_of(topic)}
         self.stdout.write(
-            f"Loaded {topic.slug}. " + " ".join(f"{n.capitalize()}: {rows.count():,}." for n, rows in counts.items())
+            f"Loaded {topic.slug}. Keywords: {topic.keywords.count():,}. "
+            f"Categories: {topic.categories.count():,}. Seeds: {seeds_of(topic).count():,}."
         )
