@@ -63,6 +63,7 @@ def test_a_curator_goes_from_an_empty_installation_to_a_published_resource(page,
         work("Crawl 200 pages")
     press("Next: near misses")
     press("Next: first review")
+    page.locator(".review-card").first.wait_for()
 
     with page.expect_response(lambda reply: reply.request.method == "POST" and re.search(r"/\d+/$", reply.url)):
         page.get_by_role("button", name=re.compile("^Approve")).first.click()
