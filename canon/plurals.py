@@ -4,6 +4,8 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
+from canon.data_files import read_lines
+
 _SINGULAR_ALREADY = re.compile(r"(?:ss|us|is|[^s])$|^.{,3}$")
 _TAKES_ES = re.compile(r"(?:ss|x|zz|sh|ch|o)es$")
 _CONSONANT_Y = re.compile(r"[^aeiou]y$")
@@ -14,11 +16,10 @@ def _irregular() -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]
     """For whole words, and for the ends of compounds: each form, with all its noun's forms, the singular first."""
     words: dict[str, tuple[str, ...]] = {}
     endings: dict[str, tuple[str, ...]] = {}
-    for line in (Path(__file__).parent / "data" / "plurals.txt").read_text(encoding="utf-8").splitlines():
-        if line and not line.startswith("#"):
-            forms = tuple(line.removeprefix("-").split())
-            table = endings if line.startswith("-") else words
-            table.update({form: forms for form in forms if form not in table})
+    for line in read_lines(Path(__file__).parent / "data" / "plurals.txt"):
+        forms = tuple(line.removeprefix("-").split())
+        table = endings if line.startswith("-") else words
+        table.update({form: forms for form in forms if form not in table})
     return words, endings
 
 

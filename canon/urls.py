@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 
 import ada_url
 
+from canon.data_files import read_lines
+
 if TYPE_CHECKING:
     from tldextract import TLDExtract
 
@@ -21,11 +23,7 @@ MAX_HOST_CHARS = 253
 # A link may be longer than its address, by the parameters that are dropped.
 MAX_LINK_CHARS = 8000
 
-_NOISE = [
-    line.strip()
-    for line in (Path(__file__).parent / "data" / "noise_parameters.txt").read_text(encoding="utf-8").splitlines()
-    if line.strip() and not line.startswith("#")
-]
+_NOISE = read_lines(Path(__file__).parent / "data" / "noise_parameters.txt")
 _NOISE_PARAMETER = re.compile("|".join(f"(?:{pattern})" for pattern in _NOISE), re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(
     r";(?:jsessionid|phpsessid|sessionid|sid)=[^/]*|/\((?:[SAF]\([\w-]{20,}\))+\)(?=/|$)", re.IGNORECASE
@@ -109,11 +107,6 @@ def host_of(url: str) -> str:
 def site_of(url: str) -> str:
     """The host name as people say it, without "www."."""
     return host_of(url).removeprefix("www.")
-
-
-def is_within(host: str, site: str) -> bool:
-    """Whether a host is the site or one of its subdomains."""
-    return host == site or host.endswith("." + site)
 
 
 @lru_cache(maxsize=10_000)

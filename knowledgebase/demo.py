@@ -2,7 +2,6 @@
 
 import secrets
 import time
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -10,6 +9,7 @@ from urllib.parse import urlsplit
 import tomli_w
 from django.contrib.auth.models import User
 
+from canon.data_files import read_table
 from catalog import decisions
 from catalog.models import Topic
 from crawler import control
@@ -39,7 +39,7 @@ def start_topics(samples: SampleWeb) -> list[Topic]:
     topics = []
     for slug in SLUGS:
         if not Topic.objects.filter(slug=slug).exists():
-            fields = tomllib.loads((TOPICS / f"{slug}.toml").read_text(encoding="utf-8"))
+            fields = read_table(TOPICS / f"{slug}.toml")
             topic, _ = import_topic_text(tomli_w.dumps(fields | {"seeds": samples.seeds(slug), "queries": []}))
             control.start(topic)
             topics.append(topic)

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
+from canon.data_files import read_lines
 from canon.places.distance import is_point
 from canon.places.entries import Entry, Kind, Named, keys_of, region_key, store, writing
 from canon.places.gazetteer import Gazetteer, built_index
-from canon.places.names import data_lines
+from canon.places.names import DATA
 
 COLUMNS = 19
 MAX_LINE_CHARS = 50_000
@@ -38,7 +39,7 @@ class Landmark(NamedTuple):
 
 def read_dump(path: Path) -> Iterator[Landmark]:
     """Raises BadDump."""
-    wanted, is_empty = set(" ".join(data_lines("landmark_codes.txt")).split()), True
+    wanted, is_empty = set(" ".join(read_lines(DATA / "landmark_codes.txt")).split()), True
     for number, line in enumerate(_lines(path), 1):
         if not line.strip() or line.lstrip('"').startswith(("#", "geonameid")):
             continue

@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from canon.data_files import read_lines
 from canon.spelling import spaced
 
 DATA = Path(__file__).parent / "data"
@@ -27,11 +28,6 @@ def key_of(name: str) -> str:
     return " ".join(filter(None, [_IN_FULL.get(word, word) for word in plain.casefold().split()]))
 
 
-def data_lines(filename: str) -> list[str]:
-    lines = (DATA / filename).read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
-
-
 @cache
 def word_list(filename: str) -> frozenset[str]:
-    return frozenset(key_of(" ".join(data_lines(filename))).split())
+    return frozenset(key_of(" ".join(read_lines(DATA / filename))).split())

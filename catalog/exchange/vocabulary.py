@@ -1,14 +1,19 @@
 """The names that other programs, and people, have for our columns, types and roles. They are in data/names.toml."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
+
+from canon.data_files import read_table
 
 
 def meaning(section: str, name: str) -> str | None:
     """Our word for a name, whatever its letter case, spaces and punctuation."""
     return _meanings(section).get(_squeezed(name))
+
+
+def our_names(section: str) -> set[str]:
+    return set(_meanings(section).values())
 
 
 def preference(section: str, name: str) -> int:
@@ -18,7 +23,7 @@ def preference(section: str, name: str) -> int:
 
 @cache
 def _meanings(section: str) -> dict[str, str]:
-    names = tomllib.loads((Path(__file__).parent / "data" / "names.toml").read_text(encoding="utf-8"))
+    names = read_table(Path(__file__).parent / "data" / "names.toml")
     return {_squeezed(name): ours for ours, theirs in names[section].items() for name in _all(ours, theirs)}
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
+from canon.data_files import read_words
 from canon.spelling import spaced
 
 MAX_WORD_BYTES = 64
 
-_LINES = (Path(__file__).parent / "data" / "stop_words.txt").read_text(encoding="utf-8").splitlines()
-STOP_WORDS = frozenset(word for line in _LINES if not line.startswith("#") for word in line.split())
+STOP_WORDS = read_words(Path(__file__).parent / "data" / "stop_words.txt")
 
 
 def _lower_case_words() -> TextAnalyzerBuilder:

@@ -1,6 +1,5 @@
 """The ways to a new topic: name one, load one that is shipped, or upload a topic file."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
@@ -14,6 +13,7 @@ from django.urls import reverse
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
+from canon.data_files import read_table
 from catalog.models import Topic
 from catalog.models.topic import MAX_SLUG_CHARS
 from crawler import control, jobs
@@ -91,7 +91,7 @@ def load_shipped(job: Job, slug: str) -> jobs.Result:
 
 @cache
 def shipped_topics() -> dict[str, Shipped]:
-    files = {path: tomllib.loads(path.read_text("utf-8")) for path in sorted(settings.SHIPPED_TOPICS.glob("*.toml"))}
+    files = {path: read_table(path) for path in sorted(settings.SHIPPED_TOPICS.glob("*.toml"))}
     return {top["slug"]: Shipped(top["slug"], top["name"], top["description"], path) for path, top in files.items()}
 
 

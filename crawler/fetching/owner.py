@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from canon.data_files import read_lines
+
 _REDACTED = re.compile(r"redacted|not disclosed|not available|masked|gdpr", re.IGNORECASE)
 
 
@@ -31,5 +33,4 @@ def is_listed(filename: str, name: str) -> bool:
 
 @cache
 def _list(filename: str) -> list[str]:
-    lines = (Path(__file__).parent / "data" / filename).read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
+    return read_lines(Path(__file__).parent / "data" / filename)

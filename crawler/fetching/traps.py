@@ -4,12 +4,12 @@ A trap that no single address gives away is ended by its shape: the caller stops
 """
 
 import re
-import tomllib
 from collections import Counter
 from datetime import date
 from pathlib import Path
 from urllib.parse import unquote
 
+from canon.data_files import read_table
 from canon.urls import text_key
 
 MAX_PATH_PARTS = 15
@@ -20,7 +20,7 @@ MAX_NESTED_ESCAPES = 2
 MAX_CALENDAR_YEARS_AHEAD = 2
 MAX_CALENDAR_YEARS_BACK = 5
 
-_ENDINGS = tomllib.loads((Path(__file__).parent / "data" / "not_documents.toml").read_text(encoding="utf-8"))
+_ENDINGS = read_table(Path(__file__).parent / "data" / "not_documents.toml")
 _KIND_OF_FILE = {ending: kind for kind, endings in _ENDINGS.items() for ending in endings.split()}
 # "/wiki/File:Osprey.jpg" is a page about a file, and "/wiki/Node.js" is no file at all.
 _WIKI_PAGE = re.compile(r"/wiki/(?:[^/]+|\w+:.*)")

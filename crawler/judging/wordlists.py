@@ -3,8 +3,9 @@
 from functools import cache
 from pathlib import Path
 
+from canon.data_files import read_words
+
 
 @cache
 def word_list(name: str) -> frozenset[str]:
-    lines = (Path(__file__).parent / "data" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in line.split())
+    return read_words(Path(__file__).parent / "data" / f"{name}.txt")

@@ -1,17 +1,18 @@
 """Loads the word lists and patterns that are kept in `data`, where a person can edit them."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from canon.data_files import read_table
 
 _FOLDER = Path(__file__).parent / "data"
 
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+    return read_table(_FOLDER / f"{name}.toml")
 
 
 @cache

@@ -4,10 +4,11 @@ A page's body has one block on each line: a paragraph, or markup if the line sta
 for the address of the site in `name.toml`.
 """
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from canon.data_files import read_table
 
 CONTENT = Path(__file__).parent / "content"
 
@@ -54,7 +55,7 @@ def load_sites() -> dict[str, Site]:
 
 
 def _load(path: Path) -> Site:
-    fields = tomllib.loads(path.read_text(encoding="utf-8"))
+    fields = read_table(path)
     pages = {address: Page(**page) for address, page in fields.pop("pages").items()}
     cameras = {name: Camera(**camera) for name, camera in fields.pop("cameras", {}).items()}
     return Site(key=path.stem, pages=pages, cameras=cameras, **fields)

@@ -8,7 +8,6 @@ from canon.urls import (
     address,
     domain_of,
     host_of,
-    is_within,
     origin_of,
     site_of,
     text_key,
@@ -154,12 +153,6 @@ def test_keys_tell_apart_what_a_collation_would_fold():
 )
 def test_an_address_has_an_origin_a_host_and_a_site(url, origin, host, site):
     assert (origin_of(url), host_of(url), site_of(url)) == (origin, host, site)
-
-
-def test_a_site_holds_its_subdomains_but_not_names_that_end_alike():
-    assert is_within("example.org", "example.org")
-    assert is_within("news.example.org", "example.org")
-    assert not is_within("counterexample.org", "example.org")
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from canon.data_files import read_lines
 from canon.places.building.towns import by_country
 from canon.places.entries import Entry, Kind, Named, keys_of
-from canon.places.names import data_lines
+from canon.places.names import DATA
 
 FAME_AS_POPULATION = 300_000
 
 
 def read(towns: Sequence[Entry]) -> Iterator[Named]:
     within = by_country(towns)
-    for line in data_lines("landmarks.txt"):
+    for line in read_lines(DATA / "landmarks.txt"):
         if line.startswith("["):
             country = line.strip("[]")
             local = within[country]

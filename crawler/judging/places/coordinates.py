@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain, islice
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from canon.data_files import read_table
 from canon.places.countries import country_name
 from canon.places.distance import distance_km, is_point
 from canon.places.mentions import Passage
@@ -113,7 +113,7 @@ def _maps(page: Page) -> Iterator[Point]:
 
 @cache
 def _patterns() -> dict[str, list[re.Pattern[str]]]:
-    lists = tomllib.loads((Path(__file__).parent / "maps.toml").read_text(encoding="utf-8"))
+    lists = read_table(Path(__file__).parent / "data" / "maps.toml")
     parts = {f"{{{name}}}": rf"(?P<{name}>-?\d{{1,3}}\.\d{{1,20}})" for name in ("lat", "lon")}
     parts |= {"{zoom}": r"(?P<zoom>\d{1,2})", "{comma}": r"\s{0,20},\s{0,20}"}
     return {

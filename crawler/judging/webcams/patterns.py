@@ -1,9 +1,10 @@
 """The named patterns of data/patterns.toml."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
+
+from canon.data_files import read_table
 
 DATA = Path(__file__).parent / "data"
 
@@ -20,5 +21,5 @@ def count(name: str, text: str) -> int:
 
 @cache
 def _patterns() -> dict[str, re.Pattern[str]]:
-    lists = tomllib.loads((DATA / "patterns.toml").read_text(encoding="utf-8"))
+    lists = read_table(DATA / "patterns.toml")
     return {name: re.compile("|".join(parts)) for name, parts in lists.items()}

@@ -1,13 +1,13 @@
 """Java applets, which is how cameras were shown before browsers could refresh a picture."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from math import prod
 from typing import Any
 
 from canon.cameras import CameraKind
+from canon.data_files import read_table
 from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page, Reference
 from crawler.judging.webcams.patterns import DATA, found
@@ -47,4 +47,4 @@ def _smoothed(count: int, total: int) -> float:
 
 @cache
 def _table() -> dict[str, Any]:
-    return tomllib.loads((DATA / "applets.toml").read_text(encoding="utf-8"))
+    return read_table(DATA / "applets.toml")

@@ -10,6 +10,7 @@ from math import log
 
 import numpy as np
 
+from canon.data_files import read_lines
 from crawler.judging.assessment import Arrays
 from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page
@@ -94,8 +95,5 @@ def _count(texts: Iterable[tuple[str, bool]]) -> tuple[Counter[str], Counter[str
 @cache
 def _examples() -> tuple[Counter[str], Counter[str]]:
     return _count(
-        (line, name == "webcam")
-        for name in ("webcam", "other")
-        for line in (DATA / f"{name}_texts.txt").read_text(encoding="utf-8").splitlines()
-        if not line.startswith("#")
+        (line, name == "webcam") for name in ("webcam", "other") for line in read_lines(DATA / f"{name}_texts.txt")
     )
