@@ -1,14 +1,14 @@
-"""Reading cameras, for the pages and replies that show them."""
+"""The cameras that a resource shows in pages and replies, which include those of what was merged into it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 
 from catalog.chunks import chunks
-from catalog.models import Camera, Topic
+from catalog.models import Camera, Resource, Topic
 
 _BEST_FIRST = [Camera.State.LIVE, Camera.State.UNCHECKED, Camera.State.STALE, Camera.State.OFFLINE]
 
@@ -47,6 +47,23 @@ def thumbnail_response(cameras: QuerySet[Camera], pk: int) -> HttpResponse:
     if not (image := cameras.filter(pk=pk).values_list("thumbnail", flat=True).first()):
         raise Http404
     return HttpResponse(bytes(image), "image/jpeg", headers={"Cache-Control": "private, max-age=3600"})
+
+
+def lend_cameras(copy: Resource, keeper_id: int) -> list[int]:
+    """Give the keeper those that it lacks, and say their keys. The copy keeps its own, in case it is separated."""
+    known = list(Camera.objects.filter(resource=keeper_id).values_list("key", flat=True))
+    lent = list(copy.cameras.exclude(key__in=known).defer(None))
+    for camera in lent:
+        camera.pk, camera.resource_id = None, keeper_id
+    Camera.objects.bulk_create(lent)
+    return [camera.key for camera in lent]
+
+
+def recall_cameras(copy: Resource, keys: Collection[int]) -> None:
+    """Reverse `lend_cameras`, but for those that another of the keeper's copies shows too."""
+    keeper_id = copy.merged_into_id or 0
+    shared = Camera.objects.filter(resource__merged_into=keeper_id).exclude(resource=copy).values_list("key", flat=True)
+    Camera.objects.filter(resource=keeper_id, key__in=set(keys) - set(shared)).delete()
 
 
 def _rank(state: str) -> int:

@@ -12,11 +12,15 @@ from django.utils import timezone
 
 from canon.urls import site_of, url_key
 from catalog.addresses import add_address, hand_over, take_back
+from catalog.cameras import lend_cameras, recall_cameras
 from catalog.changes import announce
-from catalog.edits import CATEGORY_FIELDS, Edits, edited_columns, field
+from catalog.edits import CATEGORY_COLUMNS, Edits, edited_columns, field, filed_as
 from catalog.models import Decision, Resource, ResourceText, Topic
 
-ADDRESSES = "addresses"  # in a decision's `after`, beside the columns: those that it added or moved
+# In a decision's `after`, beside the columns.
+ADDRESSES = "addresses"  # those that it added or moved
+CAMERAS = "cameras"  # the keys of those that a merge gave the keeper
+FORMER_CATEGORIES = "former_categories"  # the slugs of those in `before`, by column, since a merge takes their ids away
 
 
 class Conflict(Exception):
@@ -69,9 +73,7 @@ def undo(decision: Decision, user: User | None) -> Decision:
     if obstacle := obstacle_to_undoing(decision):
         raise Conflict(obstacle)
     changes = {name: field(name).to_python(value) for name, value in decision.before.items()}
-    for name in CATEGORY_FIELDS:
-        if f"{name}_id" in changes and not resource.topic.categories.filter(pk=changes[f"{name}_id"]).exists():
-            changes[f"{name}_id"] = None
+    changes |= _categories_before(decision, resource)
     if "url" in changes:
         resource.addresses.filter(key__in=map(url_key, decision.after.get(ADDRESSES, ()))).delete()
     return decide(resource, user, Decision.Action.UNDO, changes, undoes=decision)
@@ -115,7 +117,11 @@ def decide(
     if was_public and wanted.get("status") == Resource.Status.APPROVED:
         wanted.pop("decided_at", None)  # approving again does not make it a new addition
     after = {name: value for name, value in wanted.items() if getattr(current, name) != value}
-    addresses = _move_addresses(current, after)
+    notes = {
+        ADDRESSES: _move_addresses(current, after),
+        CAMERAS: _move_cameras(current, after),
+        FORMER_CATEGORIES: _categories_left(current, after),
+    }
 
     unclaimed = {} if action == Decision.Action.EDIT else {"claimed_by_id": None, "claimed_until": None}
     Resource.objects.filter(pk=current.pk).update(**after, **unclaimed, version=current.version + 1)
@@ -127,7 +133,7 @@ def decide(
         action=action,
         why=why,
         before={name: getattr(current, name) for name in after},
-        after=after | ({ADDRESSES: addresses} if addresses else {}),
+        after=after | {name: note for name, note in notes.items() if note},
         undoes=undoes,
     )
     public = [current.pk] if was_public or after.get("status") == Resource.Status.APPROVED else []
@@ -152,6 +158,32 @@ def _move_addresses(resource: Resource, after: Mapping[str, Any]) -> list[str]:
         raise Conflict(f"That is now the main address of “{keeper}”. Give it another main address first.")
     merge = last_merge(resource)
     return take_back(resource, keeper, merge.after.get(ADDRESSES, ()) if merge else [resource.url])
+
+
+def _move_cameras(resource: Resource, after: Mapping[str, Any]) -> list[int]:
+    """Have the keeper show what its copies do, and say which cameras it gained. The addresses have moved already."""
+    if keeper_id := after.get("merged_into_id"):
+        return lend_cameras(resource, keeper_id)
+    if "merged_into_id" in after and (merge := last_merge(resource)):
+        recall_cameras(resource, merge.after.get(CAMERAS, ()))
+    return []
+
+
+def _categories_left(resource: Resource, after: Mapping[str, Any]) -> dict[str, str]:
+    left = {column: getattr(resource, field(column).name) for column in CATEGORY_COLUMNS if column in after}
+    return {column: category.slug for column, category in left.items() if category}
+
+
+def _categories_before(decision: Decision, resource: Resource) -> dict[str, int | None]:
+    """A category that has since been merged gives way to the one that took it over, and a deleted one to none."""
+    if decision.before.keys().isdisjoint(CATEGORY_COLUMNS):
+        return {}
+    categories = list(resource.topic.categories.all())
+    existing = {category.pk for category in categories}
+    heirs = {slug: category.pk for category in categories for slug in category.former_slugs}
+    slugs = decision.after.get(FORMER_CATEGORIES, {})
+    ids = {column: decision.before.get(column, getattr(resource, column)) for column in CATEGORY_COLUMNS}
+    return filed_as(pk if pk in existing else heirs.get(slugs.get(column)) for column, pk in ids.items())
 
 
 def last_merge(copy: Resource) -> Decision | None:

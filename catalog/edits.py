@@ -1,6 +1,6 @@
 """Checks a person's edits to a resource, and works out which columns they change."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,6 +9,7 @@ from canon.urls import BadUrl, site_of, typed_address
 from catalog.models import Resource
 
 CATEGORY_FIELDS = ("primary_category", "secondary_category")
+CATEGORY_COLUMNS = tuple(f"{name}_id" for name in CATEGORY_FIELDS)
 PLACE_FIELDS = ("place_name", "place_region", "place_country", "place_lat", "place_lon")
 EDITABLE_FIELDS = (
     *("url", "title", "authors", "published", "synopsis", "publisher", "doi", "language", "type", "author_keywords"),
@@ -32,9 +33,7 @@ def edited_columns(resource: Resource, edits: Edits) -> dict[str, Any]:
     owned = set(changed)
     if owned & set(CATEGORY_FIELDS):
         owned |= set(CATEGORY_FIELDS)
-        names = [f"{name}_id" for name in CATEGORY_FIELDS]
-        chosen = dict.fromkeys(filter(None, (columns.get(name, getattr(resource, name)) for name in names)))
-        columns |= dict(zip(names, [*chosen, None, None], strict=False))
+        columns |= filed_as(columns.get(name, getattr(resource, name)) for name in CATEGORY_COLUMNS)
     if owned & set(PLACE_FIELDS):
         owned |= set(PLACE_FIELDS)
         columns |= {"place_source": "moderator", "place_confidence": 1.0}
@@ -44,6 +43,11 @@ def edited_columns(resource: Resource, edits: Edits) -> dict[str, Any]:
     if "url" in columns:
         columns["site"] = site_of(columns["url"])
     return columns | {"edited_fields": sorted({*resource.edited_fields, *owned})}
+
+
+def filed_as(category_ids: Iterable[int | None]) -> dict[str, int | None]:
+    """The category columns, with no category twice and no secondary one without a primary."""
+    return dict(zip(CATEGORY_COLUMNS, [*dict.fromkeys(filter(None, category_ids)), None, None], strict=False))
 
 
 def field(name: str) -> Any:

@@ -1,6 +1,7 @@
 """Makes two resources one, and one two. Both are decisions, and can be undone.
 
-A merged copy keeps its row, text and history, and its public page leads to the keeper, which gets its addresses.
+A merged copy keeps its row, text and history, and its public page leads to the keeper, which gets its addresses
+and cameras.
 """
 
 from django.contrib.auth.models import User

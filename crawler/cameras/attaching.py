@@ -21,7 +21,9 @@ def attach_cameras(topic: Topic, resource: Resource, find: Find) -> None:
     cameras = Camera.objects.filter(resource=resource)
     known = set(cameras.values_list("key", flat=True))
     gone = known - found.keys() if find.document.url == resource.url else set()
-    cameras.filter(key__in=gone).delete()
+    if gone:  # those of a merged copy were never on this page
+        gone -= set(Camera.objects.filter(resource__merged_into=resource).values_list("key", flat=True))
+        cameras.filter(key__in=gone).delete()
     new = [
         Camera(resource=resource, key=key, url=camera.url, kind=camera.kind, label=camera.label[:MAX_LABEL_CHARS])
         for key, camera in found.items()

@@ -2,6 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from catalog import decisions
+from catalog.categories import merge_category
 from catalog.decisions import Conflict
 from catalog.models import Resource
 from tests.factories import make_moderator, make_resource, make_topic
@@ -57,6 +58,18 @@ def test_undoing_restores_everything_and_goes_back_one_decision_at_a_time(topic)
     for decision, cause in [(first, "undone already"), (undone, "cannot be undone")]:
         with pytest.raises(Conflict, match=cause):
             decisions.undo(decision, None)
+
+
+@pytest.mark.parametrize("filed", [["Milling"], ["Milling", "Pests"]])
+def test_undoing_files_a_resource_where_its_category_has_since_been_merged(topic, filed):
+    resource = make_resource(topic, categories=filed)
+    decision = decisions.edit(resource, None, {"primary_category": None, "secondary_category": None})
+    heir = topic.categories.create(name="Everything")
+    merge_category(topic.categories.get(name="Milling"), topic.categories.get(name="Pests"))
+    merge_category(topic.categories.get(name="Pests"), heir)
+    decisions.undo(decision, None)
+    resource.refresh_from_db()
+    assert (resource.primary_category, resource.secondary_category) == (heir, None)
 
 
 def test_undoing_does_not_bring_back_a_deleted_category(topic):

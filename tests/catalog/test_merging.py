@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from canon.urls import text_key
 from catalog import decisions
 from catalog.decisions import Conflict
 from catalog.merging import look_alikes, merge, separate
@@ -73,3 +74,31 @@ def test_look_alikes_share_a_title_or_a_doi(topic):
     alike = [make_resource(topic, "Other", doi="10.1/A", status="approved"), make_resource(topic, "DRYING ASH")]
     untitled = [make_resource(topic, "") for _ in range(2)]
     assert (look_alikes(resource), look_alikes(untitled[0])) == (alike, [])
+
+
+def showing(topic, *names):
+    resource = make_resource(topic)
+    for name in names:
+        url = f"https://example.org/{name}.jpg"
+        resource.cameras.create(url=url, key=text_key(url), kind="image", label=name, thumbnail=name.encode())
+    return resource
+
+
+def shown(resource):
+    return [bytes(camera.thumbnail).decode() for camera in resource.cameras.all()]
+
+
+def test_the_keeper_shows_a_copys_cameras_until_they_are_parted(topic):
+    keeper, copy = showing(topic, "pier", "bay"), showing(topic, "bay", "hill")
+    merged = merge(copy, keeper, None)
+    assert shown(keeper) == ["pier", "bay", "hill"]
+    decisions.undo(merged, None)
+    assert (shown(keeper), shown(copy)) == (["pier", "bay"], ["bay", "hill"])
+
+
+def test_a_separated_copy_leaves_the_cameras_that_another_copy_shows_too(topic):
+    keeper, first, second = showing(topic, "pier"), showing(topic, "bay", "hill"), showing(topic, "hill")
+    merge(first, keeper, None)
+    merge(second, keeper, None)
+    separate(Address.objects.get(url=first.url), None)
+    assert shown(keeper) == ["pier", "hill"]
