@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from ipaddress import IPv4Address
 from typing import IO, Generic, TypeVar
 
 from canon.keywords import Role, Term, fold
@@ -128,10 +129,16 @@ def _exclusion(row: Row, kind: str) -> Exclusion:
 
 def _kind_of(pattern: str) -> str:
     site = _SITE.fullmatch(pattern)
-    # Only under a real suffix does a further label fall away: example.com is a site, and login.php is not.
-    if site and ("://" in pattern or domain_of(longer := f"x.{site[1].lower()}") != longer):
+    if site and ("://" in pattern or _is_host(site[1].lower())):
         return "site"
     return "part" if " " not in pattern and re.search("[-_/?=.]", pattern) else "keyword"
+
+
+def _is_host(name: str) -> bool:
+    with suppress(ValueError):
+        return bool(IPv4Address(name))
+    # Only under a real suffix does a further label fall away: example.com is a site, and login.php is not.
+    return domain_of(longer := f"x.{name}") != longer
 
 
 def _chosen(section: str, text: str, demand: str) -> str:

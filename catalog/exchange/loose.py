@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
-from catalog.exchange.rows import BadRow, Row
+from catalog.exchange.rows import BadRow, Row, Unreadable
 from catalog.exchange.safe_csv import unguarded
 from catalog.exchange.tables import Line, Table, find_table, sheet_lines
 from catalog.exchange.uploads import Content, lines_in
-from catalog.exchange.vocabulary import meaning
+from catalog.exchange.vocabulary import meaning, our_names
 
+_ROWS_SAMPLED = 20
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _BULLET = re.compile(
     r"\A\s*+(?:[•◦▪■●○‣⁃·\uf0b7\uf0a7]|(?:[-–—*+]|\(?[0-9]{1,5}[.)])(?=\s)|o(?=\t))\s*(?:\[[ xX]\]\s)?"
@@ -51,6 +53,8 @@ def sorted_items(
         remarks += [*_titles(table), *table.remarks]
         yield from table.rows()
         return
+    if not table and (header := _header_without(item, content, columns, kind, kinds)):
+        raise Unreadable(f"The header on line {header.number} has no column “{item}”. Add one, or rename one.")
     headings: Mapping[int, str] = {}
     for line in lines_of(content):
         cells = dict(enumerate(map(tidy, cells_in(line.cells[0]) if isinstance(content, str) else line.cells)))
@@ -66,6 +70,20 @@ def sorted_items(
             for place, text in cells.items():
                 above = headings.get(place, "") if len(headings) > 1 else "".join(headings.values())
                 yield Row(line.number, {item: text, kind: above})
+
+
+def _header_without(item: str, content: Content, columns: str, kind: str, kinds: str) -> Line | None:
+    """The header of a table that has only the lesser columns. A line such as "type, size" may be plain items."""
+    if not (table := find_table(content, columns, our_names(columns) - {item})):
+        return None
+    is_wide = sum(map(bool, map(str.strip, table.header.cells))) > 1
+    rows = [row.values for row in islice(table.rows(), _ROWS_SAMPLED) if isinstance(row, Row)]
+    given = [row[kind] for row in rows if row.get(kind)]
+    if given and all(meaning(kinds, text) for text in given):
+        is_header = is_wide or not table.above()
+    else:
+        is_header = is_wide and bool(rows) and not table.above() and bool(table.columns.keys() - {kind})
+    return table.header if is_header else None
 
 
 def _names_kinds(texts: Sequence[str], kinds: str) -> bool:

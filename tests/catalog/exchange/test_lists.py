@@ -79,3 +79,33 @@ def test_a_list_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(lists, "MAX_LIST_ROWS", 2)
     with pytest.raises(Unreadable, match="more than 2 items"):
         read_keywords("oak\nelm\nash")
+
+
+@pytest.mark.parametrize(
+    ("read", "content", "column"),
+    [
+        (read_keywords, "role\ncore\nsubject\n", "keyword"),
+        (read_keywords, "Our list\nrole,aliases\ncore,city timber\n", "keyword"),
+        (read_keywords, "name;synonyms\nkiln;oven\n", "keyword"),
+        (read_keywords, xlsx(Sheet=[["Notes", "Role"], ["Ask Ann", "core"]]), "keyword"),
+        (read_exclusions, "kind,note\nsite,spam\npart,logins\n", "pattern"),
+    ],
+    ids=["roles alone", "titled", "aliases", "excel", "exclusions"],
+)
+def test_a_table_without_its_main_column_is_refused(read, content, column):
+    with pytest.raises(Unreadable, match=f"no column “{column}”"):
+        read(file_of(content))
+
+
+@pytest.mark.parametrize("content", ["type, size\nkiln, saw", "kiln\ntype\ncore\nsaw", "kiln\nalias, saw\nash"])
+def test_keywords_that_could_name_a_column_still_load(content):
+    assert [term.text for term in read_keywords(content).items] == content.replace(",", "").split()
+
+
+def test_a_bare_ip_address_is_excluded_as_a_site_and_a_version_number_as_a_part():
+    rules = read_exclusions("192.0.2.7\n192.0.2.8:8080/\n3.11.2").items
+    assert [(rule.kind, rule.pattern) for rule in rules] == [
+        ("site", "192.0.2.7"),
+        ("site", "192.0.2.8"),
+        ("part", "3.11.2"),
+    ]
