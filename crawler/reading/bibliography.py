@@ -9,7 +9,7 @@ from resiliparse.parse.lang import detect_fast
 
 from crawler.reading.limits import MAX_ABSTRACT_CHARS, MAX_KEYWORDS
 from crawler.reading.text import ends_sentence, one_line, shortened, word_count
-from crawler.reading.wordlists import pattern, table
+from crawler.reading.wordlists import pattern, table, words
 
 FRONT_CHARS = 6000
 MIN_ABSTRACT_WORDS = 15
@@ -18,6 +18,8 @@ _MAX_KEYWORD_CHARS = 80
 _LANGUAGE_SAMPLE_CHARS = 1500
 _MIN_LANGUAGE_CHARS = 60
 _CLOSE_SECOND = 1.15
+_RIVAL_LANGUAGES = 3
+_ALL_LANGUAGES = 200
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"?#&,]{2,200}")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _STRONG_SEPARATOR = re.compile(r"[;·•|；\n]| [.–—/] ")
@@ -83,7 +85,10 @@ def language_of(text: str, declared: str = "") -> str:
     sample = text[start : start + _LANGUAGE_SAMPLE_CHARS]
     if sum(map(len, _WORD.findall(sample))) < _MIN_LANGUAGE_CHARS:
         return declared
-    distances = dict(cast(list[tuple[str, int]], detect_fast(sample, n_results=3)))
+    # Program code fits many languages equally badly, so English that has its small words may come far down the list.
+    reads_as_english = declared == "en" and not words("language", "english_words").isdisjoint(sample.lower().split())
+    considered = _ALL_LANGUAGES if reads_as_english else _RIVAL_LANGUAGES
+    distances = dict(cast(list[tuple[str, int]], detect_fast(sample, n_results=considered)))
     close = [code for code, distance in distances.items() if distance <= _CLOSE_SECOND * min(distances.values())]
     return declared if declared in close or not close else close[0]
 

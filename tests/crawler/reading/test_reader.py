@@ -90,3 +90,19 @@ def test_a_deeply_nested_page_is_left_to_the_child_process(reader):
     page = f"<title>Deep</title>{'<div>' * 500}<p>{PROSE}</p>".encode()
     assert not reader.is_quick(Source(page))
     assert PROSE in reader.skim(Source(page)).text
+
+
+DIALOGS = """The dialogs module provides modal message boxes.
+dialogs.showinfo(title=None, message=None, **options)
+dialogs.showerror(title=None, message=None, **options)
+dialogs.askquestion(title=None, message=None, **options)
+dialogs.askokcancel(title=None, message=None, **options)"""
+FRENCH = """La ville garde les troncs des arbres qu'elle doit abattre, et les donne aux écoles pour leurs ateliers.
+Le projet « Save the Trees » a commencé il y a trois ans, quand les frênes des rues sont tombés malades.
+Depuis, une petite scierie les débite en planches, qui sèchent pendant deux hivers sous un hangar."""
+
+
+@pytest.mark.parametrize(("text", "language"), [(DIALOGS, "en"), (FRENCH, "fr")], ids=["code", "French"])
+def test_a_page_that_declares_english_is_believed_if_it_is_mostly_code_but_not_if_it_is_french(read, text, language):
+    body = "".join(f"<p>{line}</p>" for line in text.splitlines())
+    assert read(f'<!doctype html><html lang="en"><title>Notes</title><main>{body}</main>').language == language
