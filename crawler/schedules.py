@@ -26,7 +26,7 @@ ROUTINES = (
     Routine("Send the e-mail that is due", "crawler.watching.mail.send_due", 5),
     Routine("Give resources their vectors", "catalog.search.meaning.embedding.keep_embedding", 1),
     Routine("Restart jobs that died", "crawler.jobs.tend", 1),
-    Routine("Crawl from imported resources", "crawler.seeding.tasks.follow_all_imports", 1),
+    Routine("Crawl from imported resources", "crawler.seeding.tasks.reread_imports", 1),
     Routine("Run saved queries and describe blocked articles", "crawler.seeding.tasks.search_again", 15),
 )
 

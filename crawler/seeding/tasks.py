@@ -2,13 +2,13 @@
 
 from catalog.models import Topic
 from crawler.seeding.blocked import queue_blocked_articles
-from crawler.seeding.imported import follow_imports
+from crawler.seeding.imported import reread_discarded
 from crawler.seeding.queries import run_due
 
 
-def follow_all_imports() -> None:
+def reread_imports() -> None:
     for topic in Topic.objects.filter(crawl__running=True):
-        follow_imports(topic)
+        reread_discarded(topic)
 
 
 def search_again() -> None:

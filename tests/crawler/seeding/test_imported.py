@@ -2,7 +2,9 @@ import pytest
 
 from catalog.exchange.importing import import_records
 from crawler.foreground import ForegroundOrders
+from crawler.learning.catching_up import catch_up
 from crawler.seeding.imported import follow_imports
+from crawler.seeds import add_seeds
 from crawler.shift import Shift
 from tests.web import Site
 
@@ -21,3 +23,20 @@ def test_imported_resources_are_read_and_their_links_followed_once_unless_they_w
     assert site.paths == ["/robots.txt", "/kept", "/next"]
     resource = topic.resources.public().get()
     assert (resource.title, "trunks" in resource.full_text.text) == ("Trunks", True)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_page_that_was_off_topic_is_read_once_more_when_it_is_imported(topic):
+    with Site() as site:
+        page = site.serve("/", "<title>Trunks</title><p>" + "Our town keeps the trunks of its trees. " * 9)
+        add_seeds(topic, [page])
+        Shift(ForegroundOrders(topic, patience_seconds=0)).run()
+        assert not topic.resources.exists()
+        import_records(topic, [{"url": page}], "approved")
+        for _ in range(2):
+            catch_up(topic)
+            follow_imports(topic)
+            Shift(ForegroundOrders(topic, patience_seconds=0)).run()
+
+    assert site.paths.count("/") == 2
+    assert "trunks" in topic.resources.get().full_text.text
