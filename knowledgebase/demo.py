@@ -3,10 +3,10 @@
 import secrets
 import time
 from contextlib import suppress
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import tomli_w
+from django.conf import settings
 from django.contrib.auth.models import User
 
 from canon.data_files import read_table
@@ -21,7 +21,6 @@ from knowledgebase.samples.server import SampleWeb
 
 ACCOUNT = "admin"
 SLUGS = ("urban-wood", "webcams")
-TOPICS = Path(__file__).parent / "topics"
 LEAVE_ONE_IN = 3
 MIN_SCORE = 0.5
 PATIENCE_SECONDS = 5
@@ -39,7 +38,7 @@ def start_topics(samples: SampleWeb) -> list[Topic]:
     topics = []
     for slug in SLUGS:
         if not Topic.objects.filter(slug=slug).exists():
-            fields = read_table(TOPICS / f"{slug}.toml")
+            fields = read_table(settings.SHIPPED_TOPICS / f"{slug}.toml")
             topic, _ = import_topic_text(tomli_w.dumps(fields | {"seeds": samples.seeds(slug), "queries": []}))
             control.start(topic)
             topics.append(topic)

@@ -6,12 +6,12 @@ from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from canon.urls import BadUrl, typed_address
+from catalog.edits import MAX_LIST_ITEMS
 from catalog.exchange.cells import split
 from catalog.exchange.rows import BadValue, quoted
 from catalog.exchange.vocabulary import meaning
 
 MAX_LINE_CHARS = 5000
-MAX_LIST_ITEMS = 5000
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _DOI = re.compile(r"(?:(https?://)?(?:dx\.|www\.)?doi\.org/|doi:?\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)

@@ -74,7 +74,7 @@ class UrlAdmin(ExcludesSites[Url]):
         if not (term := search_term.strip()):
             return queryset, False
         name, _, path = term.rpartition("://")[2].partition("/")
-        if path and (known := urls_at(term)) and (found := queryset.filter(pk__in=known).order_by("pk")).exists():
+        if path and (known := url_ids_at(term)) and (found := queryset.filter(pk__in=known).order_by("pk")).exists():
             return found, False
         if "." in name and " " not in term:
             named = Site.objects.filter(origin__icontains=name.removeprefix("www.")).values_list("pk", flat=True)
@@ -127,7 +127,7 @@ class LinkAdmin(LargeAdmin[Link]):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Link], search_term: str
     ) -> tuple[QuerySet[Link], bool]:
-        if ends := urls_at(search_term):
+        if ends := url_ids_at(search_term):
             return queryset.filter(source__in=ends) | queryset.filter(target__in=ends), False
         return self.sift(request, queryset, self.search_fields, search_term) if search_term.strip() else queryset, False
 
@@ -136,7 +136,7 @@ class LinkAdmin(LargeAdmin[Link]):
         return link.target.reason
 
 
-def urls_at(typed: str) -> list[int]:
+def url_ids_at(typed: str) -> list[int]:
     """The ids that an address has, in every topic."""
     with suppress(BadUrl):
         topics = list(Topic.objects.values_list("pk", flat=True))

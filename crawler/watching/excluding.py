@@ -38,7 +38,7 @@ def save(job: Job, proposed: Sequence[Sequence[str]]) -> jobs.Result:
     queued = topic.resources.queued().count()
     jobs.report(job, 0, note="Clearing the frontier and the queue")
     add_rules(topic, [each for each in proposals if each.kind != KEYWORD], job.user.get_username() if job.user else "")
-    _add_keywords(topic, [each.pattern for each in proposals if each.kind == KEYWORD], _progress(job))
+    _exclude_keywords(topic, [each.pattern for each in proposals if each.kind == KEYWORD], _progress(job))
     saved = f"“{proposals[0].pattern}” is" if len(proposals) == 1 else f"{len(proposals):,} exclusions are"
     return {"summary": f"{saved} now {'excluded' if len(proposals) == 1 else 'in force'}. {_queue(topic, queued)}"}
 
@@ -50,7 +50,7 @@ def remove(job: Job, rules: Sequence[int] = (), keywords: Sequence[int] = ()) ->
     queued = topic.resources.queued().count()
     jobs.report(job, 0, note="Bringing back what was excluded")
     remove_rules(topic, [rule for ids in chunks(rules) for rule in topic.rules.filter(pk__in=ids)])
-    _remove_keywords(topic, list(topic.keywords.filter(pk__in=keywords, role=Role.EXCLUDE)))
+    _readmit_keywords(topic, list(topic.keywords.filter(pk__in=keywords, role=Role.EXCLUDE)))
     rescore(topic, progress=_progress(job))
     count = len(rules) + len(keywords)
     return {
@@ -78,7 +78,7 @@ def _read_lists(job: Job, text: str, kind: str) -> tuple[list[Proposal], list[st
     return proposals, problems
 
 
-def _add_keywords(topic: Topic, words: Collection[str], progress: Progress) -> None:
+def _exclude_keywords(topic: Topic, words: Collection[str], progress: Progress) -> None:
     from crawler.learning.rescoring import rescore
 
     if not words:
@@ -92,7 +92,7 @@ def _add_keywords(topic: Topic, words: Collection[str], progress: Progress) -> N
     rescore(topic, progress=progress)
 
 
-def _remove_keywords(topic: Topic, keywords: Collection[Keyword]) -> None:
+def _readmit_keywords(topic: Topic, keywords: Collection[Keyword]) -> None:
     """Pages that only these kept out were not stored, so they are fetched again."""
     if not keywords:
         return
