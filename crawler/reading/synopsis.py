@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from crawler.reading.document import Document
 from crawler.reading.sentences import sentences
@@ -24,6 +25,7 @@ _FOOTNOTE = re.compile(r" ?\[(?:\d[\d,–\- ]{0,20}|citation needed)\]")
 _NOT_PROSE = re.compile(
     r"[{}|©@\\]|https?://|www\.|doi:|>>>| = |==|\.{4}|\. \. \.|\(\d{4}\)\.|\bpp?\. ?\d|\d\(\d+\)[:,]"
 )
+_CALL = re.compile(r"\b([a-z]+)\.\w+\(")
 _SPACED_OUT = re.compile(r"(?<=\() | (?=[,.;)](?: |$))")
 
 
@@ -31,10 +33,10 @@ def synopsis(document: Document, weigh: Callable[[str], float]) -> str:
     """The abstract, or else whole sentences in their order. `weigh` tells how much a text says about the topic."""
     if document.abstract:
         return document.abstract
-    candidates = _candidates(document.prose or document.text, document.title, weigh)
+    candidates = _candidates(document.prose or document.text, document, weigh)
     if len(candidates) < MIN_SENTENCES:
-        others = [*_whole_sentences(document.description, document.title), *_lead_in(document)]
-        others += _candidates(document.text, document.title, weigh) if document.prose else []
+        others = [*_whole_sentences(document.description, document), *_lead_in(document)]
+        others += _candidates(document.text, document, weigh) if document.prose else []
         candidates = list(dict.fromkeys([*candidates, *others]))[:MIN_SENTENCES]
     scores = [_score(sentence, place, weigh(sentence)) for place, sentence in enumerate(candidates)]
     chosen: list[int] = []
@@ -55,12 +57,12 @@ def _score(sentence: str, place: int, weight: float) -> float:
     return min(weight, _MAX_WEIGHT) + earliness - 1.5 * bool(leans) - (len(sentence) > 300) - sentence.endswith("?")
 
 
-def _candidates(text: str, title: str, weigh: Callable[[str], float]) -> list[str]:
+def _candidates(text: str, document: Document, weigh: Callable[[str], float]) -> list[str]:
     """The opening sentences, and those of the few later paragraphs that say most. Splitting all would be dear."""
     paragraphs = _paragraphs(text)
     found: list[str] = []
     for paragraph in paragraphs:
-        found += _whole_sentences(paragraph, title)
+        found += _whole_sentences(paragraph, document)
         if len(found) >= _OPENING_SENTENCES:
             break
     later = list(paragraphs)
@@ -69,7 +71,7 @@ def _candidates(text: str, title: str, weigh: Callable[[str], float]) -> list[st
         weights = [weigh(paragraph) for paragraph in later]
         best = sorted(range(len(later)), key=lambda place: -weights[place])[:_OTHER_PARAGRAPHS]
         for place in sorted(best):
-            found += _whole_sentences(later[place], title) if weights[place] else ()
+            found += _whole_sentences(later[place], document) if weights[place] else ()
     # What a text says again and again is a formula, unless it says nothing else.
     return [sentence for sentence in dict.fromkeys(found) if text.count(sentence) < _FORMULA_REPEATS] or found[:1]
 
@@ -78,7 +80,7 @@ def _lead_in(document: Document) -> Iterator[str]:
     """The sentence that introduces a list, on a page that is little but the list."""
     for line in (document.prose or document.text).split("\n", _OTHER_PARAGRAPHS)[:_OTHER_PARAGRAPHS]:
         if line.endswith(":"):
-            yield from _whole_sentences(line[:-1] + ".", document.title)
+            yield from _whole_sentences(line[:-1] + ".", document)
 
 
 def _paragraphs(text: str) -> Iterator[str]:
@@ -92,11 +94,11 @@ def _paragraphs(text: str) -> Iterator[str]:
             yield line
 
 
-def _whole_sentences(paragraph: str, title: str) -> Iterator[str]:
+def _whole_sentences(paragraph: str, document: Document) -> Iterator[str]:
     found = sentences(_FOOTNOTE.sub("", paragraph[:_PARAGRAPH_CHARS]))
     for sentence in found[:-1] if len(paragraph) > _PARAGRAPH_CHARS else found:
         is_about_the_work = not _is_aside(sentence) and not pattern("synopsis", "boilerplate").search(sentence)
-        if is_about_the_work and _is_whole(sentence, title):
+        if is_about_the_work and _is_whole(sentence, document):
             yield _SPACED_OUT.sub("", sentence)
 
 
@@ -104,7 +106,7 @@ def _is_aside(text: str) -> bool:
     return bool(pattern("synopsis", "aside", "(?:{})").match(text))
 
 
-def _is_whole(sentence: str, title: str) -> bool:
+def _is_whole(sentence: str, document: Document) -> bool:
     opening = sentence.lstrip("\"“‘'¿¡«")[:1]
     if not opening.isalnum() or not ends_sentence(sentence) or word_count(sentence) not in _SENTENCE_WORDS:
         return False
@@ -112,6 +114,16 @@ def _is_whole(sentence: str, title: str) -> bool:
     # Titles, names and references have few words in lower case; a name in code, as in "os.path is", may open one.
     is_running_text = sum(not word[0].isupper() and word[0].isalpha() for word in words) >= 0.35 * len(words)
     is_fragment = opening.islower() and words[0].rstrip(",;").isalpha() and words[0].islower()
-    is_fragment = is_fragment and words[0] != title.partition(" ")[0]
+    is_fragment = is_fragment and not _is_name(words[0], document)
     is_balanced = sentence.count("(") == sentence.count(")") and sentence.count("“") == sentence.count("”")
     return is_running_text and is_balanced and not is_fragment and not _NOT_PROSE.search(sentence)
+
+
+def _is_name(word: str, document: Document) -> bool:
+    """A word in lower case may open a sentence if it opens the title, or is used in code, as in "asyncio.run()"."""
+    return word == document.title.partition(" ")[0] or word in _called_on(document.text[:_SEARCHED_CHARS])
+
+
+@lru_cache(maxsize=1)
+def _called_on(text: str) -> frozenset[str]:
+    return frozenset(_CALL.findall(text))

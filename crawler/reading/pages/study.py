@@ -13,6 +13,7 @@ from crawler.reading.pages.dateline import published_of
 from crawler.reading.pages.listing import is_listing
 from crawler.reading.pages.main_text import best_text, content_of, prose_of
 from crawler.reading.pages.page import Page
+from crawler.reading.pages.title import site_after
 from crawler.reading.publication_type import declared_type, type_of
 from crawler.reading.text import ends_sentence, paragraphs, shortened
 from crawler.reading.wordlists import table
@@ -38,7 +39,7 @@ def study_page(document: Document) -> Document:
         description=page.meta(*names["description"]),
         author_keywords=_keywords(page, document.text),
         doi=_doi(page, near_title),
-        publisher=shortened(page.meta(*names["publisher"]) or next(iter(page.site_names), ""), MAX_NAME_CHARS),
+        publisher=shortened(_publisher(page, document.title), MAX_NAME_CHARS),
         language=language_of(prose or text, page.language),
         pdf_url=(address(pdf, page.base) if (pdf := page.meta(*names["pdf"])) else None) or "",
     )
@@ -71,6 +72,10 @@ def _doi(page: Page, near_title: list[str]) -> str:
     declared = [value for name in table("metadata")["doi"] for value in page.metas(name)]
     labelled = [line for line in near_title if line.lower().startswith(("doi", "https://doi.org/"))]
     return next(filter(None, map(doi_in, [*declared, *page.linked("identifier"), *page.linked("@id"), *labelled])), "")
+
+
+def _publisher(page: Page, title: str) -> str:
+    return page.meta(*table("metadata")["publisher"]) or next(iter(page.site_names), "") or site_after(title, page)
 
 
 def _type(page: Page, document: Document) -> PublicationType:

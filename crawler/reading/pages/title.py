@@ -21,6 +21,12 @@ def title_of(page: Page) -> str:
     return _SECTION_NUMBER.sub("", title)
 
 
+def site_after(title: str, page: Page) -> str:
+    """The site's name, if the window's title is the page's title and then that name."""
+    *rest, last = _SEPARATOR.split(one_line(page.tree.title or ""))
+    return last if squeezed("".join(rest)) == squeezed(title) != "" and _looks_like_a_site(last) else ""
+
+
 def _likeliest(page: Page) -> str:
     if cited := real_title(page.meta("citation_title", "bepress_citation_title", "eprints.title")):
         return cited

@@ -54,3 +54,9 @@ def test_finding_sentences_loads_no_science_library_and_leaves_no_stub_of_nltk()
     script = "from crawler.reading.reader import warm_up; warm_up(); import sys; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"scipy", "sklearn", "nltk", "trafilatura", "pypdfium2"} & set(loaded)
+
+
+def test_a_name_in_lower_case_may_open_a_sentence_if_the_text_uses_it_in_code():
+    opening = "kilnctl queues are made to be like those of a sawmill."
+    assert synopsis_of(opening, OPENING, "kilnctl.run(main)").startswith(opening)
+    assert opening not in synopsis_of(opening, OPENING)

@@ -103,3 +103,16 @@ def test_an_index_is_no_resource_and_still_gives_its_links(read_page, page):
 
 def test_an_article_with_many_links_is_no_index(read_page):
     assert not read_page(text=f"<p>{PROSE}</p>" * 5 + each("<li><a href='/{0}'>Schedule {0}</a></li>", 30)).is_index
+
+
+@pytest.mark.parametrize(
+    ("window", "publisher"),
+    [
+        ("Drying ash boards — Kiln 3.1 documentation", "Kiln 3.1 documentation"),
+        ("Drying ash boards | Mill News", "Mill News"),
+        ("Drying ash boards - what nobody tells you", ""),
+        ("Drying ash boards", ""),
+    ],
+)
+def test_a_site_that_declares_no_name_is_named_by_the_end_of_the_window_title(read, window, publisher):
+    assert read(f"<title>{window}</title><h1>Drying ash boards</h1><p>{PROSE}</p>").publisher == publisher
