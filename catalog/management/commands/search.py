@@ -41,7 +41,10 @@ class Command(base.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="SLUG")
-        parser.add_argument("query", metavar="QUERY", nargs="*", help="put -- before one that starts with a minus")
+        query = parser.add_argument(
+            "query", metavar="QUERY", nargs="+", default=[], help="none finds all; put -- before words with a minus"
+        )
+        query.required = False  # with nargs="*", argparse would refuse words that come after an option
         parser.add_argument("--category", action="append", default=[], help="a slug or a name; may be repeated")
         parser.add_argument("--literal", action="store_true", help="read no place from the query")
         parser.add_argument("--sort", choices=Sort.values, default=Sort.RELEVANCE.value)

@@ -85,7 +85,7 @@ def test_a_client_adds_seeds_all_or_none_and_starts_the_crawl(topic, client_with
 
 def test_the_command_prints_the_reply_of_the_api_or_a_safe_list(client, topic):
     described(topic, "Kiln \x1b[2J")
-    call_command("search", "wood", "kiln", "--json", stdout=(printed := io.StringIO()))
+    call_command("search", "wood", "--json", "kiln", stdout=(printed := io.StringIO()))
     reply = client.get(API + "resources/?q=kiln", headers={"Host": "localhost:8000"})
     assert json.loads(printed.getvalue()) == reply.json()
     call_command("search", "wood", "kiln", stdout=(listed := io.StringIO()), stderr=io.StringIO())
