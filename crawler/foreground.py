@@ -18,7 +18,7 @@ from crawler.control import UNLIMITED, retry_sites
 from crawler.forking import prepare_to_fork
 from crawler.learning.catching_up import catch_up
 from crawler.referrals import count_referrals
-from crawler.seeding.imported import follow_imports
+from crawler.seeding.imported import reread_discarded
 from crawler.shift import Shift
 
 PATIENCE_SECONDS = 30
@@ -63,7 +63,7 @@ class ForegroundOrders:
 
 def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[], None]) -> None:
     catch_up(topic)
-    follow_imports(topic)
+    reread_discarded(topic)
     retry_sites(topic)
     prepare_to_fork()
     orders = ForegroundOrders(topic, max_pages)

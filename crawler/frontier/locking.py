@@ -6,6 +6,7 @@ from pathlib import Path
 
 from django.db import transaction
 
+from canon.data_files import read_lines
 from catalog.models import Topic
 from crawler.models import Crawl, UrlRule
 
@@ -19,7 +20,7 @@ def crawl_of(topic: Topic) -> Crawl:
     with transaction.atomic():
         crawl, is_new = Crawl.objects.get_or_create(topic=topic)
         if is_new:
-            sites = [line for line in SOCIAL_MEDIA.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
+            sites = read_lines(SOCIAL_MEDIA)
             UrlRule.objects.bulk_create(UrlRule(topic=topic, kind=UrlRule.Kind.SOCIAL, pattern=site) for site in sites)
     return crawl
 

@@ -8,7 +8,7 @@ from crawler.models import Site
 
 PINNED = 2.0  # the priority of seeds: above anything that the link model gives, and never lowered by it
 BARREN_PAGES = 200  # a site's favour halves after this many pages without a find
-DECISION_PRIOR = 4  # as if each site began with this many approvals and as many rejections
+DECISION_PRIOR = 30  # as if each site began with this many approvals and as many rejections
 DECISION_WEIGHT = 0.25
 
 BEST_WAITING = (

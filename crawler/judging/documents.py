@@ -42,6 +42,5 @@ class DocumentJudge:
             verdict, cause = Verdict.ASIDE, AsideCause.EXCLUSION_KEYWORD
         elif opinion.aside_cause:
             verdict, reason, cause = Verdict.ASIDE, opinion.objection, opinion.aside_cause
-        return Assessment(
-            verdict, reason, opinion.score, cause, found.keywords, opinion.categories, opinion.weighty_terms
-        )
+        assessment = Assessment(verdict, reason, opinion.score, cause, found.keywords, opinion.categories)
+        return replace(assessment, weighty_terms=opinion.weighty_terms, is_learned=opinion.is_learned)

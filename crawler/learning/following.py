@@ -26,6 +26,8 @@ from crawler.seeds import offer, refetch
 
 # MySQL's ids do not commit in order, so a decision is passed only once any with a lower id must have committed.
 SETTLING_TIME = timedelta(seconds=60)
+# An approval raises a page's links only a little: the best pages also link to much that is general.
+APPROVAL_SHARE = 0.1
 
 
 def follow_decisions(topic: Topic, seconds: float = math.inf) -> None:
@@ -99,9 +101,16 @@ def _verdict(resource: Resource | None) -> bool | None:
     return False if resource and resource.rejection == Resource.Rejection.OFF_TOPIC else None
 
 
+def _worth(relevance: float, approved: bool | None) -> float:
+    """What a page counts for among the referrers of its links."""
+    if approved is None:
+        return relevance
+    return relevance + APPROVAL_SHARE * (1 - relevance) if approved else 0
+
+
 def _revise_links(loaded: LoadedTopic, crawl: Crawl, page: Url, approved: bool | None) -> set[int]:
     """Returns the sites that were touched."""
-    was, now = (float(page.relevance or 0) if said is None else float(said) for said in (page.approved, approved))
+    was, now = (_worth(page.relevance or 0, said) for said in (page.approved, approved))
     links = Link.objects.filter(source=page).select_related("target")
     targets = [
         link.target for link in links if link.target.state == Url.State.WAITING and link.target.priority < PINNED

@@ -12,7 +12,8 @@ MIN_PAGES_BETWEEN_TRAININGS = 24
 MAX_PAGES_BETWEEN_TRAININGS = 20_000
 GROWTH_BETWEEN_TRAININGS = 0.15
 MAX_TRAINING_PAGES = 3000  # the latest
-DECIDED_WEIGHT = 3.0
+# A verdict does not wholly replace a page's relevance, since a near miss is often the road to pages that are wanted.
+VERDICT_SHARE = 0.75
 REORDER_URLS = 1500  # in one step
 MIN_CHANGE = 0.03  # a priority that moves by a smaller share than this is not worth a write
 
@@ -32,15 +33,14 @@ def learn_links(loaded: LoadedTopic, crawl: Crawl) -> None:
 
 def _retrain(topic: Topic) -> None:
     latest = Url.objects.filter(topic=topic, fetched_at__isnull=False).order_by("-fetched_at")[:MAX_TRAINING_PAGES]
-    leads, outcomes, weights = [], [], []
+    leads, outcomes = [], []
     for evidence, anchor, address, relevance, approved in latest.values_list(
         "evidence", "anchor", "address", "relevance", "approved"
     ):
         if evidence and relevance is not None:
             leads.append(Lead(bytes(evidence), anchor, address))
-            outcomes.append(relevance if approved is None else float(approved))
-            weights.append(1.0 if approved is None else DECIDED_WEIGHT)
-    arrays = train_links(leads, outcomes, weights)
+            outcomes.append(relevance if approved is None else relevance + VERDICT_SHARE * (approved - relevance))
+    arrays = train_links(leads, outcomes)
     with locked(topic) as crawl:
         model, _ = TrainedModel.objects.get_or_create(topic=topic, name=LINK_MODEL)
         model.replace_arrays(arrays)

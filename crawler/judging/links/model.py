@@ -75,11 +75,11 @@ class LinkModel:
         return [chance if lead.evidence else 1.0 for lead, chance in zip(leads, chances, strict=True)]
 
 
-def train_links(leads: Sequence[Lead], outcomes: Sequence[float], weights: Sequence[float]) -> Arrays:
-    """Fit a model to how relevant fetched pages turned out to be. A weight says how many pages one counts for."""
+def train_links(leads: Sequence[Lead], outcomes: Sequence[float]) -> Arrays:
+    """Fit a model to how relevant fetched pages turned out to be."""
     from scipy import sparse
 
-    rows = [row for row, lead in enumerate(leads) if lead.evidence and weights[row] > 0]
+    rows = [row for row, lead in enumerate(leads) if lead.evidence]
     leads = [leads[row] for row in rows]
     names, wording = _trait_matrix(leads)
     design = sparse.hstack([sparse.csr_array(_features(leads)), wording], format="csr")
@@ -87,8 +87,8 @@ def train_links(leads: Sequence[Lead], outcomes: Sequence[float], weights: Seque
     freedom = np.concatenate([_FREEDOM, np.full(len(names), TRAIT_FREEDOM)])
     fitted = prior
     if rows:
-        targets, counts = np.take(outcomes, rows), np.take(weights, rows)
-        fitted = prior + freedom * _fit(design @ sparse.diags_array(freedom), design @ prior, targets, counts)
+        targets = np.take(outcomes, rows)
+        fitted = prior + freedom * _fit(design @ sparse.diags_array(freedom), design @ prior, targets)
     return {"weights": fitted[: len(WEIGHTS)], "traits": np.array(names, str), "trait_weights": fitted[len(WEIGHTS) :]}
 
 
@@ -131,7 +131,7 @@ def _trait_matrix(leads: Sequence[Lead]) -> tuple[list[str], Any]:
     return names, sparse.csr_array((amounts, (rows.astype(int), cols.astype(int))), shape=(len(leads), len(names)))
 
 
-def _fit(design: Any, offsets: Floats, targets: Floats, counts: Floats) -> Floats:
+def _fit(design: Any, offsets: Floats, targets: Floats) -> Floats:
     """Logistic regression by Newton's method. scikit-learn's takes neither offsets nor soft targets."""
     from scipy import sparse
     from scipy.sparse.linalg import lsqr
@@ -142,7 +142,7 @@ def _fit(design: Any, offsets: Floats, targets: Floats, counts: Floats) -> Float
         chances = _chance(offsets + shift)
         curvature = np.maximum(chances * (1 - chances), MIN_CURVATURE)
         working = shift + (targets - chances) / curvature
-        scale = np.sqrt(counts * curvature)
+        scale = np.sqrt(curvature)
         fitted = lsqr(sparse.diags_array(scale) @ design, scale * working, damp=1, atol=1e-4, btol=1e-4)[0]
     return fitted
 

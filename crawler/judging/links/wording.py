@@ -3,10 +3,11 @@
 import math
 import re
 import string
-import tomllib
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
+
+from canon.data_files import read_table
 
 MAX_WORDS = 12  # of one link
 MAX_NAME_CHARACTERS = 200
@@ -43,5 +44,5 @@ def traits(anchor: str, url: str) -> dict[str, float]:
 @cache
 def known_words() -> dict[str, float]:
     """The words that say something about a link whatever the topic, each with its weight before any learning."""
-    groups = tomllib.loads((Path(__file__).parent / "data" / "words.toml").read_text(encoding="utf-8"))
+    groups = read_table(Path(__file__).parent / "data" / "words.toml")
     return {word.removesuffix("s"): group["weight"] for group in groups.values() for word in group["words"].split()}

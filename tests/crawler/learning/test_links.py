@@ -5,8 +5,10 @@ from crawler.judging.links.evidence import Clue, Evidence, gather
 from crawler.judging.links.model import Lead, LinkModel, train_links
 from crawler.learning import links
 from crawler.learning.following import follow_decisions
+from crawler.learning.training import train
 from crawler.models import Site
 from tests.crawling import article, crawl, elsewhere, url_at
+from tests.writing import make_verdicts, writing
 
 
 def lead(anchor, **evidence):
@@ -20,7 +22,7 @@ def test_before_any_learning_keywords_and_good_referrers_count_and_housekeeping_
 
 
 def test_the_words_of_links_that_paid_are_learned():
-    arrays = train_links([lead("timber")] * 10 + [lead("ferry")] * 10, [1] * 10 + [0] * 10, [1] * 20)
+    arrays = train_links([lead("timber")] * 10 + [lead("ferry")] * 10, [1] * 10 + [0] * 10)
     timber, unseen, ferry = LinkModel(arrays).priorities([lead("timber"), lead("other"), lead("ferry")])
     assert timber > unseen > ferry
 
@@ -58,3 +60,15 @@ def test_a_rejection_for_poor_quality_teaches_the_frontier_nothing(topic, site):
     decisions.reject(topic.resources.get(), None, "poor quality")
     follow_decisions(topic)
     assert (url_at(topic, site.url("/next")).priority, Site.objects.get().rejected) == (before, 0)
+
+
+def test_a_find_that_is_like_the_rejections_passes_less_on_to_its_links(topic, site):
+    def priority_after(name):
+        crawl(topic, site.serve(f"/{name}", article("Page", f"/{name}-next", text=writing("Games", name))), max_pages=1)
+        return url_at(topic, site.url(f"/{name}-next")).priority
+
+    untaught = priority_after("first")
+    make_verdicts(topic)
+    train(topic)
+    topic.refresh_from_db()
+    assert priority_after("second") < 0.8 * untaught
