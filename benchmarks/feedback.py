@@ -50,12 +50,14 @@ def main():
     parser.add_argument("folder", type=Path, help="the frozen web")
     parser.add_argument("--topics", type=Path, help="another folder of topic files, with its gold.json")
     parser.add_argument("--runs", type=int, default=3, help="for each figure, since two workers never race alike")
+    parser.add_argument("--decisions", type=int, nargs="+", default=[0, DECISIONS], help="after each step")
     arguments = parser.parse_args()
     folder = arguments.topics or arguments.folder / "topics"
     os.environ.update(KB_ALLOWED_NETWORKS="127.0.0.0/8", KB_CRAWL_DELAY="0")
     scratch.install()
     with FrozenWeb(arguments.folder) as web:
-        for who, each_step in (("nobody", 0), ("a moderator", DECISIONS)):
+        for each_step in arguments.decisions:
+            who = "a moderator" if each_step else "nobody"
             gains, shares = [], []
             for slug in sorted(path.stem for path in folder.glob("*.toml")):
                 runs = [run(web, slug, folder, each_step) for _ in range(arguments.runs)]

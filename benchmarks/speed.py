@@ -47,6 +47,7 @@ def main():
     parser.add_argument("folder", type=Path, help="the frozen web")
     parser.add_argument("--scrapy", required=True, help="the scrapy program, installed with trafilatura")
     parser.add_argument("--mysql", default="", metavar="URL", help="a server on which to make scratch databases")
+    parser.add_argument("--only", default="", metavar="WORD", help="run the rows named so; the first is the measure")
     arguments = parser.parse_args()
     usual = sum(
         map(len, tomllib.loads((arguments.folder / "topics" / f"{SLUG}.toml").read_text())["keywords"].values())
@@ -62,13 +63,15 @@ def main():
         crawls["crawl, MySQL"] = lambda web: foreground(web, arguments.mysql)
         crawls["qcluster, MySQL"] = lambda web: clustered(web, arguments.mysql)
     print(
-        "| Crawler | Pages | Pages a second | Times Scrapy | Seconds in all | CPU ms a page |",
+        "| Crawler | Pages | Pages a second | Times the first | Seconds in all | CPU ms a page |",
         "|---" * 6 + "|",
         sep="\n",
     )
     peer = None
     with FrozenWeb(arguments.folder, port=PEERS_PORT) as web:
         for name, crawl in crawls.items():
+            if arguments.only not in name:
+                continue
             seconds, cpu = crawl(web)
             score = web.score(SLUG)
             pages, rate = score["pages"], score["pages_per_second"]
