@@ -64,7 +64,7 @@ def crawl_a_little(topic, known, chance):
         spent["claiming"] += time.perf_counter() - began
         outcomes = [answer(held) for held in claims]
         began = time.perf_counter()
-        learn_links(loaded, store(loaded, outcomes))
+        learn_links(loaded, store(loaded, outcomes), len(outcomes))
         spent.update(storing=time.perf_counter() - began, pages=len(claims))
     return spent
 

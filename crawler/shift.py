@@ -176,7 +176,7 @@ class Shift:
             self._orders.return_pages(sum(not outcome.is_page for outcome in batch))
             self._pages[loaded.topic.slug] += sum(outcome.is_page for outcome in batch)
             self._least_window = min(max(crawl.pages // PAGES_PER_WINDOW, MIN_WINDOW), MAX_BATCH)
-            learn_links(loaded, crawl)
+            learn_links(loaded, crawl, len(batch))
 
 
 def _store_alone(loaded: LoadedTopic, outcome: Outcome) -> Crawl:

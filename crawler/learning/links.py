@@ -14,21 +14,24 @@ GROWTH_BETWEEN_TRAININGS = 0.15
 MAX_TRAINING_PAGES = 3000  # the latest
 # A verdict does not wholly replace a page's relevance, since a near miss is often the road to pages that are wanted.
 VERDICT_SHARE = 0.75
-REORDER_URLS = 1500  # in one step
+REORDER_URLS = 1500  # at most, in one step
+YOUNG_PAGES = 2000  # until then each model differs much from the last, and the frontier is reordered at once
+REORDER_URLS_PER_PAGE = 20  # later, so that a page costs the same however large the frontier is
 MIN_CHANGE = 0.03  # a priority that moves by a smaller share than this is not worth a write
 
 
-def learn_links(loaded: LoadedTopic, crawl: Crawl) -> None:
-    """Take the next small step, if one is due. Workers call this between batches, and so share the work."""
+def learn_links(loaded: LoadedTopic, crawl: Crawl, pages: int) -> None:
+    """Take the next small step, if one is due. Workers call this after each batch of pages, and so share the work."""
     gap = GROWTH_BETWEEN_TRAININGS * crawl.links_trained_on
     gap = min(max(gap, MIN_PAGES_BETWEEN_TRAININGS), MAX_PAGES_BETWEEN_TRAININGS)
+    step = REORDER_URLS if crawl.pages < YOUNG_PAGES else min(REORDER_URLS_PER_PAGE * pages, REORDER_URLS)
     if crawl.reordered_to is not None:
-        _reorder(loaded)
+        _reorder(loaded, step)
     elif crawl.pages >= crawl.links_trained_on + gap:
         unclaimed = Crawl.objects.filter(pk=crawl.pk, links_trained_on=crawl.links_trained_on)
         if unclaimed.update(links_trained_on=crawl.pages):
             _retrain(loaded.topic)
-            _reorder(loaded)
+            _reorder(loaded, step)
 
 
 def _retrain(topic: Topic) -> None:
@@ -50,14 +53,14 @@ def _retrain(topic: Topic) -> None:
         crawl.save(update_fields=["links_version", "reordered_to"])
 
 
-def _reorder(loaded: LoadedTopic) -> None:
+def _reorder(loaded: LoadedTopic, step: int) -> None:
     with locked(loaded.topic) as crawl:
         if crawl.reordered_to is None:
             return
         waiting = Url.objects.filter(topic=loaded.topic, state=Url.State.WAITING, pk__gt=crawl.reordered_to)
         columns = waiting.order_by("pk").values_list("pk", "site", "priority", "evidence", "anchor", "address")
-        rows = list(columns[:REORDER_URLS])
-        crawl.reordered_to = rows[-1][0] if len(rows) == REORDER_URLS else None
+        rows = list(columns[:step])
+        crawl.reordered_to = rows[-1][0] if len(rows) == step else None
         rows = [row for row in rows if row[2] < PINNED and row[3]]
         priorities = loaded.link_model(crawl).priorities([Lead(bytes(row[3]), *row[4:]) for row in rows])
         moved = [(new, row) for new, row in zip(priorities, rows, strict=True) if abs(new - row[2]) > MIN_CHANGE * new]

@@ -6,7 +6,9 @@ from crawler.judging.links.model import Lead, LinkModel, train_links
 from crawler.learning import links
 from crawler.learning.following import follow_decisions
 from crawler.learning.training import train
-from crawler.models import Site
+from crawler.loaded import LoadedTopic
+from crawler.models import Crawl, Site, Url
+from crawler.seeds import offer
 from tests.crawling import article, crawl, elsewhere, url_at
 from tests.writing import make_verdicts, writing
 
@@ -72,3 +74,10 @@ def test_a_find_that_is_like_the_rejections_passes_less_on_to_its_links(topic, s
     train(topic)
     topic.refresh_from_db()
     assert priority_after("second") < 0.8 * untaught
+
+
+def test_an_old_crawl_reorders_a_few_urls_for_each_page(topic):
+    offer(topic, [f"http://a.example/{number}" for number in range(100)], "A test.", 0.5)
+    Crawl.objects.update(pages=links.YOUNG_PAGES, reordered_to=0)
+    links.learn_links(LoadedTopic(topic), Crawl.objects.get(), 2)
+    assert Url.objects.filter(pk__lte=Crawl.objects.get().reordered_to).count() == 2 * links.REORDER_URLS_PER_PAGE
