@@ -5,8 +5,6 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from itertools import islice
 from typing import Literal
 
@@ -30,7 +28,6 @@ _ROOT = re.compile(rb"(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)
 _ADDRESS_LINE = re.compile(rb"\s*https?://\S+\s*", re.IGNORECASE)
 _LINE = re.compile(rb"\S[^\r\n]*")
 _STRAY_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.S)
-_YEAR_OR_MONTH = re.compile(r"\d{4}(-\d\d)?")
 _FEED_TYPE = re.compile(r"application/(?:rss|atom|rdf)\+xml", re.IGNORECASE)
 _FEED_MENTION = re.compile(r"/(?i:rss|atom|rdf)\+")
 _COMMENTS = re.compile(r"\bcomments?[ /-](?:feed|rss|default)|feed=comments", re.IGNORECASE)
@@ -40,8 +37,6 @@ _COMMENTS = re.compile(r"\bcomments?[ /-](?:feed|rss|default)|feed=comments", re
 class Entry:
     url: str  # a canonical address
     title: str = ""
-    modified: datetime | None = None  # in UTC
-    is_sitemap: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,19 +139,15 @@ def _with_plain_ampersands(xml: bytes) -> bytes:
     return _STRAY_AMPERSAND.sub(lambda found: found[1] or b"&amp;", xml)
 
 
-def _sitemap_page(element: etree._Element, url: str) -> Entry | None:
-    return _entry(_text(element, "loc"), url, element.findtext("{*}news/{*}title") or "", _text(element, "lastmod"))
-
-
-def _further_sitemap(element: etree._Element, url: str) -> Entry | None:
-    return _entry(_text(element, "loc"), url, when=_text(element, "lastmod"), is_sitemap=True)
+def _sitemap_entry(element: etree._Element, url: str) -> Entry | None:
+    return _entry(_text(element, "loc"), url, element.findtext("{*}news/{*}title") or "")
 
 
 def _rss_item(item: etree._Element, url: str) -> Entry | None:
     guid = item.find("{*}guid")
     is_link = guid is not None and guid.get("isPermaLink", "").lower() != "false"
     link = _text(item, "origLink", "link") or (address(_text(item, "guid")) if is_link else None)
-    return _entry(link or "", url, _text(item, "title"), _text(item, "updated", "pubDate", "date"))
+    return _entry(link or "", url, _text(item, "title"))
 
 
 def _atom_entry(entry: etree._Element, url: str) -> Entry | None:
@@ -165,12 +156,12 @@ def _atom_entry(entry: etree._Element, url: str) -> Entry | None:
         return None
     link = min(links, key=lambda candidate: "html" not in candidate.get("type", "html"))
     base = address(link.base or "", url) or url
-    return _entry(link.get("href", ""), base, _text(entry, "title"), _text(entry, "updated", "published"))
+    return _entry(link.get("href", ""), base, _text(entry, "title"))
 
 
 _FORMATS: dict[bytes, tuple[Literal["sitemap", "feed"], str, Callable[[etree._Element, str], Entry | None]]] = {
-    b"urlset": ("sitemap", "url", _sitemap_page),
-    b"sitemapindex": ("sitemap", "sitemap", _further_sitemap),
+    b"urlset": ("sitemap", "url", _sitemap_entry),
+    b"sitemapindex": ("sitemap", "sitemap", _sitemap_entry),
     b"rss": ("feed", "item", _rss_item),
     b"RDF": ("feed", "item", _rss_item),
     b"feed": ("feed", "entry", _atom_entry),
@@ -186,17 +177,6 @@ def _text(element: etree._Element, *names: str) -> str:
     return ""
 
 
-def _entry(link: str, base: str, title: str = "", when: str = "", *, is_sitemap: bool = False) -> Entry | None:
+def _entry(link: str, base: str, title: str = "") -> Entry | None:
     url = address(link, base) if link else None
-    return Entry(url, title and plain_line(title)[:MAX_TITLE_CHARS], _moment(when), is_sitemap) if url else None
-
-
-def _moment(text: str) -> datetime | None:
-    """Sitemaps and Atom write dates as ISO 8601 does, perhaps without the day; RSS writes them as e-mail does."""
-    if _YEAR_OR_MONTH.fullmatch(text):
-        text = f"{text}-01-01"[:10]
-    try:
-        moment = datetime.fromisoformat(text) if text[:4].isdigit() else parsedate_to_datetime(text)
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        return None
+    return Entry(url, title and plain_line(title)[:MAX_TITLE_CHARS]) if url else None

@@ -16,11 +16,12 @@ from canon.places.finder import find_place
 from canon.places.mentions import Passage
 from canon.places.place import Place
 from canon.places.points import place_at
-from canon.urls import address, domain_of
+from canon.urls import domain_of
 from crawler.fetching import rdap, whois
 from crawler.fetching.client import Fetcher, FetchError
 from crawler.fetching.guard import AddressGuard
 from crawler.fetching.owner import Owner, is_listed
+from crawler.fetching.wary_json import Json
 
 REGISTRATION_SOURCE = "a guess from the domain's registration"
 SERVER_SOURCE = "a guess from the server's address"
@@ -77,14 +78,14 @@ class Registries:
             self._rdap_servers = rdap.servers_in(self._json(self._directories.rdap_bootstrap_url))
         if server := self._rdap_servers.get(ending):
             reply = self._json(f"{server}/domain/{domain}")
-            owner, related = rdap.owner_in(reply), address(rdap.related_url(reply))
+            owner, related = rdap.owner_in(reply), rdap.related_url(reply)
             return rdap.owner_in(self._json(related)) if related and not (owner and owner.country) else owner
         if ending not in self._whois_servers:
             self._whois_servers[ending] = whois.referral(self._whois(self._directories.whois_host, ending))
         server = self._whois_servers[ending]
         return whois.owner_in(self._whois(server, domain)) if server else None
 
-    def _json(self, url: str) -> Any:
+    def _json(self, url: str) -> Json:
         for _ in range(MAX_REDIRECTS + 1):
             self._wait()
             reply = self._fetcher.get(url, headers={"Accept": rdap.MEDIA_TYPE}, max_bytes=MAX_REPLY_BYTES)
@@ -92,12 +93,12 @@ class Registries:
                 break
             url = reply.location
         if reply.status == 404:
-            return None
+            return Json(None)
         if reply.status != 200:
             is_transient = reply.status == 429 or reply.status >= 500
             raise FetchError(f"The registry at {url} answered with status {reply.status}.", transient=is_transient)
         try:
-            return json.loads(reply.body)
+            return Json(json.loads(reply.body))
         except (ValueError, RecursionError) as error:
             raise FetchError(f"The registry at {url} did not answer in JSON.") from error
 

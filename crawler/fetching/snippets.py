@@ -9,7 +9,7 @@ MAX_SNIPPET_CHARS = 20_000
 _INLINE_TAG = re.compile(
     r"</?(?:a|b|i|u|em|strong|span|su[bp]|scp?|small|cite|code|italic|mml:\w+)(?:\s[^<>]*)?>", re.I
 )
-_BREAK = re.compile(r"</?(?:jats:)?(?:p|br|div)(?:\s[^<>]*|/)?>|[\x00-\x1f\x7f\ud800-\udfff]", re.I)
+_BREAK = re.compile(r"</?(?:jats:)?(?:p|br|div)(?:\s[^<>]*|/)?>|[\x00-\x1f\x7f-\x9f\ud800-\udfff]", re.I)
 _ENDLESS_NUMBER = re.compile(r"&#\d{10,}")
 
 

@@ -112,7 +112,7 @@ def _run(query: SeedQuery, working: dict[str, Search], searched: Searched, failu
 
 def _search_web(topic: Topic, text: str) -> tuple[int, int]:
     hits = Searxng(settings.KB_SEARXNG_URL, settings.KB_CONTACT_URL).search(text, LINKS_PER_QUERY)
-    return len(hits), add_seeds(topic, [hit.url for hit in hits])
+    return len(hits), add_seeds(topic, hits)
 
 
 def _search_articles(topic: Topic, text: str) -> tuple[int, int]:

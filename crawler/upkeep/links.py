@@ -124,7 +124,7 @@ def _find_copies(dead: Iterable[LinkCheck]) -> None:
             log.warning("%s", error)
             return
         with transaction.atomic():
-            if copy and Resource.objects.filter(pk=check.pk, health=Resource.Health.DEAD).update(archived_url=copy.url):
+            if copy and Resource.objects.filter(pk=check.pk, health=Resource.Health.DEAD).update(archived_url=copy):
                 announce([check.pk])
         if time.monotonic() > deadline:
             return

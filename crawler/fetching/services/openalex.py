@@ -6,12 +6,8 @@ from urllib.parse import quote, unquote
 
 from canon.publications import PublicationType
 from canon.urls import address
-from crawler.fetching.services.service import Json, Service
-
-OPENALEX_URL = "https://api.openalex.org"
-DEFAULT_WORKS = 50
-MAX_WORKS_IN_PAGE = 100
-MAX_WORKS = 10_000
+from crawler.fetching.services.service import Service
+from crawler.fetching.wary_json import Json
 
 _FIELDS = "id,doi,title,authorships,publication_date,language,type,primary_location,open_access,abstract_inverted_index"
 _ADVICE = {
@@ -42,7 +38,6 @@ class Work:
     """Unknown is empty."""
 
     url: str  # the publisher's page, or failing that any address of the work
-    other_urls: tuple[str, ...]  # open copies and the DOI's address
     title: str
     abstract: str
     authors: tuple[str, ...]
@@ -56,21 +51,14 @@ class Work:
 class OpenAlex:
     """Each method raises ServiceError."""
 
-    def __init__(self, api_key: str = "", base_url: str = OPENALEX_URL, contact_url: str = "") -> None:
+    def __init__(self, api_key: str, base_url: str, contact_url: str = "") -> None:
         self._service = Service("OpenAlex", base_url, contact_url, _ADVICE)
-        self._parameters = {"select": _FIELDS} | ({"api_key": api_key.strip()} if api_key else {})
+        self._parameters = {"select": _FIELDS, "api_key": api_key.strip()}
 
-    def search(self, query: str, limit: int = DEFAULT_WORKS) -> list[Work]:
-        """The best matches that have an address. Each page of a hundred costs one search of the day's allowance."""
-        size = max(min(limit, MAX_WORKS_IN_PAGE), 1)
-        works: list[Work] = []
-        for page, _ in enumerate(range(0, min(limit, MAX_WORKS), size), start=1):
-            asked: dict[str, str | int] = {"search": query, "per_page": size, "page": page, **self._parameters}
-            results = self._service.ask("/works", asked, expect="results")["results"].elements
-            works.extend(filter(None, map(_work, results)))
-            if len(results) < size:
-                break
-        return works[:limit]
+    def search(self, query: str, limit: int) -> list[Work]:
+        """The best matches that have an address. OpenAlex gives a hundred at most."""
+        answer = self._service.ask("/works", {"search": query, "per_page": limit, **self._parameters}, expect="results")
+        return list(filter(None, map(_work, answer["results"].elements)))
 
     def work(self, doi: str) -> Work | None:
         """The work with this DOI, which may be written as an address, or None if OpenAlex does not know it."""
@@ -87,14 +75,12 @@ def _work(work: Json) -> Work | None:
     doi = _DOI.search(str(work["doi"].value).lower())
     links = (location["landing_page_url"], location["pdf_url"], work["open_access"]["oa_url"])
     urls = [*(link.url for link in links), address("https://doi.org/" + quote(doi[0], "/():;")) if doi else None]
-    url, *other_urls = dict.fromkeys(filter(None, urls)) or [""]
-    if not url:
+    if not (url := next(filter(None, urls), "")):
         return None
     names = (entry["author"]["display_name"].text for entry in work["authorships"].elements)
     published = _DATE.fullmatch(work["publication_date"].text)
     return Work(
         url=url,
-        other_urls=tuple(other_urls),
         title=work["title"].text,
         abstract=_abstract(work["abstract_inverted_index"]),
         authors=tuple(filter(None, names)),

@@ -1,10 +1,8 @@
 """Web search through the operator's own SearXNG."""
 
-from dataclasses import dataclass
+from crawler.fetching.services.service import Service, ServiceError
+from crawler.fetching.wary_json import Json
 
-from crawler.fetching.services.service import Json, Service, ServiceError
-
-DEFAULT_HITS = 50
 MAX_PAGES = 10
 
 _ADVICE = {
@@ -12,13 +10,6 @@ _ADVICE = {
     403: "Add json to search.formats in its settings.yml, and restart it.",
     429: "Its limiter allows programs only a few searches an hour. Turn it off, or put this machine on its pass list.",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Hit:
-    url: str  # a canonical address
-    title: str
-    snippet: str
 
 
 class Searxng:
@@ -29,24 +20,23 @@ class Searxng:
             base_url = base_url.removesuffix("/search")
         self._service = Service("SearXNG", base_url, contact_url, _ADVICE)
 
-    def search(self, query: str, limit: int = DEFAULT_HITS) -> list[Hit]:
-        """The first hits, each address once. Raises ServiceError, unless earlier pages of results gave some."""
-        hits: dict[str, Hit] = {}
+    def search(self, query: str, limit: int) -> list[str]:
+        """The addresses of the first hits, each once. Raises ServiceError, unless earlier pages gave some."""
+        hits: list[str] = []
         for page in range(1, MAX_PAGES + 1):
             try:
-                new = [hit for hit in self._page(query, page) if hit.url not in hits]
+                new = [url for url in dict.fromkeys(self._page(query, page)) if url not in hits]
             except ServiceError:
                 if not hits:
                     raise
                 break
-            for hit in new:
-                hits.setdefault(hit.url, hit)
+            hits += new
             # There is no total, and past the end some engines repeat themselves.
             if not new or len(hits) >= limit:
                 break
-        return list(hits.values())[:limit]
+        return hits[:limit]
 
-    def _page(self, query: str, page: int) -> list[Hit]:
+    def _page(self, query: str, page: int) -> list[str]:
         answer = self._service.ask("/search", {"q": query, "format": "json", "pageno": page}, expect="results")
         results = answer["results"].elements
         if not results and (silent := answer["unresponsive_engines"].elements):
@@ -55,8 +45,7 @@ class Searxng:
                 f"{', '.join(map(_engine, silent))}. Try again later.",
                 transient=True,
             )
-        hits = (Hit(result["url"].url, result["title"].text, result["content"].text) for result in results)
-        return [hit for hit in hits if hit.url]
+        return [url for result in results if (url := result["url"].url)]
 
 
 def _engine(failure: Json) -> str:

@@ -1,4 +1,4 @@
-"""What the clients share: one bounded request for JSON, and a wary way to read the answer."""
+"""What the clients share: one bounded request for JSON."""
 
 import json
 from base64 import b64encode
@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlencode, urlsplit
 
 from canon.urls import address
 from crawler.fetching.client import Fetcher, FetchError, Reply
-from crawler.fetching.snippets import plain_line
+from crawler.fetching.wary_json import Json
 
 MAX_ANSWER_BYTES = 20_000_000
 MAX_ANSWER_SECONDS = 30.0
@@ -20,36 +20,6 @@ _ANYWHERE = ("0.0.0.0/0", "::/0")
 
 class ServiceError(FetchError):
     """A service gave no usable answer. The message says what to do, and never holds a key or a password."""
-
-    def __init__(self, message: str, *, transient: bool = False, retry_after: float | None = None) -> None:
-        super().__init__(message, transient=transient)
-        self.retry_after = retry_after
-
-
-@dataclass(frozen=True, slots=True)
-class Json:
-    """A value from outside, in which anything may be missing or of another type. Such a part reads as empty."""
-
-    value: object
-
-    def __getitem__(self, key: str) -> "Json":
-        return Json(self.value.get(key) if isinstance(self.value, dict) else None)
-
-    @property
-    def elements(self) -> list["Json"]:
-        return [Json(element) for element in self.value] if isinstance(self.value, list) else []
-
-    @property
-    def members(self) -> dict[str, "Json"]:
-        return {key: Json(member) for key, member in self.value.items()} if isinstance(self.value, dict) else {}
-
-    @property
-    def text(self) -> str:
-        return plain_line(self.value) if isinstance(self.value, str) else ""
-
-    @property
-    def url(self) -> str:
-        return (address(self.value) if isinstance(self.value, str) else None) or ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,4 +75,4 @@ class Service:
         else:
             advice = "Try again later." if transient else f"Check that its address really is {self._base}."
         message = f"{self.name} answered with status {reply.status}. {advice}"
-        return ServiceError(message, transient=transient, retry_after=reply.retry_after)
+        return ServiceError(message, transient=transient)

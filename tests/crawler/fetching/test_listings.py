@@ -1,5 +1,4 @@
 import gzip
-from datetime import UTC, datetime
 
 import pytest
 
@@ -7,7 +6,6 @@ from crawler.fetching import listings
 from crawler.fetching.listings import Entry, Listing, announced_feeds, read_listing
 
 SITE = "https://example.org"
-MAY = datetime(2024, 5, 1, tzinfo=UTC)
 
 
 def read(body: str | bytes) -> Listing | None:
@@ -41,18 +39,7 @@ def test_a_sitemap_gives_a_news_title_but_no_image():
 
 def test_an_index_gives_further_sitemaps():
     index = "<sitemapindex><sitemap><loc>/s.xml.gz</loc><lastmod>2024-05-01</lastmod></sitemap></sitemapindex>"
-    assert read(index).entries == (Entry(f"{SITE}/s.xml.gz", modified=MAY, is_sitemap=True),)
-
-
-@pytest.mark.parametrize(
-    ("written", "modified"),
-    [
-        *((date, MAY) for date in ("2024-05", "2024-05-01T02:00+02:00", "Tue, 30 Apr 2024 20:00:00 EDT")),
-        *((nonsense, None) for nonsense in ("yesterday", "0000-00-00", "0001-01-01T00:00+09:00", "")),
-    ],
-)
-def test_dates_come_in_utc_and_a_bad_one_costs_only_itself(written, modified):
-    assert read(sitemap("/a", extra=f"<lastmod>{written}</lastmod>")).entries[0].modified == modified
+    assert read(index).entries == (Entry(f"{SITE}/s.xml.gz"),)
 
 
 @pytest.mark.parametrize("text", [sitemap("/a", "/é"), f"{SITE}/a\n\n{SITE}/é\n"], ids=["xml", "text"])
@@ -76,7 +63,7 @@ def test_a_sitemap_that_breaks_off_gives_only_its_whole_entries():
 def test_an_rss_feed_gives_titles_as_plain_text():
     item = "<title>Oak&nbsp;&amp; <i>Ulmus</i></title><atom:link href='/self'/><link>/a</link>"
     listing = read(rss(item + "<pubDate>Wed, 01 May 2024 00:00:00 GMT</pubDate>"))
-    assert listing == Listing("feed", (Entry(f"{SITE}/a", "Oak & Ulmus", MAY),))
+    assert listing == Listing("feed", (Entry(f"{SITE}/a", "Oak & Ulmus"),))
 
 
 def test_an_item_with_no_link_uses_its_permalink_or_is_left_out():
@@ -89,13 +76,13 @@ def test_an_atom_feed_gives_each_entrys_page():
       <entry><title type="html">&lt;b>Ash&lt;/b></title><updated>2024-05-01T00:00:00Z</updated>
         <link rel="edit" href="edit"/><link type="application/json" href="a.json"/><link href="a"/></entry>
       <entry><title>No link</title></entry></feed>"""
-    assert read(atom).entries == (Entry(f"{SITE}/blog/a", "Ash", MAY),)
+    assert read(atom).entries == (Entry(f"{SITE}/blog/a", "Ash"),)
 
 
 def test_an_old_rdf_feed_is_read_in_its_own_encoding():
     rdf = """<?xml version="1.0" encoding="ISO-8859-1"?><rdf:RDF xmlns:rdf="urn:rdf" xmlns:dc="urn:dc">
       <item><title>Chêne</title><link>/a</link><dc:date>2024-05-01</dc:date></item></rdf:RDF>"""
-    assert read(rdf.encode("latin-1")).entries == (Entry(f"{SITE}/a", "Chêne", MAY),)
+    assert read(rdf.encode("latin-1")).entries == (Entry(f"{SITE}/a", "Chêne"),)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from crawler.fetching.snippets import plain_line
         ("<p>One</p><p>two&nbsp;&amp;\nthree</p>", "One two & three"),
         ("The <table> tag, for x<y", "The <table> tag, for x<y"),
         ("null\0and\ud800half", "null and half"),
+        ("no\x1bcontrol\x9bcodes", "no control codes"),
         pytest.param("Oak&#" + "9" * 5000, "Oak", id="endless character number"),
     ],
 )

@@ -24,7 +24,6 @@ RECORD = {
 }
 WORK = Work(
     url="https://press.example/oak",
-    other_urls=("https://press.example/oak.pdf", "https://doi.org/10.1234/oak(1)"),
     title="Drying Quercus slabs",
     abstract="Oak dries slowly; elm dries fast.",
     authors=("A. Placeholder",),
@@ -43,35 +42,28 @@ def openalex(site):
 
 def serve_works(site, records):
     def page(request):
-        size, number = int(request.query["per_page"]), int(request.query["page"])
         selected = [{name: record.get(name) for name in request.query["select"].split(",")} for record in records]
-        return json.dumps({"results": selected[(number - 1) * size : number * size]})
+        return json.dumps({"results": selected})
 
     site.handle("/works?", page)
 
 
 def test_a_search_gives_works_with_their_abstracts_in_order(site, openalex):
     serve_works(site, [RECORD])
-    assert openalex.search("urban wood") == [WORK]
+    assert openalex.search("urban wood", 50) == [WORK]
     (request,) = site.requests
     assert (request.query["search"], request.query["api_key"], request.query["per_page"]) == ("urban wood", "key", "50")
 
 
-def test_a_long_search_goes_by_pages_of_a_hundred(site, openalex):
-    serve_works(site, [{"doi": f"10.1234/{number}"} for number in range(300)])
-    assert [work.doi for work in openalex.search("oak", limit=150)] == [f"10.1234/{number}" for number in range(150)]
-    assert [request.query["per_page"] for request in site.requests] == ["100", "100"]
-
-
 def test_a_work_needs_only_an_address(site, openalex):
     serve_works(site, [{"title": "Nowhere"}, {"doi": "10.1234/a", "publication_date": "1999-01-01"}])
-    (work,) = openalex.search("oak")
+    (work,) = openalex.search("oak", 50)
     assert (work.url, work.abstract, work.published, work.type) == ("https://doi.org/10.1234/a", "", "1999", "other")
 
 
 def test_an_article_in_proceedings_is_a_conference_paper(site, openalex):
     serve_works(site, [RECORD | {"primary_location": {"source": {"type": "conference"}}}])
-    assert openalex.search("oak")[0].type is PublicationType.CONFERENCE_PAPER
+    assert openalex.search("oak", 50)[0].type is PublicationType.CONFERENCE_PAPER
 
 
 @pytest.mark.parametrize("doi", ["10.1234/OAK(1)", "doi: 10.1234/oak(1)", "https://doi.org/10.1234%2Foak%281%29"])
@@ -89,4 +81,4 @@ def test_an_unknown_doi_is_no_error(site, openalex, doi, requests):
 def test_a_refusal_says_what_to_do(site, openalex, status, advice):
     site.serve("/works", status=status)
     with pytest.raises(ServiceError, match=advice):
-        openalex.search("oak")
+        openalex.search("oak", 50)

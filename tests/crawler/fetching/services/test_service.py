@@ -1,6 +1,7 @@
 import pytest
 
-from crawler.fetching.services.service import Json, Service, ServiceError
+from crawler.fetching.services.service import Service, ServiceError
+from crawler.fetching.wary_json import Json
 from tests.web import closed_port_url
 
 
@@ -37,11 +38,11 @@ def test_something_else_at_the_address_is_explained(site, body):
 
 
 @pytest.mark.parametrize(("status", "transient"), [(404, False), (429, True), (503, True)])
-def test_a_refusal_says_whether_and_when_to_ask_again(site, status, transient):
-    site.serve("/find", status=status, headers={"Retry-After": "7"})
+def test_a_refusal_says_whether_to_ask_again(site, status, transient):
+    site.serve("/find", status=status)
     error = failure(site.url())
     assert f"status {status}" in str(error)
-    assert (error.transient, error.retry_after) == (transient, 7)
+    assert error.transient == transient
 
 
 def test_a_redirect_is_not_followed_with_the_key_but_named(site):

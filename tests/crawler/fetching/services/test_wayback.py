@@ -1,10 +1,10 @@
 import json
-from datetime import UTC, date, datetime
+from datetime import date
 
 import pytest
 
 from crawler.fetching.services.service import ServiceError
-from crawler.fetching.services.wayback import Snapshot, Wayback
+from crawler.fetching.services.wayback import Wayback
 
 PAGE = "https://example.org/a?b=1&c=2"
 COPY = f"web.archive.org/web/20200102030405/{PAGE}"
@@ -13,8 +13,7 @@ CLOSEST = {"available": True, "url": f"http://{COPY}", "timestamp": "20200102030
 
 def test_the_copy_nearest_to_a_day_comes_with_a_secure_address(site):
     site.serve("/wayback/available", json.dumps({"archived_snapshots": {"closest": CLOSEST}}))
-    snapshot = Wayback(site.url()).closest(PAGE, date(2020, 1, 9))
-    assert snapshot == Snapshot(f"https://{COPY}", datetime(2020, 1, 2, 3, 4, 5, tzinfo=UTC))
+    assert Wayback(site.url()).closest(PAGE, date(2020, 1, 9)) == f"https://{COPY}"
     assert site.requests[0].query == {"url": PAGE, "timestamp": "20200109"}
 
 
