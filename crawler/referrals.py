@@ -14,6 +14,7 @@ from catalog.chunks import chunks
 from catalog.models import Resource, Topic
 from crawler.frontier.locking import crawl_of
 from crawler.models import Crawl, Link, Url
+from crawler.reading.text import squeezed
 
 MAX_REFERRERS_SHOWN = 20
 MAX_ANCHORS = 20
@@ -66,13 +67,19 @@ def _write(referrals: dict[int, list[Referral]]) -> None:
     for resource in resources.only(*names):
         before = [getattr(resource, name) for name in names]
         own = referrals[resource.pk]
-        anchors = Counter(referral.anchor for referral in own if referral.anchor)
         resource.referrals = max(len(own), resource.referrals)  # an import may know of more
         resource.referring_sites = len({site_of(referral.page) for referral in own})
         resource.referrers = [referral.page for referral in own[:MAX_REFERRERS_SHOWN]]
-        resource.anchor_text = "\n".join(anchor for anchor, _ in anchors.most_common(MAX_ANCHORS))
+        resource.anchor_text = "\n".join(_commonest([referral.anchor for referral in own if referral.anchor]))
         resource.rank_quality(keywords.get(resource.pk, 0))
         if [getattr(resource, name) for name in names] != before:
             resource.save(update_fields=names)
             changed.append(resource.pk)
     announce(list(Resource.objects.public().filter(pk__in=changed).values_list("pk", flat=True)))
+
+
+def _commonest(anchors: list[str]) -> list[str]:
+    """Those that differ only in capitals, spaces or punctuation count as one, under their first spelling."""
+    spellings: dict[str, str] = {}
+    counts = Counter(spellings.setdefault(squeezed(anchor), anchor) for anchor in anchors)
+    return [anchor for anchor, _ in counts.most_common(MAX_ANCHORS)]
