@@ -107,8 +107,9 @@ def service_troubles(topic: Topic) -> list[Trouble]:
     """What the latest finds and unread files say about GROBID and Tika."""
     since = timezone.now() - LATELY
     latest = list(topic.resources.order_by("-pk").values_list("pk", flat=True)[:LATEST_ROWS])
-    finds = Resource.objects.filter(pk__in=latest, found_at__gte=since).values_list("notes", "found_at")
-    remarks = [(note, at) for notes, at in finds for note in notes]
+    # The notes of a suggestion are a visitor's own words.
+    finds = Resource.objects.filter(pk__in=latest, found_at__gte=since).exclude(origin=Resource.Origin.SUGGESTED)
+    remarks = [(note, at) for notes, at in finds.values_list("notes", "found_at") for note in notes]
     for state in (Url.State.LATER, Url.State.UNREADABLE):
         urls = topic.urls.filter(state=state).order_by("-pk").values_list("reason", "fetched_at")[:LATEST_ROWS]
         remarks += [(reason, at) for reason, at in urls if at and at >= since]
