@@ -100,14 +100,14 @@ class Inspector:
             return _stopped("Reading", str(error), download.source.url)
         judge = judge_with_images(self.loaded, studied) if with_images else self.loaded.judge
         glance, find = judge.glance(skimmed), find_in(studied, judge)
+        is_queued = find.assessment.verdict == Verdict.QUEUE
         noindex = download.noindex or skimmed.noindex
-        objection = NOINDEX if noindex else "" if find.assessment.verdict == Verdict.QUEUE else studied.not_a_resource
+        objection = NOINDEX if noindex else "" if is_queued else studied.not_a_resource
         read = f"{len(studied.text.split()):,} words were read, as {studied.format.upper()}."
         steps = [
             Step("Reading", not objection, objection or " ".join([read, *studied.notes])),
             Step("First look", glance.passes, glance.reason),
         ]
-        is_queued = find.assessment.verdict == Verdict.QUEUE
         if glance.passes and not objection:
             steps.append(Step("Judgement", is_queued, _judgement(find.assessment)))
         reason = objection or (glance.reason if is_queued and not glance.passes else find.assessment.reason)

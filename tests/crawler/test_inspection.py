@@ -1,4 +1,5 @@
 import pytest
+from django.core.management import CommandError, call_command
 
 from crawler.exclusions import add_rule
 from crawler.inspection import Inspector
@@ -50,3 +51,9 @@ def test_a_missing_file_and_a_bad_address_are_errors(topic, tmp_path):
     with Inspector(topic) as inspector:
         assert "cannot be opened" in inspector.file(tmp_path / "none.pdf").as_record()["error"]
         assert "not a web address" in inspector.address("two words").as_record()["error"]
+
+
+def test_a_server_cannot_send_commands_to_the_terminal_through_an_error(topic, site, capsys):
+    with pytest.raises(CommandError, match=r"It is image/\[2J, not a document"):
+        call_command("inspect", topic.slug, site.serve("/odd", "x", content_type="image/\x1b[2J"))
+    assert "Error       It is image/[2J, not a document." in capsys.readouterr().out

@@ -11,9 +11,9 @@ from django.core.management.base import CommandError
 from catalog.management import base
 from catalog.record import Record
 from crawler.inspection import Inspector
+from crawler.reading.text import one_line
 
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+://|www\.", re.IGNORECASE)
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Command(base.Command):
@@ -35,12 +35,13 @@ class Command(base.Command):
                 self.stdout.write(json.dumps(record) if as_json else _described(given, record))
                 errors += [inspection.error] if inspection.error else []
         if errors:
-            raise CommandError(f"{len(errors)} of {len(inputs)} could not be read. {errors[0]}")
+            raise CommandError(f"{len(errors)} of {len(inputs)} could not be read. {one_line(errors[0])}")
 
 
 def _described(given: str, record: Record) -> str:
+    """Each value goes through `one_line`, so that no page or server can send commands to the terminal."""
     if record["error"]:
-        return f"{given}\n  Error       {record['error']}\n"
+        return f"{given}\n  Error       {one_line(record['error'])}\n"
     verdict = "Would be queued" if record["relevant"] else "Would not be queued"
     rows = {
         "Verdict": f"{verdict} (score {record['score']:.2f}). {record['reason']}",
@@ -54,9 +55,8 @@ def _described(given: str, record: Record) -> str:
         "Synopsis": record["synopsis"],
         "Links": len(record["links"]),
     }
-    # A page must not be able to send commands to the terminal.
     lines = (
-        textwrap.fill(_CONTROL.sub(" ", str(line)), 100, initial_indent=f"  {label:12}", subsequent_indent=" " * 14)
+        textwrap.fill(one_line(str(line)), 100, initial_indent=f"  {label:12}", subsequent_indent=" " * 14)
         for name, value in rows.items()
         if value
         for label, line in zip_longest([name], value if isinstance(value, list) else [value], fillvalue="")
