@@ -9,8 +9,7 @@ from crawler import jobs
 from crawler.curating.pages import address, topic_page
 from crawler.curating.uploads import MEGABYTE, UploadField
 from crawler.models import Job
-from crawler.seeds import seeds_of
-from crawler.topic_file import TopicFileError, export_topic, import_topic_text
+from crawler.topic_file import TopicFileError, export_topic, import_topic_text, sizes_of
 from crawler.topic_file.importing import MAX_FILE_BYTES
 
 
@@ -42,10 +41,4 @@ def load_topic_file(job: Job, slug: str = "") -> jobs.Result:
 
 def loaded(job: Job, topic: Topic, notes: list[str]) -> jobs.Result:
     Job.objects.filter(pk=job.pk, topic=None).update(topic=topic, back=address("curate:home", topic))
-    counts = {
-        "Keywords": topic.keywords.count(),
-        "Categories": topic.categories.count(),
-        "Seeds": seeds_of(topic).count(),
-    }
-    sizes = " ".join(f"{name}: {count:,}." for name, count in counts.items())
-    return {"summary": f"“{topic}” is loaded. {sizes}", "problems": notes}
+    return {"summary": f"“{topic}” is loaded. {sizes_of(topic)}", "problems": notes}

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import Q
 
 from canon.urls import url_key
+from catalog.categories import delete_category, filed_under
 from catalog.chunks import chunks
-from catalog.models import Category, Keyword, Topic
+from catalog.models import Category, Keyword, Resource, Topic
 from crawler.exclusions import add_rules, remove_rules
 from crawler.frontier.locking import crawl_of
 from crawler.models import SeedQuery, Url
@@ -50,6 +50,13 @@ def import_topic_text(
     return topic, notes
 
 
+def sizes_of(topic: Topic) -> str:
+    return (
+        f"Keywords: {topic.keywords.count():,}. Categories: {topic.categories.count():,}. "
+        f"Seeds: {seeds_of(topic).count():,}."
+    )
+
+
 def _replace_keywords(topic: Topic, keywords: list[Keyword]) -> None:
     if topic.terms() != tuple(keyword.term for keyword in keywords):
         topic.keywords.all().delete()
@@ -61,7 +68,8 @@ def _replace_keywords(topic: Topic, keywords: list[Keyword]) -> None:
 def _replace_categories(topic: Topic, categories: list[Category]) -> list[str]:
     """A category is known by its slug, if the file gives one, and otherwise by its name."""
     unmatched = {category.slug: category for category in topic.categories.all()}
-    for category in sorted(categories, key=lambda category: not category.slug):
+    # Those that name a stored slug choose first, and those with no slug last, lest one be made that another names.
+    for category in sorted(categories, key=lambda category: (category.slug not in unmatched, not category.slug)):
         namesakes = (old.slug for old in unmatched.values() if old.name.casefold() == category.name.casefold())
         if old := unmatched.pop(category.slug, None) or unmatched.pop(next(namesakes, ""), None):
             renamed = [old.slug] if category.slug and category.slug != old.slug else []
@@ -71,13 +79,12 @@ def _replace_categories(topic: Topic, categories: list[Category]) -> list[str]:
         category.save()
     notes = []
     for old in unmatched.values():
-        holds = topic.resources.filter(Q(primary_category=old) | Q(secondary_category=old))
-        if holds.exclude(status="pending", edited_fields=[]).exists() or old.examples.exists():
+        if filed_under(old).exclude(status=Resource.Status.PENDING, edited_fields=[]).exists() or old.examples.exists():
             notes.append(
                 f"The category “{old}” is not in the file, but was kept: people have filed resources under it."
             )
         else:
-            old.delete()
+            delete_category(old)
     return notes
 
 

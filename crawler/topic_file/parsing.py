@@ -12,6 +12,7 @@ from django.db.models import Model
 
 from canon.keywords import Role, fold
 from canon.urls import typed_address
+from catalog.exchange.rows import quoted
 from catalog.logos import MAX_LOGO_BYTES, as_logo
 from catalog.models import Category, Keyword, Topic
 from crawler.models import SeedQuery, UrlRule
@@ -23,6 +24,7 @@ TOP_KEYS = (
     *("format", "slug", "name", "kind", "description", "colour", "logo", "seeds", "queries"),
     *("settings", "keywords", "urls", "categories"),
 )
+KEYWORD_KEYS = ("text", "aliases", "capitals_only")
 SETTINGS: dict[str, type[int]] = {
     "min_core": int,
     "min_further": int,
@@ -60,8 +62,8 @@ def parse(text: str, folder: Path | None) -> TopicFile:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         advice = ' Use straight quotes ("), not curly ones.' if "“" in text else ""
         raise TopicFileError(f"It is not valid TOML: {error}.{advice}{_line_of(text, str(error))}") from None
-    if (version := values.get("format", FORMAT)) != FORMAT:
-        raise TopicFileError(f"format: this version of knowledgebase reads format {FORMAT}, not {version!r}.")
+    if (version := typed(values.get("format", FORMAT), int, "format")) != FORMAT:
+        raise TopicFileError(f"format: this version of knowledgebase reads format {FORMAT}, not {version}.")
     top = Table(values, "", TOP_KEYS)
     slug, fields = top.required("slug"), _topic_fields(top, folder)
     _check(Topic(slug=slug, **fields), {name: f"settings.{name}" for name in SETTINGS})
@@ -111,7 +113,7 @@ def _keywords(table: Table, notes: list[str]) -> list[Keyword]:
     keywords: dict[int, Keyword] = {}
     for role in Role:
         for name, item in table.items(role):
-            given = Table(item if isinstance(item, dict) else {"text": typed(item, str, name)}, name, _KEYWORD_KEYS)
+            given = Table(item if isinstance(item, dict) else {"text": typed(item, str, name)}, name, KEYWORD_KEYS)
             keyword = Keyword(role=role.value, text=" ".join(given.get("text", str, "").split()))
             keyword.aliases, keyword.capitals_only = given.texts("aliases"), given.get("capitals_only", bool, False)
             if not fold(keyword.text).strip():
@@ -125,9 +127,6 @@ def _keywords(table: Table, notes: list[str]) -> list[Keyword]:
                 twin.aliases = list(dict.fromkeys(twin.aliases + keyword.aliases))
                 notes.append(f"{name}: “{keyword}” matches the same words as “{twin}”, so they count as one.")
     return list(keywords.values())
-
-
-_KEYWORD_KEYS = ("text", "aliases", "capitals_only")
 
 
 def _categories(top: Table) -> list[Category]:
@@ -159,8 +158,5 @@ def _line_of(text: str, message: str) -> str:
     """The line that the parser's message points to, which usually shows the key."""
     number = message.rpartition("(at line ")[2].partition(",")[0]
     lines = text.split("\n")
-    return (
-        f" The line is: {lines[int(number) - 1].strip()[:100]}"
-        if number.isdigit() and int(number) <= len(lines)
-        else ""
-    )
+    is_known = number.isdecimal() and int(number) <= len(lines)
+    return f" The line is {quoted(lines[int(number) - 1].strip())}." if is_known else ""

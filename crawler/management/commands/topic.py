@@ -5,8 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from catalog.management import base
-from crawler.seeds import seeds_of
-from crawler.topic_file import TopicFileError, export_topic, import_topic
+from crawler.topic_file import TopicFileError, export_topic, import_topic, sizes_of
 
 
 class Command(base.Command):
@@ -27,7 +26,4 @@ class Command(base.Command):
             raise CommandError(f"{options['file']}: {error}") from None
         for note in notes:
             self.say(note)
-        self.stdout.write(
-            f"Loaded {topic.slug}. Keywords: {topic.keywords.count():,}. "
-            f"Categories: {topic.categories.count():,}. Seeds: {seeds_of(topic).count():,}."
-        )
+        self.stdout.write(f"Loaded {topic.slug}. {sizes_of(topic)}")

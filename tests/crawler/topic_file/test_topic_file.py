@@ -88,6 +88,23 @@ def test_importing_again_keeps_what_people_filed_and_excluded():
     assert len(notes) == 2
 
 
+def test_a_category_is_known_by_its_slug_though_a_new_one_takes_its_name():
+    entry = '\n[[categories]]\nname = "{}"\nslug = "{}"\n'.format
+    topic, _ = import_topic_text(LEAST + entry("Pests", "pests"))
+    resource = make_resource(topic, categories=["Pests"], status="approved")
+    import_topic_text(LEAST + entry("Pests", "all-pests") + entry("Beetles", "pests"))
+    resource.refresh_from_db()
+    assert (resource.primary_category.name, resource.primary_category.slug) == ("Beetles", "pests")
+
+
+def test_a_find_whose_primary_category_is_dropped_moves_up_to_its_secondary():
+    topic, _ = import_topic_text(WHOLE)
+    resource = make_resource(topic, categories=["Pests", "Reclaimed wood"])
+    import_topic_text(WHOLE.replace("Pests", "Fire"))
+    resource.refresh_from_db()
+    assert (str(resource.primary_category), resource.secondary_category) == ("Reclaimed wood", None)
+
+
 @pytest.mark.parametrize("saved", [LEAST.encode("utf-8-sig"), LEAST.replace("\n", "\r\n").encode()])
 def test_a_file_from_windows_loads(saved):
     assert import_topic_text(saved)[0].keywords.get().text == "urban wood"
@@ -111,7 +128,9 @@ def test_a_file_from_windows_loads(saved):
         (LEAST + "[settings]\nmin_core = -1", "settings.min_core: "),
         (LEAST + '[urls]\nexclude_sites = ["example.com/shop"]', r"urls.exclude_sites\[1\]: .* is a page"),
         (LEAST + '[[categories]]\nname = "A"\n[[categories]]\nname = "a"', r"categories\[2\].name: another"),
-        (LEAST.replace('"Wood"', "“Wood”"), "straight quotes.*The line is: name ="),
+        (LEAST.replace('"Wood"', "“Wood”"), "straight quotes.*The line is “name ="),
+        (LEAST.replace("\n", "\r"), 'not valid TOML.*The line is “slug = "wood" name ='),
+        ('format = "1"\n' + LEAST, "format: this must be a whole number"),
         ("seeds = " + "[" * 5000, "not valid TOML"),
     ],
 )
