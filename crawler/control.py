@@ -52,10 +52,10 @@ def pause(topic: Topic) -> None:
         crawl.save(update_fields=["running"])
 
 
-def retry_sites(topic: Topic) -> None:
+def retry_sites(topic: Topic, **which: object) -> None:
     """Try troubled sites again now, since whoever starts a crawl may have mended the cause. Retry-After still holds."""
     with locked(topic):
-        Site.objects.filter(topic=topic, failures__gt=0).update(due_at=0)
+        Site.objects.filter(topic=topic, failures__gt=0, **which).update(due_at=0)
 
 
 def allowance(topic: Topic) -> tuple[int, str]:

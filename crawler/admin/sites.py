@@ -14,8 +14,8 @@ from django.shortcuts import redirect
 from canon.urls import site_of
 from catalog.chunks import chunks
 from crawler.admin.large import LargeAdmin, M, TopicFilter, list_link
+from crawler.control import retry_sites
 from crawler.curating.rules import start_preview
-from crawler.frontier.locking import locked
 from crawler.models import Host, Robots, Site, Url, UrlRule
 from crawler.watching import figures
 
@@ -96,8 +96,7 @@ class SiteAdmin(ExcludesSites[Site]):
     def try_now(self, request: HttpRequest, queryset: QuerySet[Site]) -> None:
         if topic := TopicFilter.chosen(request):
             for ids in chunks(self.chosen(request, queryset)):
-                with locked(topic):
-                    Site.objects.filter(pk__in=ids, failures__gt=0).update(due_at=0)
+                retry_sites(topic, pk__in=ids)
         self.message_user(request, "They will be tried at their next turn, unless they asked us to wait.")
 
 

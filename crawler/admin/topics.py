@@ -1,22 +1,21 @@
 """Topics and what describes them, as stock lists. Whatever needs more care is done in the workspace."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib import admin
-from django.db.models import Model, QuerySet
+from django.db.models import QuerySet
 from django.forms import ModelForm
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from catalog.models import Category, Example, Keyword, Topic
 from crawler import control
+from crawler.admin.large import M
 from crawler.curating.categories import CategoryForm
 from crawler.curating.keywords import KeywordForm
 from crawler.curating.options import start_crawl
 from crawler.curating.pages import address
 from crawler.models import SeedQuery
-
-M = TypeVar("M", bound=Model)
 
 
 class InWorkspace(admin.ModelAdmin[M]):
@@ -26,13 +25,15 @@ class InWorkspace(admin.ModelAdmin[M]):
         return {name: action for name, action in super().get_actions(request).items() if name != "delete_selected"}
 
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
-        return redirect(self.deleted_at(self.row(object_id)))
+        return redirect(self.deleted_at(self.row(request, object_id)))
 
     def deleted_at(self, row: M) -> str:
         raise NotImplementedError
 
-    def row(self, object_id: str) -> M:
-        return get_object_or_404(self.model, pk=object_id if object_id.isdecimal() else 0)
+    def row(self, request: HttpRequest, object_id: str) -> M:
+        if row := self.get_object(request, object_id):
+            return row
+        raise Http404
 
 
 class PartOfTopic(admin.ModelAdmin[M]):
@@ -72,7 +73,7 @@ class TopicAdmin(InWorkspace[Topic]):
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         page = "curate:settings" if self.has_change_permission(request) else "curate:home"
-        return redirect(address(page, self.row(object_id)))
+        return redirect(address(page, self.row(request, object_id)))
 
     def deleted_at(self, row: Topic) -> str:
         return address("curate:delete", row)

@@ -106,9 +106,9 @@ def finished_job(request: HttpRequest, topic: Topic, function: Callable[..., job
     return done.filter(pk=number).first() if _is_id(number) else None
 
 
-def ticked(request: HttpRequest) -> list[int]:
-    """The numbers of the boxes named "ticked" that were sent."""
-    return [int(number) for number in request.POST.getlist("ticked") if _is_id(number)]
+def ticked(request: HttpRequest, name: str = "ticked") -> list[int]:
+    """The numbers of the boxes of this name that were sent."""
+    return [int(number) for number in request.POST.getlist(name) if _is_id(number)]
 
 
 def _is_id(text: str) -> bool:

@@ -51,10 +51,11 @@ class ListForm(forms.Form):
         label="Or upload a list", megabytes=MAX_LIST_MEGABYTES, required=False, help_text="Text, CSV or Excel."
     )
     field_order = ["text", "file"]
+    when_empty = "Paste a list, or choose a file."
 
     def clean(self) -> None:
         if not self.errors and not self.lists():
-            raise forms.ValidationError("Paste a list, or choose a file.")
+            raise forms.ValidationError(self.when_empty)
 
     def lists(self) -> list["File[Any]"]:
         text, file = self.cleaned_data["text"], self.cleaned_data["file"]

@@ -12,7 +12,8 @@ from django.views.decorators.http import require_POST
 from canon.keywords import Role
 from catalog.models import Topic
 from crawler import jobs
-from crawler.curating.pages import address, finished_job, show, topic_page
+from crawler.curating.pages import address, finished_job, show, ticked, topic_page
+from crawler.curating.pasting import ListForm, PasteField
 from crawler.curating.uploads import UploadField
 from crawler.frontier.locking import crawl_of
 from crawler.models import Job
@@ -24,20 +25,17 @@ MAX_SHOWN = 300  # of each kind, and in a preview
 HEADINGS = {"site": "Sites", "part": "Parts of addresses", KEYWORD: "Keywords", "social": "Social media"}
 
 
-class ListForm(forms.Form):
-    text = forms.CharField(
-        label="Sites, parts of addresses or keywords",
-        required=False,
-        strip=False,
-        widget=forms.Textarea({"rows": 4, "placeholder": "example.com\nshopping-cart\npharmacy"}),
+class ExclusionsForm(ListForm):
+    text = PasteField(
+        "Sites, parts of addresses or keywords",
+        "example.com\nshopping-cart\npharmacy",
+        rows=4,
         help_text="One on each line. A site covers its subdomains. A keyword is looked for in a page's title and text.",
     )
     file = UploadField(label="Or a list", required=False, megabytes=MAX_MEGABYTES, help_text="Text, CSV or Excel.")
     kind = forms.ChoiceField(label="Treat each as", required=False, choices={"": "Whatever it looks like", **KINDS})
 
-    def clean(self) -> None:
-        if not (self.errors or self.cleaned_data["text"].strip() or self.cleaned_data["file"]):
-            raise forms.ValidationError("Type something to exclude, or choose a file.")
+    when_empty = "Type something to exclude, or choose a file."
 
 
 def start_preview(request: HttpRequest, topic: Topic, proposed: Iterable[tuple[str, str]] = (), **more: Any) -> Job:
@@ -52,11 +50,9 @@ def start_preview(request: HttpRequest, topic: Topic, proposed: Iterable[tuple[s
 def rules(request: HttpRequest, topic: Topic) -> HttpResponse:
     if job := finished_job(request, topic, excluding.preview):
         return _save(request, topic, job) if request.method == "POST" else _preview(request, topic, job)
-    form = ListForm(request.POST, request.FILES) if request.method == "POST" else ListForm()
+    form = ExclusionsForm(request.POST or None, request.FILES or None)
     if form.is_valid():
-        given = form.cleaned_data
-        files = filter(None, [given["file"]])
-        return redirect(start_preview(request, topic, text=given["text"], kind=given["kind"], files=files))
+        return redirect(start_preview(request, topic, kind=form.cleaned_data["kind"], files=form.lists()))
     sought = request.GET.get("q", "").strip()
     return show(request, topic, "curate/rules.html", "Rules", form=form, groups=_groups(topic, sought), sought=sought)
 
@@ -64,24 +60,14 @@ def rules(request: HttpRequest, topic: Topic) -> HttpResponse:
 @topic_page()
 @require_POST
 def remove(request: HttpRequest, topic: Topic) -> HttpResponse:
-    ids = {
-        name: [int(pk) for pk in request.POST.getlist(name) if pk.isdecimal() and len(pk) < 19]
-        for name in ("rules", "keywords")
-    }
-    page = address("curate:rules", topic)
-    if not any(ids.values()):
+    rules, keywords, page = ticked(request, "rules"), ticked(request, "keywords"), address("curate:rules", topic)
+    if not (rules or keywords):
         messages.warning(request, "Tick the exclusions to remove.")
         return redirect(page)
-    job = jobs.start(
-        topic,
-        excluding.remove,
-        "Removing exclusions",
-        user=request.user,
-        back=page,
-        rules=ids["rules"],
-        keywords=ids["keywords"],
+    title = "Removing exclusions"
+    return redirect(
+        jobs.start(topic, excluding.remove, title, user=request.user, back=page, rules=rules, keywords=keywords)
     )
-    return redirect(job)
 
 
 def _preview(request: HttpRequest, topic: Topic, job: Job) -> HttpResponse:
@@ -99,11 +85,11 @@ def _preview(request: HttpRequest, topic: Topic, job: Job) -> HttpResponse:
 
 
 def _save(request: HttpRequest, topic: Topic, preview: Job) -> HttpResponse:
-    ticked, page = set(request.POST.getlist("save")), address("curate:rules", topic)
+    chosen, page = set(request.POST.getlist("save")), address("curate:rules", topic)
     proposed = [
         Proposal(effect["kind"], effect["pattern"])
         for number, effect in enumerate(preview.result["effects"])
-        if (str(number) if number < MAX_SHOWN else "rest") in ticked
+        if (str(number) if number < MAX_SHOWN else "rest") in chosen
     ]
     if not proposed:
         messages.warning(request, "Nothing was ticked, so nothing was saved.")

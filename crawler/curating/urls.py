@@ -8,6 +8,7 @@ from crawler.curating import (
     importing,
     keywords,
     learning,
+    links,
     options,
     progress,
     proposing,
@@ -18,7 +19,6 @@ from crawler.curating import (
     trial,
     trying,
 )
-from crawler.upkeep.pages import links
 
 app_name = "curate"
 
@@ -55,7 +55,7 @@ of_a_topic = [
     path("settings/delete/", options.confirm_deletion, name="delete"),
     path("learning/", learning.learning_page, name="learning"),
     path("learning/retrain/", learning.start_retraining, name="retrain"),
-    path("links/", links, name="links"),
+    path("links/", links.link_list, name="links"),
     path("jobs/", progress.job_list, name="jobs"),
 ]
 urlpatterns = [

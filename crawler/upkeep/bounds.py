@@ -1,6 +1,5 @@
 """Keeps what would otherwise grow for ever within its bound. No resource, address or decision is ever removed."""
 
-import time
 from datetime import timedelta
 from typing import Any
 
@@ -43,7 +42,7 @@ def trim_logs() -> None:
         for ids in chunks(_surplus(rows.order_by(when), MAX_LOG_ROWS)):
             rows.filter(pk__in=ids).delete()
     _delete(Session.objects.filter(expire_date__lt=now))
-    _delete(Robots.objects.filter(expires_at__lt=time.time() - (now - oldest).total_seconds(), moved_to=""))
+    _delete(Robots.objects.filter(expires_at__lt=oldest.timestamp(), moved_to=""))
 
 
 def trim_tombstones() -> None:

@@ -12,6 +12,7 @@ from canon.keywords import Role
 from catalog.models import Keyword, Resource, Topic
 from catalog.review import flagged
 from crawler.control import State, standing
+from crawler.curating.guide import lacks_keywords
 from crawler.models import Site, Url
 from crawler.watching import figures
 
@@ -51,7 +52,7 @@ class Overview:
 
     def _on_starting(self) -> Iterator[Advice]:
         topic = self.topic
-        if topic.kind == Topic.Kind.DOCUMENTS and not topic.keywords.filter(role=Role.CORE).exists():
+        if lacks_keywords(topic):
             yield Advice("The topic has no core keyword to know its pages by.", "Add keywords", self._page("keywords"))
         if self.standing.state == State.OUT_OF_LINKS or not topic.urls.exists():
             yield Advice("The crawler has no link to follow.", "Add seeds", self._page("seeds"))

@@ -9,6 +9,8 @@ from django.template.defaultfilters import pluralize
 
 from canon.keywords import Role
 from catalog.chunks import chunks
+from catalog.exchange.lists import read_exclusions
+from catalog.exchange.rows import Unreadable
 from catalog.models import Keyword, Resource, Topic
 from crawler import jobs
 from crawler.exclusions import add_rules, remove_rules
@@ -21,11 +23,11 @@ MAX_PROPOSALS = 5000
 KEYWORD_FLAG = "It holds the exclusion keyword “{}”."
 
 
-def preview(job: Job, proposed: Sequence[Sequence[str]] = (), text: str = "", kind: str = "") -> jobs.Result:
-    """Of proposals, a pasted list and uploaded lists. `kind` is for the entries to which a list gives none."""
+def preview(job: Job, proposed: Sequence[Sequence[str]] = (), kind: str = "") -> jobs.Result:
+    """Of proposals and of the job's lists. `kind` is for the entries to which a list gives none."""
     topic = jobs.topic_of(job)
     crawl_of(topic)
-    listed, bad_rows = _read_lists(job, text, kind)
+    listed, bad_rows = _read_lists(job, kind)
     proposals, problems = screen(topic, [*(Proposal(*each) for each in proposed), *listed])
     if len(proposals) > MAX_PROPOSALS:
         raise jobs.JobFailed(f"That is more than {MAX_PROPOSALS:,} exclusions. Add them in shorter lists.")
@@ -58,16 +60,12 @@ def remove(job: Job, rules: Sequence[int] = (), keywords: Sequence[int] = ()) ->
     }
 
 
-def _read_lists(job: Job, text: str, kind: str) -> tuple[list[Proposal], list[str]]:
-    from catalog.exchange.lists import read_exclusions
-    from catalog.exchange.rows import Unreadable
-
+def _read_lists(job: Job, kind: str) -> tuple[list[Proposal], list[str]]:
     is_social = kind == UrlRule.Kind.SOCIAL  # lists know social media only as sites
-    sources: dict[str, str | BytesIO] = {file.name: BytesIO(file.content) for file in jobs.files_of(job)}
     proposals, problems = [], []
-    for name, source in (sources | ({"The pasted list": text} if text else {})).items():
+    for name, content in jobs.files_of(job):
         try:
-            listing = read_exclusions(source, UrlRule.Kind.SITE if is_social else kind)
+            listing = read_exclusions(BytesIO(content), UrlRule.Kind.SITE if is_social else kind)
         except Unreadable as error:
             raise jobs.JobFailed(f"{name}: {error}") from None
         for item in listing.items:

@@ -10,7 +10,6 @@ from crawler.reading.text import one_line
 
 class Contents:
     def __init__(self, document: anydoc.Document) -> None:
-        self.lines: list[str] = []
         self.headings: set[str] = set()
         self.targets: list[tuple[str, str]] = []
         self._chars = 0

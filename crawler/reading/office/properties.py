@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from io import BytesIO
 from zipfile import ZipFile
 
+import anydoc
 import olefile
 from lxml import etree
 from resiliparse.parse.encoding import bytes_to_str
 
+from crawler.reading.office.blocks import Contents
 from crawler.reading.text import one_line
 
 _PARTS = ("docProps/core.xml", "meta.xml")
@@ -92,13 +94,9 @@ def _of_rtf(body: bytes) -> Properties:
 
     def text(name: bytes) -> str:
         """Has anydoc read the field as a document of its own, since it is escaped just as the text is."""
-        from anydoc import to_document
-
-        from crawler.reading.office.blocks import Contents
-
         fields = re.findall(rb"\{\\%s\b ?((?:[^{}]|\{[^{}]{0,2000}\}){1,2000})\}" % name, head)
         rtf = b"{\\rtf1\\ansi%s %s\\par}" % (code_page[0] if code_page else b"", fields[-1]) if fields else b""
-        return " ".join(Contents(to_document(rtf, "rtf")).lines) if rtf else ""
+        return " ".join(Contents(anydoc.to_document(rtf, "rtf")).lines) if rtf else ""
 
     saved = re.search(rb"\\(?:rev|crea)tim ?\\yr(\d{4}) ?\\mo(\d\d?) ?\\dy(\d\d?)", head)
     return Properties(

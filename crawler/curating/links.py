@@ -1,4 +1,4 @@
-"""The workspace's page of broken links, site moves, watched hubs and the archive."""
+"""The page of broken links, site moves, watched hubs and the archive."""
 
 from django import forms
 from django.conf import settings
@@ -34,7 +34,7 @@ class MoveForm(forms.Form):
 
 
 @topic_page()
-def links(request: HttpRequest, topic: Topic) -> HttpResponse:
+def link_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     form = MoveForm(request.POST or (request.GET if "old" in request.GET else None))
     move = form.move()
     if move and request.method == "POST":
