@@ -12,8 +12,11 @@ from django.utils.http import content_disposition_header
 CONTENT_TYPE = "text/csv; charset=utf-8"
 BYTE_ORDER_MARK = "\ufeff"  # without it, Excel garbles every accent
 
-# Apostrophes that were there already get one more, so that reading takes off only ours.
-_FORMULA = re.compile(r"'*[\s=+\-@＝＋－＠]")
+# Where an apostrophe goes. A spreadsheet that splits at semicolons or tabs, as Excel does in much of the world, heeds
+# none of our quotes, so a cell may start after either, or after a line break. Apostrophes that were there already get
+# one more, so that reading takes off only ours.
+_FORMULA = re.compile(r"""(?<![^;\t\r\n])(?=(?:['"]|[^\S\t\r\n])*+[=+\-@＝＋－＠])|\A(?='*+\s)""")
+_GUARD = re.compile(f"(?:{_FORMULA.pattern})'")
 
 
 def csv_lines(header: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
@@ -39,11 +42,8 @@ def download(filename: str, content_type: str, pieces: Iterable[str]) -> Streami
 
 def unguarded(cell: str) -> str:
     """A cell as it was before it was written."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
+    return _GUARD.sub("", cell) if "'" in cell else cell
 
 
 def _guarded(value: object) -> object:
-    if value is None or isinstance(value, int | float):
-        return value
-    text = str(value)
-    return "'" + text if _FORMULA.match(text) else text
+    return value if value is None or isinstance(value, int | float) else _FORMULA.sub("'", str(value))

@@ -15,6 +15,7 @@ from catalog.exchange.formats import FORMATS
 from catalog.exchange.importing import import_records
 from catalog.exchange.lists import read_addresses, read_exclusions, read_keywords
 from catalog.exchange.rows import Unreadable
+from catalog.exchange.safe_csv import csv_lines, unguarded
 from catalog.models import Decision, Resource, Topic
 from tests.catalog.exchange.bringing import SAMPLES, exported, file_of, load
 from tests.factories import make_resource, make_topic
@@ -99,6 +100,23 @@ def test_hostile_text_stays_one_value_to_other_programs(text):
     library = bibtexparser.parse_string(written["bibtex"])
     assert len(library.blocks) == len(library.entries) == 2
     assert all(command.startswith("text") for command in re.findall(r"\\([a-zA-Z]+)", written["bibtex"]))
+
+
+@pytest.mark.parametrize(
+    ("text", "cell"),
+    [
+        ("=1+1", "'=1+1"),
+        ("'=1+1", "''=1+1"),
+        ("Oak;=1+1;", "Oak;'=1+1;"),
+        ('Oak;"=1+1', "Oak;'\"=1+1"),
+        ("Lee; @SUM(1)", "Lee;' @SUM(1)"),
+        ("Oak\t+1\n-1", "Oak\t'+1\n'-1"),
+        ("Oak; elm\n'Tis 1+1=2, -3", "Oak; elm\n'Tis 1+1=2, -3"),
+    ],
+)
+def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits_the_line(text, cell):
+    assert list(csv.reader(csv_lines(["title"], [[text, -1.5]])))[1] == [cell, "-1.5"]
+    assert unguarded(cell) == text
 
 
 @pytest.mark.django_db
