@@ -1,6 +1,7 @@
-"""The kinds of publication that a resource can be."""
+"""The kinds of publication that a resource can be, and where a DOI leads."""
 
 from enum import StrEnum
+from urllib.parse import quote
 
 
 class PublicationType(StrEnum):
@@ -20,3 +21,8 @@ class PublicationType(StrEnum):
     VIDEO = "video"
     DATA_SET = "data set"
     OTHER = "other"
+
+
+def doi_address(doi: str) -> str:
+    """A DOI may hold characters that would end or break an address, such as # and <."""
+    return "https://doi.org/" + quote(doi, safe="/():;,")

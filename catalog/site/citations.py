@@ -3,6 +3,7 @@
 from urllib.parse import urlencode
 
 from canon.publications import PublicationType as Kind
+from canon.publications import doi_address
 from catalog.models import Resource
 
 MAX_CITED_AUTHORS = 20
@@ -27,7 +28,7 @@ def citation(resource: Resource) -> str:
     date = f"({resource.published[:4] or 'n.d.'})"
     opening = [f"{authors} {date}", str(resource)] if authors else [f"{resource} {date}"]
     sentences = (part if part.endswith((".", "?", "!")) else f"{part}." for part in (*opening, _source(resource)))
-    return " ".join([*sentences, f"https://doi.org/{resource.doi}" if resource.doi else resource.url])
+    return " ".join([*sentences, doi_address(resource.doi) if resource.doi else resource.url])
 
 
 def citation_tags(resource: Resource) -> list[tuple[str, str]]:

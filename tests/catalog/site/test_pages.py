@@ -23,6 +23,11 @@ def test_a_resource_page_has_a_citation_and_what_zotero_reads(client, topic):
     assert "https://mirror.example/1" in page.xpath("//a/@href")
 
 
+def test_a_cited_doi_is_an_address_that_can_be_followed(client, topic):
+    page = read(client, f"/topics/wood/resources/{described(topic, doi='10.1002/(SICI)4<3::AID>3.0.CO;2-#').pk}/")
+    assert page.get_element_by_id("citation").text.endswith("https://doi.org/10.1002/(SICI)4%3C3::AID%3E3.0.CO;2-%23")
+
+
 def test_a_place_is_beside_the_title_and_a_dead_link_offers_its_archived_copy(client, topic):
     resource = described(topic, health="dead", archived_url="https://archive.example/1")
     for path in ("search/", f"resources/{resource.pk}/"):
