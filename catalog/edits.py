@@ -16,7 +16,9 @@ EDITABLE_FIELDS = (
     *CATEGORY_FIELDS,
     *PLACE_FIELDS,
 )
-MAX_FIELD_CHARS = 20_000
+# Forms, the API and imports share these, so that whatever one lets in can be edited, exported and loaded again.
+MAX_LINE_CHARS = 5000  # such as a title or a name
+MAX_SYNOPSIS_CHARS = 100_000
 MAX_LIST_ITEMS = 5000  # some physics papers have thousands of authors
 
 Edits = Mapping[str, Any]

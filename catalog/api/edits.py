@@ -5,23 +5,25 @@ from typing import Any
 from rest_framework import serializers
 
 from canon.publications import PublicationType
-from catalog.edits import CATEGORY_FIELDS, MAX_FIELD_CHARS, MAX_LIST_ITEMS
+from catalog.edits import CATEGORY_FIELDS, MAX_LINE_CHARS, MAX_LIST_ITEMS, MAX_SYNOPSIS_CHARS
 from catalog.models import Category
 
 
-def _text() -> serializers.CharField:
-    return serializers.CharField(required=False, allow_null=True, allow_blank=True, max_length=MAX_FIELD_CHARS)
+def _text(most: int = MAX_LINE_CHARS) -> serializers.CharField:
+    return serializers.CharField(required=False, allow_null=True, allow_blank=True, max_length=most)
 
 
 def _texts(most: int = MAX_LIST_ITEMS) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(max_length=500), required=False, max_length=most)
+    return serializers.ListField(
+        child=serializers.CharField(max_length=MAX_LINE_CHARS), required=False, max_length=most
+    )
 
 
 class VersionedSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField(
         required=False, help_text="The version that you saw. If it has changed since, nothing is done."
     )
-    why = serializers.CharField(default="", allow_blank=True, max_length=MAX_FIELD_CHARS)
+    why = serializers.CharField(default="", allow_blank=True, max_length=MAX_LINE_CHARS)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if unknown := sorted(set(self.initial_data) - set(self.fields)):
@@ -42,7 +44,7 @@ class EditSerializer(VersionedSerializer):
     title = _text()
     authors = _texts()
     published = _text()
-    synopsis = _text()
+    synopsis = _text(MAX_SYNOPSIS_CHARS)
     publisher = _text()
     doi = _text()
     language = _text()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from canon.publications import PublicationType
+from catalog.edits import MAX_SYNOPSIS_CHARS
 from catalog.exchange import dates, values
 from catalog.exchange.cells import PLACE_PARTS
 from catalog.exchange.rows import BadValue, quoted
@@ -13,7 +14,6 @@ from catalog.exchange.vocabulary import meaning
 from catalog.models.resource import MAX_TEXT_CHARS
 from catalog.models.topic import MAX_KEYWORD_CHARS
 
-MAX_SYNOPSIS_CHARS = 100_000
 MAX_NAME_CHARS = 255
 MAX_CATEGORY_CHARS = 200
 MAX_LANGUAGE_CHARS = 35

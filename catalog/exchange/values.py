@@ -3,15 +3,14 @@
 import math
 import re
 from functools import lru_cache
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
+from canon.publications import doi_address
 from canon.urls import BadUrl, typed_address
-from catalog.edits import MAX_LIST_ITEMS
+from catalog.edits import MAX_LINE_CHARS, MAX_LIST_ITEMS
 from catalog.exchange.cells import split
 from catalog.exchange.rows import BadValue, quoted
 from catalog.exchange.vocabulary import meaning
-
-MAX_LINE_CHARS = 5000
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _DOI = re.compile(r"(?:(https?://)?(?:dx\.|www\.)?doi\.org/|doi:?\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
@@ -77,7 +76,7 @@ def count(name: str, value: object) -> int:
 def web_address(text: str) -> str:
     """A DOI stands for its address at doi.org."""
     if (found := _DOI.fullmatch(text)) and not found[1]:
-        text = "https://doi.org/" + quote(found[2], safe="/():;,")
+        text = doi_address(found[2])
     try:
         return typed_address(text)
     except BadUrl as error:

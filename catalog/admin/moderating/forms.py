@@ -1,6 +1,5 @@
 """The forms in which people edit a resource. They yield edits for catalog.decisions, and save nothing themselves."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -12,19 +11,23 @@ from catalog.admin.moderating.history import summary_of
 from catalog.edits import (
     CATEGORY_FIELDS,
     EDITABLE_FIELDS,
-    MAX_FIELD_CHARS,
+    MAX_LINE_CHARS,
     MAX_LIST_ITEMS,
+    MAX_SYNOPSIS_CHARS,
     PLACE_FIELDS,
     Edits,
     edited_columns,
 )
+from catalog.exchange.cells import joined, split
 from catalog.models import Resource
 
 
 class ProseField(forms.CharField):
+    most_chars = MAX_SYNOPSIS_CHARS
+
     def __init__(self, rows: int, **options: Any) -> None:
         widget = forms.Textarea({"rows": rows, "class": "vLargeTextField"})
-        super().__init__(required=False, max_length=MAX_FIELD_CHARS, widget=widget, **options)
+        super().__init__(required=False, max_length=self.most_chars, widget=widget, **options)
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
@@ -32,6 +35,8 @@ class ProseField(forms.CharField):
 
 class LineField(ProseField):
     """One line, in a box that wraps. Text pasted from a PDF brings line breaks with it."""
+
+    most_chars = MAX_LINE_CHARS
 
     def to_python(self, value: Any) -> str:
         return " ".join(super().to_python(value).split())
@@ -43,12 +48,14 @@ class NamesField(forms.Field):
         super().__init__(required=False, widget=widget, help_text="With semicolons or line breaks between.", **options)
 
     def prepare_value(self, value: Any) -> Any:
-        return "; ".join(value) if isinstance(value, list) else value
+        return joined(value) if isinstance(value, list) else value
 
     def to_python(self, value: Any) -> list[str]:
-        names = list(filter(None, (" ".join(name.split()) for name in re.split(r"[;\r\n]", value or ""))))
-        if len(names) > MAX_LIST_ITEMS or any(len(name) > MAX_FIELD_CHARS or "\0" in name for name in names):
-            raise ValidationError(f"Give at most {MAX_LIST_ITEMS:,} names, in plain text.")
+        names = list(filter(None, (" ".join(name.split()) for name in split((value or "").replace("\r", "\n")))))
+        if len(names) > MAX_LIST_ITEMS or any(len(name) > MAX_LINE_CHARS or "\0" in name for name in names):
+            raise ValidationError(
+                f"Give at most {MAX_LIST_ITEMS:,} names of up to {MAX_LINE_CHARS:,} characters, in plain text."
+            )
         return names
 
 

@@ -75,6 +75,19 @@ def test_a_client_reviews_the_queue_and_cannot_overwrite_a_later_decision(topic,
     assert client.get(API + "resources/?q=walnut").json()["count"] == 1
 
 
+def test_an_edit_has_the_limits_of_an_import(topic, client_with):
+    client, path = client_with("change_resource"), f"{API}resources/{make_resource(topic).pk}/"
+
+    def send(surplus):
+        line = "x" * (5000 + surplus)
+        return client.patch(
+            path, {"title": line, "authors": [line], "synopsis": "x" * (10**5 + surplus)}, format="json"
+        )
+
+    assert send(0).status_code == 200
+    assert list(send(1).json()) == ["title", "authors", "synopsis"]
+
+
 def test_a_client_adds_seeds_all_or_none_and_starts_the_crawl(topic, client_with):
     client = client_with("add_url", "change_topic")
     assert client.post(API + "seeds/", {"urls": ["example.org", "no good"]}, format="json").status_code == 400

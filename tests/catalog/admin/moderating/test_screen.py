@@ -3,6 +3,7 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from catalog import decisions
+from catalog.exchange.importing import import_records
 from catalog.models import Resource
 from tests.factories import make_moderator, make_resource
 
@@ -60,6 +61,22 @@ def test_skipping_keeps_the_edits_and_frees_the_item(topic, take):
     make_resource(topic)
     take()("skip", authors="Ann Lee;\r\n Forest  Service ;")
     assert Resource.objects.queued().values_list("authors", "claimed_by").get() == (["Ann Lee", "Forest Service"], None)
+
+
+def test_whatever_an_import_lets_in_can_be_approved(topic, take):
+    import_records(
+        topic, [{"url": "example.org", "title": "t" * 5000, "authors": ["a" * 5000], "synopsis": "s" * 10**5}]
+    )
+    decide = take()
+    assert decide("approve", title="t" * 5001).status_code == 422
+    assert decide("approve").status_code == 200
+
+
+def test_a_name_with_a_semicolon_stays_whole_when_another_is_added(topic, client, moderator, fields_of):
+    resource = make_resource(topic, authors=["Forests; Parks"])
+    fields = fields_of(client.post(SCREEN + "next/").json()["card"])
+    client.post(f"{SCREEN}{resource.pk}/", fields | {"verdict": "skip", "authors": fields["authors"] + "\r\nAnn Lee"})
+    assert Resource.objects.get().authors == ["Forests; Parks", "Ann Lee"]
 
 
 def test_a_mistake_comes_back_with_what_was_typed(topic, take):
