@@ -9,6 +9,7 @@ from urllib.parse import quote
 from django.utils.text import slugify
 
 from canon.publications import PublicationType as Type
+from catalog.edits import MAX_LINE_CHARS
 from catalog.exchange import references
 from catalog.exchange.dates import MONTHS
 from catalog.exchange.latex import from_latex, to_latex
@@ -100,16 +101,16 @@ def read(text: str) -> Iterator[Row | BadRow]:
         for block in blocks:
             line = start + (block.start_line or 0)
             entry = block.ignore_error_block if isinstance(block, model.ParsingFailedBlock) else block
-            if isinstance(entry, model.String):
-                strings[entry.key.lower()] = entry.value
-            elif isinstance(entry, model.Entry) and not ends_early:
-                try:
+            try:
+                if isinstance(entry, model.String):  # cut short, since each could be twice as long as the last
+                    strings[entry.key.lower()] = _bare(entry.value, strings)[:MAX_LINE_CHARS]
+                elif isinstance(entry, model.Entry) and not ends_early:
                     fields = {field.key.lower(): _bare(field.value, strings) for field in reversed(entry.fields)}
                     yield Row(line, _values(entry.entry_type, fields))
-                except BadValue as error:
-                    yield BadRow(line, str(error))
-            elif entry is None or isinstance(entry, model.Entry):
-                yield BadRow(line, _INVALID)
+                elif entry is None or isinstance(entry, model.Entry):
+                    yield BadRow(line, _INVALID)
+            except BadValue as error:
+                yield BadRow(line, str(error))
 
 
 def _pieces(text: str) -> Iterator[tuple[int, str]]:
@@ -127,8 +128,10 @@ def _bare(value: str, strings: Mapping[str, str]) -> str:
     """A field's value, with its abbreviations written out and without the braces or quotes round it."""
     if len(_split(value, "=", quotes=True)) > 1:  # it has run on into the next field
         raise BadValue(_INVALID)
-    parts = (strings.get(part.lower(), part) for part in _split(value, "#", quotes=True))
-    return "".join(part[1:-1] if part[0] + part[-1] in ("{}", '""') else part for part in parts)
+    return "".join(
+        part[1:-1] if part[0] + part[-1] in ("{}", '""') else strings.get(part.lower(), part)
+        for part in _split(value, "#", quotes=True)
+    )
 
 
 def _values(kind: str, fields: Mapping[str, str]) -> dict[str, Any]:

@@ -62,8 +62,11 @@ def read_addresses(source: str | IO[bytes]) -> Listing[str]:
     content = _content(source)
     table = _address_table(content)
     is_csv = str(getattr(source, "name", "")).lower().endswith(".csv")
-    rows = references_in(content, table) or (table.rows() if table else _loose_addresses(content, is_csv))
-    return _listing(rows, _address, url_key, [])
+    if rows := references_in(content, table):
+        return _listing(rows, _address, url_key, [])
+    if table:
+        return _listing(table.rows(), _address, url_key, list(table.remarks))
+    return _listing(_loose_addresses(content, is_csv), _address, url_key, [])
 
 
 def _content(source: str | IO[bytes]) -> Content:

@@ -138,6 +138,11 @@ def test_bibtex_abbreviations_are_written_out_and_comments_passed_over():
     assert [entry.details["publisher"] for entry in entries(text)] == ["J. Kilns B"]
 
 
+def test_a_bibtex_abbreviation_may_be_empty_or_made_of_others():
+    text = '@string{j = "J."}\n@string{none = }\n@string{jk = j # " Kilns"}\n@misc{a, journal = jk # none, url="a.org"}'
+    assert entries(text)[0].details == {"publisher": "J. Kilns"}
+
+
 @pytest.mark.parametrize(
     ("latex", "text"),
     [

@@ -55,6 +55,14 @@ def test_addresses_are_picked_out_of_what_stands_round_them(content):
     assert (listing.items, listing.bad_rows) == (["https://example.org/a_(b)", "https://example.com/"], [])
 
 
+def test_a_sheet_of_seeds_that_was_not_read_is_named():
+    listing = read_addresses(file_of(xlsx(Mills=[["url"], ["example.org"]], Kilns=[["url"], ["example.com"]])))
+    assert listing.items == ["https://example.org/"]
+    assert [row.cause for row in listing.remarks] == [
+        "Only the sheet “Mills” was read. Save “Kilns” as a file of its own."
+    ]
+
+
 def test_bookmarks_serve_as_seeds():
     listing = read_addresses(file_of((SAMPLES / "firefox.html").read_bytes()))
     assert listing.items == ["https://example.org/a", "https://example.org/b"]
