@@ -18,7 +18,7 @@ def as_logo(picture: bytes) -> bytes:
         if image.width * image.height > MAX_LOGO_PIXELS:
             raise ValueError(f"The picture has more than {MAX_LOGO_PIXELS // 10**6} million pixels.")
         small = image.convert("RGBA")
-    except (OSError, Image.DecompressionBombError):
+    except (OSError, SyntaxError, Image.DecompressionBombError):  # Pillow calls a damaged PNG a syntax error
         raise ValueError("It is not a PNG, JPEG, GIF or WebP picture.") from None
     small.thumbnail(LOGO_BOX)
     small.save(png := BytesIO(), "PNG")

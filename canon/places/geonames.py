@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from canon.data_files import read_lines
+from canon.data_files import read_words
 from canon.places.distance import is_point
 from canon.places.entries import Entry, Kind, Named, keys_of, region_key, store, writing
 from canon.places.gazetteer import Gazetteer, built_index
@@ -39,7 +39,7 @@ class Landmark(NamedTuple):
 
 def read_dump(path: Path) -> Iterator[Landmark]:
     """Raises BadDump."""
-    wanted, is_empty = set(" ".join(read_lines(DATA / "landmark_codes.txt")).split()), True
+    wanted, is_empty = read_words(DATA / "landmark_codes.txt"), True
     for number, line in enumerate(_lines(path), 1):
         if not line.strip() or line.lstrip('"').startswith(("#", "geonameid")):
             continue
@@ -87,7 +87,7 @@ def _lines(path: Path) -> Iterator[str]:
                     yield line
     except UnicodeDecodeError as error:
         raise BadDump(f"{path.name} is not UTF-8 text. Import the file as GeoNames gives it.") from error
-    except (OSError, zipfile.BadZipFile) as error:
+    except (OSError, zipfile.BadZipFile, zlib.error) as error:
         raise BadDump(f"{path.name} cannot be read: {error}.") from error
 
 

@@ -55,3 +55,13 @@ def test_a_bad_dump_imports_nothing(tmp_path, text, message):
         call_command("landmarks", tmp_path / "NO.txt")
     assert not LandmarkDump.objects.exists()
     assert not LandmarkBatch.objects.exists()
+
+
+def test_a_damaged_zip_file_is_named(tmp_path):
+    path = tmp_path / "NO.zip"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("NO.txt", row())
+    name, _, rest = path.read_bytes().partition(b"NO.txt")
+    path.write_bytes(name + b"NO.txt\xff" + rest[1:])
+    with pytest.raises(CommandError, match=r"NO\.zip cannot be read"):
+        call_command("landmarks", path)
