@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser
+from io import TextIOWrapper
 
 OVERVIEW = """\
 usage: knowledgebase COMMAND [ARGUMENTS]
@@ -51,6 +52,8 @@ def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(OVERVIEW)
         return
+    if isinstance(sys.stdout, TextIOWrapper):  # an export is UTF-8, whatever the locale
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     os.umask(0o077)  # the database, the index and the archives are for this user alone
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "knowledgebase.settings")
     # The matrices here are small, and each worker is a process of its own: thread pools would only fight for cores.

@@ -129,3 +129,8 @@ def test_start_serves_and_crawls_outlives_killed_workers_and_leaves_nothing_behi
         start.send_signal(signal.SIGINT)
         assert start.wait(PATIENCE_SECONDS) == 0
         wait_until(lambda: all(map(is_gone, family)))
+
+
+def test_results_are_printed_in_utf_8_whatever_the_locale(tmp_path):
+    printed = run(tmp_path, "shell", "--no-imports", "-c", r"print('\u6728')", PYTHONIOENCODING="ascii")
+    assert printed.stdout == "木\n"
