@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from catalog.changes import announce
 from catalog.chunks import CHUNK_ROWS
+from catalog.edits import filed_as
 from catalog.models import Category, Resource
 
 Progress = Callable[[int], None]  # told how many resources have been filed anew
@@ -51,8 +52,8 @@ def _refile_some(category: Category, heir: Category | None) -> int:
     rows = list(held.values_list("pk", "status", "primary_category", "secondary_category"))
     filings: dict[tuple[int | None, ...], list[int]] = {}
     for pk, _, *ids in rows:
-        kept = dict.fromkeys(filter(None, ((heir.pk if heir else None) if one == category.pk else one for one in ids)))
-        filings.setdefault((*kept, None, None)[:2], []).append(pk)
+        filing = filed_as((heir.pk if heir else None) if one == category.pk else one for one in ids)
+        filings.setdefault(tuple(filing.values()), []).append(pk)
     for (primary, secondary), pks in filings.items():
         Resource.objects.filter(pk__in=pks).update(primary_category=primary, secondary_category=secondary)
     announce([pk for pk, status, *_ in rows if status == Resource.Status.APPROVED])

@@ -12,7 +12,7 @@ def as_record(resource: Resource) -> Record:
     """To keep query counts flat, select both categories and prefetch `addresses` and `found_keywords`."""
     return record_of(
         resource,
-        other_urls=[address.url for address in resource.addresses.all() if address.url != resource.url],
+        other_urls=[address.url for address in resource.other_addresses],
         keywords=[(found.keyword, found.count) for found in resource.found_keywords.all()],
     )
 
@@ -39,7 +39,7 @@ def record_of(resource: Resource, other_urls: Iterable[str], keywords: Iterable[
 
 
 def _place(resource: Resource) -> Record | None:
-    if not (resource.place_name or resource.place_country or resource.place_lat is not None):
+    if not resource.has_place:
         return None
     return {
         "name": resource.place_name or None,

@@ -17,7 +17,6 @@ class Terse(logging.Filter):
         self._periods: dict[tuple[str, int], tuple[float, int]] = {}  # by line of code: when it began, and a count
 
     def filter(self, record: logging.LogRecord) -> bool:
-
         if record.levelno < logging.WARNING:
             return True
         place, now = (record.pathname, record.lineno), time.monotonic()

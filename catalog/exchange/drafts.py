@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from catalog.decisions import verdict
-from catalog.edits import CATEGORY_FIELDS, PLACE_FIELDS
+from catalog.edits import CATEGORY_FIELDS, PLACE_FIELDS, filed_as
 from catalog.exchange.entries import Entry
 from catalog.models import Resource
 
@@ -56,10 +56,9 @@ class Draft:
         """Once it has taken from a row, the fields in which it still differs from it."""
         resource, entry = self.resource, offer.entry
         names = [name for name, value in entry.details.items() if getattr(resource, name) != value]
-        filed = [getattr(resource, f"{name}_id") for name in CATEGORY_FIELDS]
         differs = {
-            "categories": offer.category_ids and list(filter(None, filed)) != list(offer.category_ids),
-            "place": any(getattr(resource, name) != value for name, value in entry.place.items()),
+            "categories": offer.category_ids and self._differs(filed_as(offer.category_ids)),
+            "place": self._differs(entry.place),
             "status": entry.status not in (resource.status, Resource.Status.PENDING),
         }
         return names + [name for name, found in differs.items() if found]
@@ -68,8 +67,7 @@ class Draft:
         resource = self.resource
         gaps = {name for name in entry.details if not getattr(resource, name)} - {*resource.edited_fields}
         self._set({name: entry.details[name] for name in gaps}, owned=sorted(gaps))
-        placed = resource.place_name or resource.place_country or resource.place_lat is not None
-        if entry.place and not placed and not self._owns(PLACE_FIELDS):
+        if entry.place and not resource.has_place and not self._owns(PLACE_FIELDS):
             self._set(entry.place | {"place_confidence": 1.0}, owned=PLACE_FIELDS)
         if not resource.referrals:
             self._set({"referrals": entry.referrals})
@@ -91,9 +89,12 @@ class Draft:
         """A person's categories replace the machine's. Its own guess, read back from an export, stays a guess."""
         if not category_ids or self._owns(CATEGORY_FIELDS):
             return
-        columns = dict(zip([f"{name}_id" for name in CATEGORY_FIELDS], [*category_ids, None], strict=False))
-        if confirmed or any(getattr(self.resource, name) != value for name, value in columns.items()):
+        columns = filed_as(category_ids)
+        if confirmed or self._differs(columns):
             self._set(columns, owned=CATEGORY_FIELDS)
+
+    def _differs(self, columns: Mapping[str, Any]) -> bool:
+        return any(getattr(self.resource, name) != value for name, value in columns.items())
 
     def _owns(self, names: Sequence[str]) -> bool:
         return any(name in self.resource.edited_fields for name in names)

@@ -11,7 +11,6 @@ from catalog.record import Record
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    label: str
     content_type: str
     extension: str
     write: Callable[[Iterable[Record]], Iterator[str]]
@@ -22,8 +21,8 @@ class Format:
 
 
 FORMATS = {
-    "jsonl": Format("JSON Lines", "application/x-ndjson; charset=utf-8", "jsonl", jsonl.write),
-    "csv": Format("CSV", safe_csv.CONTENT_TYPE, "csv", sheets.write),
-    "ris": Format("RIS", "application/x-research-info-systems; charset=utf-8", "ris", ris.write),
-    "bibtex": Format("BibTeX", "application/x-bibtex; charset=utf-8", "bib", bibtex.write),
+    "jsonl": Format("application/x-ndjson; charset=utf-8", "jsonl", jsonl.write),
+    "csv": Format(safe_csv.CONTENT_TYPE, "csv", sheets.write),
+    "ris": Format("application/x-research-info-systems; charset=utf-8", "ris", ris.write),
+    "bibtex": Format("application/x-bibtex; charset=utf-8", "bib", bibtex.write),
 }

@@ -152,6 +152,14 @@ class Resource(models.Model):
         return [category for category in (self.primary_category, self.secondary_category) if category]
 
     @property
+    def other_addresses(self) -> list["Address"]:
+        return [address for address in self.addresses.all() if address.url != self.url]
+
+    @property
+    def has_place(self) -> bool:
+        return bool(self.place_name or self.place_country or self.point)
+
+    @property
     def point(self) -> Point | None:
         return None if self.place_lat is None or self.place_lon is None else Point(self.place_lat, self.place_lon)
 

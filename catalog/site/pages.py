@@ -107,7 +107,7 @@ def resource(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
     context = {
         "topic": topic,
         "resource": found,
-        "other_urls": [address.url for address in found.addresses.all() if address.url != found.url],
+        "other_urls": [address.url for address in found.other_addresses],
         "referrers": _public_referrers(found),
         "cameras": cameras,
         "related": related(found),

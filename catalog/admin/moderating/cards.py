@@ -30,7 +30,7 @@ def card(request: HttpRequest, resource: Resource, form: ReviewForm | None = Non
         "categories": resource.topic.categories.all()[:NUMBERED_CATEGORIES],
         "pieces": highlighted(text.first() or "", terms),
         "keywords": [(found, roles.get(found.keyword, "")) for found in resource.found_keywords.all()[:MAX_KEYWORDS]],
-        "other_addresses": [address for address in resource.addresses.all() if address.url != resource.url],
+        "other_addresses": resource.other_addresses,
         "look_alikes": look_alikes(resource),
         "likelihood": _likelihood(resource.score),
     }

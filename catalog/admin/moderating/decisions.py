@@ -16,10 +16,9 @@ from django.views.decorators.http import require_POST
 from catalog import decisions
 from catalog.admin.moderating.access import MODERATE, for_moderators, user_of
 from catalog.admin.moderating.bulk import MAX_DECIDED_AT_ONCE
-from catalog.admin.moderating.history import changes_in
+from catalog.admin.moderating.history import changes_in, edited_in
 from catalog.admin.moderating.verdicts import after_undoing
 from catalog.decisions import Conflict
-from catalog.edits import EDITABLE_FIELDS, field
 from catalog.models import Decision
 
 
@@ -77,8 +76,7 @@ class DecisionAdmin(admin.ModelAdmin[Decision]):
 
     @admin.display(description="Fields changed")
     def edited(self, decision: Decision) -> str:
-        fields = map(field, EDITABLE_FIELDS)
-        return ", ".join(str(each.verbose_name) for each in fields if each.attname in decision.after)
+        return edited_in(decision)
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any) -> Any:
         decision = options["obj"]

@@ -42,10 +42,15 @@ def changes_in(decision: Decision, categories: Iterable[Category]) -> list[Chang
     return changes
 
 
+def edited_in(decision: Decision) -> str:
+    """The names of the fields that it changed."""
+    return ", ".join(str(each.verbose_name) for each in map(field, EDITABLE_FIELDS) if each.attname in decision.after)
+
+
 def summary_of(decision: Decision) -> str:
     """Such as “Approved by ann, who changed the title”."""
-    edited = [str(field(name).verbose_name) for name in EDITABLE_FIELDS if field(name).attname in decision.after]
-    return f"{decision}, who changed the {', '.join(edited)}" if edited else str(decision)
+    edited = edited_in(decision)
+    return f"{decision}, who changed the {edited}" if edited else str(decision)
 
 
 def _worded(name: str, value: Any, categories: dict[int, str]) -> str:
