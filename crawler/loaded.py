@@ -12,8 +12,10 @@ from catalog.models import Category, Topic
 from crawler.exclusions import Exclusions
 from crawler.fetching.client import Fetcher
 from crawler.frontier.growth import Growth
-from crawler.judging.assessment import Judge
+from crawler.judging.assessment import Arrays, Judge
 from crawler.judging.choice import judge_for
+from crawler.judging.learned import words
+from crawler.judging.learned.words import ApprovedWords
 from crawler.judging.links.model import LinkModel
 from crawler.models import Crawl, TrainedModel
 from crawler.profiles import profile_of
@@ -35,13 +37,22 @@ def new_reader() -> Reader:
     return Reader(settings.KB_TIKA_URL, settings.KB_GROBID_URL)
 
 
+def approved_words(topic: Topic) -> ApprovedWords:
+    return ApprovedWords(_arrays(topic, words.NAME))
+
+
+def _arrays(topic: Topic, name: str) -> Arrays | None:
+    stored = TrainedModel.objects.filter(topic=topic, name=name).first()
+    return stored.arrays() if stored else None
+
+
 class LoadedTopic:
     """A topic as it stood at one revision."""
 
     def __init__(self, topic: Topic) -> None:
         self.topic = topic
         self.exclusions = Exclusions.of(topic)
-        self._link_model = LinkModel(None)
+        self._link_model = LinkModel(None, ApprovedWords())
         self._links_version = 0
 
     @property
@@ -72,8 +83,7 @@ class LoadedTopic:
     def link_model(self, crawl: Crawl) -> LinkModel:
         """The latest, which changes more often than the rest."""
         if crawl.links_version != self._links_version:
-            stored = TrainedModel.objects.filter(topic=self.topic, name=LINK_MODEL).first()
-            self._link_model = LinkModel(stored.arrays() if stored else None)
+            self._link_model = LinkModel(_arrays(self.topic, LINK_MODEL), approved_words(self.topic))
             self._links_version = crawl.links_version
         return self._link_model
 

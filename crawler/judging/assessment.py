@@ -95,7 +95,6 @@ class Assessment:
     place: Place | None = None
     cameras: tuple[Camera, ...] = ()
     wanted_images: tuple[str, ...] = ()  # addresses to look at before the verdict on a webcam page is final
-    is_learned: bool = False  # the score comes from decisions, and not from the keywords alone
 
 
 class Judge(Protocol):

@@ -43,4 +43,4 @@ class DocumentJudge:
         elif opinion.aside_cause:
             verdict, reason, cause = Verdict.ASIDE, opinion.objection, opinion.aside_cause
         assessment = Assessment(verdict, reason, opinion.score, cause, found.keywords, opinion.categories)
-        return replace(assessment, weighty_terms=opinion.weighty_terms, is_learned=opinion.is_learned)
+        return replace(assessment, weighty_terms=opinion.weighty_terms)

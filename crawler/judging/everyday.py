@@ -14,13 +14,23 @@ COMMON_VERB = 2e-5
 SAMPLE_CHARS = 5_000
 
 
+def language_of(sample: str) -> str:
+    """English stands in for a language that has no list of words."""
+    language: str = detect_fast(sample[:SAMPLE_CHARS])[0]
+    return language if language in available_languages("small") else "en"
+
+
+def shares_in(language: str) -> dict[str, float]:
+    """The share of running text that each of its common words makes up."""
+    return get_frequency_dict(language, "small")
+
+
 class Everyday:
     """Knows the language of a sample text. Words are given in lower case."""
 
     def __init__(self, sample: str) -> None:
-        language = detect_fast(sample[:SAMPLE_CHARS])[0]
-        self._language = language if language in available_languages("small") else "en"
-        self._shares: dict[str, float] = get_frequency_dict(self._language, "small")
+        self._language = language_of(sample)
+        self._shares = shares_in(self._language)
 
     def share(self, word: str) -> float:
         """The share of ordinary text that this word makes up, singular or plural; for a compound, its rarest part."""

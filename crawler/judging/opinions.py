@@ -21,7 +21,6 @@ class Opinion:
     weighty_terms: tuple[str, ...] = ()
     aside_cause: AsideCause | None = None
     objection: str = ""  # why it is set aside
-    is_learned: bool = False  # the score comes from decisions
 
 
 class Models:
@@ -47,7 +46,7 @@ class Models:
         score = self._relevance.chance(wording.bag, keyword_relevance)
         cause, objection = self._objection(score, chances, self._relevance.aside_below)
         terms = self._relevance.weighty_terms(wording, against=bool(cause))
-        return Opinion(score, categories, terms, cause, objection, is_learned=True)
+        return Opinion(score, categories, terms, cause, objection)
 
     def _objection(self, score: float, chances: Floats, aside_below: float) -> tuple[AsideCause | None, str]:
         if not self._profile.learned_aside:

@@ -26,8 +26,10 @@ from crawler.seeds import offer, refetch
 
 # MySQL's ids do not commit in order, so a decision is passed only once any with a lower id must have committed.
 SETTLING_TIME = timedelta(seconds=60)
-# An approval raises a page's links only a little: the best pages also link to much that is general.
+# A verdict moves a page's links only a little. The best pages also link to much that is general, and a near miss is
+# often the road to pages that are wanted.
 APPROVAL_SHARE = 0.1
+REJECTION_SHARE = 0.25
 
 
 def follow_decisions(topic: Topic, seconds: float = math.inf) -> None:
@@ -105,7 +107,7 @@ def _worth(relevance: float, approved: bool | None) -> float:
     """What a page counts for among the referrers of its links."""
     if approved is None:
         return relevance
-    return relevance + APPROVAL_SHARE * (1 - relevance) if approved else 0
+    return relevance + APPROVAL_SHARE * (1 - relevance) if approved else relevance * (1 - REJECTION_SHARE)
 
 
 def _revise_links(loaded: LoadedTopic, crawl: Crawl, page: Url, approved: bool | None) -> set[int]:

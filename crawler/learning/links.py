@@ -5,15 +5,15 @@ from crawler.frontier.bulk import update_rows
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import PINNED, rerank
 from crawler.judging.links.model import Lead, train_links
-from crawler.loaded import LINK_MODEL, LoadedTopic
+from crawler.loaded import LINK_MODEL, LoadedTopic, approved_words
 from crawler.models import Crawl, TrainedModel, Url
 
 MIN_PAGES_BETWEEN_TRAININGS = 24
 MAX_PAGES_BETWEEN_TRAININGS = 20_000
 GROWTH_BETWEEN_TRAININGS = 0.15
 MAX_TRAINING_PAGES = 3000  # the latest
-# A verdict does not wholly replace a page's relevance, since a near miss is often the road to pages that are wanted.
-VERDICT_SHARE = 0.75
+# A verdict moves a page's relevance only so far, since a near miss is often the road to pages that are wanted.
+VERDICT_SHARE = 0.25
 REORDER_URLS = 1500  # at most, in one step
 YOUNG_PAGES = 2000  # until then each model differs much from the last, and the frontier is reordered at once
 REORDER_URLS_PER_PAGE = 20  # later, so that a page costs the same however large the frontier is
@@ -34,6 +34,12 @@ def learn_links(loaded: LoadedTopic, crawl: Crawl, pages: int) -> None:
             _reorder(loaded, step)
 
 
+def start_reordering(crawl: Crawl) -> None:
+    """Call this, with the frontier locked, when what weighs links has changed. A pass that is under way goes on."""
+    crawl.links_version, crawl.reordered_to = crawl.links_version + 1, crawl.reordered_to or 0
+    crawl.save(update_fields=["links_version", "reordered_to"])
+
+
 def _retrain(topic: Topic) -> None:
     latest = Url.objects.filter(topic=topic, fetched_at__isnull=False).order_by("-fetched_at")[:MAX_TRAINING_PAGES]
     leads, outcomes = [], []
@@ -43,14 +49,13 @@ def _retrain(topic: Topic) -> None:
         if evidence and relevance is not None:
             leads.append(Lead(bytes(evidence), anchor, address))
             outcomes.append(relevance if approved is None else relevance + VERDICT_SHARE * (approved - relevance))
-    arrays = train_links(leads, outcomes)
+    arrays = train_links(leads, outcomes, approved_words(topic))
     with locked(topic) as crawl:
         model, _ = TrainedModel.objects.get_or_create(topic=topic, name=LINK_MODEL)
         model.replace_arrays(arrays)
         model.report = {"pages": len(leads)}
         model.save()
-        crawl.links_version, crawl.reordered_to = crawl.links_version + 1, 0
-        crawl.save(update_fields=["links_version", "reordered_to"])
+        start_reordering(crawl)
 
 
 def _reorder(loaded: LoadedTopic, step: int) -> None:

@@ -1,4 +1,4 @@
-"""Trains a topic's subject and relevance models, and stores those that test no worse than the old."""
+"""Trains a topic's models on what people judged, and stores those that test no worse than the old."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from catalog.models import Topic
 from crawler.frontier.locking import crawl_of, locked
 from crawler.judging.learned.lessons import Teacher
 from crawler.learning import material
+from crawler.learning.links import start_reordering
 from crawler.loaded import LINK_MODEL
 from crawler.models import Crawl, TrainedModel
 from crawler.profiles import profile_of
@@ -58,12 +59,13 @@ def train(topic: Topic, progress: Progress = lambda _: None) -> Training:
             model.replace_arrays(new.arrays)
             model.report = new.report
             better.append(model)
-    with locked(topic):
+    with locked(topic) as crawl:
         dropped, _ = _models(topic).exclude(name__in=[name for name in trained if trained[name].is_worse]).delete()
         TrainedModel.objects.bulk_create(better)
         Crawl.objects.filter(pk=topic.pk).update(trained_with=_stamp(topic, basis))
         if better or dropped:
             topic.revise()
+            start_reordering(crawl)
     on_topic = sum(lesson.on_topic for lesson in lessons)
     return Training(on_topic, len(lessons) - on_topic, tuple(name for name in trained if trained[name].is_worse))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from canon.urls import origin_of
 from crawler.fetching.listings import Listing, announced_feeds, read_listing
 from crawler.judging.assessment import Glance, Judge, Verdict
-from crawler.judging.links.evidence import Clue, bare_clue, clues, reweighed
+from crawler.judging.links.evidence import Clue, bare_clue, clues
 from crawler.models import Url
 from crawler.pipeline.duplicates import fingerprints_of
 from crawler.pipeline.outcome import Download, Find, Result, Unseen
@@ -15,7 +15,6 @@ from crawler.reading.synopsis import synopsis
 
 MAX_LINKS = 5000  # of one page
 LISTED_RELEVANCE = 0.3  # what an entry of a sitemap or feed inherits; only productive sites' lists are read
-LEARNED_SHARE = 0.5  # of a find's relevance comes from its score, once that is learned from decisions
 NOINDEX = "The page asks not to be indexed."
 
 
@@ -63,10 +62,6 @@ def _assessed(result: Result, download: Download, document: Document, judge: Jud
     if document.not_a_resource and not document.is_index:
         return Result(Url.State.NO_CONTENT, document.not_a_resource, relevance=0, links=result.links)
     find = find_in(document, judge)
-    if find.assessment.is_learned:
-        relevance = (1 - LEARNED_SHARE) * (result.relevance or 0) + LEARNED_SHARE * find.assessment.score
-        links = tuple((link, reweighed(clue, relevance)) for link, clue in result.links)
-        result = replace(result, relevance=relevance, links=links)
     if images := find.assessment.wanted_images:
         result = replace(result, unseen=Unseen(download, images))
     if find.assessment.verdict != Verdict.OFF_TOPIC or is_resource:

@@ -39,7 +39,7 @@ class Wording:
         in_title = spaced(title[:MAX_TITLE_CHARS]).casefold().split()
         in_text = spaced(text[:MAX_TEXT_CHARS]).casefold().split()
         self._words = in_title + in_text
-        self._features = np.frombuffer(b"".join(map(_features_of, self._words)), "<u4").reshape(-1, 3)
+        self._features = np.frombuffer(b"".join(map(_packed_features, self._words)), "<u4").reshape(-1, 3)
         fading = 1 + OPENING_WEIGHT * OPENING_WORDS / (OPENING_WORDS + np.arange(len(in_text)))
         weights = np.concatenate([np.full(len(in_title), TITLE_WEIGHT), fading])
         features, self._places = np.unique(self._features.ravel(), return_inverse=True)
@@ -57,8 +57,13 @@ class Wording:
         return tuple(word for word in ranked if not word.isdigit())[:MAX_WEIGHTY_TERMS]
 
 
+def features_of(word: str) -> list[int]:
+    """What a word in lower case adds to a bag."""
+    return [feature for feature in struct.unpack("<3I", _packed_features(word)) if feature]
+
+
 @lru_cache(maxsize=100_000)
-def _features_of(word: str) -> bytes:
+def _packed_features(word: str) -> bytes:
     """Three hashes: of the word, its start and its end. Those stand in for stemming, and work in any language."""
     if word in word_list("stop_words") or (len(word) == 1 and word.isascii()):
         return _NO_FEATURES

@@ -67,13 +67,6 @@ def bare_clue(url: str, anchor: str, relevance: float, matcher: Matcher) -> Clue
     return _clue(anchor, relevance, TYPICAL_LINKS, None, _spotter(matcher).signs(name(anchor, url)))
 
 
-def reweighed(clue: Clue, relevance: float) -> Clue:
-    """The same link, on a page that has turned out to be of another relevance."""
-    old = clue.evidence
-    evidence = old._replace(relevance=relevance, doubt=(1 - relevance) ** 2, share=relevance * old.attention)
-    return Clue(clue.strength + relevance - old.relevance, evidence)
-
-
 def gather(evidence: bytes, clue: Clue) -> bytes:
     """The evidence with one more link in it. Empty bytes are no evidence yet."""
     if not evidence:

@@ -1,7 +1,8 @@
 """Learns during the crawl which links lead to relevant pages.
 
 It is a logistic regression on an address's evidence and on the words of its best link. Training fits only the
-difference from weights that were set by reasoning, so a few pages move it a little and many move it far.
+difference from weights that were set by reasoning, or by the words of approved pages, so a few pages move it a little
+and many move it far.
 """
 
 from collections import Counter
@@ -13,8 +14,9 @@ import numpy as np
 import numpy.typing as npt
 
 from crawler.judging.assessment import Arrays
+from crawler.judging.learned.words import ApprovedWords
 from crawler.judging.links.evidence import columns
-from crawler.judging.links.wording import known_words, traits
+from crawler.judging.links.wording import known_words, traits, words_of
 
 Floats = npt.NDArray[np.float64]
 
@@ -58,7 +60,7 @@ class Lead(NamedTuple):
 
 
 class LinkModel:
-    def __init__(self, arrays: Arrays | None) -> None:
+    def __init__(self, arrays: Arrays | None, approved: ApprovedWords) -> None:
         self._weights, self._traits = _PRIOR, known_words()
         if arrays is not None:
             self._weights = arrays["weights"]
@@ -66,7 +68,7 @@ class LinkModel:
                 zip(arrays["traits"].tolist(), arrays["trait_weights"].tolist(), strict=True)
             )
         # A site's pages repeat many of their links.
-        self._wording = lru_cache(CACHED_LINKS)(partial(_weigh_wording, self._traits))
+        self._wording = lru_cache(CACHED_LINKS)(partial(_weigh_wording, self._traits, approved))
 
     def priorities(self, leads: Sequence[Lead]) -> list[float]:
         """Each lead's chance of being on topic. One with no evidence was chosen by a person, and comes first."""
@@ -75,7 +77,7 @@ class LinkModel:
         return [chance if lead.evidence else 1.0 for lead, chance in zip(leads, chances, strict=True)]
 
 
-def train_links(leads: Sequence[Lead], outcomes: Sequence[float]) -> Arrays:
+def train_links(leads: Sequence[Lead], outcomes: Sequence[float], approved: ApprovedWords) -> Arrays:
     """Fit a model to how relevant fetched pages turned out to be."""
     from scipy import sparse
 
@@ -87,13 +89,19 @@ def train_links(leads: Sequence[Lead], outcomes: Sequence[float]) -> Arrays:
     freedom = np.concatenate([_FREEDOM, np.full(len(names), TRAIT_FREEDOM)])
     fitted = prior
     if rows:
-        targets = np.take(outcomes, rows)
-        fitted = prior + freedom * _fit(design @ sparse.diags_array(freedom), design @ prior, targets)
+        offsets = design @ prior + [_weigh_approved(approved, lead.anchor, lead.url) for lead in leads]
+        fitted = prior + freedom * _fit(design @ sparse.diags_array(freedom), offsets, np.take(outcomes, rows))
     return {"weights": fitted[: len(WEIGHTS)], "traits": np.array(names, str), "trait_weights": fitted[len(WEIGHTS) :]}
 
 
-def _weigh_wording(weights: dict[str, float], anchor: str, url: str) -> float:
-    return sum([weights[trait] * amount for trait, amount in traits(anchor, url).items() if trait in weights])
+def _weigh_wording(weights: dict[str, float], approved: ApprovedWords, anchor: str, url: str) -> float:
+    learned = sum([weights[trait] * amount for trait, amount in traits(anchor, url).items() if trait in weights])
+    return learned + _weigh_approved(approved, anchor, url)
+
+
+def _weigh_approved(approved: ApprovedWords, anchor: str, url: str) -> float:
+    words, amount = words_of(anchor, url)
+    return amount * sum(map(approved.weight, words))
 
 
 def _features(leads: Sequence[Lead]) -> Floats:

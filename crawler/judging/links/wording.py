@@ -26,10 +26,16 @@ def name(anchor: str, url: str) -> str:
     return f"{anchor[:MAX_NAME_CHARACTERS]} | {unquote(last_part[:MAX_NAME_CHARACTERS])}"
 
 
+def words_of(anchor: str, url: str) -> tuple[list[str], float]:
+    """The different words of a link, and how much each counts."""
+    words = list(dict.fromkeys(_WORD.findall(name(anchor, url).lower())[:MAX_WORDS]))
+    return words, 1 / math.sqrt(len(words) or 1)
+
+
 def traits(anchor: str, url: str) -> dict[str, float]:
     """What the model can learn to like or dislike in a link, each with how much it counts."""
-    words = dict.fromkeys(_WORD.findall(name(anchor, url).lower())[:MAX_WORDS])
-    found = dict.fromkeys([word.removesuffix("s") for word in words], 1 / math.sqrt(len(words) or 1))
+    words, amount = words_of(anchor, url)
+    found = dict.fromkeys([word.removesuffix("s") for word in words], amount)
     # "Aa Aa" is a proper name, "a a" a common one, and "0" a page of a list.
     found["shape:" + _REPEATED.sub("", anchor[:MAX_NAME_CHARACTERS].translate(_SHAPES))[:SHAPE_CHARACTERS]] = (
         SHAPE_WEIGHT

@@ -67,7 +67,7 @@ def test_retraining_is_one_job_however_often_it_is_asked_for(topic, admin_client
     assert not topic.trained_models.exists()
 
     assert "1 on topic" in finished().result["summary"]
-    assert topic.trained_models.count() == 2
+    assert topic.trained_models.count() == 3
 
 
 def test_a_zip_file_trains_and_its_bad_files_are_listed(topic, admin_client):
@@ -80,7 +80,7 @@ def test_a_zip_file_trains_and_its_bad_files_are_listed(topic, admin_client):
 
     assert finished().result["problems"] == ["Examples/Pests/empty.txt: The file is empty."]
     assert filed(topic) == ["Pests"]
-    assert topic.trained_models.count() == 2
+    assert topic.trained_models.count() == 3
 
 
 def test_an_uploaded_folder_is_filed_by_the_paths_that_the_browser_gives(topic, admin_client):

@@ -1,16 +1,17 @@
 """What the frontier learns from the crawl and from moderators."""
 
 from catalog import decisions
+from crawler.judging.learned.words import ApprovedWords
 from crawler.judging.links.evidence import Clue, Evidence, gather
 from crawler.judging.links.model import Lead, LinkModel, train_links
 from crawler.learning import links
 from crawler.learning.following import follow_decisions
 from crawler.learning.training import train
-from crawler.loaded import LoadedTopic
+from crawler.loaded import LoadedTopic, approved_words
 from crawler.models import Crawl, Site, Url
 from crawler.seeds import offer
 from tests.crawling import article, crawl, elsewhere, url_at
-from tests.writing import make_verdicts, writing
+from tests.writing import make_verdicts
 
 
 def lead(anchor, **evidence):
@@ -19,13 +20,13 @@ def lead(anchor, **evidence):
 
 def test_before_any_learning_keywords_and_good_referrers_count_and_housekeeping_does_not():
     leads = [lead("oak", relevance=1, core=1), lead("oak", relevance=1), lead("oak"), lead("privacy")]
-    priorities = LinkModel(None).priorities(leads)
+    priorities = LinkModel(None, ApprovedWords()).priorities(leads)
     assert priorities == sorted(set(priorities), reverse=True)
 
 
 def test_the_words_of_links_that_paid_are_learned():
-    arrays = train_links([lead("timber")] * 10 + [lead("ferry")] * 10, [1] * 10 + [0] * 10)
-    timber, unseen, ferry = LinkModel(arrays).priorities([lead("timber"), lead("other"), lead("ferry")])
+    arrays = train_links([lead("timber")] * 10 + [lead("ferry")] * 10, [1] * 10 + [0] * 10, ApprovedWords())
+    timber, unseen, ferry = LinkModel(arrays, ApprovedWords()).priorities(list(map(lead, ("timber", "other", "ferry"))))
     assert timber > unseen > ferry
 
 
@@ -64,16 +65,31 @@ def test_a_rejection_for_poor_quality_teaches_the_frontier_nothing(topic, site):
     assert (url_at(topic, site.url("/next")).priority, Site.objects.get().rejected) == (before, 0)
 
 
-def test_a_find_that_is_like_the_rejections_passes_less_on_to_its_links(topic, site):
-    def priority_after(name):
-        crawl(topic, site.serve(f"/{name}", article("Page", f"/{name}-next", text=writing("Games", name))), max_pages=1)
-        return url_at(topic, site.url(f"/{name}-next")).priority
+def test_waiting_links_are_reordered_by_the_words_of_what_was_approved(topic, site):
+    def priorities():
+        links.learn_links(LoadedTopic(topic), Crawl.objects.get(), 1)
+        return [url_at(topic, site.url(f"/{word}")).priority for word in words]
 
-    untaught = priority_after("first")
+    words = ("dovetails", "harpsichord", "people")  # in the approvals; in no document; everywhere
+    crawl(topic, site.serve("/", article("Home", *((f"/{word}", word) for word in words))), max_pages=1)
+    before = priorities()
+    assert len(set(before)) == 1
     make_verdicts(topic)
     train(topic)
-    topic.refresh_from_db()
-    assert priority_after("second") < 0.8 * untaught
+    approved, unseen, everywhere = priorities()
+    assert approved > 2 * unseen
+    assert approved > everywhere
+    assert unseen == before[1]
+
+
+def test_a_word_of_the_approvals_loses_its_lead_if_its_links_do_not_pay(topic):
+    make_verdicts(topic)
+    train(topic)
+    words, leads = approved_words(topic), [lead("dovetail"), lead("harpsichord")]
+    hoped, other = LinkModel(None, words).priorities(leads)
+    assert hoped > other
+    hoped, other = LinkModel(train_links(leads * 30, [0, 0.5] * 30, words), words).priorities(leads)
+    assert hoped < other
 
 
 def test_an_old_crawl_reorders_a_few_urls_for_each_page(topic):

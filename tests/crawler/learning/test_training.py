@@ -127,7 +127,7 @@ def test_a_missing_damaged_or_outdated_model_is_rebuilt_unasked(topic, harm):
     catch_up(topic)
 
     harm(TrainedModel.objects.filter(name="subject"))
-    assert set(profile_of(topic).models) == {"relevance"}
+    assert set(profile_of(topic).models) == {"relevance", "words"}
     catch_up(topic)
 
     assert set(profile_of(topic).models) == {"relevance", "subject"}
@@ -137,7 +137,7 @@ def test_withdrawing_the_last_decision_removes_the_models_but_not_that_of_links(
     TrainedModel.objects.create(topic=topic, name="links")
     approved = make_find(topic, "Pests", status="approved")
     catch_up(topic)
-    assert len(versions(topic)) == 3
+    assert len(versions(topic)) == 4
 
     decisions.requeue(approved, None)
     catch_up(topic)
