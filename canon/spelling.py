@@ -80,7 +80,7 @@ def spaced(text: str, compounds: Container[bytes] = ()) -> str:
 
     A hyphen parts two words, unless together they make one of `compounds`, which are in lower case and UTF-8.
     """
-    plain = _plain(text)
+    plain = _plain(text).replace(b". ", b".")  # the space is put back below, and a double one is dear to mend
     for sign, apart in _SPACED_SIGNS:
         plain = plain.replace(sign, apart)
     if b"-" in plain:

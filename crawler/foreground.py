@@ -15,7 +15,7 @@ from catalog.models import Topic
 from catalog.outages import database_fault
 from crawler.cameras.placing import place_resources
 from crawler.control import UNLIMITED, retry_sites
-from crawler.forking import prepare_to_fork
+from crawler.forking import give_way, prepare_to_fork
 from crawler.learning.catching_up import catch_up
 from crawler.referrals import count_referrals
 from crawler.seeding.imported import reread_discarded
@@ -92,6 +92,7 @@ def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[
 
 def _work(orders: ForegroundOrders, causes: "multiprocessing.SimpleQueue[str]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the leader hears it, and gives the order to stop
+    give_way()
     try:
         Shift(orders).run()
     except DatabaseError as error:

@@ -1,6 +1,8 @@
 """Readies a process that is about to fork crawling workers."""
 
 import gc
+import os
+from contextlib import suppress
 from importlib import import_module
 
 from crawler.reading.reader import warm_up
@@ -17,3 +19,9 @@ def prepare_to_fork() -> None:
         import_module(name)
     gc.freeze()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def give_way() -> None:
+    """On Linux, this process and its children no longer interrupt others each time that one of their threads wakes."""
+    with suppress(AttributeError, OSError):
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

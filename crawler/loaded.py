@@ -1,7 +1,7 @@
 """What a worker keeps in memory: its means of fetching and reading, and each topic that it serves."""
 
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, lru_cache
 from threading import Thread
 
 from django.conf import settings
@@ -23,6 +23,7 @@ from crawler.reading.reader import Reader
 
 LINK_MODEL = "links"
 MAX_LOOK_SECONDS = 15
+CACHED_TOPICS = 4
 
 
 def new_fetcher() -> Fetcher:
@@ -38,11 +39,18 @@ def new_reader() -> Reader:
 
 
 def approved_words(topic: Topic) -> ApprovedWords:
-    return ApprovedWords(_arrays(topic, words.NAME))
+    """They change far less often than the link model, which needs them each time."""
+    stored = TrainedModel.objects.filter(topic=topic, name=words.NAME)
+    return _approved_words(topic.pk, stored.values_list("checksum", flat=True).first())
 
 
-def _arrays(topic: Topic, name: str) -> Arrays | None:
-    stored = TrainedModel.objects.filter(topic=topic, name=name).first()
+@lru_cache(CACHED_TOPICS)
+def _approved_words(topic_id: int, _checksum: int | None) -> ApprovedWords:
+    return ApprovedWords(_arrays(topic_id, words.NAME))
+
+
+def _arrays(topic_id: int, name: str) -> Arrays | None:
+    stored = TrainedModel.objects.filter(topic=topic_id, name=name).first()
     return stored.arrays() if stored else None
 
 
@@ -52,6 +60,7 @@ class LoadedTopic:
     def __init__(self, topic: Topic) -> None:
         self.topic = topic
         self.exclusions = Exclusions.of(topic)
+        self.fetched: set[str] = set()  # some of the addresses that have been read, and are linked to again
         self._link_model = LinkModel(None, ApprovedWords())
         self._links_version = 0
 
@@ -83,9 +92,9 @@ class LoadedTopic:
     def link_model(self, crawl: Crawl) -> LinkModel:
         """The latest, which changes more often than the rest."""
         if crawl.links_version != self._links_version:
-            self._link_model = LinkModel(_arrays(self.topic, LINK_MODEL), approved_words(self.topic))
+            self._link_model = LinkModel(_arrays(self.topic.pk, LINK_MODEL), approved_words(self.topic))
             self._links_version = crawl.links_version
         return self._link_model
 
     def growth(self, crawl: Crawl) -> Growth:
-        return Growth(self.topic, self.exclusions, self.link_model(crawl))
+        return Growth(self.topic, self.exclusions, self.link_model(crawl), self.fetched)

@@ -155,6 +155,7 @@ def database(url: str, folder: Path) -> dict[str, Any]:
             "transaction_mode": "IMMEDIATE",
             "timeout": SQLITE_BUSY_SECONDS,
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-20000;"
+            " PRAGMA wal_autocheckpoint=4000;"  # pages: a crawl fills the usual 1,000 ten times a second
             " PRAGMA journal_size_limit=64000000",  # or the log would stay as large as a long backup let it grow
         }
     else:

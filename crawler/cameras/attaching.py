@@ -39,8 +39,8 @@ def attach_cameras(topic: Topic, resource: Resource, find: Find) -> None:
         announce([resource.pk])
 
 
-def showing_the_same(topic: Topic, find: Find) -> Resource | None:
-    """The resource that a page only repeats, as when a site has its camera in the margin of every page."""
+def showing_the_same(topic: Topic, find: Find) -> int | None:
+    """The id of the resource that a page only repeats, as when a site has its camera in the margin of every page."""
     keys = [text_key(camera.url) for camera in find.assessment.cameras]
     if not keys:
         return None
@@ -50,5 +50,5 @@ def showing_the_same(topic: Topic, find: Find) -> Resource | None:
         is_same_page = other.title == find.document.title
         is_welcome = is_in_passing and other.status != Resource.Status.REJECTED and not other.aside
         if (is_same_page or is_welcome) and other.cameras.filter(key__in=keys).count() == len(keys):
-            return other
+            return other.pk
     return None

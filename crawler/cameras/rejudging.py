@@ -6,22 +6,19 @@ from dataclasses import asdict
 from django.db.models import F
 from django.utils import timezone
 
-from canon.urls import url_key
 from catalog.models import Resource
 from crawler.cameras import errands, watches
 from crawler.cameras.holding import download_of
 from crawler.frontier.locking import locked
 from crawler.frontier.shapes import Shapes
+from crawler.frontier.states import READ
 from crawler.judging.webcams.judge import WebcamJudge
 from crawler.loaded import LoadedTopic
 from crawler.models import HeldPage, Site, Tally, Url
 from crawler.pipeline.examining import examine
-from crawler.pipeline.keeping import keep
+from crawler.pipeline.keeping import keep_page
 from crawler.pipeline.outcome import Find, Result
 from crawler.reading.reader import Reader
-
-# In any other state, a rule or a later fetch has overtaken the page.
-OPEN_STATES = (Url.State.KEPT, Url.State.COPY, Url.State.HUB, Url.State.OFF_TOPIC, Url.State.NEAR_MISS)
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +36,8 @@ def rejudge(loaded: LoadedTopic, page: HeldPage, reader: Reader) -> None:
     with locked(loaded.topic):
         if not errands.unchanged(page).update(due_at=None, claims=0):
             return
-        url = Url.objects.filter(pk=page.url_id, state__in=OPEN_STATES).first()
+        # In any other state, a rule or a later fetch has overtaken the page.
+        url = Url.objects.filter(pk=page.url_id, state__in=READ).first()
         if url and result:
             _store(loaded, url, result)
         if not (url and result and any(each.due_at for each in watched)):
@@ -62,17 +60,15 @@ def _store(loaded: LoadedTopic, url: Url, result: Result) -> None:
 
 
 def _keep(loaded: LoadedTopic, url: Url, find: Find) -> None:
-    referrer = Url.objects.filter(pk=url.referrer_id or 0).values_list("address", flat=True).first() or ""
-    kept = keep(find, loaded, referrer, url.resource_id)
-    assessment, is_first_time = find.assessment, url.resource_id is None
-    url.resource_id = kept.resource.pk
+    assessment, was_kept = find.assessment, url.resource_id and url.state != Url.State.COPY
+    url.state = Url.State.KEPT
+    kept = keep_page(find, loaded, url)
     if kept.is_new:
         Site.objects.filter(pk=url.site_id).update(finds=F("finds") + 1, since_find=0)
         shapes = Shapes(loaded.topic, [url.address])
-        shapes.hit(url.address, referrer, find.document.text)
+        shapes.hit(url.address, kept.resource.found_via, find.document.text)
         shapes.save()
-    elif url_key(kept.resource.url) != url.key and (is_first_time or url.state == Url.State.COPY):
-        url.state, url.reason = Url.State.COPY, f"It is another address of “{kept.resource}”."
+    elif url.state == Url.State.COPY and not was_kept:
         return
     url.state, url.reason = Url.State.KEPT, assessment.reason
     resource = Resource.objects.filter(pk=kept.resource.pk)

@@ -11,6 +11,10 @@ from django.db import connection
 from django.db.models import BinaryField, DateTimeField, Field, Model
 from django.db.models.constants import OnConflict
 
+from catalog.chunks import chunks
+
+MAX_CASES = 100  # in one statement, since each row is looked for among them all
+
 Row = Sequence[Any]
 
 
@@ -45,13 +49,11 @@ def update_rows(model: type[Model], names: Sequence[str], rows: Sequence[Row]) -
             cursor.executemany(f"UPDATE {_table(model)} SET {assignments} WHERE {pk} = %s", rows)
         else:
             # MySQL's executemany would make a round trip for each row.
-            given = "SELECT " + "".join(f"{_placeholder(field)} AS {_column(field)}, " for field in fields) + "%s AS id"
-            assignments = ", ".join(f"kept.{column} = given.{column}" for column in map(_column, fields))
-            cursor.execute(
-                f"UPDATE ({' UNION ALL '.join([given] * len(rows))}) given"
-                f" STRAIGHT_JOIN {_table(model)} kept ON kept.{pk} = given.id SET {assignments}",
-                [value for row in rows for value in row],
-            )
+            for chunk in chunks(rows, MAX_CASES):
+                ids = [f"{row[-1]:d}" for row in chunk]
+                assignments = ", ".join(_assignment(field, pk, ids) for field in fields)
+                values = [row[at] for at in range(len(fields)) for row in chunk]
+                cursor.execute(f"UPDATE {_table(model)} SET {assignments} WHERE {pk} IN ({', '.join(ids)})", values)
 
 
 def update_models(instances: Sequence[Model], names: Sequence[str]) -> None:
@@ -60,6 +62,11 @@ def update_models(instances: Sequence[Model], names: Sequence[str]) -> None:
         model = type(instances[0])
         attributes = [*(field.attname for field in _fields(model, names)), "pk"]
         update_rows(model, names, [[getattr(instance, name) for name in attributes] for instance in instances])
+
+
+def _assignment(field: Field[Any, Any], pk: str, ids: Sequence[str]) -> str:
+    placeholder = _placeholder(field)
+    return f"{_column(field)} = CASE {pk} {' '.join([f'WHEN {each} THEN {placeholder}' for each in ids])} END"
 
 
 def _fields(model: type[Model], names: Sequence[str]) -> list[Field[Any, Any]]:

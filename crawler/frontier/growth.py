@@ -14,13 +14,14 @@ from crawler.fetching.traps import not_a_document, trap
 from crawler.frontier.bulk import insert_rows, update_rows
 from crawler.frontier.hosts import host_ids
 from crawler.frontier.ranking import PINNED
-from crawler.frontier.states import WAITING_ITS_TURN
+from crawler.frontier.states import READ, WAITING_ITS_TURN
 from crawler.judging.links.evidence import Clue, gather
 from crawler.judging.links.model import Lead, LinkModel
 from crawler.models import Link, Site, Url
 from crawler.models.url import MAX_ANCHOR_CHARS
 
 MAX_OFFERS = 800  # in one transaction
+MAX_REMEMBERED_ADDRESSES = 20_000
 
 
 class Offer(NamedTuple):
@@ -61,12 +62,16 @@ class Target:
 
 
 class Growth:
-    """Use it with the frontier locked, and then rerank the `sites` that it touched."""
+    """Use it with the frontier locked, and then rerank the `sites` that it touched.
 
-    def __init__(self, topic: Topic, exclusions: Exclusions, model: LinkModel) -> None:
+    It notes in `fetched` the addresses that turn out to have been read, since a further link to one tells nothing.
+    """
+
+    def __init__(self, topic: Topic, exclusions: Exclusions, model: LinkModel, fetched: set[str]) -> None:
         self._topic = topic
         self._exclusions = exclusions
         self._model = model
+        self._fetched = fetched
         self._today = timezone.now().date()
         self.sites: set[int] = set()
 
@@ -74,6 +79,8 @@ class Growth:
         """Says how many new URLs now wait."""
         keys = [url_key(offer.url) for offer in offers]
         targets = self._load(set(keys))
+        if len(self._fetched) > MAX_REMEMBERED_ADDRESSES:
+            self._fetched.clear()
         changed: dict[int, Target] = {}
         scored: dict[int, Target] = {}
         for key, offer in zip(keys, offers, strict=True):
@@ -83,6 +90,8 @@ class Growth:
                 self._absorb(target, offer)
                 if offer.clue and target.priority < PINNED:
                     scored[key] = target
+            elif target.state in READ:
+                self._fetched.add(offer.url)
         leads = [Lead(target.evidence, target.anchor, target.address) for target in scored.values()]
         for target, priority in zip(scored.values(), self._model.priorities(leads), strict=True):
             target.priority = priority

@@ -15,6 +15,7 @@ WAITING_ITS_TURN = "It is waiting its turn."
 MAX_EXPIRIES = 10  # well above what bad luck gives the pages that shared a worker with the culprit
 
 UNFETCHED = (Url.State.WAITING, Url.State.FETCHING, Url.State.LATER)
+READ = frozenset({Url.State.KEPT, Url.State.COPY, Url.State.HUB, Url.State.OFF_TOPIC, Url.State.NEAR_MISS})
 
 
 def move(topic: Topic, urls: QuerySet[Url], state: str, reason: str, **fields: Any) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from crawler.judging.assessment import AsideCause, Assessment, Glance, Profile, Signal, Verdict
 from crawler.judging.gate import Gate
@@ -13,11 +14,12 @@ class DocumentJudge:
     def __init__(self, profile: Profile) -> None:
         self._find_places = profile.find_places
         self._gate = Gate(profile)
+        self._find = lru_cache(1)(self._gate.find)  # a page is assessed just after its glance, often on the same text
         self._models = Models(profile)
         self.matcher = self._gate.matcher
 
     def glance(self, document: Document) -> Glance:
-        return self._gate.decide(self._gate.find(document.title, document.text))
+        return self._gate.decide(self._find(document.title, document.text))
 
     def assess(self, document: Document) -> Assessment:
         assessment = self.reconsider(document.title, document.text)
@@ -32,7 +34,7 @@ class DocumentJudge:
         return replace(assessment, place=locate(document))
 
     def reconsider(self, title: str, text: str, signals: Sequence[Signal] = (), *, gated: bool = True) -> Assessment:
-        found = self._gate.find(title, text)
+        found = self._find(title, text)
         glance = self._gate.decide(found)
         opinion = self._models.opinion(title, text, found.relevance)
         verdict, reason, cause = Verdict.QUEUE, glance.reason, None

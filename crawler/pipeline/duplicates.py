@@ -28,18 +28,19 @@ def addresses_of(document: Document) -> list[str]:
     )
 
 
-def original_of(topic: Topic, find: Find) -> Resource | None:
+def original_of(topic: Topic, find: Find) -> int | None:
+    """The id of the resource."""
     document = find.document
     keys = [url_key(address) for address in (document.url, *addresses_of(document), document.canonical_url) if address]
-    held = {a.key: a.resource for a in Address.objects.filter(topic=topic, key__in=keys).select_related("resource")}
+    held = dict(Address.objects.filter(topic=topic, key__in=keys).values_list("key", "resource"))
     vouched = {url_key(address) for address in addresses_of(document)}
     for key in filter(held.__contains__, keys):
-        if key in vouched or _same_title(held[key].title, document.title):
+        if key in vouched or _same_title(Resource.objects.get(pk=held[key]).title, document.title):
             return held[key]
     return _similar(topic, find)
 
 
-def _similar(topic: Topic, find: Find) -> Resource | None:
+def _similar(topic: Topic, find: Find) -> int | None:
     if not find.fingerprints:
         return None
     document = find.document
@@ -53,7 +54,7 @@ def _similar(topic: Topic, find: Find) -> Resource | None:
         if (same_doi and _same_title(other.title, document.title)) or is_near_copy(text, document.text):
             while other.merged_into:
                 other = other.merged_into
-            return other
+            return other.pk
     return None
 
 

@@ -1,5 +1,6 @@
 """The second step, which touches neither the network nor the database: read a download and judge it."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from canon.urls import origin_of
@@ -18,8 +19,13 @@ LISTED_RELEVANCE = 0.3  # what an entry of a sitemap or feed inherits; only prod
 NOINDEX = "The page asks not to be indexed."
 
 
-def examine(download: Download, judge: Judge, reader: Reader, *, is_resource: bool = False) -> Result:
-    """Every page gets the cheap reading. Only one that passes the gate, or is a resource already, gets the dear one."""
+def examine(
+    download: Download, judge: Judge, reader: Reader, *, is_resource: bool = False, fetched: Container[str] = ()
+) -> Result:
+    """Every page gets the cheap reading. Only one that passes the gate, or is a resource already, gets the dear one.
+
+    Links to addresses that are among the `fetched` matter only on a page whose links are kept.
+    """
     source = download.source
     if listing := read_listing(source.body, source.url):
         return _listed(listing, judge)
@@ -31,13 +37,15 @@ def examine(download: Download, judge: Judge, reader: Reader, *, is_resource: bo
         document, links=() if download.nofollow else document.links[:MAX_LINKS], headers=download.headers
     )
     glance = judge.glance(document)
-    links = tuple(zip(document.links, clues(document, glance, judge.matcher), strict=True))
+    keep_links = glance.passes or glance.is_hub
+    telling = [link for link in document.links if keep_links or link.url not in fetched]
+    links = tuple(zip(telling, clues(document, telling, glance, judge.matcher), strict=True))
     result = Result(
         Url.State.HUB if glance.is_hub else Url.State.NEAR_MISS if glance.near_miss else Url.State.OFF_TOPIC,
         glance.reason,
         relevance=glance.relevance,
         links=links,
-        keep_links=glance.passes or glance.is_hub,
+        keep_links=keep_links,
     )
     if download.noindex or document.noindex:
         return replace(result, state=Url.State.FORBIDDEN, reason=NOINDEX)

@@ -9,7 +9,7 @@ from catalog.models.resource import MAX_TEXT_CHARS
 from crawler.cameras.attaching import attach_cameras, showing_the_same
 from crawler.frontier.bulk import insert_rows
 from crawler.loaded import LoadedTopic
-from crawler.models import Fingerprint
+from crawler.models import Fingerprint, Url
 from crawler.pipeline.duplicates import addresses_of, original_of
 from crawler.pipeline.outcome import Find
 
@@ -63,26 +63,37 @@ def draft(find: Find, loaded: LoadedTopic) -> Resource:
     return resource
 
 
-def keep(find: Find, loaded: LoadedTopic, found_via: str = "", known_id: int | None = None) -> Kept:
+def keep(find: Find, loaded: LoadedTopic, *, referrer_id: int | None = None, known_id: int | None = None) -> Kept:
     """Call this with the frontier locked, so that two copies cannot both be new."""
-    fresh = draft(find, loaded)
-    _forget_deleted_categories(fresh)
-    known = Resource.objects.filter(pk=known_id, merged_into=None).first() if known_id else None
-    if original := original_of(loaded.topic, find) or known or showing_the_same(loaded.topic, find):
-        _join(original, fresh, find)
-        attach_cameras(loaded.topic, original, find)
-        return Kept(original, is_new=False)
-    fresh.found_via = found_via
-    fresh.save()
-    _add_addresses(fresh, find)
-    _add_text(fresh, find)
-    attach_cameras(loaded.topic, fresh, find)
-    return Kept(fresh, is_new=True)
+    resource = draft(find, loaded)
+    _forget_deleted_categories(resource)
+    if original_id := original_of(loaded.topic, find) or _unmerged(known_id) or showing_the_same(loaded.topic, find):
+        resource = _join(original_id, resource, find)
+    else:
+        resource.found_via = Url.objects.filter(pk=referrer_id or 0).values_list("address", flat=True).first() or ""
+        resource.save()
+        _add_addresses(resource, find)
+        add_text(resource, find)
+    attach_cameras(loaded.topic, resource, find)
+    return Kept(resource, is_new=not original_id)
 
 
-def _join(original: Resource, fresh: Resource, find: Find) -> None:
+def keep_page(find: Find, loaded: LoadedTopic, url: Url) -> Kept:
+    """Also points the URL to its resource, and says if it is only a copy. The caller saves the URL."""
+    kept = keep(find, loaded, referrer_id=url.referrer_id, known_id=url.resource_id)
+    url.resource_id = kept.resource.pk
+    if not kept.is_new and url_key(kept.resource.url) != url.key:
+        url.state, url.reason = Url.State.COPY, f"It is another address of “{kept.resource}”."
+    return kept
+
+
+def _unmerged(resource_id: int | None) -> int | None:
+    return resource_id if resource_id and Resource.objects.filter(pk=resource_id, merged_into=None).exists() else None
+
+
+def _join(original_id: int, fresh: Resource, find: Find) -> Resource:
     """What a person has decided on stays as they saw it, unless it came as a bare address with nothing to see."""
-    resource = Resource.objects.select_for_update().get(pk=original.pk)
+    resource = Resource.objects.select_for_update().get(pk=original_id)
     changed = _add_addresses(resource, find)
     text = ResourceText.objects.filter(resource=resource).values_list("text", flat=True).first() or ""
     if resource.status == Resource.Status.PENDING or not text:
@@ -101,11 +112,12 @@ def _join(original: Resource, fresh: Resource, find: Find) -> None:
         if len(find.document.text) > len(text):
             for model in (ResourceText, FoundKeyword):
                 model.objects.filter(resource=resource).delete()
-            _add_text(resource, find)
+            add_text(resource, find)
             resource.rank_quality(len(find.assessment.keywords))
         Resource.objects.filter(pk=resource.pk).update(**values, quality=resource.quality)
     if changed and resource.status == Resource.Status.APPROVED:
         announce([resource.pk])
+    return resource
 
 
 def _add_addresses(resource: Resource, find: Find) -> bool:
@@ -117,7 +129,7 @@ def _add_addresses(resource: Resource, find: Find) -> bool:
     return bool(rows)
 
 
-def _add_text(resource: Resource, find: Find) -> None:
+def add_text(resource: Resource, find: Find) -> None:
     insert_rows(ResourceText, ["resource", "text"], [(resource.pk, find.document.text[:MAX_TEXT_CHARS])])
     insert_rows(FoundKeyword, ["resource", "keyword", "count"], [(resource.pk, *kw) for kw in find.assessment.keywords])
     insert_rows(Fingerprint, ["resource", "key"], [(resource.pk, key) for key in find.fingerprints])

@@ -18,7 +18,7 @@ from crawler.frontier.robots import RobotsRequest
 from crawler.frontier.sitemaps import sitemap_offers
 from crawler.loaded import LoadedTopic
 from crawler.models import Crawl, Site, Tally, Url
-from crawler.pipeline.keeping import keep
+from crawler.pipeline.keeping import keep_page
 from crawler.pipeline.linking import add_in_chunks, offers_of
 from crawler.pipeline.outcome import Find, Outcome
 
@@ -122,16 +122,12 @@ class Batch:
 
     def _keep(self, find: Find, url: Url) -> bool:
         """Whether it brought anything new."""
-        referrer = Url.objects.filter(pk=url.referrer_id or 0).values_list("address", flat=True).first() or ""
-        kept = keep(find, self._loaded, referrer, url.resource_id)
-        url.resource_id = kept.resource.pk
+        kept = keep_page(find, self._loaded, url)
         if not kept.is_new:
-            if url_key(kept.resource.url) != url.key:
-                url.state, url.reason = Url.State.COPY, f"It is another address of “{kept.resource}”."
             return False
         site = self._sites[url.site_id]
         site.finds, site.since_find = site.finds + 1, 0
-        return self._shapes.hit(url.address, referrer, find.document.text)
+        return self._shapes.hit(url.address, kept.resource.found_via, find.document.text)
 
     def _note_miss(self, url: Url) -> None:
         self._shapes.miss(url.address)

@@ -8,7 +8,6 @@ from typing import Self
 
 from crawler.fetching.warc import WarcWriter
 from crawler.frontier.claims import Claim
-from crawler.judging.assessment import Judge
 from crawler.loaded import LoadedTopic, new_fetcher, new_reader
 from crawler.models import Url
 from crawler.pipeline.examining import examine
@@ -24,7 +23,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True, slots=True)
 class Arrival:
     claim: Claim
-    judge: Judge
+    loaded: LoadedTopic
     turn: Turn
     answer: Result | Download
 
@@ -52,7 +51,8 @@ class Worker:
         self._reader.close()
 
     def begin(self, claim: Claim, loaded: LoadedTopic) -> None:
-        self._threads.submit(self._fetch, claim, loaded, loaded.judge, self._archive(loaded))
+        loaded.judge  # noqa: B018 - loaded here, since threads do not touch the database
+        self._threads.submit(self._fetch, claim, loaded, self._archive(loaded))
 
     def finish_next(self, wait_seconds: float) -> Outcome | None:
         """The outcome of whichever claim arrives first, or None if none does in time."""
@@ -60,23 +60,24 @@ class Worker:
             arrival = self._arrivals.get(timeout=wait_seconds)
         except Empty:
             return None
-        return Outcome(arrival.claim, arrival.turn, self._examined(arrival.claim, arrival.judge, arrival.answer))
+        return Outcome(arrival.claim, arrival.turn, self._examined(arrival.claim, arrival.loaded, arrival.answer))
 
-    def _fetch(self, claim: Claim, loaded: LoadedTopic, judge: Judge, archive: WarcWriter | None) -> None:
+    def _fetch(self, claim: Claim, loaded: LoadedTopic, archive: WarcWriter | None) -> None:
         turn = Turn(claim.until)
         try:
             turn, answer = request(claim, loaded.exclusions, self._fetcher, archive)
             if isinstance(answer, Download) and not self._reader.is_quick(answer.source):
-                answer = self._examined(claim, judge, answer)
+                answer = self._examined(claim, loaded, answer)
         except Exception as error:  # noqa: BLE001 - see fault
             answer = fault(claim, error)
-        self._arrivals.put(Arrival(claim, judge, turn, answer))
+        self._arrivals.put(Arrival(claim, loaded, turn, answer))
 
-    def _examined(self, claim: Claim, judge: Judge, answer: Result | Download) -> Result:
+    def _examined(self, claim: Claim, loaded: LoadedTopic, answer: Result | Download) -> Result:
         if isinstance(answer, Result):
             return answer
         try:
-            return examine(answer, judge, self._reader, is_resource=claim.url.resource_id is not None)
+            is_resource = claim.url.resource_id is not None
+            return examine(answer, loaded.judge, self._reader, is_resource=is_resource, fetched=loaded.fetched)
         except Exception as error:  # noqa: BLE001 - see fault
             return fault(claim, error)
 

@@ -8,9 +8,7 @@ from django.utils import timezone
 
 from canon.urls import origin_of, url_key
 from catalog.models import FoundKeyword, Resource, ResourceText, Topic
-from catalog.models.resource import MAX_TEXT_CHARS
 from crawler.fetching.client import Reply
-from crawler.frontier.bulk import insert_rows
 from crawler.frontier.growth import Offer
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import favour, rerank
@@ -18,7 +16,7 @@ from crawler.learning.rescoring import rescore
 from crawler.loaded import LoadedTopic
 from crawler.models import Crawl, Fingerprint, Url
 from crawler.pipeline.examining import examine
-from crawler.pipeline.keeping import draft, keep
+from crawler.pipeline.keeping import add_text, draft, keep_page
 from crawler.pipeline.linking import add_new_links
 from crawler.pipeline.outcome import Download, Find, Result
 from crawler.pipeline.requesting import interpret, is_readable
@@ -100,17 +98,14 @@ class Reanalysis:
         return fate
 
     def _keep(self, url: Url, find: Find) -> Fate:
-        referrer = Url.objects.filter(pk=url.referrer_id or 0).values_list("address", flat=True).first() or ""
-        kept = keep(find, self._loaded, referrer, url.resource_id)
-        url.resource_id = kept.resource.pk
+        kept = keep_page(find, self._loaded, url)
         if kept.is_new:
             site = url.site
             site.finds, site.since_find = site.finds + 1, 0
             site.favour = favour(site)
             site.save(update_fields=["finds", "since_find", "favour"])
             return Fate.NEW
-        if url_key(kept.resource.url) != url.key:
-            url.state, url.reason = Url.State.COPY, f"It is another address of “{kept.resource}”."
+        if url.state == Url.State.COPY:
             return Fate.KNOWN
         return Fate.REREAD if self._renew(kept.resource.pk, find) else Fate.KNOWN
 
@@ -130,8 +125,5 @@ class Reanalysis:
         if is_sole:
             for model in (ResourceText, FoundKeyword, Fingerprint):
                 model.objects.filter(resource=resource).delete()
-            ResourceText.objects.create(resource=resource, text=find.document.text[:MAX_TEXT_CHARS])
-            keywords = [(resource_id, *keyword) for keyword in find.assessment.keywords]
-            insert_rows(FoundKeyword, ["resource", "keyword", "count"], keywords)
-            insert_rows(Fingerprint, ["resource", "key"], [(resource_id, key) for key in find.fingerprints])
+            add_text(resource, find)
         return True

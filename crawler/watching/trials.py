@@ -46,13 +46,13 @@ def try_out(job: Job, address: str) -> jobs.Result:
     with Inspector(topic) as inspector:
         inspection = _inspect(job, inspector, address)
     record = inspection.as_record()
-    original = original_of(topic, inspection.find) if inspection.find and address else None
+    original_id = original_of(topic, inspection.find) if inspection.find and address else None
     return {
         "address": address,
         "file": next((file.name for file in jobs.files_of(job)), ""),
         "steps": inspection.steps,
         "unfollowed": address and (not_a_document(address) or trap(address, today=timezone.localdate())),
-        "original": original and {"pk": original.pk, "title": str(original)},
+        "original": original_id and {"pk": original_id, "title": str(topic.resources.get(pk=original_id))},
         "record": record | {"text": (record["text"] or "")[:SHOWN_TEXT_CHARS], "links": len(record["links"])},
     }
 

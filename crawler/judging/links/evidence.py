@@ -13,7 +13,7 @@ from canon.keywords import Matcher
 from crawler.judging.assessment import Glance
 from crawler.judging.links.spotting import Signs, Spotter
 from crawler.judging.links.wording import name
-from crawler.reading.document import Document
+from crawler.reading.document import Document, Link
 
 PADDING_LINKS = 5  # added to a page's links, so that the only link of a page does not drown all others
 TYPICAL_LINKS = 30  # assumed to stand beside a link that comes without a page
@@ -50,14 +50,14 @@ class Clue(NamedTuple):
     evidence: Evidence
 
 
-def clues(document: Document, glance: Glance, matcher: Matcher) -> list[Clue]:
-    """A clue for each of the document's links, in order."""
-    if not (links := document.links):
+def clues(document: Document, links: Sequence[Link], glance: Glance, matcher: Matcher) -> list[Clue]:
+    """A clue for each of these links of the document, in order."""
+    if not links:
         return []
     spotter = _spotter(matcher)
     warmths = spotter.warmths(document.text, [link.anchor for link in links])
     return [
-        _clue(link.anchor, glance.relevance, len(links), warmth, spotter.signs(name(link.anchor, link.url)))
+        _clue(link.anchor, glance.relevance, len(document.links), warmth, spotter.signs(name(link.anchor, link.url)))
         for link, warmth in zip(links, warmths, strict=True)
     ]
 

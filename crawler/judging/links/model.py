@@ -5,9 +5,10 @@ difference from weights that were set by reasoning, or by the words of approved 
 and many move it far.
 """
 
+import operator
 from collections import Counter
-from collections.abc import Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ import numpy.typing as npt
 from crawler.judging.assessment import Arrays
 from crawler.judging.learned.words import ApprovedWords
 from crawler.judging.links.evidence import columns
-from crawler.judging.links.wording import known_words, traits, words_of
+from crawler.judging.links.wording import known_words, traits
 
 Floats = npt.NDArray[np.float64]
 
@@ -44,7 +45,7 @@ WEIGHTS = {
 }
 TRAIT_FREEDOM = 3.0
 MAX_TRAITS = 5000  # the commonest are learned
-CACHED_LINKS = 5000
+CACHED_TRAITS = 20_000
 NEWTON_STEPS = 3
 MIN_CURVATURE = 0.08  # keeps a step short where the model is sure and wrong
 
@@ -61,18 +62,15 @@ class Lead(NamedTuple):
 
 class LinkModel:
     def __init__(self, arrays: Arrays | None, approved: ApprovedWords) -> None:
-        self._weights, self._traits = _PRIOR, known_words()
+        self._weights, learned = _PRIOR, known_words()
         if arrays is not None:
             self._weights = arrays["weights"]
-            self._traits = self._traits | dict(
-                zip(arrays["traits"].tolist(), arrays["trait_weights"].tolist(), strict=True)
-            )
-        # A site's pages repeat many of their links.
-        self._wording = lru_cache(CACHED_LINKS)(partial(_weigh_wording, self._traits, approved))
+            learned = learned | dict(zip(arrays["traits"].tolist(), arrays["trait_weights"].tolist(), strict=True))
+        self._weigh = lru_cache(CACHED_TRAITS)(lambda trait: learned.get(trait, 0) + _approval(trait, approved))
 
     def priorities(self, leads: Sequence[Lead]) -> list[float]:
         """Each lead's chance of being on topic. One with no evidence was chosen by a person, and comes first."""
-        wording = [self._wording(lead.anchor, lead.url) for lead in leads]
+        wording = [_wording(lead, self._weigh) for lead in leads]
         chances = _chance(_features(leads) @ self._weights + wording).tolist()
         return [chance if lead.evidence else 1.0 for lead, chance in zip(leads, chances, strict=True)]
 
@@ -89,19 +87,18 @@ def train_links(leads: Sequence[Lead], outcomes: Sequence[float], approved: Appr
     freedom = np.concatenate([_FREEDOM, np.full(len(names), TRAIT_FREEDOM)])
     fitted = prior
     if rows:
-        offsets = design @ prior + [_weigh_approved(approved, lead.anchor, lead.url) for lead in leads]
+        offsets = design @ prior + wording @ np.array([_approval(name, approved) for name in names])
         fitted = prior + freedom * _fit(design @ sparse.diags_array(freedom), offsets, np.take(outcomes, rows))
     return {"weights": fitted[: len(WEIGHTS)], "traits": np.array(names, str), "trait_weights": fitted[len(WEIGHTS) :]}
 
 
-def _weigh_wording(weights: dict[str, float], approved: ApprovedWords, anchor: str, url: str) -> float:
-    learned = sum([weights[trait] * amount for trait, amount in traits(anchor, url).items() if trait in weights])
-    return learned + _weigh_approved(approved, anchor, url)
+def _wording(lead: Lead, weigh: Callable[[str], float]) -> float:
+    found = traits(lead.anchor, lead.url)
+    return float(sum(map(operator.mul, map(weigh, found), found.values())))
 
 
-def _weigh_approved(approved: ApprovedWords, anchor: str, url: str) -> float:
-    words, amount = words_of(anchor, url)
-    return amount * sum(map(approved.weight, words))
+def _approval(trait: str, approved: ApprovedWords) -> float:
+    return 0 if ":" in trait else approved.weight(trait)
 
 
 def _features(leads: Sequence[Lead]) -> Floats:

@@ -3,17 +3,20 @@
 import math
 import re
 import string
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
 from canon.data_files import read_table
+from canon.plurals import singular
 
 MAX_WORDS = 12  # of one link
 MAX_NAME_CHARACTERS = 200
 SHAPE_CHARACTERS = 8
 SHAPE_WEIGHT = 0.5
 SITE_WEIGHT = 0.15
+CACHED_LINKS = 8000  # each is weighed again by every new model, and then trains the next
 
 _WORD = re.compile(r"[^\W\d_]{2,20}")
 _SHAPES = str.maketrans(string.ascii_uppercase + string.ascii_lowercase + string.digits, "A" * 26 + "a" * 26 + "0" * 10)
@@ -26,16 +29,11 @@ def name(anchor: str, url: str) -> str:
     return f"{anchor[:MAX_NAME_CHARACTERS]} | {unquote(last_part[:MAX_NAME_CHARACTERS])}"
 
 
-def words_of(anchor: str, url: str) -> tuple[list[str], float]:
-    """The different words of a link, and how much each counts."""
-    words = list(dict.fromkeys(_WORD.findall(name(anchor, url).lower())[:MAX_WORDS]))
-    return words, 1 / math.sqrt(len(words) or 1)
-
-
-def traits(anchor: str, url: str) -> dict[str, float]:
-    """What the model can learn to like or dislike in a link, each with how much it counts."""
-    words, amount = words_of(anchor, url)
-    found = dict.fromkeys([word.removesuffix("s") for word in words], amount)
+@lru_cache(CACHED_LINKS)
+def traits(anchor: str, url: str) -> Mapping[str, float]:
+    """What the model can learn to like or dislike in a link, each with how much it counts. Only words have no colon."""
+    words = dict.fromkeys(map(singular, _WORD.findall(name(anchor, url).lower())[:MAX_WORDS]))
+    found = dict.fromkeys(words, 1 / math.sqrt(len(words) or 1))
     # "Aa Aa" is a proper name, "a a" a common one, and "0" a page of a list.
     found["shape:" + _REPEATED.sub("", anchor[:MAX_NAME_CHARACTERS].translate(_SHAPES))[:SHAPE_CHARACTERS]] = (
         SHAPE_WEIGHT
@@ -51,4 +49,4 @@ def traits(anchor: str, url: str) -> dict[str, float]:
 def known_words() -> dict[str, float]:
     """The words that say something about a link whatever the topic, each with its weight before any learning."""
     groups = read_table(Path(__file__).parent / "data" / "words.toml")
-    return {word.removesuffix("s"): group["weight"] for group in groups.values() for word in group["words"].split()}
+    return {singular(word): group["weight"] for group in groups.values() for word in group["words"].split()}

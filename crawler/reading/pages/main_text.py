@@ -38,9 +38,10 @@ def prose_of(page: Page, text: str) -> str:
     aside = ", ".join([*selectors["never_prose"], *selectors["seldom_prose"], *selectors["never_text"]])
     known = text[:_PROSE_CHARS].replace("\n", "").replace(" ", "")
     found: list[str] = []
+    set_aside = set(page.select(f":is(p, h2, h3):is({aside}), :is({aside}) :is(p, h2, h3)"))
     for element in page.select("p, h2, h3")[:_MAX_PARAGRAPHS]:
         line = text_of(element)
-        if line[:_COMPARED_CHARS].replace(" ", "") in known and element.closest(aside) is None:
+        if line[:_COMPARED_CHARS].replace(" ", "") in known and element not in set_aside:
             found.append(one_line(element.inner_text) if page.select("br", element) else line)
     if sum(map(ends_sentence, found)) >= _MIN_PARAGRAPHS or sum(map(len, found)) > len(known) / 2:
         return "\n".join(found)

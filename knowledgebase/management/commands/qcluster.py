@@ -24,9 +24,10 @@ class Command(base.Command):
             raise CommandError(f"There is no cluster “{Conf.CLUSTER_NAME}”. Name {Conf.PREFIX} or {SHIFTS}.")
         require_migrated()
         if Conf.CLUSTER_NAME == SHIFTS:
-            from crawler.forking import prepare_to_fork
+            from crawler.forking import give_way, prepare_to_fork
             from crawler.tasks import keep_crawling
 
             prepare_to_fork()
+            give_way()
             keep_crawling()
         Guard(parent).start()

@@ -26,9 +26,11 @@ def test_a_crawl_is_started_and_paused(admin_client, topic):
     make_url(topic, "https://a.invalid/")
     back = {"next": page("dashboard")}
     running = submit(admin_client, page("switch"), back | {"start": ""}).text
-    assert "about to fetch its first page" in running and "Pause the crawl" in running
+    assert "about to fetch its first page" in running
+    assert "Pause the crawl" in running
     paused = submit(admin_client, page("switch"), back).text
-    assert "It has been paused" in paused and 'name="start"' in paused
+    assert "It has been paused" in paused
+    assert 'name="start"' in paused
 
 
 def test_the_charts_count_the_last_thirty_days(admin_client, topic):
