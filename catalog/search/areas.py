@@ -8,10 +8,10 @@ from canon.places.distance import Box, Point, box_around, distance_km
 from canon.places.query import PlaceQuery, may_name_a_place, split_query
 from catalog.landmarks import prepare_gazetteer
 from catalog.models import Topic
-from catalog.search.index import Snapshot, with_ids
 from catalog.search.matching import all_of, any_of, term
 from catalog.search.request import Search
 from catalog.search.schema import SCHEMA
+from catalog.search.snapshot import Snapshot, with_ids
 
 # "Webcams in Norway" asks for all of them, whatever their own pages call them.
 _ANY_CAMERA = frozenset({"webcam", "webcams", "camera", "cameras", "cam", "cams"})

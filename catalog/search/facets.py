@@ -7,10 +7,10 @@ from django.utils.text import slugify
 from tantivy import Query
 
 from catalog.models import Category
-from catalog.search.index import Snapshot
 from catalog.search.labels import label
 from catalog.search.matching import all_of, any_of, term
 from catalog.search.request import FACETS, Search
+from catalog.search.snapshot import Snapshot
 
 MAX_LISTED_VALUES = {facet: 300 if facet in ("category", "year", "country") else 30 for facet in FACETS}
 MAX_REMEMBERED_COUNTS = 200

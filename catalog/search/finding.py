@@ -15,11 +15,12 @@ from canon.places.distance import distance_km
 from catalog.models import Category, Resource, ResourceText, Topic
 from catalog.search.areas import PINNED, limits_of, nearest_first, origin_of, place_in
 from catalog.search.facets import Choice, Facets
-from catalog.search.index import current_index, with_ids
+from catalog.search.index import current_index
 from catalog.search.matching import all_of, any_of, match
 from catalog.search.options import Sort
 from catalog.search.ranking import Meaning, ranked
 from catalog.search.request import Search
+from catalog.search.snapshot import with_ids
 from catalog.search.snippets import Marker, Passage, is_marked
 from catalog.search.spelling import corrected
 

@@ -1,91 +1,31 @@
-"""Each topic's index on this machine, which catches up with the database whenever it is searched.
+"""Each topic's index on this machine, which catches up with the database whenever it is searched."""
 
-Beside tantivy's files lies a seal: which database they were built from, up to which stamp, and the size and time of
-each. Files that do not match their seal are never opened, since a cut-off file that is mapped into memory would kill
-the process. They are built again.
-"""
-
-import json
+import logging
 import shutil
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from threading import Thread
 
 from django.conf import settings
 from filelock import FileLock, Timeout
-from tantivy import Index, Occur, Order, Query, Searcher
+from tantivy import Index, IndexWriter
 
 from catalog.changes import counter
 from catalog.chunks import chunks
 from catalog.models import Resource, Tombstone, Topic
 from catalog.outages import outage
 from catalog.search.schema import SCHEMA, VERSION, documents
+from catalog.search.seal import Seal
+from catalog.search.snapshot import Snapshot, with_ids
 from catalog.search.words import ANALYSERS
 
 PATIENCE_SECONDS = 1.5  # how long a search waits for another's catching up, if it has an older index to use
 WRITER_BYTES = 128_000_000
-SEAL = "seal.json"
+MERGED_SEGMENTS = 8  # each commit adds one, and tantivy merges them when it has so many of a size
 
-
-@dataclass(frozen=True)
-class Seal:
-    origin: str
-    stamp: int
-    files: dict[str, list[int]]
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """The index at one moment."""
-
-    searcher: Searcher
-    seal: Seal
-    withdrawn: Collection[int] = ()  # what it may still hold, but is no longer public
-    memory: dict[str, Any] = field(default_factory=dict)  # for answers that hold as long as it does
-
-    def public(self, query: Query) -> Query:
-        if not self.withdrawn:
-            return query
-        return Query.boolean_query([(Occur.Must, query), (Occur.MustNot, with_ids(self.withdrawn))])
-
-    def count(self, query: Query) -> int:
-        """The one result that tantivy insists on is the lowest id, which it meets first and need not replace."""
-        return int(self.searcher.search(self.public(query), 1, order_by_field="id", order=Order.Asc).count)  # type: ignore[attr-defined]
-
-    def best(self, query: Query, limit: int, offset: int = 0, order_by: str | None = None) -> list[tuple[int, float]]:
-        """Ids, each with its score or its value of `order_by`. The limit must be above 0."""
-        hits = self.searcher.search(
-            self.public(query),
-            limit,
-            count=False,
-            offset=offset,
-            order_by_field=order_by,
-            weight_by_field=None if order_by else "weight",
-        ).hits
-        ids = self.searcher.fast_field_values("id", [address for _, address in hits])
-        return [(int(pk or 0), score) for pk, (score, _) in zip(ids, hits, strict=True)]
-
-    def points(self, query: Query, limit: int | None = None) -> list[tuple[int, float, float]]:
-        """Id, latitude and longitude, for a query that finds only resources with a point."""
-        if not (limit := self.count(query) if limit is None else limit):
-            return []
-        hits = self.searcher.search(self.public(query), limit, count=False, order_by_field="quality").hits
-        addresses = [address for _, address in hits]
-        columns: list[Any] = [self.searcher.fast_field_values(name, addresses) for name in ("id", "lat", "lon")]
-        return list(zip(*columns, strict=True))
-
-    def gist(self, pk: int) -> list[str]:
-        """The stems of a resource's opening."""
-        hits = self.searcher.search(Query.term_query(SCHEMA, "id", pk), 1, count=False).hits
-        return [word for _, address in hits for word in self.searcher.doc(address)["gist"][0].decode().split()]
-
-
+log = logging.getLogger(__name__)
 _snapshots: dict[Path, Snapshot] = {}
-
-
-def with_ids(ids: Collection[int]) -> Query:
-    return Query.term_set_query(SCHEMA, "id", list(ids))
 
 
 def folder_of(topic: Topic) -> Path:
@@ -93,60 +33,64 @@ def folder_of(topic: Topic) -> Path:
 
 
 def current_index(topic: Topic) -> Snapshot:
-    folder = folder_of(topic)
-    origin, stamp = _database_state(topic)
+    folder, wanted = folder_of(topic), _database_state(topic)
     held = _snapshots.get(folder)
-    if held and (held.seal.origin != origin or held.seal.stamp > stamp):
+    if held and (held.seal.origin != wanted.origin or held.seal.stamp > wanted.stamp):
         held = None
-    if held and held.seal.stamp == stamp and _is_intact(folder, held.seal):
+    if held and held.seal.stamp == wanted.stamp and held.seal.is_intact(folder):
         return held
     folder.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder.with_suffix(".lock"))
+    lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
     try:
         lock.acquire(timeout=PATIENCE_SECONDS, poll_interval=0.01)
     except Timeout:
-        if held and _is_intact(folder, held.seal):
-            return Snapshot(held.searcher, held.seal, _withdrawn(topic, since=held.seal.stamp))
+        if held and held.seal.is_intact(folder):
+            return _less_withdrawn(held, topic)
         lock.acquire()
-    try:
-        _snapshots[folder] = snapshot = _caught_up(topic, folder)
-    except (OSError, ValueError) as error:
-        if not (outage(error) and held and _is_intact(folder, held.seal)):
-            raise
-        return Snapshot(held.searcher, held.seal, _withdrawn(topic, since=held.seal.stamp))  # until there is room
-    finally:
-        lock.release()
-    return snapshot
+    with ExitStack() as holding:
+        holding.callback(lock.release)
+        try:
+            return _caught_up(topic, folder, holding)
+        except (OSError, ValueError) as error:
+            if not (outage(error) and held and held.seal.is_intact(folder)):
+                raise
+            return _less_withdrawn(held, topic)  # until there is room
 
 
-def _database_state(topic: Topic) -> tuple[str, int]:
+def _database_state(topic: Topic) -> Seal:
     changes = counter()
-    return f"{VERSION} {changes.epoch} {topic.created_at.timestamp()}", changes.stamp
+    return Seal(f"{VERSION} {changes.epoch} {topic.created_at.timestamp()}", changes.stamp)
 
 
-def _caught_up(topic: Topic, folder: Path) -> Snapshot:
+def _caught_up(topic: Topic, folder: Path, holding: ExitStack) -> Snapshot:
     # The stamp is read before the rows, so a change that commits in between is indexed twice rather than never.
-    origin, stamp = _database_state(topic)
+    wanted = _database_state(topic)
     try:
-        seal = Seal(**json.loads((folder / SEAL).read_bytes()))
-        if seal.origin == origin and seal.stamp <= stamp and _is_intact(folder, seal):
+        seal = Seal.read(folder)
+        if seal.origin == wanted.origin and seal.stamp <= wanted.stamp and seal.is_intact(folder):
             changed = list(_changed(topic, since=seal.stamp))
             index = Index.open(str(folder))
-            _write(index, stale=[*changed, *_deleted(since=seal.stamp)], fresh=changed)
-            return _sealed(index, folder, origin, stamp)
+            writer = _write(index, stale=[*changed, *_deleted(since=seal.stamp)], fresh=changed)
+            snapshot = _published(index, folder, wanted)
+            if not writer or snapshot.searcher.num_segments < MERGED_SEGMENTS:
+                return _sealed(index, writer, folder, wanted)
+            # A merge can take seconds, and the search need not wait for it. The thread takes over the lock.
+            Thread(target=_seal_later, args=(index, writer, folder, wanted, holding.pop_all()), name="merge").start()
+            return snapshot
     except (OSError, ValueError, TypeError) as error:
         if outage(error):
             raise
     shutil.rmtree(folder, ignore_errors=True)  # it is missing or damaged, and the database has all that it held
     folder.mkdir()
     index = Index(SCHEMA, str(folder))
-    _write(index, stale=[], fresh=topic.resources.public().order_by("pk").values_list("pk", flat=True))
-    return _sealed(index, folder, origin, stamp)
+    writer = _write(index, stale=[], fresh=topic.resources.public().order_by("pk").values_list("pk", flat=True))
+    return _sealed(index, writer, folder, wanted)
 
 
-def _write(index: Index, stale: Collection[int], fresh: Collection[int]) -> None:
+def _write(index: Index, stale: Collection[int], fresh: Collection[int]) -> IndexWriter | None:
+    """The writer that has committed, and may still be merging."""
     if not stale and not fresh:
-        return
+        return None
     for name, analyser in ANALYSERS.items():
         index.register_tokenizer(name, analyser)
     writer = index.writer(WRITER_BYTES, num_threads=1)
@@ -156,39 +100,40 @@ def _write(index: Index, stale: Collection[int], fresh: Collection[int]) -> None
             for document in documents(ids):
                 writer.add_document(document)
         writer.commit()
-    finally:
+    except BaseException:
         writer.wait_merging_threads()
+        raise
+    return writer
 
 
-def _sealed(index: Index, folder: Path, origin: str, stamp: int) -> Snapshot:
+def _sealed(index: Index, writer: IndexWriter | None, folder: Path, state: Seal) -> Snapshot:
+    if writer:
+        writer.wait_merging_threads()
+    return _published(index, folder, state.affix(folder))
+
+
+def _seal_later(index: Index, writer: IndexWriter, folder: Path, state: Seal, holding: ExitStack) -> None:
+    with holding:
+        try:
+            _sealed(index, writer, folder, state)
+        except (OSError, ValueError) as error:
+            log.warning("The search index in %s could not be sealed, and will be built again. %s", folder, error)
+
+
+def _published(index: Index, folder: Path, seal: Seal) -> Snapshot:
     index.config_reader("manual")
-    names = [path.name for path in folder.iterdir() if not path.name.startswith((".", "seal"))]
-    seal = Seal(origin, stamp, {name: _measure(folder / name) for name in names})
-    draft = folder / "seal.draft"
-    draft.write_text(json.dumps(asdict(seal)), encoding="utf-8")
-    draft.replace(folder / SEAL)
-    return Snapshot(index.searcher(), seal)
+    _snapshots[folder] = snapshot = Snapshot(index.searcher(), seal)
+    return snapshot
 
 
-def _measure(path: Path) -> list[int]:
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns]
-
-
-def _is_intact(folder: Path, seal: Seal) -> bool:
-    try:
-        return all(_measure(folder / name) == measure for name, measure in seal.files.items())
-    except OSError:
-        return False
+def _less_withdrawn(old: Snapshot, topic: Topic) -> Snapshot:
+    changed = _changed(topic, old.seal.stamp).items()
+    withdrawn = [pk for pk, status in changed if status != Resource.Status.APPROVED]
+    return Snapshot(old.searcher, old.seal, [*withdrawn, *_deleted(old.seal.stamp)])
 
 
 def _deleted(since: int) -> list[int]:
     return list(Tombstone.objects.filter(stamp__gt=since).values_list("resource_id", flat=True))
-
-
-def _withdrawn(topic: Topic, since: int) -> list[int]:
-    changed = _changed(topic, since).items()
-    return [*(pk for pk, status in changed if status != Resource.Status.APPROVED), *_deleted(since)]
 
 
 def _changed(topic: Topic, since: int) -> dict[int, str]:

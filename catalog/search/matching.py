@@ -10,8 +10,8 @@ from tantivy import Occur, Query
 
 from catalog.models import Topic
 from catalog.search.aliases import Aliases, Idea, Stems, aliases_of
-from catalog.search.index import Snapshot
 from catalog.search.schema import SCHEMA
+from catalog.search.snapshot import Snapshot
 from catalog.search.syntax import Condition, parse
 from catalog.search.words import stem
 

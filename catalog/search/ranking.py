@@ -7,8 +7,8 @@ from typing import Protocol
 
 from tantivy import Occur, Query
 
-from catalog.search.index import Snapshot, with_ids
 from catalog.search.matching import Match, all_of, any_of, term
+from catalog.search.snapshot import Snapshot, with_ids
 
 LEADERS = 100
 EXAMPLES = 5  # the best results, whose other words tell more about what a long query is after

@@ -4,9 +4,10 @@ from django.conf import settings
 
 from catalog.models import Resource
 from catalog.search.finding import public_resources
-from catalog.search.index import Snapshot, current_index, with_ids
+from catalog.search.index import current_index
 from catalog.search.matching import all_of
 from catalog.search.ranking import telling_words, weighted
+from catalog.search.snapshot import Snapshot, with_ids
 
 MAX_RELATED = 5
 TELLING_WORDS = 20

@@ -6,8 +6,9 @@ from itertools import islice
 from string import ascii_lowercase
 
 from catalog.models import Topic
-from catalog.search.index import Snapshot, current_index
+from catalog.search.index import current_index
 from catalog.search.matching import all_of, term
+from catalog.search.snapshot import Snapshot
 from catalog.search.words import STOP_WORDS, stem, words_of
 
 MAX_COMPLETIONS = 8

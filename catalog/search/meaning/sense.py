@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from catalog.models import Topic
-from catalog.search.index import Snapshot
 from catalog.search.meaning.model import Model, Vector, model_at_hand
 from catalog.search.meaning.vectors import Vectors, current_vectors
+from catalog.search.snapshot import Snapshot
 
 NEAREST = 50
 CLOSE = 10  # at most this many are found by meaning alone

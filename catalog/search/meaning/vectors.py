@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catalog.models import Embedding, Topic
-from catalog.search.index import Snapshot
 from catalog.search.meaning.model import Vector, model_key
+from catalog.search.snapshot import Snapshot
 
 SHORTLIST = 2000  # found by the signs of their dimensions alone, which is quick, and then compared exactly
 

@@ -1,11 +1,14 @@
 import shutil
+import threading
 
 import pytest
+from filelock import FileLock
 
 from catalog import changes, decisions
 from catalog.models import Resource
 from catalog.search import index
 from catalog.search.options import Sort
+from catalog.search.seal import Seal
 from tests.catalog.publishing import publish, results, titles
 from tests.factories import make_resource, make_topic
 
@@ -69,3 +72,20 @@ def test_two_web_servers_with_their_own_folders_agree(topic, settings, tmp_path)
     decisions.edit(resources[1], None, {"publisher": ""} | {"language": "en"})
     decisions.reject(resources[2], None)
     assert answers("early") == answers("late") != before
+
+
+def test_a_search_does_not_wait_for_a_merge_and_the_index_is_sealed_after_it(topic, monkeypatch):
+    may_merge, seal_later = threading.Event(), index._seal_later
+    monkeypatch.setattr(index, "_seal_later", lambda *arguments: may_merge.wait() and seal_later(*arguments))
+    try:
+        for count in range(1, index.MERGED_SEGMENTS + 1):
+            publish(topic, f"Walnut {count}")
+            assert results(topic).count == count
+        folder = index.folder_of(topic)
+        assert not Seal.read(folder).is_intact(folder)
+    finally:
+        may_merge.set()
+    with FileLock(folder.with_suffix(".lock"), timeout=30):
+        assert Seal.read(folder).is_intact(folder)
+    assert index.current_index(topic).searcher.num_segments == 1
+    assert results(topic).count == index.MERGED_SEGMENTS

@@ -1,0 +1,60 @@
+"""What can be asked of a topic's index."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+from tantivy import Occur, Order, Query, Searcher
+
+from catalog.search.schema import SCHEMA
+from catalog.search.seal import Seal
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The index at one moment."""
+
+    searcher: Searcher
+    seal: Seal
+    withdrawn: Collection[int] = ()  # what it may still hold, but is no longer public
+    memory: dict[str, Any] = field(default_factory=dict)  # for answers that hold as long as it does
+
+    def public(self, query: Query) -> Query:
+        if not self.withdrawn:
+            return query
+        return Query.boolean_query([(Occur.Must, query), (Occur.MustNot, with_ids(self.withdrawn))])
+
+    def count(self, query: Query) -> int:
+        """The one result that tantivy insists on is the lowest id, which it meets first and need not replace."""
+        return int(self.searcher.search(self.public(query), 1, order_by_field="id", order=Order.Asc).count)  # type: ignore[attr-defined]
+
+    def best(self, query: Query, limit: int, offset: int = 0, order_by: str | None = None) -> list[tuple[int, float]]:
+        """Ids, each with its score or its value of `order_by`. The limit must be above 0."""
+        hits = self.searcher.search(
+            self.public(query),
+            limit,
+            count=False,
+            offset=offset,
+            order_by_field=order_by,
+            weight_by_field=None if order_by else "weight",
+        ).hits
+        ids = self.searcher.fast_field_values("id", [address for _, address in hits])
+        return [(int(pk or 0), score) for pk, (score, _) in zip(ids, hits, strict=True)]
+
+    def points(self, query: Query, limit: int | None = None) -> list[tuple[int, float, float]]:
+        """Id, latitude and longitude, for a query that finds only resources with a point."""
+        if not (limit := self.count(query) if limit is None else limit):
+            return []
+        hits = self.searcher.search(self.public(query), limit, count=False, order_by_field="quality").hits
+        addresses = [address for _, address in hits]
+        columns: list[Any] = [self.searcher.fast_field_values(name, addresses) for name in ("id", "lat", "lon")]
+        return list(zip(*columns, strict=True))
+
+    def gist(self, pk: int) -> list[str]:
+        """The stems of a resource's opening."""
+        hits = self.searcher.search(Query.term_query(SCHEMA, "id", pk), 1, count=False).hits
+        return [word for _, address in hits for word in self.searcher.doc(address)["gist"][0].decode().split()]
+
+
+def with_ids(ids: Collection[int]) -> Query:
+    return Query.term_set_query(SCHEMA, "id", list(ids))
