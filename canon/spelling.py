@@ -8,7 +8,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Container
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
 
 STOP = "."  # stands for any punctuation that ends a phrase
 _SIGNS = ".+#&"  # each is a word of its own, so that "C++" is not "C"
@@ -90,9 +90,9 @@ def spaced(text: str, compounds: Container[bytes] = ()) -> str:
 
 def origins(text: str) -> list[int]:
     """For each character of `spaced(text)` that is not a space, its position in the text."""
-    widths = (len(_PLAIN[ord(char)]) for char in text)
+    widths = map(len, map(_PLAIN.__getitem__, map(ord, text)))
     positions = chain.from_iterable(map(repeat, range(len(text)), widths))
-    return [position for position, char in zip(positions, _plain(text).decode(), strict=True) if char not in " -"]
+    return list(compress(positions, map(" ".__ne__, _plain(text).decode().replace("-", " "))))
 
 
 def _plain(text: str) -> bytes:
