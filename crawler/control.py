@@ -83,8 +83,10 @@ def standing(topic: Topic) -> Standing:
     if max(filter(None, [seen_at, crawl.started_at]), default=topic.created_at) < timezone.now() - STALL_TIME:
         last = f"No worker has been seen since {naturaltime(seen_at)}" if seen_at else "No worker has ever been seen"
         return Standing(State.STALLED, f"{last}. Ask whoever hosts this site to run `knowledgebase doctor`.")
-    last_page = f"The last page was fetched {naturaltime(crawl.last_page_at)}." if crawl.last_page_at else ""
-    return Standing(State.RUNNING, last_page or "It is about to fetch its first page.")
+    if not crawl.last_page_at:
+        return Standing(State.RUNNING, "It is about to fetch its first page.")
+    when = naturaltime(crawl.last_page_at)
+    return Standing(State.RUNNING, f"The last page was fetched {'just now' if when == 'now' else when}.")
 
 
 def what_waits(topic: Topic) -> str:

@@ -4,6 +4,7 @@ import secrets
 import time
 from contextlib import suppress
 from urllib.parse import urlsplit
+from zlib import crc32
 
 import tomli_w
 from django.conf import settings
@@ -53,13 +54,18 @@ def new_password() -> str:
     return password
 
 
+def is_left_for_review(url: str) -> bool:
+    """The same pages in every run, whatever the port and the order in which they are found."""
+    return crc32(urlsplit(url).path.encode()) % LEAVE_ONE_IN == LEAVE_ONE_IN - 1
+
+
 def approve_some(topic: Topic) -> int:
     """Approve most of the likelier finds as they come, until the crawl runs dry. The rest are left to the user."""
     is_crawling = True
     while is_crawling:
         is_crawling = has_work(topic, PATIENCE_SECONDS)
         for resource in topic.resources.queued().filter(score__gte=MIN_SCORE, version=1):
-            if resource.pk % LEAVE_ONE_IN:
+            if not is_left_for_review(resource.url):
                 with suppress(decisions.Conflict):
                     decisions.approve(resource, None, why="Approved by the demo.")
         time.sleep(POLL_SECONDS)

@@ -1,6 +1,7 @@
 """What a curator describes: a topic, its keywords and its categories."""
 
 import time
+from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -13,6 +14,12 @@ from canon.urls import text_key
 
 MAX_KEYWORD_CHARS = 200
 MAX_SLUG_CHARS = 80
+
+
+def free_slug(name: str, taken: Collection[str], otherwise: str) -> str:
+    stem = slugify(name)[: MAX_SLUG_CHARS - 6].strip("-") or otherwise
+    candidates = (f"{stem}-{number}" if number > 1 else stem for number in range(1, len(taken) + 2))
+    return next(slug for slug in candidates if slug not in taken)
 
 
 class Topic(models.Model):
@@ -165,6 +172,4 @@ class Category(models.Model):
 
     def _free_slug(self) -> str:
         taken = {slug for other in self.topic.categories.all() for slug in (other.slug, *other.former_slugs)}
-        stem = slugify(self.name)[: MAX_SLUG_CHARS - 6].strip("-") or "category"
-        candidates = (f"{stem}-{number}" if number > 1 else stem for number in range(1, len(taken) + 2))
-        return next(slug for slug in candidates if slug not in taken)
+        return free_slug(self.name, taken, "category")

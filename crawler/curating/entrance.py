@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import count
 from pathlib import Path
 
 from django import forms
@@ -10,12 +9,11 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from canon.data_files import read_table
 from catalog.models import Topic
-from catalog.models.topic import MAX_SLUG_CHARS
+from catalog.models.topic import free_slug
 from crawler import control, jobs
 from crawler.curating import guide
 from crawler.curating.pages import address, admin_page, show
@@ -54,14 +52,14 @@ def new_topic(request: HttpRequest) -> HttpResponse:
     is_upload = "upload" in request.POST
     form = NameForm(None if is_upload else request.POST or None)
     file_form = TopicFileForm(request.POST, request.FILES) if is_upload else TopicFileForm()
+    taken = set(Topic.objects.values_list("slug", flat=True))
     if form.is_valid():
-        form.instance.slug = _free_slug(form.instance.name)
+        form.instance.slug = free_slug(form.instance.name, taken, "topic")
         control.crawl_of(topic := form.save())
         return redirect(address("curate:keywords", topic))
     if file_form.is_valid():
         files, back = [file_form.cleaned_data["file"]], request.path
         return redirect(jobs.start(None, load_topic_file, "Loading a topic", user=request.user, files=files, back=back))
-    taken = set(Topic.objects.values_list("slug", flat=True))
     return show(
         request,
         None,
@@ -93,9 +91,3 @@ def load_shipped(job: Job, slug: str) -> jobs.Result:
 def shipped_topics() -> dict[str, Shipped]:
     files = {path: read_table(path) for path in sorted(settings.SHIPPED_TOPICS.glob("*.toml"))}
     return {top["slug"]: Shipped(top["slug"], top["name"], top["description"], path) for path, top in files.items()}
-
-
-def _free_slug(name: str) -> str:
-    stem = slugify(name)[: MAX_SLUG_CHARS - 6].strip("-") or "topic"
-    candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(slug for slug in candidates if not Topic.objects.filter(slug=slug).exists())

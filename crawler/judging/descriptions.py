@@ -1,5 +1,6 @@
 """Which categories a text fits, going only by what the curator wrote about them."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +12,7 @@ from crawler.judging.assessment import Subject
 from crawler.judging.wordlists import word_list
 
 MAX_TEXT_CHARS = 10_000
-TITLE_MENTIONS = 4
+TITLE_EVIDENCE = 4.0  # as much as 50 mentions in the text
 KEYWORD_WEIGHT = 1.0
 PHRASE_WEIGHT = 1.5  # several words together are seldom there by chance
 NAME_WORD_WEIGHT = 0.6
@@ -37,10 +38,10 @@ class Descriptions:
         """A chance for each category. They add up to less than 1, and to 0 where nothing fits."""
         evidence = np.zeros(self._size)
         if self._size:
-            counts = self._matcher.count(text[:MAX_TEXT_CHARS])
-            counts.update(dict.fromkeys(self._matcher.count(title), TITLE_MENTIONS))
-            if counts:
-                evidence = np.log1p(list(counts.values())) @ np.array([self._weights[term] for term in counts])
+            for term, count in self._matcher.count(text[:MAX_TEXT_CHARS]).items():
+                evidence += math.log1p(count) * self._weights[term]
+            for term in self._matcher.count(title):
+                evidence += TITLE_EVIDENCE * self._weights[term]
         return np.asarray(evidence**2 / ((evidence**2).sum() + DOUBT))
 
 

@@ -85,6 +85,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reason", models.TextField()),
+                ("title", models.CharField(blank=True, max_length=200)),
                 ("priority", models.FloatField(default=0)),
                 ("evidence", models.BinaryField(default=b"")),
                 ("anchor", models.CharField(blank=True, max_length=200, verbose_name="anchor text")),

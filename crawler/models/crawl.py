@@ -6,6 +6,8 @@ from django.db import models
 
 from catalog.models import Topic
 
+MAX_QUERY_CHARS = 300
+
 
 class Crawl(models.Model):
     """Whoever writes to a topic's frontier locks this row first, so that writers take turns and cannot deadlock."""
@@ -81,7 +83,7 @@ class SeedQuery(models.Model):
     """A web search whose results become seeds."""
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="queries")
-    text = models.CharField("query", max_length=300)
+    text = models.CharField("query", max_length=MAX_QUERY_CHARS)
     ran_at = models.DateTimeField("last run", null=True, blank=True, editable=False)
     outcome = models.TextField(blank=True, editable=False)
 

@@ -34,6 +34,7 @@ class Url(models.Model):
     is_seed = models.BooleanField("seed", default=False)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     reason = models.TextField()
+    title = models.CharField(max_length=MAX_ANCHOR_CHARS, blank=True)  # only of a near miss, which a curator will see
     rule = models.ForeignKey(UrlRule, models.DO_NOTHING, null=True, db_constraint=False, related_name="urls")
     resource = models.ForeignKey(Resource, models.SET_NULL, null=True, related_name="urls")
     redirect = models.ForeignKey("self", models.DO_NOTHING, null=True, db_constraint=False, related_name="redirected")

@@ -8,6 +8,7 @@ from crawler.fetching.listings import Listing, announced_feeds, read_listing
 from crawler.judging.assessment import Glance, Judge, Verdict
 from crawler.judging.links.evidence import Clue, bare_clue, clues
 from crawler.models import Url
+from crawler.models.url import MAX_ANCHOR_CHARS
 from crawler.pipeline.duplicates import fingerprints_of
 from crawler.pipeline.outcome import Download, Find, Result, Unseen
 from crawler.reading.document import Document, Link, ServiceUnavailable, Unreadable
@@ -43,6 +44,7 @@ def examine(
     result = Result(
         Url.State.HUB if glance.is_hub else Url.State.NEAR_MISS if glance.near_miss else Url.State.OFF_TOPIC,
         glance.reason,
+        title=document.title[:MAX_ANCHOR_CHARS] if glance.near_miss else "",
         relevance=glance.relevance,
         links=links,
         keep_links=keep_links,

@@ -30,6 +30,7 @@ class Result:
     robots_reply: Reply | None = None
     site_trouble: FetchError | None = None  # the fault is the whole site's, not this URL's
 
+    title: str = ""  # of a near miss
     relevance: float | None = None
     links: tuple[tuple[Link, Clue], ...] = ()
     keep_links: bool = False

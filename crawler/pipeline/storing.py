@@ -28,7 +28,7 @@ RETRY_GROWTH = 5
 MAX_RETRY_SECONDS = 24 * 3600
 
 URL_FIELDS = (
-    *("address", "state", "reason", "rule", "resource", "redirect", "relevance"),
+    *("address", "state", "reason", "title", "rule", "resource", "redirect", "relevance"),
     *("due_at", "lease", "attempts", "hops", "fetched_at"),
 )
 SITE_FIELDS = ("favour", "due_at", "failures", "problem", "fetched", "finds", "since_find")
@@ -112,7 +112,7 @@ class Batch:
         elif result.redirect and url_key(result.redirect) == url.key:
             url.address, url.state, url.hops = result.redirect, Url.State.WAITING, url.hops + 1
         if result.relevance is not None:
-            url.relevance = result.relevance
+            url.title, url.relevance = result.title, result.relevance
         if result.unseen:
             hold(self._topic, url, result.unseen)
         if not (result.find and self._keep(result.find, url)):

@@ -1,11 +1,14 @@
 """Takes claims through the first two steps of the pipeline, many at a time."""
 
 import logging
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Self
 
+from crawler.exclusions import Exclusions
 from crawler.fetching.warc import WarcWriter
 from crawler.frontier.claims import Claim
 from crawler.loaded import LoadedTopic, new_fetcher, new_reader
@@ -17,13 +20,15 @@ from crawler.upkeep.archive import archive_writer
 
 MAX_THREADS = 64
 
+Examiner = Callable[[Download], Result]
+
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
     claim: Claim
-    loaded: LoadedTopic
+    examiner: Examiner
     turn: Turn
     answer: Result | Download
 
@@ -51,8 +56,11 @@ class Worker:
         self._reader.close()
 
     def begin(self, claim: Claim, loaded: LoadedTopic) -> None:
-        loaded.judge  # noqa: B018 - loaded here, since threads do not touch the database
-        self._threads.submit(self._fetch, claim, loaded, self._archive(loaded))
+        is_resource = claim.url.resource_id is not None
+        examiner = partial(
+            examine, judge=loaded.judge, reader=self._reader, is_resource=is_resource, fetched=loaded.fetched
+        )
+        self._threads.submit(self._fetch, claim, loaded.exclusions, examiner, self._archive(loaded))
 
     def finish_next(self, wait_seconds: float) -> Outcome | None:
         """The outcome of whichever claim arrives first, or None if none does in time."""
@@ -60,32 +68,32 @@ class Worker:
             arrival = self._arrivals.get(timeout=wait_seconds)
         except Empty:
             return None
-        return Outcome(arrival.claim, arrival.turn, self._examined(arrival.claim, arrival.loaded, arrival.answer))
+        return Outcome(arrival.claim, arrival.turn, _examined(arrival.claim, arrival.examiner, arrival.answer))
 
-    def _fetch(self, claim: Claim, loaded: LoadedTopic, archive: WarcWriter | None) -> None:
+    def _fetch(self, claim: Claim, exclusions: Exclusions, examiner: Examiner, archive: WarcWriter | None) -> None:
         turn = Turn(claim.until)
         try:
-            turn, answer = request(claim, loaded.exclusions, self._fetcher, archive)
+            turn, answer = request(claim, exclusions, self._fetcher, archive)
             if isinstance(answer, Download) and not self._reader.is_quick(answer.source):
-                answer = self._examined(claim, loaded, answer)
+                answer = _examined(claim, examiner, answer)
         except Exception as error:  # noqa: BLE001 - see fault
             answer = fault(claim, error)
-        self._arrivals.put(Arrival(claim, loaded, turn, answer))
-
-    def _examined(self, claim: Claim, loaded: LoadedTopic, answer: Result | Download) -> Result:
-        if isinstance(answer, Result):
-            return answer
-        try:
-            is_resource = claim.url.resource_id is not None
-            return examine(answer, loaded.judge, self._reader, is_resource=is_resource, fetched=loaded.fetched)
-        except Exception as error:  # noqa: BLE001 - see fault
-            return fault(claim, error)
+        self._arrivals.put(Arrival(claim, examiner, turn, answer))
 
     def _archive(self, loaded: LoadedTopic) -> WarcWriter | None:
         _, megabytes = key = loaded.topic.slug, loaded.topic.archive_megabytes
         if megabytes and key not in self._archives:
             self._archives[key] = archive_writer(loaded.topic)
         return self._archives.get(key)
+
+
+def _examined(claim: Claim, examiner: Examiner, answer: Result | Download) -> Result:
+    if isinstance(answer, Result):
+        return answer
+    try:
+        return examiner(answer)
+    except Exception as error:  # noqa: BLE001 - see fault
+        return fault(claim, error)
 
 
 def fault(claim: Claim, error: Exception) -> Result:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
-from canon.publications import PublicationType
+from canon.publications import PublicationType, doi_address
 from canon.urls import address
 from crawler.fetching.services.service import Service
 from crawler.fetching.wary_json import Json
@@ -74,7 +74,7 @@ def _work(work: Json) -> Work | None:
     location = work["primary_location"]
     doi = _DOI.search(str(work["doi"].value).lower())
     links = (location["landing_page_url"], location["pdf_url"], work["open_access"]["oa_url"])
-    urls = [*(link.url for link in links), address("https://doi.org/" + quote(doi[0], "/():;")) if doi else None]
+    urls = [*(link.url for link in links), address(doi_address(doi[0])) if doi else None]
     if not (url := next(filter(None, urls), "")):
         return None
     names = (entry["author"]["display_name"].text for entry in work["authorships"].elements)

@@ -24,7 +24,9 @@ def title_of(page: Page) -> str:
 def site_after(title: str, page: Page) -> str:
     """The site's name, if the window's title is the page's title and then that name."""
     *rest, last = _SEPARATOR.split(one_line(page.tree.title or ""))
-    return last if squeezed("".join(rest)) == squeezed(title) != "" and _looks_like_a_site(last) else ""
+    named = "".join(rest)
+    is_title = squeezed(title) in {squeezed(named), squeezed(named.lstrip("0123456789. "))} - {""}
+    return last if is_title and _looks_like_a_site(last) else ""
 
 
 def _likeliest(page: Page) -> str:

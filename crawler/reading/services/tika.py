@@ -61,7 +61,7 @@ def read_with_tika(source: Source, url: str) -> Document:
 
 def _parts(body: bytes, url: str) -> list[dict[str, Any]]:
     """An object for the file, and then one for each file inside it."""
-    options = {"timeout": SERVICE_SECONDS, "verify": True}
+    options = {"timeout": SERVICE_SECONDS, "verify": True, "proxies": {"no_proxy": "*"}}
     try:
         status, reply = _client()(body, url.rstrip("/"), requestOptions=options, raw_response=True)
     except RequestException as error:

@@ -28,7 +28,9 @@ def test_a_near_miss_is_shown_and_passes_once_it_is_fetched_with_a_new_keyword(c
     with Site() as site:
         add_seeds(topic, [url := site.serve("/story", f"<title>A story</title><p>{STORY}</p>")])
         assert "Finds: 0. There is no link left to follow." in curator.send("trial")
-        assert url in curator.open("near-misses")
+        misses = curator.open("near-misses")
+        assert url in misses
+        assert "A story" in misses
         curator.send("keywords", role="subject", text="veneer")
         assert "Finds: 1." in curator.send("near-misses")
     assert topic.resources.queued().get().url == url

@@ -7,6 +7,7 @@ import pytest
 from canon.keywords import Role, Term
 from crawler.judging.assessment import AsideCause, Profile, Subject, Verdict
 from crawler.judging.choice import judge_for
+from crawler.judging.descriptions import Descriptions
 from crawler.reading.document import Document
 
 PROFILE = Profile(
@@ -96,3 +97,9 @@ def test_judging_does_not_import_scikit_learn():
     code = "import sys, crawler.judging.choice; sys.exit('sklearn' in sys.modules)"
 
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_categorys_keyword_in_the_title_outweighs_several_of_anothers_in_the_text():
+    subjects = [Subject("mail", "Mail", keywords=("SMTP",)), Subject("sockets", "Sockets", keywords=("TLS", "port"))]
+    mail, sockets = Descriptions(subjects).shares("An SMTP client", "SMTP needs a socket, a port and TLS. " * 5)
+    assert mail > sockets

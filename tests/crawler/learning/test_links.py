@@ -9,6 +9,7 @@ from crawler.learning.following import follow_decisions
 from crawler.learning.training import train
 from crawler.loaded import LoadedTopic, approved_words
 from crawler.models import Crawl, Site, Url
+from crawler.pipeline import examining
 from crawler.seeds import offer
 from tests.crawling import article, crawl, elsewhere, url_at
 from tests.writing import make_verdicts
@@ -97,3 +98,16 @@ def test_an_old_crawl_reorders_a_few_urls_for_each_page(topic):
     Crawl.objects.update(pages=links.YOUNG_PAGES, reordered_to=0)
     links.learn_links(LoadedTopic(topic), Crawl.objects.get(), 2)
     assert Url.objects.filter(pk__lte=Crawl.objects.get().reordered_to).count() == 2 * links.REORDER_URLS_PER_PAGE
+
+
+def test_a_link_to_a_page_that_was_read_is_not_weighed_again_but_a_find_still_records_it(topic, site, monkeypatch):
+    weighed, weigh = [], examining.clues
+    monkeypatch.setattr(
+        examining, "clues", lambda page, links, *rest: weighed.extend(links) or weigh(page, links, *rest)
+    )
+    site.serve("/a", elsewhere("A", "/", "/b"))
+    site.serve("/b", elsewhere("B", "/", "/c"))
+    site.serve("/c", article("C", "/"))
+    crawl(topic, site.serve("/", elsewhere("Home", "/a")))
+    assert [link.url for link in weighed] == [site.url(path) for path in ("/a", "/", "/b", "/c", "/")]
+    assert url_at(topic, site.url("/")).links_in.get().source.address == site.url("/c")

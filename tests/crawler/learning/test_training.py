@@ -130,7 +130,7 @@ def test_a_missing_damaged_or_outdated_model_is_rebuilt_unasked(topic, harm):
     assert set(profile_of(topic).models) == {"relevance", "words"}
     catch_up(topic)
 
-    assert set(profile_of(topic).models) == {"relevance", "subject"}
+    assert set(profile_of(topic).models) == {"relevance", "subject", "words"}
 
 
 def test_withdrawing_the_last_decision_removes_the_models_but_not_that_of_links(topic):

@@ -34,6 +34,12 @@ def test_notices_captions_and_references_are_left_out():
     assert synopsis_of(notice, OPENING, caption, FILLER, "References", reference).count("sawmill") == 0
 
 
+def test_a_sentence_that_only_shares_a_word_with_notices_is_kept():
+    for opening in ("See the old town from the top of the hill.", "This book explains the baking of cookies at home."):
+        assert synopsis_of(opening, FILLER).startswith(opening)
+    assert synopsis_of("See the other guide for more on the old town.", OPENING, FILLER).startswith(OPENING)
+
+
 def test_a_manual_gives_its_own_paragraphs_without_notes_or_code(read_page):
     text = (
         "<p><strong>Source code:</strong> Lib/kiln.py</p><p>kiln is a library to plan how <code>boards</code> dry.</p>"

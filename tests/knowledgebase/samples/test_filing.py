@@ -6,6 +6,7 @@ from crawler.judging.assessment import AsideCause, Verdict
 from crawler.judging.choice import judge_for
 from crawler.reading.document import Source
 from crawler.reading.reader import Reader
+from knowledgebase.demo import is_left_for_review
 from tests.shipped import shipped_profile
 
 pytestmark = pytest.mark.django_db
@@ -111,3 +112,9 @@ def test_the_handbook_on_a_barn_dating_from_1890_is_set_aside(assess):
 def test_cameras_are_queued_and_placed_and_pages_that_only_mention_them_are_not(assess):
     found = queued(assess("webcams", [*CAMERAS, *NOT_CAMERAS]))
     assert {page: (camera.categories[0], camera.place.country) for page, camera in found.items()} == CAMERAS
+
+
+def test_the_demo_publishes_what_the_manuals_searches_find_and_leaves_some_cameras_to_review():
+    left = {page for page in CAMERAS if is_left_for_review(f"http://{page}")}
+    assert left
+    assert not left & {"waterfronts/bergen", "lookouts/innsbruck"}

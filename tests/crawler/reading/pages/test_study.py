@@ -110,6 +110,7 @@ def test_an_article_with_many_links_is_no_index(read_page):
     [
         ("Drying ash boards — Kiln 3.1 documentation", "Kiln 3.1 documentation"),
         ("Drying ash boards | Mill News", "Mill News"),
+        ("3. Drying ash boards | Mill News", "Mill News"),
         ("Drying ash boards - what nobody tells you", ""),
         ("Drying ash boards", ""),
     ],

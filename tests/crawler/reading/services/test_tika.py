@@ -30,6 +30,12 @@ def test_tika_reads_what_we_cannot(text, failure):
     assert document.text == f"{PROSE}\nAn attachment."
 
 
+def test_a_proxy_in_the_environment_is_not_used(monkeypatch):
+    monkeypatch.setenv("http_proxy", closed_port_url())
+    monkeypatch.setenv("no_proxy", "")
+    assert ask([{"X-TIKA:content": PROSE}])[0].text == PROSE
+
+
 @pytest.mark.parametrize(("text", "failure"), VERSIONS)
 def test_a_failure_can_come_with_status_200(text, failure):
     with pytest.raises(Unreadable, match="Tika failed on the file"):
