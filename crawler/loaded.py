@@ -1,6 +1,7 @@
 """What a worker keeps in memory: its means of fetching and reading, and each topic that it serves."""
 
 from contextlib import closing
+from datetime import datetime
 from functools import cached_property, lru_cache
 from threading import Thread
 
@@ -41,11 +42,11 @@ def new_reader() -> Reader:
 def approved_words(topic: Topic) -> ApprovedWords:
     """They change far less often than the link model, which needs them each time."""
     stored = TrainedModel.objects.filter(topic=topic, name=words.NAME)
-    return _approved_words(topic.pk, stored.values_list("checksum", flat=True).first())
+    return _approved_words(topic.pk, stored.values_list("trained_at", flat=True).first())
 
 
 @lru_cache(CACHED_TOPICS)
-def _approved_words(topic_id: int, _checksum: int | None) -> ApprovedWords:
+def _approved_words(topic_id: int, _trained_at: datetime | None) -> ApprovedWords:
     return ApprovedWords(_arrays(topic_id, words.NAME))
 
 
