@@ -1,19 +1,20 @@
-"""Readies a process that is about to fork crawling workers."""
+"""Readies a process that is about to fork workers."""
 
 import gc
 import os
 from contextlib import suppress
 from importlib import import_module
 
-from crawler.reading.reader import warm_up
-
 LATE_IMPORTS = ("scipy.sparse.linalg",)
 # A page makes thousands of small objects and next to no cycles, for which Python would look after every 700.
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
+NICENESS = 5
 
 
 def prepare_to_fork() -> None:
     """What is loaded here is paid for once, shared by the workers, and never again searched for garbage."""
+    from crawler.reading.reader import warm_up
+
     warm_up()
     for name in LATE_IMPORTS:
         import_module(name)
@@ -22,6 +23,7 @@ def prepare_to_fork() -> None:
 
 
 def give_way() -> None:
-    """On Linux, this process and its children no longer interrupt others each time that one of their threads wakes."""
-    with suppress(AttributeError, OSError):
+    """The site and the database come before this process and its children, whose threads wake very often."""
+    os.nice(NICENESS)
+    with suppress(AttributeError, OSError):  # only Linux has it
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

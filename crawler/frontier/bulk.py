@@ -18,10 +18,10 @@ MAX_CASES = 100  # in one statement, since each row is looked for among them all
 Row = Sequence[Any]
 
 
-def insert_rows(model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> None:
-    """Insert the rows that break no unique constraint. Fields that are not named take their defaults."""
+def insert_rows(model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> int:
+    """Insert and count the rows that break no unique constraint. Fields that are not named take their defaults."""
     if not rows:
-        return
+        return 0
     named = _fields(model, names)
     others = [field for field in model._meta.concrete_fields if field not in named and not field.primary_key]
     defaults = [field.get_db_prep_save(field.get_default(), connection) for field in others]
@@ -34,6 +34,7 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Sequence[Row]) -
             cursor.executemany(insert + values, rows)
         else:
             cursor.execute(insert + ", ".join([values] * len(rows)), [value for row in rows for value in row])
+        return int(cursor.rowcount)
 
 
 def update_rows(model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> None:

@@ -65,11 +65,10 @@ def draft(find: Find, loaded: LoadedTopic) -> Resource:
 
 def keep(find: Find, loaded: LoadedTopic, *, referrer_id: int | None = None, known_id: int | None = None) -> Kept:
     """Call this with the frontier locked, so that two copies cannot both be new."""
-    resource = draft(find, loaded)
-    _forget_deleted_categories(resource)
     if original_id := original_of(loaded.topic, find) or _unmerged(known_id) or showing_the_same(loaded.topic, find):
-        resource = _join(original_id, resource, find)
+        resource = _join(original_id, find, loaded)
     else:
+        resource = _storable(find, loaded)
         resource.found_via = Url.objects.filter(pk=referrer_id or 0).values_list("address", flat=True).first() or ""
         resource.save()
         _add_addresses(resource, find)
@@ -91,13 +90,13 @@ def _unmerged(resource_id: int | None) -> int | None:
     return resource_id if resource_id and Resource.objects.filter(pk=resource_id, merged_into=None).exists() else None
 
 
-def _join(original_id: int, fresh: Resource, find: Find) -> Resource:
+def _join(original_id: int, find: Find, loaded: LoadedTopic) -> Resource:
     """What a person has decided on stays as they saw it, unless it came as a bare address with nothing to see."""
     resource = Resource.objects.select_for_update().get(pk=original_id)
     changed = _add_addresses(resource, find)
     text = ResourceText.objects.filter(resource=resource).values_list("text", flat=True).first() or ""
     if resource.status == Resource.Status.PENDING or not text:
-        changed = True
+        fresh, changed = _storable(find, loaded), True
         fields = [name for name in FILLABLE_FIELDS if not getattr(resource, name)]
         if not resource.place_source:
             fields += [f"place_{part}" for part in PLACE_PARTS]
@@ -122,11 +121,8 @@ def _join(original_id: int, fresh: Resource, find: Find) -> Resource:
 
 def _add_addresses(resource: Resource, find: Find) -> bool:
     """Whether any was new. One that belongs to another resource stays there."""
-    by_key = {url_key(url): url for url in addresses_of(find.document)}
-    held = set(Address.objects.filter(topic=resource.topic_id, key__in=by_key).values_list("key", flat=True))
-    rows = [(resource.topic_id, resource.pk, url, key) for key, url in by_key.items() if key not in held]
-    insert_rows(Address, ["topic", "resource", "url", "key"], rows)
-    return bool(rows)
+    rows = [(resource.topic_id, resource.pk, url, url_key(url)) for url in addresses_of(find.document)]
+    return insert_rows(Address, ["topic", "resource", "url", "key"], rows) > 0
 
 
 def add_text(resource: Resource, find: Find) -> None:
@@ -135,9 +131,11 @@ def add_text(resource: Resource, find: Find) -> None:
     insert_rows(Fingerprint, ["resource", "key"], [(resource.pk, key) for key in find.fingerprints])
 
 
-def _forget_deleted_categories(resource: Resource) -> None:
-    """A curator may have deleted one since this worker loaded the topic."""
+def _storable(find: Find, loaded: LoadedTopic) -> Resource:
+    """The draft, less any category that a curator has deleted since this worker loaded the topic."""
+    resource = draft(find, loaded)
     if wanted := resource.categories:
         existing = set(Category.objects.filter(pk__in=[each.pk for each in wanted]).values_list("pk", flat=True))
         kept = [category for category in wanted if category.pk in existing]
         resource.primary_category, resource.secondary_category = [*kept, None, None][:2]
+    return resource

@@ -1,4 +1,3 @@
-import os
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
@@ -7,11 +6,10 @@ from django.core.management.base import CommandError
 from django_q.conf import Conf
 
 from catalog.management import base
+from crawler.forking import give_way, prepare_to_fork
 from crawler.slots import CLUSTER as SHIFTS
 from knowledgebase.running.guard import Guard
 from knowledgebase.running.schema import require_migrated
-
-NICENESS = 5  # where the site shares the machine, its visitors come first
 
 
 class Command(base.Command):
@@ -26,12 +24,10 @@ class Command(base.Command):
         if Conf.CLUSTER_NAME not in (SHIFTS, settings.Q_CLUSTER["name"]):
             raise CommandError(f"There is no cluster “{Conf.CLUSTER_NAME}”. Name {Conf.PREFIX} or {SHIFTS}.")
         require_migrated()
-        os.nice(NICENESS)
+        give_way()
         if Conf.CLUSTER_NAME == SHIFTS:
-            from crawler.forking import give_way, prepare_to_fork
             from crawler.tasks import keep_crawling
 
             prepare_to_fork()
-            give_way()
             keep_crawling()
         Guard(parent).start()
