@@ -10,10 +10,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import product
 
-from ahocorasick_rs import AhoCorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from canon.plurals import numbers, singular
 from canon.spelling import STOP, origins, spaced
+
+MAX_QUICK_BYTES = 120_000  # of patterns: those of some 2,000 keywords
 
 _JOINT = re.compile(r"(?<=\w)[-‐‑'’](?=\w)")
 
@@ -49,6 +51,11 @@ def fold(text: str) -> str:
     return " ".join("and" if word == "&" else singular(word) for word in words if word != STOP)
 
 
+def automaton_for(patterns: Iterable[bytes]) -> Implementation:
+    """The quickest kind takes about 100 bytes for each byte of its patterns."""
+    return Implementation.DFA if sum(map(len, patterns)) <= MAX_QUICK_BYTES else Implementation.ContiguousNFA
+
+
 class Matcher:
     """Finds any number of keywords in one pass. A keyword that lies inside a longer match is not found again."""
 
@@ -63,7 +70,7 @@ class Matcher:
                     claims.setdefault(pattern.casefold(), []).append((index, pattern if strict else ""))
         self._claims = [sorted(rivals, key=lambda claim: not claim[1]) for rivals in claims.values()]
         self._words = frozenset(word.encode() for pattern in claims for word in pattern.split())
-        self._automaton = AhoCorasick(list(claims))
+        self._automaton = AhoCorasick(list(claims), implementation=automaton_for(map(str.encode, claims)))
 
     def count(self, text: str) -> Counter[Term]:
         """How often each keyword occurs. Its aliases count as the keyword."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
-from canon.keywords import Role, Term
+from canon.keywords import Role, Term, automaton_for
 from canon.plurals import numbers
 
 STEM_BYTES = 5  # anything shorter must be a whole word, or "sun" would be seen in "Sunday"
@@ -47,7 +47,7 @@ class Spotter:
             signs |= dict.fromkeys(_spellings(term for term in terms if term.role is role), _SIGNS[role])
         self._signs = list(signs.values())
         self._worth = [0 if sign is _CORE_STEM else sign.core + sign.subject / 2 for sign in self._signs]
-        self._automaton = BytesAhoCorasick(signs, MatchKind.LeftmostLongest)
+        self._automaton = BytesAhoCorasick(signs, MatchKind.LeftmostLongest, automaton_for(signs))
 
     def signs(self, words: str) -> Signs:
         found = self._automaton.find_matches_as_indexes(_flat(words))
