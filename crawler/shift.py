@@ -92,7 +92,7 @@ class Shift:
             time.sleep(POLL_SECONDS)
             return True
         self._collect(worker)
-        self._store()
+        self._store(worker)
         return True
 
     def _tend(self) -> None:
@@ -132,11 +132,14 @@ class Shift:
                 share = min(math.ceil(unused / (len(self._serving) - position)), allowance(loaded.topic)[0])
                 for claim in claims.claim(loaded.topic, share, self._robots) if share and loaded.is_ready else ():
                     unused -= 1
-                    worker.begin(claim, loaded)
-                    self._held[claim.url.pk, claim.lease] = (claim, time.monotonic())
+                    self._begin(worker, claim, loaded)
         finally:
             self._orders.return_pages(unused)
         return granted > 0
+
+    def _begin(self, worker: Worker, claim: Claim, loaded: LoadedTopic) -> None:
+        worker.begin(claim, loaded)
+        self._held[claim.url.pk, claim.lease] = (claim, time.monotonic())
 
     def _expects_work(self) -> bool:
         topics = [loaded.topic for loaded in self._serving if not allowance(loaded.topic)[1]]
@@ -162,12 +165,12 @@ class Shift:
         links = sum(len(outcome.result.links) for outcome in self._finished)
         return len(self._finished) >= min(MAX_BATCH, len(self._held)) or links >= MAX_OFFERS
 
-    def _store(self) -> None:
+    def _store(self, worker: Worker) -> None:
         for topic_id in {outcome.claim.url.topic_id for outcome in self._finished}:
             loaded = self._loaded[topic_id]
             batch = [outcome for outcome in self._finished if outcome.claim.url.topic_id == topic_id]
             try:
-                crawl = store(loaded, batch)
+                crawl = self._store_and_claim(worker, loaded, batch)
             except (DataError, IntegrityError, UnicodeError):
                 crawl = [_store_alone(loaded, outcome) for outcome in batch][-1]
             self._finished = [outcome for outcome in self._finished if outcome.claim.url.topic_id != topic_id]
@@ -177,6 +180,26 @@ class Shift:
             self._pages[loaded.topic.slug] += sum(outcome.is_page for outcome in batch)
             self._least_window = min(max(crawl.pages // PAGES_PER_WINDOW, MIN_WINDOW), MAX_BATCH)
             learn_links(loaded, crawl, len(batch))
+
+    def _store_and_claim(self, worker: Worker, loaded: LoadedTopic, batch: list[Outcome]) -> Crawl:
+        """At full speed on one topic, claim in the same turn at its lock, not behind another worker's batch."""
+        if not (self._serving == [loaded] and self._least_window == MAX_BATCH and self._has_time()):
+            return store(loaded, batch)
+        granted = unused = self._orders.take_pages(max(self._window - len(self._held) + len(batch), 0))
+        fresh: list[Claim] = []
+
+        def claim() -> None:
+            if most := min(granted, allowance(loaded.topic)[0]):
+                fresh.extend(claims.claim(loaded.topic, most, self._robots))
+
+        try:
+            crawl = store(loaded, batch, then=claim)
+            unused -= len(fresh)
+        finally:
+            self._orders.return_pages(unused)
+        for each in fresh:
+            self._begin(worker, each, loaded)
+        return crawl
 
 
 def _store_alone(loaded: LoadedTopic, outcome: Outcome) -> Crawl:

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.db.models import F
 from django.utils import timezone
@@ -39,8 +39,8 @@ def back_off(failures: int) -> float:
     return float(min(FIRST_RETRY_SECONDS * RETRY_GROWTH ** min(failures - 1, 10), MAX_RETRY_SECONDS))
 
 
-def store(loaded: LoadedTopic, outcomes: Sequence[Outcome]) -> Crawl:
-    """Store the outcomes whose claims still hold, and give back their hosts."""
+def store(loaded: LoadedTopic, outcomes: Sequence[Outcome], then: Callable[[], None] = lambda: None) -> Crawl:
+    """Store the outcomes whose claims still hold, and give back their hosts. `then` runs before the lock is let go."""
     for outcome in outcomes:
         # A sitemap's worth of links would hold the lock too long. To add them early, or twice, does no harm.
         if len(outcome.result.links) > MAX_OFFERS:
@@ -48,6 +48,7 @@ def store(loaded: LoadedTopic, outcomes: Sequence[Outcome]) -> Crawl:
     with locked(loaded.topic) as crawl:
         Batch(loaded, crawl, outcomes).write()
         hosts.release([hosts.Release(o.claim.host_id, o.claim.lease, o.turn.ended_at, o.turn.pause) for o in outcomes])
+        then()
     return crawl
 
 
