@@ -1,7 +1,7 @@
 """A crawl that has got far claims its next pages while it stores the last."""
 
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
 from crawler import shift
 from crawler.frontier import claims
@@ -34,7 +34,7 @@ def test_a_claim_that_is_rolled_back_with_its_batch_costs_no_page(topic, site, h
 
     def claim_and_fail_once(*arguments):
         claimed = claim(*arguments)
-        if len(pages(site)) >= 20 and not failed:
+        if claimed and connection.in_atomic_block and not failed:
             failed.extend(claimed)
             raise OperationalError("deadlock")
         return claimed
