@@ -8,7 +8,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Container
-from itertools import chain, compress, repeat
+from itertools import chain, repeat
 
 STOP = "."  # stands for any punctuation that ends a phrase
 _SIGNS = ".+#&"  # each is a word of its own, so that "C++" is not "C"
@@ -92,7 +92,7 @@ def origins(text: str) -> list[int]:
     """For each character of `spaced(text)` that is not a space, its position in the text."""
     widths = map(len, map(_PLAIN.__getitem__, map(ord, text)))
     positions = chain.from_iterable(map(repeat, range(len(text)), widths))
-    return list(compress(positions, map(" ".__ne__, _plain(text).decode().replace("-", " "))))
+    return [position for position, char in zip(positions, _plain(text).decode(), strict=True) if char not in " -"]
 
 
 def _plain(text: str) -> bytes:
