@@ -20,9 +20,9 @@ def fill(urls, hosts):
     from django.db import transaction
 
     from benchmarks.filling import fill_frontier
-    from catalog.chunks import chunks
+    from catalog.db.bulk import insert_rows
+    from catalog.db.chunks import chunks
     from catalog.models import FoundKeyword, Keyword, Resource, Topic
-    from crawler.frontier.bulk import insert_rows
     from crawler.models import Crawl, Link, Robots, Url
 
     topic = Topic.objects.create(slug="large", name="Large")

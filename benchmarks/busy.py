@@ -72,7 +72,7 @@ def main():
             with suppress(requests.ConnectionError):
                 time.sleep(0.5)
                 searcher.search()
-        base.ask("from crawler.control import start; start(Topic.objects.get())")
+        base.ask("from crawler.control.state import start; start(Topic.objects.get())")
         while not web.requests_so_far():
             time.sleep(0.1)
         times.clear()

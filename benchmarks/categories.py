@@ -11,7 +11,7 @@ from statistics import mean
 
 from benchmarks.learning import articles, data_folder, trained_judge
 from crawler.judging.assessment import Profile, Subject
-from crawler.judging.learned.lessons import Teacher
+from crawler.judging.learned.dataset import Teacher
 
 EXAMPLES = 308
 WORDS = 600

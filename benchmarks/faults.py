@@ -110,7 +110,7 @@ def disturbed(web, pages, arguments, stack):
         base.start("qcluster", "--name", name, output=log, KB_DATA_DIR=str(base.folder / machine))
         for machine, name in (("first", "tasks"), ("first", "shifts"), ("second", "shifts"))
     ]
-    base.ask("from crawler.control import start; start(Topic.objects.get())")
+    base.ask("from crawler.control.state import start; start(Topic.objects.get())")
     said = stack.enter_context((base.folder / "moderator.log").open("w+"))
     code = f"from benchmarks.moderator import keep_deciding; keep_deciding({arguments.seed})"
     moderator = base.start("shell", "-v0", "-c", code, output=said)

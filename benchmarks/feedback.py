@@ -23,9 +23,9 @@ _runs = count()
 def run(web, slug, folder, decisions_each_step):
     """The focus gain, and how many off-topic and on-topic items reached the queue."""
     from canon.urls import url_key
-    from catalog import decisions
-    from catalog.review import in_review_order
-    from crawler.foreground import crawl
+    from catalog.moderation import decisions
+    from catalog.moderation.queue import in_review_order
+    from crawler.engine.foreground import crawl
     from crawler.topic_file import import_topic_text
 
     text = re.sub(r'(?m)^slug = ".*"', f'slug = "run-{next(_runs)}"', web.topic_text(slug, folder))

@@ -9,15 +9,15 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from canon.urls import host_of, text_key, url_key
-from catalog.chunks import chunks
-from crawler.frontier.bulk import insert_rows, update_rows
+from catalog.db.bulk import insert_rows, update_rows
+from catalog.db.chunks import chunks
 from crawler.frontier.hosts import host_ids
 from crawler.frontier.locking import crawl_of
 from crawler.frontier.ranking import rerank
 from crawler.frontier.states import WAITING_ITS_TURN
-from crawler.judging.links.evidence import bare_clue, gather
-from crawler.loaded import LoadedTopic
+from crawler.judging.links.features import bare_clue, gather
 from crawler.models import Crawl, Site, Tally, Url
+from crawler.pipeline.context import LoadedTopic
 
 DAYS = 90
 SEEDS = 200

@@ -22,8 +22,8 @@ BATCHES_PER_ROUND = 40
 def filled_topic(urls):
     from benchmarks.filling import fill_frontier
     from canon.urls import text_key
+    from catalog.db.bulk import insert_rows
     from catalog.models import Topic
-    from crawler.frontier.bulk import insert_rows
     from crawler.models import Robots
 
     topic = Topic.objects.create(slug=f"of-{urls}", name=f"{urls:,} URLs")
@@ -41,12 +41,12 @@ def crawl_a_little(topic, known, chance):
     from crawler.frontier.claims import claim
     from crawler.frontier.robots import RobotsCache
     from crawler.frontier.states import wake
-    from crawler.judging.links.evidence import bare_clue
+    from crawler.judging.links.features import bare_clue
     from crawler.learning.links import learn_links
-    from crawler.loaded import LoadedTopic
     from crawler.models import Url
-    from crawler.pipeline.outcome import Outcome, Result, Turn
-    from crawler.pipeline.storing import store
+    from crawler.pipeline.context import LoadedTopic
+    from crawler.pipeline.results import Outcome, Result, Turn
+    from crawler.pipeline.store import store
     from crawler.reading.document import Link
 
     def answer(held):

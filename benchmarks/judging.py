@@ -11,7 +11,7 @@ from itertools import cycle, islice
 
 from benchmarks import scratch
 from benchmarks.learning import articles, data_folder, topics
-from crawler.judging.choice import judge_for
+from crawler.judging.registry import judge_for
 
 DECISIONS = 5_000
 PAGES = 500
@@ -40,9 +40,9 @@ def main():
     folder = data_folder(__doc__)
     scratch.install()
     from catalog.exchange.importing import import_records
-    from crawler.learning.catching_up import catch_up
+    from crawler.learning.refresh import catch_up
     from crawler.learning.training import train
-    from crawler.profiles import profile_of
+    from crawler.pipeline.profiles import profile_of
     from crawler.topic_file import import_topic
 
     everything = articles(folder)

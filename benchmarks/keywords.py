@@ -8,8 +8,8 @@ import json
 
 from benchmarks.learning import data_folder
 from canon.keywords import fold
-from crawler.judging.everyday import Everyday
 from crawler.judging.phrases import key_phrases
+from crawler.judging.word_frequency import Everyday
 
 
 def main():

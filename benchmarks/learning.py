@@ -9,8 +9,8 @@ from pathlib import Path
 
 from canon.keywords import Role, Term
 from crawler.judging.assessment import Profile
-from crawler.judging.choice import judge_for
 from crawler.judging.learned.training import train_models
+from crawler.judging.registry import judge_for
 from crawler.reading.document import Document
 
 

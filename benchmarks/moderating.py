@@ -18,7 +18,7 @@ SCREEN = LIST + "review/large/"
 
 def fill(count):
     """Every resource is pending and has been imported, which is the worst case for the queue."""
-    from catalog.chunks import chunks
+    from catalog.db.chunks import chunks
     from catalog.models import Decision, Resource, ResourceText, Topic
 
     chance = random.Random(0)

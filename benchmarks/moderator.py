@@ -5,8 +5,8 @@ import time
 
 from django.db import DatabaseError, connection
 
-from catalog import decisions
 from catalog.models import Resource
+from catalog.moderation import decisions
 
 PAUSE_SECONDS = 0.3
 

@@ -8,8 +8,8 @@ from statistics import mean
 
 from benchmarks.learning import articles, data_folder, topics, trained_judge
 from crawler.judging.assessment import Verdict
-from crawler.judging.choice import judge_for
-from crawler.judging.learned.lessons import Teacher
+from crawler.judging.learned.dataset import Teacher
+from crawler.judging.registry import judge_for
 
 DECISIONS = 100
 RECALL = 0.9

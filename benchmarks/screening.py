@@ -12,10 +12,10 @@ from itertools import chain, islice
 from statistics import mean
 
 from benchmarks.learning import data_folder, retrained
-from catalog.ordering import Candidate, arranged
+from catalog.moderation.queue_order import Candidate, arranged
 from crawler.judging.assessment import Profile
 from crawler.judging.learned import relevance
-from crawler.judging.learned.lessons import Teacher
+from crawler.judging.learned.dataset import Teacher
 
 BATCH = 10
 RECALL = 0.95

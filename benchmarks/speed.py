@@ -33,7 +33,7 @@ def foreground(web, mysql="", keywords=0):
 def clustered(web, mysql=""):
     with Installation(mysql) as base:
         load_trained_topic(base, web, SLUG)
-        base.ask(f"from crawler.control import start; start(Topic.objects.get(slug='{SLUG}'))")
+        base.ask(f"from crawler.control.state import start; start(Topic.objects.get(slug='{SLUG}'))")
         began, workers, seen = time.monotonic(), psutil.Process(base.start("work").pid), 0
         while not seen or seen != web.requests_so_far():
             seen, ended = web.requests_so_far(), time.monotonic()

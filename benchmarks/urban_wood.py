@@ -13,13 +13,13 @@ from statistics import median
 
 from benchmarks import scratch
 from crawler.judging.assessment import Verdict
-from crawler.judging.choice import judge_for
+from crawler.judging.registry import judge_for
 from crawler.reading.document import Document
 
 
 def shipped_profile():
     scratch.install()
-    from crawler.profiles import profile_of
+    from crawler.pipeline.profiles import profile_of
     from crawler.topic_file import import_topic
 
     topic, _notes = import_topic(files("knowledgebase") / "topics" / "urban-wood.toml")

@@ -12,8 +12,8 @@ from itertools import product
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from canon.normalise import STOP, origins, spaced
 from canon.plurals import numbers, singular
-from canon.spelling import STOP, origins, spaced
 
 MAX_QUICK_BYTES = 120_000  # of patterns: those of some 2,000 keywords
 

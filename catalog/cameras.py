@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 
-from catalog.chunks import chunks
+from catalog.db.chunks import chunks
 from catalog.models import Camera, Resource, Topic
 
 _BEST_FIRST = [Camera.State.LIVE, Camera.State.UNCHECKED, Camera.State.STALE, Camera.State.OFFLINE]

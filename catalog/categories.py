@@ -5,10 +5,10 @@ from collections.abc import Callable
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from catalog.changes import announce
-from catalog.chunks import CHUNK_ROWS
-from catalog.edits import filed_as
+from catalog.db.change_log import announce
+from catalog.db.chunks import CHUNK_ROWS
 from catalog.models import Category, Resource
+from catalog.moderation.edits import filed_as
 
 Progress = Callable[[int], None]  # told how many resources have been filed anew
 

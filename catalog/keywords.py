@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from canon.keywords import Role, Term
-from catalog.chunks import chunks, id_chunks
+from catalog.db.chunks import chunks, id_chunks
 from catalog.models import Keyword, Topic
 
 

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from canon.places import gazetteer, geonames
 from canon.urls import text_key
-from catalog.chunks import chunks, id_chunks
+from catalog.db.chunks import chunks, id_chunks
 from catalog.models import LandmarkBatch, LandmarkDump, Topic
 
 BATCH_ROWS = 2_000

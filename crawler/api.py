@@ -10,8 +10,9 @@ from rest_framework.response import Response
 
 from canon.urls import BadUrl, typed_address
 from catalog.api.base import GUARDED_PROBLEMS, Pages, TopicView
-from crawler import control, seeds
+from crawler.control import state
 from crawler.models import Url
+from crawler.pipeline import seeds
 
 MAX_SEEDS_AT_ONCE = 10_000
 
@@ -37,7 +38,7 @@ class NewSeedsSerializer(serializers.Serializer[Any]):
 
 class CrawlSerializer(serializers.Serializer[Any]):
     running = serializers.BooleanField()
-    standing = serializers.ChoiceField([state.value for state in control.State], read_only=True)
+    standing = serializers.ChoiceField([each.value for each in state.State], read_only=True)
     why = serializers.CharField(read_only=True)
     pages = serializers.IntegerField(read_only=True, help_text="How many have been fetched.")
 
@@ -77,11 +78,11 @@ class CrawlView(TopicView):
         """Start or pause the crawl. Needs `catalog.change_topic`."""
         sent = CrawlSerializer(data=request.data)
         sent.is_valid(raise_exception=True)
-        (control.start if sent.validated_data["running"] else control.pause)(self.topic)
+        (state.start if sent.validated_data["running"] else state.pause)(self.topic)
         return self._standing()
 
     def _standing(self) -> Response:
-        crawl, standing = control.crawl_of(self.topic), control.standing(self.topic)
+        crawl, standing = state.crawl_of(self.topic), state.standing(self.topic)
         return Response(
             {"running": crawl.running, "standing": standing.state, "why": standing.why, "pages": crawl.pages}
         )

@@ -27,9 +27,9 @@ from django.utils.module_loading import import_string
 from django_q.brokers import get_broker
 from django_q.tasks import async_task
 
-from catalog.chunks import id_chunks
+from catalog.db.chunks import id_chunks
+from catalog.db.errors import outage
 from catalog.models import Topic
-from catalog.outages import outage
 from crawler.models import FilePiece, Job
 
 HEARTBEAT_SECONDS = 10

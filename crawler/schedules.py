@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from django_q.models import Schedule
 
+from crawler.control.slots import CLUSTER
 from crawler.models import TaskKey
-from crawler.slots import CLUSTER
 
 
 class Routine(NamedTuple):
@@ -18,16 +18,16 @@ class Routine(NamedTuple):
 ROUTINES = (
     Routine("Restart shifts that died", "crawler.tasks.keep_crawling", 1, CLUSTER),
     Routine("Learn from new decisions", "crawler.tasks.keep_up", 1),
-    Routine("Check cameras", "crawler.cameras.checks.check_cameras", 1),
-    Routine("Place resources that have no place", "crawler.cameras.placing.place_resources", 5),
-    Routine("Check links", "crawler.upkeep.links.check_links", 5),
+    Routine("Check cameras", "crawler.webcams.checks.check_cameras", 1),
+    Routine("Place resources that have no place", "crawler.upkeep.geocode.place_resources", 5),
+    Routine("Check links", "crawler.upkeep.link_checks.check_links", 5),
     Routine("Look for fresh finds", "crawler.upkeep.tasks.find_fresh", 15),
     Routine("Keep within bounds, and choose hubs to watch", "crawler.upkeep.tasks.tidy", 60),
-    Routine("Send the e-mail that is due", "crawler.watching.mail.send_due", 5),
-    Routine("Give resources their vectors", "catalog.search.meaning.embedding.keep_embedding", 1),
+    Routine("Send the e-mail that is due", "crawler.services.mail.send_due", 5),
+    Routine("Give resources their vectors", "catalog.search.semantic.embedding.keep_embedding", 1),
     Routine("Restart jobs that died", "crawler.jobs.tend", 1),
-    Routine("Crawl from imported resources", "crawler.seeding.tasks.reread_imports", 1),
-    Routine("Run saved queries and describe blocked articles", "crawler.seeding.tasks.search_again", 15),
+    Routine("Crawl from imported resources", "crawler.discovery.tasks.reread_imports", 1),
+    Routine("Run saved queries and describe blocked articles", "crawler.discovery.tasks.search_again", 15),
 )
 
 

@@ -5,12 +5,12 @@ import time
 from django.conf import settings
 
 from catalog.models import Topic
-from crawler.control import allowance
+from crawler.control.slots import SHIFT_SECONDS, HeldSlot, queue_shifts, take_slot
+from crawler.control.state import allowance
+from crawler.engine.loop import Shift
 from crawler.frontier.claims import has_work
-from crawler.learning.catching_up import catch_up
-from crawler.referrals import count_referrals
-from crawler.shift import Shift
-from crawler.slots import SHIFT_SECONDS, HeldSlot, queue_shifts, take_slot
+from crawler.learning.refresh import catch_up
+from crawler.upkeep.referrals import count_referrals
 
 CATCH_UP_SECONDS = 40  # for each topic, each minute
 

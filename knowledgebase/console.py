@@ -65,7 +65,7 @@ def main() -> None:
     from django.core.management import execute_from_command_line
     from django.db import DatabaseError, InterfaceError
 
-    from catalog.outages import database_fault
+    from catalog.db.errors import database_fault
 
     try:
         _prepare_environment(*sys.argv[1:])

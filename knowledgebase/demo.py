@@ -11,13 +11,13 @@ from django.conf import settings
 from django.contrib.auth.models import User
 
 from canon.data_files import read_table
-from catalog import decisions
 from catalog.models import Topic
-from crawler import control
+from catalog.moderation import decisions
+from crawler.control import state
 from crawler.frontier.claims import has_work
 from crawler.models import Url
-from crawler.referrals import count_referrals
 from crawler.topic_file import import_topic_text
+from crawler.upkeep.referrals import count_referrals
 from knowledgebase.samples.server import SampleWeb
 
 ACCOUNT = "admin"
@@ -41,7 +41,7 @@ def start_topics(samples: SampleWeb) -> list[Topic]:
         if not Topic.objects.filter(slug=slug).exists():
             fields = read_table(settings.SHIPPED_TOPICS / f"{slug}.toml")
             topic, _ = import_topic_text(tomli_w.dumps(fields | {"seeds": samples.seeds(slug), "queries": []}))
-            control.start(topic)
+            state.start(topic)
             topics.append(topic)
     return topics
 

@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from catalog.changes import next_stamp
+from catalog.db.change_log import next_stamp
 
 LINK_LIFE = timedelta(days=1)
 SALT = "first account"

@@ -3,7 +3,7 @@
 import logging
 import time
 
-from catalog.outages import outage
+from catalog.db.errors import outage
 
 BURST = 20  # warnings and errors from one line of code, in one period
 PERIOD_SECONDS = 60

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 from csp.constants import NONCE, NONE, SELF
 
+from knowledgebase import assets
 from knowledgebase import environment as env
 from knowledgebase.mail_server import mail_server
 
@@ -118,6 +119,7 @@ MIDDLEWARE = [
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [assets.TEMPLATE_FOLDER] if assets.IS_CHECKOUT else [],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -134,7 +136,8 @@ SILENCED_SYSTEM_CHECKS = ["models.W037"]  # django-q has one partial index, whic
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en-gb"
 STATIC_URL = "static/"
-# Static files are served from the installed packages, so there is nothing to collect.
+STATICFILES_DIRS = [assets.STATIC_FOLDER] if assets.IS_CHECKOUT else []
+# Static files are served from where they lie, so there is nothing to collect.
 WHITENOISE_USE_FINDERS = True
 KB_LOG_LEVEL = env.choice("KB_LOG_LEVEL", "WARNING", "INFO", "ERROR")
 LOGGING = {
@@ -147,7 +150,7 @@ LOGGING = {
     "loggers": {
         **{name: {"level": KB_LOG_LEVEL} for name in ("catalog", "crawler", "knowledgebase")},
         "django": {"level": "ERROR"},
-        "django.security.DisallowedHost": {"level": "CRITICAL"},  # knowledgebase.web.refusals says it better
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # knowledgebase.web.error_views says it better
         "waitress.queue": {"level": "ERROR"},  # it warns whenever a request waits for a thread
         "urllib3": {"level": "ERROR"},  # it warns of every odd header on the web
         **{name: {"level": "ERROR"} for name in ("bibtexparser", "bs4")},  # an import lists what is wrong itself
@@ -183,7 +186,7 @@ AUTH_PASSWORD_VALIDATORS = [
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_LOCKOUT_CALLABLE = "knowledgebase.web.refusals.locked_out"
+AXES_LOCKOUT_CALLABLE = "knowledgebase.web.error_views.locked_out"
 AXES_RESET_ON_SUCCESS = True
 AXES_VERBOSE = False
 CONTENT_SECURITY_POLICY = {

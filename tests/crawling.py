@@ -3,11 +3,11 @@
 import random
 
 from canon.urls import url_key
-from crawler.foreground import ForegroundOrders
+from crawler.engine.foreground import ForegroundOrders
+from crawler.engine.loop import Shift
 from crawler.models import Url
-from crawler.referrals import count_referrals
-from crawler.seeds import add_seeds
-from crawler.shift import Shift
+from crawler.pipeline.seeds import add_seeds
+from crawler.upkeep.referrals import count_referrals
 
 ON_TOPIC = "Urban wood goes from the street to the sawmill, and the lumber is dried in a kiln."
 OFF_TOPIC = "The harbour opens in spring, and the ferries run until the first ice."

@@ -5,7 +5,7 @@ from itertools import count
 from django.utils import timezone
 
 from canon.urls import site_of, url_key
-from catalog.changes import announce
+from catalog.db.change_log import announce
 from catalog.models import Address, FoundKeyword, Keyword, Resource, ResourceText, Topic
 
 _numbers = count(1)

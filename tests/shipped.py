@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from crawler.profiles import profile_of
+from crawler.pipeline.profiles import profile_of
 from crawler.topic_file import import_topic
 
 

@@ -3,7 +3,7 @@
 from crawler import jobs
 from crawler.frontier.states import move
 from crawler.models import Job
-from crawler.seeds import offer, urls_at
+from crawler.pipeline.seeds import offer, urls_at
 
 ON_TOPIC = (
     "<title>Urban wood at the sawmill</title><main><p>Urban wood comes from the trees of the urban forest. A small "

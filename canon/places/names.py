@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from canon.data_files import read_lines
-from canon.spelling import spaced
+from canon.normalise import spaced
 
 DATA = Path(__file__).parent / "data"
 

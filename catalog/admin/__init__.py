@@ -1,5 +1,5 @@
 """Importing a module registers its pages with the admin."""
 
-from catalog.admin.moderating import decisions, resources
+from catalog.admin import decisions, resources
 
 __all__ = ["decisions", "resources"]

@@ -13,8 +13,8 @@ from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from catalog.decisions import Conflict
 from catalog.models import Topic
+from catalog.moderation.decisions import Conflict
 from catalog.search.request import MAX_PAGE_SIZE, PAGE_SIZE
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from rest_framework import serializers
 
 from canon.publications import PublicationType
-from catalog.edits import CATEGORY_FIELDS, MAX_LINE_CHARS, MAX_LIST_ITEMS, MAX_SYNOPSIS_CHARS
 from catalog.models import Category
+from catalog.moderation.edits import CATEGORY_FIELDS, MAX_LINE_CHARS, MAX_LIST_ITEMS, MAX_SYNOPSIS_CHARS
 
 
 def _text(most: int = MAX_LINE_CHARS) -> serializers.CharField:
@@ -60,7 +60,7 @@ class EditSerializer(VersionedSerializer):
         return [known[name.casefold()] for name in names]
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        """The edits as catalog.decisions takes them."""
+        """The edits as catalog.moderation.decisions takes them."""
         edits: dict[str, Any] = {
             name: "" if value is None else value for name, value in super().validate(attrs).items()
         }

@@ -9,8 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from catalog.api.base import READ_PROBLEMS, TopicView
-from catalog.api.replies import MeasuredResource, resource_replies
 from catalog.api.searching import distance_of, page_link, results_for, search_parameters
+from catalog.api.serializers import MeasuredResource, resource_replies
 
 FEATURES_IN_A_PAGE = 1000
 

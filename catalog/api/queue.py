@@ -8,9 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from catalog.api.base import GUARDED_PROBLEMS, Pages, TopicView
-from catalog.api.replies import ReviewedResource, reviewed_replies
+from catalog.api.serializers import ReviewedResource, reviewed_replies
 from catalog.models import Resource
-from catalog.review import in_review_order
+from catalog.moderation.queue import in_review_order
 
 
 class QueueFilter(FilterSet):  # type: ignore[misc]

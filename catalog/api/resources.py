@@ -8,11 +8,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from catalog import decisions
 from catalog.api.base import GUARDED_PROBLEMS, READ_PROBLEMS, Problem, TopicView
 from catalog.api.edits import EditSerializer, VersionedSerializer
-from catalog.api.replies import PublicResource, ReviewedResource, resource_replies, reviewed_replies
+from catalog.api.serializers import PublicResource, ReviewedResource, resource_replies, reviewed_replies
 from catalog.models import Resource
+from catalog.moderation import decisions
 
 CHANGE_REPLIES = {
     200: ReviewedResource,

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from catalog.api.base import READ_PROBLEMS, TopicView
-from catalog.api.replies import Completions, SearchReply, resource_replies
+from catalog.api.serializers import Completions, SearchReply, resource_replies
 from catalog.models import Resource, Topic
 from catalog.record import Record
 from catalog.search.options import MAX_RADIUS_KM, MIN_RADIUS_KM, Sort
@@ -17,7 +17,7 @@ from catalog.search.request import FACETS, MAX_PAGE_SIZE, MAX_QUERY_WORDS, PAGE_
 from catalog.templatetags.catalogue import marked
 
 if TYPE_CHECKING:
-    from catalog.search.finding import Results
+    from catalog.search.results import Results
 
 _COUNTING_NUMBER = {"type": "integer", "minimum": 1}
 _ABOUT_FACET = {"category": "A category's slug or name, primary or secondary.", "country": "An ISO 3166-1 code."}
@@ -72,7 +72,7 @@ def results_for(
     pinned_only: bool = False,
 ) -> "Results":
     """Where the site leaves out a parameter that makes no sense, the API says what is wrong with it."""
-    from catalog.search.finding import Results
+    from catalog.search.results import Results
 
     search, mistakes = read_search(request.query_params, page_size, max_page_size)
     if mistakes:

@@ -9,13 +9,13 @@ from urllib.parse import quote
 from django.utils.text import slugify
 
 from canon.publications import PublicationType as Type
-from catalog.edits import MAX_LINE_CHARS
 from catalog.exchange import references
 from catalog.exchange.dates import MONTHS
 from catalog.exchange.latex import from_latex, to_latex
 from catalog.exchange.rows import BadRow, BadValue, Row
 from catalog.exchange.uploads import lines_in
 from catalog.exchange.vocabulary import meaning
+from catalog.moderation.edits import MAX_LINE_CHARS
 from catalog.record import Record
 
 # For each type, the kind of entry and the field in which that kind expects the publisher.

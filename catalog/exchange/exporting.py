@@ -5,10 +5,10 @@ from itertools import chain
 
 from django.db.models import QuerySet
 
-from catalog.chunks import chunks, id_chunks
+from catalog.db.chunks import chunks, id_chunks
 from catalog.models import Resource, ResourceText, Topic
+from catalog.moderation.queue import in_review_order
 from catalog.record import Record, as_record
-from catalog.review import in_review_order
 
 
 def public_records(ids: Iterable[int]) -> Iterator[Record]:

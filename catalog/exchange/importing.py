@@ -10,10 +10,10 @@ from django.db import IntegrityError
 
 from canon.keywords import Matcher, Role
 from canon.urls import url_key
-from catalog.exchange.drafts import Offer
-from catalog.exchange.entries import Entry, entry_of
+from catalog.exchange.merge_row import Offer
 from catalog.exchange.rows import BadRow, BadValue, Row, quoted
 from catalog.exchange.storing import Outcome, store
+from catalog.exchange.validate import Entry, entry_of
 from catalog.models import Topic
 
 MAX_LISTED_ROWS = 1000

@@ -12,7 +12,7 @@ from typing import IO, Generic, TypeVar
 
 from canon.keywords import Role, Term, fold
 from canon.urls import MAX_HOST_CHARS, domain_of, url_key
-from catalog.exchange import loose, values
+from catalog.exchange import free_text, values
 from catalog.exchange.files import references_in
 from catalog.exchange.rows import BadRow, BadValue, Row, Unreadable, quoted
 from catalog.exchange.tables import Table, find_table
@@ -46,14 +46,14 @@ class Exclusion:
 def read_keywords(source: str | IO[bytes], role: Role = Role.SUBJECT) -> Listing[Term]:
     """`role` is for the keywords to which the list gives none."""
     remarks: list[BadRow] = []
-    rows = loose.sorted_items(_content(source), "keyword_columns", "keyword", "role", "roles", remarks)
+    rows = free_text.sorted_items(_content(source), "keyword_columns", "keyword", "role", "roles", remarks)
     return _listing(rows, lambda row: _term(row.values, role), lambda term: fold(term.text), remarks)
 
 
 def read_exclusions(source: str | IO[bytes], kind: str = "") -> Listing[Exclusion]:
     """`kind` is for those to which the list gives none. Without it, their form decides."""
     remarks: list[BadRow] = []
-    rows = loose.sorted_items(_content(source), "exclusion_columns", "pattern", "kind", "exclusion_kinds", remarks)
+    rows = free_text.sorted_items(_content(source), "exclusion_columns", "pattern", "kind", "exclusion_kinds", remarks)
     return _listing(rows, lambda row: _exclusion(row, kind), lambda rule: (rule.kind, rule.pattern.lower()), remarks)
 
 
@@ -100,9 +100,9 @@ def _listing(
 
 
 def _term(cells: Mapping[str, str], role: Role) -> Term:
-    aliases = filter(None, map(loose.tidy, loose.cells_in(cells.get("aliases", "").replace("\n", ";"))))
+    aliases = filter(None, map(free_text.tidy, free_text.cells_in(cells.get("aliases", "").replace("\n", ";"))))
     return Term(
-        _keyword(loose.tidy(cells["keyword"])),
+        _keyword(free_text.tidy(cells["keyword"])),
         Role(_chosen("roles", cells.get("role", ""), "The role should be core, subject or exclude") or role),
         tuple(dict.fromkeys(map(_keyword, aliases))),
         _chosen("answers", cells.get("capitals_only", ""), "“Capitals only” should be yes or no") == "yes",
@@ -118,7 +118,7 @@ def _keyword(text: str) -> str:
 
 
 def _exclusion(row: Row, kind: str) -> Exclusion:
-    pattern = values.line("exclusion", loose.tidy(row.values["pattern"]), MAX_HOST_CHARS)
+    pattern = values.line("exclusion", free_text.tidy(row.values["pattern"]), MAX_HOST_CHARS)
     given = _chosen("exclusion_kinds", row.values.get("kind", ""), "The kind should be site, part or keyword")
     kind = given or kind or _kind_of(pattern)
     if kind == "site":
@@ -158,16 +158,16 @@ def _address_table(content: Content) -> Table | None:
 
 
 def _address(row: Row) -> str:
-    return values.main_address(loose.tidy(row.values.get("url") or ""), row.values.get("doi") or "")
+    return values.main_address(free_text.tidy(row.values.get("url") or ""), row.values.get("doi") or "")
 
 
 def _loose_addresses(content: Content, is_csv: bool) -> Iterator[Row]:
     """Addresses may stand among other words, as in pasted search results."""
-    for line in loose.lines_of(content):
-        cells = loose.cells_in(line.cells[0]) if is_csv and isinstance(content, str) else line.cells
-        text = " ".join(map(loose.tidy, cells)).strip()
+    for line in free_text.lines_of(content):
+        cells = free_text.cells_in(line.cells[0]) if is_csv and isinstance(content, str) else line.cells
+        text = " ".join(map(free_text.tidy, cells)).strip()
         found = [_trimmed(link) for link in _LINK.findall(text)] or list(_bare_addresses("\t".join(cells)))
-        if found or not loose.is_heading(text):
+        if found or not free_text.is_heading(text):
             yield from (Row(line.number, {"url": url}) for url in found or [text])
 
 
@@ -178,7 +178,7 @@ def _trimmed(link: str) -> str:
 
 
 def _bare_addresses(text: str) -> Iterator[str]:
-    for cell in filter(None, map(loose.tidy, loose.cells_in(text))):
+    for cell in filter(None, map(free_text.tidy, free_text.cells_in(text))):
         with suppress(BadValue):
             if re.search("[^0-9.]", cell):
                 yield values.web_address(cell)

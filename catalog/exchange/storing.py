@@ -10,8 +10,8 @@ from django.db.models import Count, Exists, Max, OuterRef
 from django.utils import timezone
 
 from canon.urls import site_of
-from catalog.changes import announce
-from catalog.exchange.drafts import Draft, Offer
+from catalog.db.change_log import announce
+from catalog.exchange.merge_row import Draft, Offer
 from catalog.models import Address, Decision, FoundKeyword, Resource, ResourceText, Topic
 
 

@@ -7,10 +7,10 @@ from urllib.parse import unquote
 
 from canon.publications import doi_address
 from canon.urls import BadUrl, typed_address
-from catalog.edits import MAX_LINE_CHARS, MAX_LIST_ITEMS
 from catalog.exchange.cells import split
 from catalog.exchange.rows import BadValue, quoted
 from catalog.exchange.vocabulary import meaning
+from catalog.moderation.edits import MAX_LINE_CHARS, MAX_LIST_ITEMS
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _DOI = re.compile(r"(?:(https?://)?(?:dx\.|www\.)?doi\.org/|doi:?\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)

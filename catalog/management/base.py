@@ -8,8 +8,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError, InterfaceError
 
+from catalog.db.errors import database_fault, outage
 from catalog.models import Topic
-from catalog.outages import database_fault, outage
 
 
 class Command(BaseCommand):

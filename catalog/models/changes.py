@@ -1,4 +1,4 @@
-"""What lets a search index catch up with the database. See catalog.changes."""
+"""What lets a search index catch up with the database. See catalog.db.change_log."""
 
 import secrets
 

@@ -11,7 +11,7 @@ class Embedding(models.Model):
     model = models.BigIntegerField()  # likewise, of the name alone
     vector = models.BinaryField()  # a signed byte for each dimension
     resource_stamp = models.BigIntegerField()  # when the resource was last compared with `key`
-    stamp = models.BigIntegerField(db_index=True)  # when the vector was stored: see catalog.changes
+    stamp = models.BigIntegerField(db_index=True)  # when the vector was stored: see catalog.db.change_log
 
     def __str__(self) -> str:
         return f"Resource {self.pk}"

@@ -99,7 +99,7 @@ class Resource(models.Model):
     place_source = models.CharField(max_length=255, blank=True)
     place_confidence = models.FloatField(null=True, blank=True)
 
-    # What people decided. Only catalog.decisions and imports write these.
+    # What people decided. Only catalog.moderation.decisions and imports write these.
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     rejection = models.CharField("rejected as", max_length=20, choices=Rejection, blank=True)
     decided_at = models.DateTimeField(null=True, blank=True)
@@ -132,7 +132,7 @@ class Resource(models.Model):
     anchor_text = models.TextField(blank=True)
     quality = models.FloatField(default=0)
 
-    stamp = models.BigIntegerField(default=0, db_index=True)  # of its last public change: see catalog.changes
+    stamp = models.BigIntegerField(default=0, db_index=True)  # of its last public change: see catalog.db.change_log
 
     objects = ResourceQuerySet.as_manager()
 

@@ -11,12 +11,12 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 from tantivy import Index, IndexWriter
 
-from catalog.changes import counter
-from catalog.chunks import chunks
+from catalog.db.change_log import counter
+from catalog.db.chunks import chunks
+from catalog.db.errors import outage
 from catalog.models import Resource, Tombstone, Topic
-from catalog.outages import outage
+from catalog.search.manifest import Seal
 from catalog.search.schema import SCHEMA, VERSION, documents
-from catalog.search.seal import Seal
 from catalog.search.snapshot import Snapshot, with_ids
 from catalog.search.words import ANALYSERS
 

@@ -3,10 +3,10 @@
 from django.conf import settings
 
 from catalog.models import Resource
-from catalog.search.finding import public_resources
 from catalog.search.index import current_index
 from catalog.search.matching import all_of
 from catalog.search.ranking import telling_words, weighted
+from catalog.search.results import public_resources
 from catalog.search.snapshot import Snapshot, with_ids
 
 MAX_RELATED = 5
@@ -25,7 +25,7 @@ def related(resource: Resource) -> list[Resource]:
 def _by_meaning(index: Snapshot, resource: Resource) -> list[int]:
     if not settings.KB_SEMANTIC_MODEL:
         return []
-    from catalog.search.meaning.vectors import current_vectors
+    from catalog.search.semantic.vectors import current_vectors
 
     vectors = current_vectors(resource.topic, index)
     if not vectors or (vector := vectors.of(resource.pk)) is None:

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from tantivy import Document, Schema, SchemaBuilder
 
-from canon.spelling import spaced
+from canon.normalise import spaced
 from canon.urls import site_of
 from catalog.models import Address, FoundKeyword, Resource
 from catalog.search.labels import label

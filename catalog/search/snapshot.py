@@ -6,8 +6,8 @@ from typing import Any
 
 from tantivy import Occur, Order, Query, Searcher
 
+from catalog.search.manifest import Seal
 from catalog.search.schema import SCHEMA
-from catalog.search.seal import Seal
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 from canon.data_files import read_words
-from canon.spelling import spaced
+from canon.normalise import spaced
 
 MAX_WORD_BYTES = 64
 

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from catalog.models import Resource, Topic
 from catalog.search import labels
 from catalog.search.request import Search
-from catalog.site import citations, colours
+from catalog.views import citations, colours
 
 if TYPE_CHECKING:
     from catalog.search.snippets import Passage

@@ -9,7 +9,7 @@ from canon.places.place import SPOT_CONFIDENCE, Place
 from catalog import cameras
 from catalog.models import Resource
 from catalog.search.labels import place_label
-from catalog.site.places import kilometres
+from catalog.views.places import kilometres
 
 _UNITS = {1: "second", 60: "minute", 3600: "hour", 86_400: "day"}
 _STREAM_SCHEMES = ("http:", "https:", "rtsp:", "rtsps:", "rtmp:", "rtmps:", "mms:", "pnm:")

@@ -1,5 +1,5 @@
 """Importing a module registers its pages with the admin."""
 
-from crawler.admin import excluding, rules, sites, topics, urls
+from crawler.admin import exclude_site, rules, sites, topics, urls
 
-__all__ = ["excluding", "rules", "sites", "topics", "urls"]
+__all__ = ["exclude_site", "rules", "sites", "topics", "urls"]

@@ -15,7 +15,7 @@ from django.utils.html import format_html
 from django.utils.text import capfirst
 
 from catalog.models import Topic
-from crawler.curating.pages import CURATE
+from crawler.views.base import CURATE
 
 MAX_LISTED = 10_000
 MAX_SEARCHED = 20_000

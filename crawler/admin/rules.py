@@ -12,7 +12,7 @@ from django.urls import reverse
 from crawler import jobs
 from crawler.admin.large import LargeAdmin, TopicFilter, list_link
 from crawler.models import Slot, Url, UrlRule
-from crawler.watching import excluding
+from crawler.services import exclusions
 
 
 @admin.register(UrlRule)
@@ -37,7 +37,7 @@ class UrlRuleAdmin(LargeAdmin[UrlRule]):
         if not ((ids := self.chosen(request, queryset)) and (topic := TopicFilter.chosen(request))):
             return None
         back = f"{reverse('admin:crawler_urlrule_changelist')}?topic={topic.slug}"
-        return redirect(jobs.start(topic, excluding.remove, "Removing rules", user=request.user, back=back, rules=ids))
+        return redirect(jobs.start(topic, exclusions.remove, "Removing rules", user=request.user, back=back, rules=ids))
 
 
 @admin.register(Slot)

@@ -12,16 +12,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from canon.urls import site_of
-from catalog.chunks import chunks
+from catalog.db.chunks import chunks
 from crawler.admin.large import LargeAdmin, M, TopicFilter, list_link
-from crawler.control import retry_sites
-from crawler.curating.rules import start_preview
+from crawler.control.state import retry_sites
 from crawler.models import Host, Robots, Site, Url, UrlRule
-from crawler.watching import figures
+from crawler.services import stats
+from crawler.views.rules import start_preview
 
 STANDINGS: dict[str, tuple[str, Callable[[QuerySet[Site]], QuerySet[Site]]]] = {
     "productive": ("Has given finds", lambda sites: sites.filter(finds__gt=0)),
-    "barren": ("Many pages, no find", figures.barren),
+    "barren": ("Many pages, no find", stats.barren),
     "waiting": ("Has URLs waiting", lambda sites: sites.filter(rank__isnull=False)),
     "troubled": ("Does not answer", lambda sites: sites.filter(failures__gt=0)),
 }
@@ -73,7 +73,7 @@ class SiteAdmin(ExcludesSites[Site]):
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         """Counts the waiting URLs of one page's sites, where an annotation could count those of all."""
         changelist = super().get_changelist_instance(request)
-        counts = figures.waiting_on(list(changelist.result_list))
+        counts = stats.waiting_on(list(changelist.result_list))
         for site in changelist.result_list:
             site.waiting_urls = counts[site.pk]
         return changelist

@@ -9,13 +9,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from catalog.models import Category, Example, Keyword, Topic
-from crawler import control
 from crawler.admin.large import M
-from crawler.curating.categories import CategoryForm
-from crawler.curating.keywords import KeywordForm
-from crawler.curating.options import start_crawl
-from crawler.curating.pages import address
+from crawler.control import state
 from crawler.models import SeedQuery
+from crawler.views.base import address
+from crawler.views.categories import CategoryForm
+from crawler.views.keywords import KeywordForm
+from crawler.views.topic_settings import start_crawl
 
 
 class InWorkspace(admin.ModelAdmin[M]):
@@ -80,7 +80,7 @@ class TopicAdmin(InWorkspace[Topic]):
 
     @admin.display(description="crawl")
     def crawl_state(self, topic: Topic) -> str:
-        return control.standing(topic).state.capitalize()
+        return state.standing(topic).state.capitalize()
 
     def to_review(self, topic: Topic) -> int:
         return topic.resources.queued().count()
@@ -96,7 +96,7 @@ class TopicAdmin(InWorkspace[Topic]):
     @admin.action(description="Pause the selected topics", permissions=["change"])
     def pause(self, request: HttpRequest, topics: QuerySet[Topic]) -> None:
         for topic in topics:
-            control.pause(topic)
+            state.pause(topic)
         self.message_user(request, f"Topics paused: {len(topics)}.")
 
 

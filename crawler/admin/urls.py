@@ -11,12 +11,12 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from canon.urls import BadUrl, typed_address, url_key
-from catalog.chunks import chunks
+from catalog.db.chunks import chunks
 from catalog.models import Topic
 from crawler.admin.large import LargeAdmin, ReachFilter, TopicFilter, list_link
 from crawler.admin.sites import ExcludesSites
 from crawler.models import Link, Site, Url
-from crawler.seeds import refetch
+from crawler.pipeline.seeds import refetch
 
 MAX_SITES_SOUGHT = 100
 NARROW_FILTERS = ("site", "rule", "resource")  # links from other pages give these, and each has an index of its own

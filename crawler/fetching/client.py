@@ -18,7 +18,7 @@ from crawler.fetching import sockets
 from crawler.fetching.connections import GuardedAdapter
 from crawler.fetching.errors import FetchError
 from crawler.fetching.guard import AddressGuard
-from crawler.fetching.reply import ROBOTS_TOKEN, Reply, escaped_header
+from crawler.fetching.response import ROBOTS_TOKEN, Reply, escaped_header
 
 __all__ = ["MAX_BODY_BYTES", "MAX_REPLY_SECONDS", "ROBOTS_TOKEN", "FetchError", "Fetcher", "Reply"]
 

@@ -5,7 +5,7 @@ import re
 from protego import Protego
 
 from canon.urls import address
-from crawler.fetching.reply import ROBOTS_TOKEN
+from crawler.fetching.response import ROBOTS_TOKEN
 
 MAX_ROBOTS_BYTES = 512 * 1024
 MAX_SITEMAPS = 100

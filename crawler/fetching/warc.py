@@ -24,7 +24,7 @@ from warcio.warcwriter import WARCWriter
 
 from canon.urls import address
 from crawler.fetching.client import MAX_BODY_BYTES
-from crawler.fetching.reply import ROBOTS_TOKEN, Reply, escaped_header
+from crawler.fetching.response import ROBOTS_TOKEN, Reply, escaped_header
 
 MAX_FILE_BYTES = 100_000_000
 # Space is freed a file at a time, so each must be a small share of the whole.

@@ -11,10 +11,10 @@ from django.db import connection
 from django.db.models import Q
 
 from canon.urls import domain_of, host_of
+from catalog.db.bulk import update_rows
 from catalog.models import Topic
 from crawler.fetching.robots import RobotsRules
 from crawler.frontier import hosts
-from crawler.frontier.bulk import update_rows
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import BEST_WAITING, rerank
 from crawler.frontier.robots import RobotsCache, RobotsRequest

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db import connection
 
+from catalog.db.bulk import insert_rows
 from crawler.fetching.client import MAX_REPLY_SECONDS
-from crawler.frontier.bulk import insert_rows
 from crawler.models import Host
 
 MAX_CRAWL_DELAY_SECONDS = 24 * 3600

@@ -10,7 +10,7 @@ from canon.data_files import read_lines
 from catalog.models import Topic
 from crawler.models import Crawl, UrlRule
 
-SOCIAL_MEDIA = Path(__file__).parent.parent / "data" / "social_media.txt"
+SOCIAL_MEDIA = Path(__file__).parent / "data" / "social_media.txt"
 
 
 def crawl_of(topic: Topic) -> Crawl:

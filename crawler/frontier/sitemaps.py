@@ -2,7 +2,7 @@
 
 from crawler.fetching.robots import RobotsRules
 from crawler.frontier.claims import Claim
-from crawler.frontier.growth import Offer
+from crawler.frontier.enqueue import Offer
 from crawler.models import Site
 
 PRODUCTIVE_FINDS = 3

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from catalog.chunks import id_chunks
+from catalog.db.chunks import id_chunks
 from catalog.models import Topic
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import rerank

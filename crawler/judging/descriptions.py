@@ -7,7 +7,7 @@ import numpy as np
 import numpy.typing as npt
 
 from canon.keywords import Matcher, Term, fold
-from canon.spelling import spaced
+from canon.normalise import spaced
 from crawler.judging.assessment import Subject
 from crawler.judging.wordlists import word_list
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from crawler.judging.assessment import AsideCause, Assessment, Glance, Profile, Signal, Verdict
 from crawler.judging.gate import Gate
-from crawler.judging.opinions import Models
+from crawler.judging.predict import Models
 from crawler.reading.document import Document
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from canon.keywords import Matcher, Role, Term
-from crawler.judging.aboutness import aboutness
 from crawler.judging.assessment import Glance, Profile
+from crawler.judging.keyword_score import aboutness
 
 RICH_MENTIONS = 3  # core keywords that a page needs, and more than its exclusion keywords, to be kept in spite of them
 MAX_NAMED_KEYWORDS = 4

@@ -4,7 +4,7 @@ import re
 
 from rake_nltk import Rake
 
-from crawler.judging.everyday import Everyday
+from crawler.judging.word_frequency import Everyday
 
 MAX_TEXT_CHARS = 40_000
 MAX_PHRASE_WORDS = 4

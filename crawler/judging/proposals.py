@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from canon.keywords import Matcher, Role, Term, fold
+from crawler.judging.phrase_ranking import Candidate, ranked_candidates
 from crawler.judging.phrases import MAX_TEXT_CHARS
-from crawler.judging.pooling import Candidate, ranked_candidates
 from crawler.reading.sentences import sentences
 
 MAX_TEXTS = 300  # of each kind; more would add time and change little

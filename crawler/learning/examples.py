@@ -8,8 +8,8 @@ from canon.keywords import fold
 from canon.urls import text_key
 from catalog.exchange.importing import MAX_CATEGORIES
 from catalog.models import Category, Topic
-from crawler.learning.material import MAX_TEXT_CHARS
-from crawler.loaded import new_reader
+from crawler.learning.training_data import MAX_TEXT_CHARS
+from crawler.pipeline.context import new_reader
 from crawler.reading.document import Document, Source, Unreadable
 from crawler.reading.reader import Reader
 

@@ -1,12 +1,12 @@
 """Retrains the link model as a crawl goes, and reorders the waiting frontier by it."""
 
+from catalog.db.bulk import update_rows
 from catalog.models import Topic
-from crawler.frontier.bulk import update_rows
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import PINNED, rerank
 from crawler.judging.links.model import Lead, train_links
-from crawler.loaded import LINK_MODEL, LoadedTopic, approved_words
 from crawler.models import Crawl, TrainedModel, Url
+from crawler.pipeline.context import LINK_MODEL, LoadedTopic, approved_words
 
 MIN_PAGES_BETWEEN_TRAININGS = 24
 MAX_PAGES_BETWEEN_TRAININGS = 20_000

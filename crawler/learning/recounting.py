@@ -9,10 +9,10 @@ from django.db import transaction
 
 from canon.keywords import fold
 from canon.urls import text_key
-from catalog.changes import announce
-from catalog.chunks import id_chunks
+from catalog.db.bulk import insert_rows, update_models
+from catalog.db.change_log import announce
+from catalog.db.chunks import id_chunks
 from catalog.models import FoundKeyword, Resource, Topic
-from crawler.frontier.bulk import insert_rows, update_models
 from crawler.frontier.locking import crawl_of
 from crawler.judging.assessment import Profile
 from crawler.judging.gate import Gate

@@ -10,11 +10,11 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from catalog.chunks import chunks
+from catalog.db.bulk import update_rows
+from catalog.db.chunks import chunks
 from catalog.models import Resource, Topic
-from crawler.frontier.bulk import update_rows
 from crawler.judging.assessment import Assessment, Signal, Verdict
-from crawler.loaded import LoadedTopic
+from crawler.pipeline.context import LoadedTopic
 
 RESOURCES_AT_ONCE = 50
 BROUGHT_BACK = "It had been set aside, but is no longer taken for a miss."

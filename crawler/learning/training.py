@@ -8,12 +8,12 @@ from django.db.models import QuerySet
 from canon.urls import text_key
 from catalog.models import Topic
 from crawler.frontier.locking import crawl_of, locked
-from crawler.judging.learned.lessons import Teacher
-from crawler.learning import material
+from crawler.judging.learned.dataset import Teacher
+from crawler.learning import training_data
 from crawler.learning.links import start_reordering
-from crawler.loaded import LINK_MODEL
 from crawler.models import Crawl, TrainedModel
-from crawler.profiles import profile_of
+from crawler.pipeline.context import LINK_MODEL
+from crawler.pipeline.profiles import profile_of
 
 REPORT_EVERY = 200  # lessons
 
@@ -42,7 +42,7 @@ def train(topic: Topic, progress: Progress = lambda _: None) -> Training:
     basis = _basis(topic)  # taken first, so that a decision made meanwhile leads to another training
     profile = profile_of(topic)
     teacher, lessons = Teacher(profile), []
-    for judged in material.material(topic):
+    for judged in training_data.material(topic):
         lessons.append(teacher.lesson(judged.title, judged.text, judged.on_topic, judged.category))
         if len(lessons) % REPORT_EVERY == 0:
             progress(f"{len(lessons):,} documents read")
@@ -76,7 +76,7 @@ def _models(topic: Topic) -> QuerySet[TrainedModel]:
 
 def _basis(topic: Topic) -> str:
     categories = list(topic.categories.values_list("slug", "name", "description", "keywords"))
-    return repr((topic.kind, topic.terms(), categories, material.summary(topic)))
+    return repr((topic.kind, topic.terms(), categories, training_data.summary(topic)))
 
 
 def _stamp(topic: Topic, basis: str) -> int:

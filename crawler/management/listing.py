@@ -11,7 +11,7 @@ from django.core.management.base import CommandError
 
 from catalog.exchange.rows import Unreadable
 from catalog.management import base
-from crawler.lists import Loaded
+from crawler.services.list_import import Loaded
 
 
 class ListCommand(base.Command):

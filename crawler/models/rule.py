@@ -8,7 +8,7 @@ from catalog.models import Topic
 
 
 class UrlRule(models.Model):
-    """Addresses that a topic never fetches. Save and delete rules through crawler.exclusions, which applies them."""
+    """Addresses that a topic never fetches. Save and delete rules through crawler.frontier.url_rules."""
 
     class Kind(models.TextChoices):
         SITE = "site", "Excluded site"

@@ -6,7 +6,7 @@ from canon.keywords import fold
 from canon.urls import domain_of, host_of, text_key, url_key
 from catalog.models import Address, Resource, ResourceText, Topic
 from crawler.models import Fingerprint
-from crawler.pipeline.outcome import Find
+from crawler.pipeline.results import Find
 from crawler.reading.document import Document
 from crawler.reading.fingerprint import fingerprints, is_near_copy
 

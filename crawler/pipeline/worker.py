@@ -8,15 +8,15 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Self
 
-from crawler.exclusions import Exclusions
 from crawler.fetching.warc import WarcWriter
 from crawler.frontier.claims import Claim
-from crawler.loaded import LoadedTopic, new_fetcher, new_reader
+from crawler.frontier.url_rules import Exclusions
 from crawler.models import Url
-from crawler.pipeline.examining import examine
-from crawler.pipeline.outcome import Download, Outcome, Result, Turn
-from crawler.pipeline.requesting import request
-from crawler.upkeep.archive import archive_writer
+from crawler.pipeline.analyse import examine
+from crawler.pipeline.archive import archive_writer
+from crawler.pipeline.context import LoadedTopic, new_fetcher, new_reader
+from crawler.pipeline.download import request
+from crawler.pipeline.results import Download, Outcome, Result, Turn
 
 MAX_THREADS = 64
 

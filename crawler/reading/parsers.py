@@ -6,10 +6,10 @@ from canon.publications import PublicationType
 from crawler.reading.bibliography import language_of
 from crawler.reading.document import Document, Source, Unreadable
 from crawler.reading.front_lines import TABLE_FORMATS
-from crawler.reading.obstacles import obstacle
-from crawler.reading.pages.skim import skim_page
+from crawler.reading.html.skim import skim_page
 from crawler.reading.plain import read_plain
 from crawler.reading.publication_type import type_of
+from crawler.reading.soft_errors import obstacle
 
 _MIN_REPORT_WORDS = 1500
 _MIN_REPORT_PAGES = 5

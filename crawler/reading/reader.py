@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Self
 
-from crawler.reading.child import Child
 from crawler.reading.document import Document, Source, Unreadable, UnsupportedFormat
 from crawler.reading.formats import format_of
+from crawler.reading.html.parse_cost import MAX_QUICK_BYTES, is_light
+from crawler.reading.html.study import study_page
 from crawler.reading.limits import MAX_FILE_BYTES
-from crawler.reading.pages.study import study_page
-from crawler.reading.pages.weight import MAX_QUICK_BYTES, is_light
+from crawler.reading.parser_process import Child
 from crawler.reading.parsers import parse, study_file
 from crawler.reading.sentences import sentences
 from crawler.reading.services.grobid import Grobid

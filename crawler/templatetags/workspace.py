@@ -6,19 +6,19 @@ from django import template
 from django.http import HttpRequest
 
 from catalog.models import Topic
-from crawler import control
-from crawler.curating.guide import Guide, guide
-from crawler.curating.pages import LOOK, may
+from crawler.control import state
+from crawler.views.base import LOOK, may
+from crawler.views.setup_wizard import Guide, guide
 
 register = template.Library()
 
-TONES = {control.State.RUNNING: "good", control.State.STALLED: "bad", control.State.PAUSED: ""}
+TONES = {state.State.RUNNING: "good", state.State.STALLED: "bad", state.State.PAUSED: ""}
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
     topic: Topic
-    standing: control.Standing
+    standing: state.Standing
     is_running: bool
     queued: int
     published: int
@@ -38,6 +38,6 @@ def topic_cards(request: HttpRequest) -> list[Card]:
 
 
 def _card(topic: Topic) -> Card:
-    crawl, resources = control.crawl_of(topic), topic.resources
+    crawl, resources = state.crawl_of(topic), topic.resources
     counts = resources.queued().count(), resources.public().count(), crawl.pages
-    return Card(topic, control.standing(topic), crawl.running, *counts, None if crawl.running else guide(topic))
+    return Card(topic, state.standing(topic), crawl.running, *counts, None if crawl.running else guide(topic))

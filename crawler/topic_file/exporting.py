@@ -8,7 +8,7 @@ import tomli_w
 from canon.keywords import Role
 from catalog.models import Category, Keyword, Topic
 from crawler.frontier.locking import crawl_of
-from crawler.seeds import seeds_of
+from crawler.pipeline.seeds import seeds_of
 from crawler.topic_file.parsing import FORMAT, LOGO_PREFIX, RULE_KEYS, SETTINGS
 
 

@@ -7,12 +7,12 @@ from django.db import transaction
 
 from canon.urls import url_key
 from catalog.categories import delete_category, filed_under
-from catalog.chunks import chunks
+from catalog.db.chunks import chunks
 from catalog.models import Category, Keyword, Resource, Topic
-from crawler.exclusions import add_rules, remove_rules
 from crawler.frontier.locking import crawl_of
+from crawler.frontier.url_rules import add_rules, remove_rules
 from crawler.models import SeedQuery, Url
-from crawler.seeds import add_seeds, remove_seeds, seeds_of
+from crawler.pipeline.seeds import add_seeds, remove_seeds, seeds_of
 from crawler.topic_file.parsing import TopicFile, parse
 from crawler.topic_file.table import TopicFileError
 

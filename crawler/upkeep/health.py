@@ -8,12 +8,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from canon.urls import site_of, url_key
-from catalog.changes import announce
+from catalog.db.change_log import announce
 from catalog.models import Address, Resource, ResourceText
 from catalog.models.resource import MAX_TEXT_CHARS
 from crawler.models import LinkCheck
-from crawler.upkeep.findings import Doubt, Finding, Sign, same_site
-from crawler.upkeep.rounds import DAY, HOUR
+from crawler.upkeep.due_queue import DAY, HOUR
+from crawler.upkeep.link_probe import Doubt, Finding, Sign, same_site
 
 FAILURES_TO_DIE = 3
 TIME_TO_DIE = timedelta(days=7)

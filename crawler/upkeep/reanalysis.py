@@ -9,19 +9,19 @@ from django.utils import timezone
 from canon.urls import origin_of, url_key
 from catalog.models import FoundKeyword, Resource, ResourceText, Topic
 from crawler.fetching.client import Reply
-from crawler.frontier.growth import Offer
+from crawler.frontier.enqueue import Offer
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import favour, rerank
 from crawler.learning.rescoring import rescore
-from crawler.loaded import LoadedTopic
 from crawler.models import Crawl, Fingerprint, Url
-from crawler.pipeline.examining import examine
-from crawler.pipeline.keeping import add_text, draft, keep_page
-from crawler.pipeline.linking import add_new_links
-from crawler.pipeline.outcome import Download, Find, Result
-from crawler.pipeline.requesting import interpret, is_readable
+from crawler.pipeline.analyse import examine
+from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.download import interpret, is_readable
+from crawler.pipeline.enqueue_links import add_new_links
+from crawler.pipeline.results import Download, Find, Result
+from crawler.pipeline.save_resource import add_text, draft, keep_page
 from crawler.reading.reader import Reader
-from crawler.referrals import count_referrals
+from crawler.upkeep.referrals import count_referrals
 
 READ_FIELDS = ("title", "authors", "published", "synopsis", "publisher", "doi", "language", "type", "author_keywords")
 

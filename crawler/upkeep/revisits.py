@@ -12,20 +12,20 @@ from django.db.models import Count, F, Q
 from django.utils import timezone
 
 from canon.urls import text_key
-from catalog.chunks import chunks
+from catalog.db.chunks import chunks
 from catalog.models import Resource, Topic
-from crawler.control import allowance
+from crawler.control.state import allowance
 from crawler.fetching.client import Fetcher, FetchError
+from crawler.frontier.polite_fetch import Busy, visit
 from crawler.frontier.sitemaps import PRODUCTIVE_FINDS
-from crawler.loaded import LoadedTopic, new_fetcher, new_reader
 from crawler.models import Revisit, Url
-from crawler.pipeline.examining import examine
-from crawler.pipeline.linking import add_new_links
-from crawler.pipeline.outcome import Result
-from crawler.pipeline.requesting import interpret, is_readable
+from crawler.pipeline.analyse import examine
+from crawler.pipeline.context import LoadedTopic, new_fetcher, new_reader
+from crawler.pipeline.download import interpret, is_readable
+from crawler.pipeline.enqueue_links import add_new_links
+from crawler.pipeline.results import Result
 from crawler.reading.reader import Reader
-from crawler.upkeep.rounds import DAY, HOUR, PATIENCE_SECONDS, ask_each, conditions, take_due, validators
-from crawler.visits import Busy, visit
+from crawler.upkeep.due_queue import DAY, HOUR, PATIENCE_SECONDS, ask_each, conditions, take_due, validators
 
 MAX_WATCHED = 2000  # in one topic
 MAX_REVISITS = 40  # in one round, for each topic

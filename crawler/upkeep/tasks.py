@@ -1,7 +1,7 @@
 """What the clock runs, besides the link checks. Each can run twice, on several machines, or be killed."""
 
 from catalog.models import Topic
-from crawler.upkeep import bounds
+from crawler.upkeep import retention
 from crawler.upkeep.revisits import choose_hubs, revisit_hubs
 
 
@@ -11,9 +11,9 @@ def find_fresh() -> None:
 
 
 def tidy() -> None:
-    bounds.trim_logs()
-    bounds.trim_tombstones()
+    retention.trim_logs()
+    retention.trim_tombstones()
     for topic in Topic.objects.all():
-        bounds.trim_texts(topic)
-        bounds.trim_frontier(topic)
+        retention.trim_texts(topic)
+        retention.trim_frontier(topic)
         choose_hubs(topic)

@@ -8,8 +8,8 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from knowledgebase.backups.dialects import ask
 from knowledgebase.backups.tables import are_known
-from knowledgebase.doctor.finding import Finding, fault, ok, warning
-from knowledgebase.running.schema import is_migrated
+from knowledgebase.doctor.result import Finding, fault, ok, warning
+from knowledgebase.processes.schema import is_migrated
 
 MIN_PACKET_MEGABYTES = 16  # MariaDB's default
 GOOD_PACKET_MEGABYTES = 64  # Oracle's

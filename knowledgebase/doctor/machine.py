@@ -8,9 +8,9 @@ from pathlib import Path
 from django.conf import settings
 from django.core import checks
 
+from catalog.db.errors import outage
 from catalog.models import Topic
-from catalog.outages import outage
-from knowledgebase.doctor.finding import Finding, fault, ok, warning
+from knowledgebase.doctor.result import Finding, fault, ok, warning
 
 MIN_FREE_BYTES = 100 * 10**6
 GOOD_FREE_BYTES = 2 * 10**9
@@ -44,7 +44,7 @@ def examine_indexes() -> Iterator[Finding]:
     """As a search would, this brings each up to date, and builds again one that is missing or damaged."""
     from tantivy import Query
 
-    from catalog.changes import counter
+    from catalog.db.change_log import counter
     from catalog.search.index import current_index, folder_of
 
     for topic in Topic.objects.all():

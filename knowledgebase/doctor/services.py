@@ -11,7 +11,7 @@ from crawler.fetching.services.openalex import OpenAlex
 from crawler.fetching.services.searxng import Searxng
 from crawler.fetching.services.service import ServiceError
 from crawler.fetching.services.wayback import Wayback
-from knowledgebase.doctor.finding import Finding, fault, ok
+from knowledgebase.doctor.result import Finding, fault, ok
 
 PATIENCE_SECONDS = 10
 
@@ -60,7 +60,7 @@ def _greet_mail_server() -> None:
 
 
 def _load_model() -> None:
-    from catalog.search.meaning.model import ModelUnavailable, load_model
+    from catalog.search.semantic.model import ModelUnavailable, load_model
 
     try:
         load_model()

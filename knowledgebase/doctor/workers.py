@@ -9,10 +9,10 @@ from django_q.brokers import get_broker
 from django_q.models import Failure
 
 from catalog.models import Topic
-from crawler.control import State, standing
-from crawler.slots import CLUSTER as SHIFTS
-from knowledgebase.doctor.finding import Finding, fault, ok, warning
-from knowledgebase.running import heartbeats
+from crawler.control.slots import CLUSTER as SHIFTS
+from crawler.control.state import State, standing
+from knowledgebase import heartbeats
+from knowledgebase.doctor.result import Finding, fault, ok, warning
 
 LONG_QUEUE = 100
 LATELY = timedelta(days=1)

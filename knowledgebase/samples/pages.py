@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from datetime import date
 from html import escape
-from pathlib import Path
 from string import Template
 
+from knowledgebase.assets import TEMPLATE_FOLDER
 from knowledgebase.samples.sites import Page, Site
 
-TEMPLATES = Path(__file__).parent / "templates"
+TEMPLATES = TEMPLATE_FOLDER / "samples"
 BLOCK_TAGS = ("<h2", "<ul", "</ul", "<li", "<script", "<video")
 REFRESH_SECONDS = 10
 

@@ -7,7 +7,7 @@ from socketserver import ThreadingTCPServer
 from threading import Event, Thread
 from typing import Self
 
-from knowledgebase.samples.replies import Publisher
+from knowledgebase.samples.responses import Publisher
 from knowledgebase.samples.sites import Site, load_sites
 
 POLL_SECONDS = 0.05  # how soon a server notices that it should stop

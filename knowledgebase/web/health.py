@@ -6,7 +6,7 @@ from django.db import Error
 from django.http import HttpRequest, HttpResponse
 
 from catalog.models import Topic
-from knowledgebase.running import heartbeats
+from knowledgebase import heartbeats
 from knowledgebase.web.limits import Handler
 
 

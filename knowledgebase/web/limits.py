@@ -5,8 +5,8 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from crawler.curating.uploads import MAX_TOTAL_MEGABYTES, MEGABYTE
-from knowledgebase.web.refusals import too_large
+from crawler.views.uploads import MAX_TOTAL_MEGABYTES, MEGABYTE
+from knowledgebase.web.error_views import too_large
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

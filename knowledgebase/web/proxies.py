@@ -6,8 +6,8 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+from knowledgebase.web.error_views import refuse
 from knowledgebase.web.limits import Handler
-from knowledgebase.web.refusals import refuse
 
 
 def see_through_proxies(answer: Handler) -> Handler:

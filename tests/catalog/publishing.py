@@ -3,8 +3,8 @@
 from django.http import QueryDict
 from django.utils.http import urlencode
 
-from catalog.search.finding import Results
 from catalog.search.request import read_search
+from catalog.search.results import Results
 from tests.factories import make_resource
 
 

@@ -123,7 +123,7 @@ def test_start_serves_and_crawls_outlives_killed_workers_and_leaves_nothing_behi
         wait_until(lambda: len(guard.children()) == 4)
         for idle in guard.children():
             idle.kill()
-        run(folder, "shell", "-c", "from crawler.control import start; start(Topic.objects.get())")
+        run(folder, "shell", "-c", "from crawler.control.state import start; start(Topic.objects.get())")
         wait_until(lambda: pages(site))
         family = psutil.Process(start.pid).children(recursive=True)
         start.send_signal(signal.SIGINT)

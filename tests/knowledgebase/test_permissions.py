@@ -12,9 +12,9 @@ from django.views.generic import RedirectView
 from django_q.models import Schedule
 from rest_framework.authtoken.models import Token
 
-from catalog import decisions
+from catalog.moderation import decisions
 from crawler.models import Job
-from crawler.seeds import add_seeds
+from crawler.pipeline.seeds import add_seeds
 from tests.factories import make_moderator, make_resource
 
 # What each may reach, by the names of the addresses. All else must refuse them.

@@ -80,18 +80,19 @@ def make_accounts():
 
 
 def moderate(wood, mo):
-    from catalog import changes, decisions, merging
+    from catalog.db import change_log
     from catalog.models import Resource
+    from catalog.moderation import decisions, merge
 
     slabs = wood.resources.get(title=SLABS)
     decisions.approve(slabs, mo, {"title": EDITED_TITLE, "primary_category": wood.categories.get(name="Milling")})
     rejected, undone, copy, deleted, _left_waiting, *others = wood.resources.queued().order_by("title")
     decisions.reject(rejected, mo, why="Not about wood.")
     decisions.undo(decisions.approve(undone, mo), mo)
-    changes.delete_resources([deleted.pk])
+    change_log.delete_resources([deleted.pk])
     for resource in [*others, *Resource.objects.queued().filter(topic__slug="webcams")]:
         decisions.approve(resource, mo)
-    merging.merge(copy, others[0], mo)
+    merge.merge(copy, others[0], mo)
 
 
 def use_the_rest(scratch, wood, mo):
@@ -99,11 +100,11 @@ def use_the_rest(scratch, wood, mo):
 
     from catalog.logos import as_logo
     from crawler import jobs
-    from crawler.curating.importing import load_resources
+    from crawler.discovery.suggestions import suggest
     from crawler.learning.examples import Given, add_examples
-    from crawler.suggesting.suggestions import suggest
-    from crawler.upkeep.links import check_links
+    from crawler.upkeep.link_checks import check_links
     from crawler.upkeep.tasks import tidy
+    from crawler.views.import_resources import load_resources
     from tests.crawling import article
     from tests.pictures import jpeg
 

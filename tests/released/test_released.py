@@ -8,11 +8,11 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from catalog import decisions
 from catalog.models import Camera, Decision, Resource, Topic
+from catalog.moderation import decisions
 from crawler import jobs
 from crawler.models import Job, Url
-from crawler.seeds import seeds_of
+from crawler.pipeline.seeds import seeds_of
 from tests.databases import KINDS, command, database_at, everything
 from tests.released.make import EDITED_TITLE, PASSWORD, RECORD, SLABS, TOKEN, TOPIC
 

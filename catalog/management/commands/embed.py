@@ -4,8 +4,8 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from catalog.management import base
-from catalog.search.meaning.embedding import embed
-from catalog.search.meaning.model import ModelUnavailable, load_model
+from catalog.search.semantic.embedding import embed
+from catalog.search.semantic.model import ModelUnavailable, load_model
 
 
 class Command(base.Command):

@@ -12,9 +12,9 @@ from rest_framework.utils.encoders import JSONEncoder
 
 from catalog.api.searching import search_reply
 from catalog.management import base
-from catalog.search.finding import Results
 from catalog.search.options import Sort
 from catalog.search.request import PAGE_SIZE, read_search
+from catalog.search.results import Results
 from catalog.templatetags.catalogue import place
 
 LOCAL_SITE = "http://localhost:8000"

@@ -11,8 +11,8 @@ import numpy as np
 import numpy.typing as npt
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.learned.bags import Floats
-from crawler.judging.learned.lessons import Lesson
+from crawler.judging.learned.dataset import Lesson
+from crawler.judging.learned.features import Floats
 
 MIN_LESSONS = 30
 TOLERANCE = 0.02  # a fall in mean merit that is not worth ignoring new decisions for

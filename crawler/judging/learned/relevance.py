@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.learned.bags import Bag, Floats, Wording
+from crawler.judging.learned.features import Bag, Floats, Wording
 from crawler.judging.learned.vocabulary import Vocabulary
 
 NAME = "relevance"

@@ -11,8 +11,8 @@ from sklearn.svm import LinearSVC
 from canon.urls import text_key
 from crawler.judging.assessment import Profile
 from crawler.judging.learned import comparison
-from crawler.judging.learned.bags import Floats
-from crawler.judging.learned.lessons import Lesson, Mask, Trained, balancing_weights, folds
+from crawler.judging.learned.dataset import Lesson, Mask, Trained, balancing_weights, folds
+from crawler.judging.learned.features import Floats
 from crawler.judging.learned.relevance import NAME, RelevanceModel, logistic, tempered
 from crawler.judging.learned.vocabulary import Vocabulary
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from crawler.judging.assessment import Profile
-from crawler.judging.learned import relevance, subject, words
-from crawler.judging.learned.lessons import Lesson, Trained
+from crawler.judging.learned import category, relevance, words
+from crawler.judging.learned.category_training import train_subject
+from crawler.judging.learned.dataset import Lesson, Trained
 from crawler.judging.learned.relevance_training import train_relevance
-from crawler.judging.learned.subject_training import train_subject
 from crawler.judging.learned.words_training import train_words
 from crawler.judging.webcams.detectors import text as webcam_text
 
@@ -18,7 +18,7 @@ def train_models(lessons: Sequence[Lesson], profile: Profile) -> dict[str, Train
     if lessons:
         trained[relevance.NAME] = train_relevance(lessons, profile)
     if lessons and profile.subjects:
-        trained[subject.NAME] = train_subject(lessons, profile)
+        trained[category.NAME] = train_subject(lessons, profile)
     if approvals := sum(lesson.on_topic for lesson in lessons):
         trained[words.NAME] = Trained(train_words(lessons), {"approvals": approvals}, is_worse=False)
     if lessons and profile.kind == "webcams":

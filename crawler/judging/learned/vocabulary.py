@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.learned.bags import Bag, Features, Floats
+from crawler.judging.learned.features import Bag, Features, Floats
 
 Indices = npt.NDArray[np.intp]
 

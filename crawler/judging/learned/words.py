@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.learned.bags import features_of
+from crawler.judging.learned.features import features_of
 
 NAME = "words"
 CACHED_WORDS = 10_000

@@ -10,9 +10,9 @@ from functools import cache
 import numpy as np
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.everyday import RAREST, language_of, shares_in
-from crawler.judging.learned.bags import Features, Floats, features_of
-from crawler.judging.learned.lessons import Lesson
+from crawler.judging.learned.dataset import Lesson
+from crawler.judging.learned.features import Features, Floats, features_of
+from crawler.judging.word_frequency import RAREST, language_of, shares_in
 
 MAX_FEATURES = 30_000  # the most telling
 ORDINARY_PER_APPROVAL = 4  # imagined documents in everyday language, against which the approvals are counted

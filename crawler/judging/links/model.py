@@ -16,7 +16,7 @@ import numpy.typing as npt
 
 from crawler.judging.assessment import Arrays
 from crawler.judging.learned.words import ApprovedWords
-from crawler.judging.links.evidence import columns
+from crawler.judging.links.features import columns
 from crawler.judging.links.wording import known_words, traits
 
 Floats = npt.NDArray[np.float64]

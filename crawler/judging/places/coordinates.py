@@ -14,7 +14,7 @@ from canon.places.countries import country_name
 from canon.places.distance import distance_km, is_point
 from canon.places.mentions import Passage
 from canon.places.place import Place
-from crawler.reading.pages.page import Page
+from crawler.reading.html.page import Page
 
 MAX_SCRIPT_CHARS = 100_000
 MAX_JSON_OBJECTS = 500

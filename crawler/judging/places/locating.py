@@ -11,7 +11,7 @@ from canon.places.place import Place
 from canon.places.points import place_at
 from crawler.judging.places.coordinates import stated_address, stated_point
 from crawler.reading.document import Document
-from crawler.reading.pages.page import Page
+from crawler.reading.html.page import Page
 
 MAX_MARKUP_CHARS = 300_000
 MAX_LINE_CHARS = 300

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from crawler.judging.webcams.sightings import Sighting
+from crawler.judging.webcams.snapshots import Sighting
 
 RECENT = timedelta(days=1)
 SHORTEST_WAIT, LONGEST_WAIT = timedelta(seconds=15), timedelta(hours=1)

@@ -9,8 +9,9 @@ from canon.cameras import CameraKind
 from crawler.judging.assessment import AsideCause, Assessment, Camera, Glance, Profile, Signal, Verdict
 from crawler.judging.gate import Gate, named
 from crawler.judging.learned import relevance
-from crawler.judging.opinions import Models
 from crawler.judging.places import locate
+from crawler.judging.predict import Models
+from crawler.judging.webcams.detection import Finding
 from crawler.judging.webcams.detectors import (
     applets,
     headings,
@@ -23,7 +24,6 @@ from crawler.judging.webcams.detectors import (
     text,
 )
 from crawler.judging.webcams.directories import is_directory
-from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page, take_apart
 from crawler.judging.webcams.shapes import could_be_camera
 from crawler.judging.webcams.verdict import total, weigh

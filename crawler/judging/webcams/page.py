@@ -12,7 +12,7 @@ from canon.cameras import CameraKind
 from canon.urls import address, site_of
 from crawler.judging.assessment import Camera
 from crawler.reading.document import Document
-from crawler.reading.pages.page import Page as Markup
+from crawler.reading.html.page import Page as Markup
 
 MAX_MARKUP_CHARS = 1_000_000
 MAX_SCRIPT_CHARS = 200_000

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from hashlib import blake2b
 
-from crawler.judging.webcams.sightings import Sighting
+from crawler.judging.webcams.snapshots import Sighting
 from crawler.reading.document import Unreadable
 
 MAX_PLAYLIST_BYTES = 500_000

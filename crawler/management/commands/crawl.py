@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from catalog.management import base
-from crawler.control import allowance, crawl_of, what_waits
-from crawler.foreground import WorkerFailed, crawl
+from crawler.control.state import allowance, crawl_of, what_waits
+from crawler.engine.foreground import WorkerFailed, crawl
 from crawler.models import Url
 
 

@@ -10,8 +10,8 @@ from django.core.management.base import CommandError
 
 from catalog.management import base
 from catalog.record import Record
-from crawler.inspection import Inspector
 from crawler.reading.text import one_line
+from crawler.services.inspection import Inspector
 
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]+://|www\.", re.IGNORECASE)
 

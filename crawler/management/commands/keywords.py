@@ -8,8 +8,8 @@ from django.core.management.base import CommandError
 from canon.keywords import Role
 from catalog.exchange.safe_csv import csv_lines
 from catalog.models import Topic
-from crawler.lists import load_keywords
 from crawler.management.listing import ListCommand
+from crawler.services.list_import import load_keywords
 
 
 class Command(ListCommand):
@@ -37,7 +37,7 @@ class Command(ListCommand):
 
     def _propose(self, topic: Topic, files: list[Path], from_decisions: bool) -> None:
         from crawler.learning.examples import Given, add_examples
-        from crawler.learning.suggesting import keywords_from_decisions, keywords_from_examples
+        from crawler.learning.proposals import keywords_from_decisions, keywords_from_examples
 
         stored = add_examples(topic, (Given(str(path), path.read_bytes) for path in files), self.show_progress)
         for sentence in [*stored.problems, str(stored)] if files else []:

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from catalog.management import base
-from crawler.watching.mail import send_due
+from crawler.services.mail import send_due
 
 
 class Command(base.Command):

@@ -5,7 +5,7 @@ from django.core.management.base import CommandError
 
 from canon.urls import BadUrl
 from catalog.management import base
-from crawler.upkeep.moves import Move, carry_out, preview
+from crawler.upkeep.site_moves import Move, carry_out, preview
 
 
 class Command(base.Command):

@@ -6,8 +6,8 @@ from django.core.management.base import CommandError
 
 from catalog.management import base
 from crawler.fetching.warc import ArchiveError, read_warc, warc_files
-from crawler.loaded import new_reader
-from crawler.upkeep.archive import archive_folder
+from crawler.pipeline.archive import archive_folder
+from crawler.pipeline.context import new_reader
 from crawler.upkeep.reanalysis import Fate, Reanalysis
 
 

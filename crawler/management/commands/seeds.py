@@ -5,9 +5,9 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from catalog.models import Topic
-from crawler.lists import load_seeds
 from crawler.management.listing import ListCommand
-from crawler.seeds import seeds_of
+from crawler.pipeline.seeds import seeds_of
+from crawler.services.list_import import load_seeds
 
 
 class Command(ListCommand):
@@ -29,7 +29,7 @@ class Command(ListCommand):
                 self.stdout.write(address)
 
     def _find(self, topic: Topic) -> None:
-        from crawler.seeding.queries import longest_unasked_first, run_queries, services
+        from crawler.discovery.queries import longest_unasked_first, run_queries, services
 
         if not (queries := list(longest_unasked_first(topic))):
             raise CommandError("The topic has no saved queries. Add some in the admin, or to its topic file.")

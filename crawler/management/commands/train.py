@@ -6,9 +6,9 @@ from django.core.management.base import CommandError
 
 from catalog.management import base
 from catalog.models import Topic
-from crawler.learning.catching_up import retrain_now
 from crawler.learning.examples import add_examples
 from crawler.learning.folders import in_folder, in_zip
+from crawler.learning.refresh import retrain_now
 from crawler.reading.document import Unreadable
 
 

@@ -11,8 +11,8 @@ from django.db import connection
 from catalog.management import base
 from catalog.models import Topic
 from knowledgebase import demo
-from knowledgebase.running import server
-from knowledgebase.running.clusters import clusters, treat_signals_as_interrupts
+from knowledgebase.processes import server
+from knowledgebase.processes.clusters import clusters, treat_signals_as_interrupts
 from knowledgebase.samples.server import SampleWeb
 
 

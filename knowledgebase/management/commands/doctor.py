@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from catalog.management import base
-from knowledgebase.doctor.examination import examine
-from knowledgebase.doctor.finding import Level
+from knowledgebase.doctor.result import Level
+from knowledgebase.doctor.run_checks import examine
 
 
 class Command(base.Command):

@@ -6,10 +6,10 @@ from django.core.management.base import CommandError
 from django_q.conf import Conf
 
 from catalog.management import base
-from crawler.forking import give_way, prepare_to_fork
-from crawler.slots import CLUSTER as SHIFTS
-from knowledgebase.running.guard import Guard
-from knowledgebase.running.schema import require_migrated
+from crawler.control.slots import CLUSTER as SHIFTS
+from crawler.engine.prefork import give_way, prepare_to_fork
+from knowledgebase.processes.schema import require_migrated
+from knowledgebase.processes.sentinel import Guard
 
 
 class Command(base.Command):

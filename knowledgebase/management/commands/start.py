@@ -7,8 +7,8 @@ from django.core.management import call_command
 
 from catalog.management import base
 from knowledgebase import first_account
-from knowledgebase.running import server
-from knowledgebase.running.clusters import clusters, treat_signals_as_interrupts
+from knowledgebase.processes import server
+from knowledgebase.processes.clusters import clusters, treat_signals_as_interrupts
 
 
 class Command(base.Command):

@@ -3,8 +3,8 @@ from contextlib import suppress
 from typing import Any
 
 from catalog.management import base
-from knowledgebase.running.clusters import clusters, treat_signals_as_interrupts
-from knowledgebase.running.schema import require_migrated
+from knowledgebase.processes.clusters import clusters, treat_signals_as_interrupts
+from knowledgebase.processes.schema import require_migrated
 
 
 class Command(base.Command):

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from rest_framework.test import APIClient
 
 from catalog.record import as_record
-from crawler.seeds import seeds_of
+from crawler.pipeline.seeds import seeds_of
 from tests.catalog.publishing import described, publish
 from tests.factories import make_resource
 

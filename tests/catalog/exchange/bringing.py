@@ -4,11 +4,11 @@ from html import escape
 from io import BytesIO
 from pathlib import Path
 
-from catalog.exchange.entries import entry_of
 from catalog.exchange.exporting import full_records
 from catalog.exchange.files import read_records
 from catalog.exchange.formats import FORMATS
 from catalog.exchange.importing import import_records
+from catalog.exchange.validate import entry_of
 from tests.files import zipped
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -2,11 +2,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from catalog import decisions
 from catalog.exchange import importing
 from catalog.exchange.exporting import full_records, public_records
 from catalog.exchange.importing import import_records
 from catalog.models import Decision
+from catalog.moderation import decisions
 from tests.factories import make_resource
 
 URL = "https://example.org/oak"

@@ -1,6 +1,6 @@
 import pytest
 
-from catalog import decisions
+from catalog.moderation import decisions
 from tests.catalog.places import placed, world
 from tests.catalog.publishing import counts, publish, results, titles
 

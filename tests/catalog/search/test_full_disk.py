@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import CommandError
 
-from catalog import decisions
+from catalog.moderation import decisions
 from catalog.search.index import folder_of
 from tests.databases import command
 from tests.disks import files_limited_to

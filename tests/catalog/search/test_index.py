@@ -4,11 +4,12 @@ import threading
 import pytest
 from filelock import FileLock
 
-from catalog import changes, decisions
+from catalog.db import change_log
 from catalog.models import Resource
+from catalog.moderation import decisions
 from catalog.search import index
+from catalog.search.manifest import Seal
 from catalog.search.options import Sort
-from catalog.search.seal import Seal
 from tests.catalog.publishing import publish, results, titles
 from tests.factories import make_resource, make_topic
 
@@ -22,7 +23,7 @@ def test_the_very_next_search_shows_an_approval_an_edit_a_withdrawal_and_a_delet
     assert (titles(topic, "walnut"), titles(topic, "cherry")) == ([], ["Cherry"])
     decisions.requeue(resource, None)
     assert results(topic).count == 1
-    changes.delete_resources([other.pk])
+    change_log.delete_resources([other.pk])
     assert results(topic).count == 0
 
 
@@ -57,7 +58,7 @@ def test_a_restored_database_gets_a_new_index(topic):
     publish(topic, "Walnut")
     assert titles(topic, "walnut")
     Resource.objects.update(title="Cherry")
-    changes.start_epoch()
+    change_log.start_epoch()
     assert titles(topic, "cherry") == ["Cherry"]
 
 

@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from crawler.admin import large
-from crawler.exclusions import add_rule
+from crawler.frontier.url_rules import add_rule
 from crawler.models import Host, Link, Robots, Site, Slot, Url, UrlRule
 from tests.factories import make_topic
 from tests.watching import fresh, make_url, submit

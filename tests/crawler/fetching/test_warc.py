@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from crawler.fetching.reply import Reply
+from crawler.fetching.response import Reply
 from crawler.fetching.warc import ArchiveError, WarcWriter, read_warc, warc_files
 
 ROOMY = 10**9

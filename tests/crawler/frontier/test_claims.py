@@ -7,11 +7,11 @@ from django.utils import timezone
 
 from crawler.frontier import claims, states
 from crawler.frontier.robots import RobotsCache
-from crawler.loaded import LoadedTopic
 from crawler.models import Host, Url
-from crawler.pipeline.outcome import Outcome, Result, Turn
-from crawler.pipeline.storing import store
-from crawler.seeds import add_seeds, offer, refetch, remove_seeds, seeds_of
+from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.results import Outcome, Result, Turn
+from crawler.pipeline.seeds import add_seeds, offer, refetch, remove_seeds, seeds_of
+from crawler.pipeline.store import store
 from tests.factories import make_topic
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from canon.keywords import Role, Term
 from crawler.judging.assessment import AsideCause, Profile, Subject, Verdict
-from crawler.judging.choice import judge_for
 from crawler.judging.descriptions import Descriptions
+from crawler.judging.registry import judge_for
 from crawler.reading.document import Document
 
 PROFILE = Profile(
@@ -94,7 +94,7 @@ def test_with_nothing_trained_categories_come_from_keywords_and_descriptions(tex
 
 
 def test_judging_does_not_import_scikit_learn():
-    code = "import sys, crawler.judging.choice; sys.exit('sklearn' in sys.modules)"
+    code = "import sys, crawler.judging.registry; sys.exit('sklearn' in sys.modules)"
 
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 from crawler.judging.assessment import Profile, Subject, Verdict
-from crawler.judging.choice import judge_for
-from crawler.judging.learned.lessons import Teacher
+from crawler.judging.learned.dataset import Teacher
 from crawler.judging.learned.training import train_models
+from crawler.judging.registry import judge_for
 from tests.writing import writing
 
 NAMES = ("Milling", "Pests", "Furniture")

@@ -1,9 +1,9 @@
 import pytest
 
 from canon.keywords import Role
-from crawler.judging.everyday import Everyday
 from crawler.judging.phrases import key_phrases
 from crawler.judging.proposals import MAX_SAMPLE_CHARS, propose_keywords
+from crawler.judging.word_frequency import Everyday
 
 TEXTS = [
     "Most people have never heard of urban lumber. A sawmill cuts it, and a kiln is used for the boards.",

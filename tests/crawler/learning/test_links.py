@@ -1,16 +1,16 @@
 """What the frontier learns from the crawl and from moderators."""
 
-from catalog import decisions
+from catalog.moderation import decisions
 from crawler.judging.learned.words import ApprovedWords
-from crawler.judging.links.evidence import Clue, Evidence, gather
+from crawler.judging.links.features import Clue, Evidence, gather
 from crawler.judging.links.model import Lead, LinkModel, train_links
 from crawler.learning import links
-from crawler.learning.following import follow_decisions
+from crawler.learning.feedback import follow_decisions
 from crawler.learning.training import train
-from crawler.loaded import LoadedTopic, approved_words
 from crawler.models import Crawl, Site, Url
-from crawler.pipeline import examining
-from crawler.seeds import offer
+from crawler.pipeline import analyse
+from crawler.pipeline.context import LoadedTopic, approved_words
+from crawler.pipeline.seeds import offer
 from tests.crawling import article, crawl, elsewhere, url_at
 from tests.writing import make_verdicts
 
@@ -101,10 +101,8 @@ def test_an_old_crawl_reorders_a_few_urls_for_each_page(topic):
 
 
 def test_a_link_to_a_page_that_was_read_is_not_weighed_again_but_a_find_still_records_it(topic, site, monkeypatch):
-    weighed, weigh = [], examining.clues
-    monkeypatch.setattr(
-        examining, "clues", lambda page, links, *rest: weighed.extend(links) or weigh(page, links, *rest)
-    )
+    weighed, weigh = [], analyse.clues
+    monkeypatch.setattr(analyse, "clues", lambda page, links, *rest: weighed.extend(links) or weigh(page, links, *rest))
     site.serve("/a", elsewhere("A", "/", "/b"))
     site.serve("/b", elsewhere("B", "/", "/c"))
     site.serve("/c", article("C", "/"))

@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from catalog import decisions
 from catalog.exchange.importing import import_records
+from catalog.moderation import decisions
 from crawler.judging.documents import DocumentJudge
-from crawler.learning.catching_up import catch_up
+from crawler.learning.refresh import catch_up
 from crawler.learning.rescoring import RESOURCES_AT_ONCE, rescore
 from tests.factories import make_resource, make_topic
 from tests.writing import make_find, make_verdicts, writing

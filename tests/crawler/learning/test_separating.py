@@ -1,5 +1,5 @@
-from catalog.merging import separate
-from crawler.learning.following import follow_decisions
+from catalog.moderation.merge import separate
+from crawler.learning.feedback import follow_decisions
 from tests.crawling import article, crawl, pages, prose, url_at
 
 

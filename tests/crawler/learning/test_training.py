@@ -1,11 +1,11 @@
 import pytest
 
-from catalog import decisions
-from crawler.learning.catching_up import catch_up
-from crawler.learning.material import material
+from catalog.moderation import decisions
+from crawler.learning.refresh import catch_up
 from crawler.learning.training import is_out_of_date, train
+from crawler.learning.training_data import material
 from crawler.models import TrainedModel
-from crawler.profiles import profile_of
+from crawler.pipeline.profiles import profile_of
 from tests.factories import make_resource, make_topic
 from tests.writing import make_find, make_verdicts, writing
 

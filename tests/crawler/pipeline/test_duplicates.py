@@ -1,4 +1,4 @@
-from catalog import decisions
+from catalog.moderation import decisions
 from tests.crawling import article, crawl, prose, url_at
 from tests.web import Site
 

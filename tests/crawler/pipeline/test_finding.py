@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from catalog import decisions
+from catalog.moderation import decisions
 from crawler.models import Link, Tally, Url
-from crawler.seeds import refetch
+from crawler.pipeline.seeds import refetch
 from tests.crawling import ON_TOPIC, article, crawl, elsewhere, pages, prose, url_at
 from tests.web import Site, closed_port_url
 

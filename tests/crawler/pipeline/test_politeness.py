@@ -6,14 +6,14 @@ from itertools import count, pairwise
 
 import pytest
 
-from crawler import control
-from crawler.exclusions import add_rules
+from crawler.control import state
+from crawler.engine.loop import Shift
 from crawler.fetching.client import Fetcher
-from crawler.frontier import shapes
+from crawler.frontier import url_patterns
+from crawler.frontier.url_rules import add_rules
 from crawler.models import Host, Url, UrlRule
-from crawler.pipeline import storing, worker
-from crawler.seeds import add_seeds
-from crawler.shift import Shift
+from crawler.pipeline import store, worker
+from crawler.pipeline.seeds import add_seeds
 from tests.crawling import article, crawl, elsewhere, pages, url_at
 from tests.factories import make_topic
 from tests.web import Response, Site, closed_port_url
@@ -21,9 +21,9 @@ from tests.web import Response, Site, closed_port_url
 
 @pytest.fixture
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(storing, "FIRST_RETRY_SECONDS", 0.01)
-    monkeypatch.setattr(storing, "RETRY_GROWTH", 1.5)
-    monkeypatch.setattr("crawler.shift.TEND_SECONDS", 0.01)
+    monkeypatch.setattr(store, "FIRST_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(store, "RETRY_GROWTH", 1.5)
+    monkeypatch.setattr("crawler.engine.loop.TEND_SECONDS", 0.01)
 
 
 def robots(site, text):
@@ -98,12 +98,12 @@ def test_a_passing_failure_is_tried_again(topic, site, quick_retries):
 
 def test_a_lasting_failure_is_given_up_with_its_cause(topic, site, quick_retries):
     crawl(topic, url := site.serve("/", status=502), patience=2)
-    assert len(pages(site)) == storing.MAX_ATTEMPTS
+    assert len(pages(site)) == store.MAX_ATTEMPTS
     assert url_at(topic, url).reason == "The server answered 502 (Bad Gateway). It was tried 7 times."
 
 
 def test_each_wait_is_longer_than_the_last_up_to_a_day():
-    assert [storing.back_off(failures) for failures in (1, 2, 3, 1000)] == [2, 10, 50, 24 * 3600]
+    assert [store.back_off(failures) for failures in (1, 2, 3, 1000)] == [2, 10, 50, 24 * 3600]
 
 
 @pytest.mark.parametrize("in_header", [False, True])
@@ -186,7 +186,7 @@ TRAPS = {
 @pytest.mark.parametrize("page", [elsewhere, article])
 @pytest.mark.parametrize("trap", TRAPS)
 def test_a_trap_comes_to_an_end(topic, site, trap, page, monkeypatch):
-    monkeypatch.setattr(shapes, "MAX_MISSES", 5)
+    monkeypatch.setattr(url_patterns, "MAX_MISSES", 5)
     numbers = count(1)
     site.handle("/trap/", lambda _: page("The same again", TRAPS[trap](next(numbers))))
     crawl(topic, site.url(TRAPS[trap](0)), max_pages=40)
@@ -196,13 +196,13 @@ def test_a_trap_comes_to_an_end(topic, site, trap, page, monkeypatch):
 def test_when_no_host_answers_the_crawl_says_so_and_keeps_its_seeds(topic):
     crawl(topic, closed_port_url(), "http://unknown.example/")
     assert list(Url.objects.values_list("state", "attempts")) == [("waiting", 0)] * 2
-    assert "No host answers" in control.what_waits(topic)
+    assert "No host answers" in state.what_waits(topic)
 
 
 def test_seeds_are_fetched_once_their_host_is_back(topic, site, names):
     crawl(topic, f"http://wood.example:{site.port}/")
     site.serve("/", article("Back"))
     names["wood.example"] = ["127.0.0.1"]
-    control.retry_sites(topic)
+    state.retry_sites(topic)
     crawl(topic)
     assert topic.resources.get().title == "Back"

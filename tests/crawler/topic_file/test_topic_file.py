@@ -2,10 +2,10 @@ import pytest
 from django.core.management import CommandError, call_command
 from PIL import Image
 
-from catalog import decisions
 from catalog.models import Topic
-from crawler.exclusions import add_rules
-from crawler.seeds import seeds_of
+from catalog.moderation import decisions
+from crawler.frontier.url_rules import add_rules
+from crawler.pipeline.seeds import seeds_of
 from crawler.topic_file import TopicFileError, export_topic, import_topic, import_topic_text
 from tests.factories import make_resource
 

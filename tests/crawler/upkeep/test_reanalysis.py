@@ -5,12 +5,12 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from catalog import decisions
 from catalog.models import Resource
-from crawler.exclusions import add_rule
+from catalog.moderation import decisions
 from crawler.fetching.client import Reply
 from crawler.fetching.warc import ArchiveError, WarcWriter, warc_files
-from crawler.upkeep.archive import archive_folder, archive_writer, report_archive
+from crawler.frontier.url_rules import add_rule
+from crawler.pipeline.archive import archive_folder, archive_writer, report_archive
 from tests.crawling import article, crawl, elsewhere, url_at
 from tests.web import HTML
 

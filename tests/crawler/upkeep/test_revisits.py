@@ -1,8 +1,8 @@
 import pytest
 
-from catalog import decisions
+from catalog.moderation import decisions
 from crawler.models import Crawl, Revisit
-from crawler.upkeep.rounds import DAY
+from crawler.upkeep.due_queue import DAY
 from crawler.upkeep.tasks import find_fresh, tidy
 from tests.crawling import article, crawl, elsewhere, pages, url_at
 from tests.web import Response

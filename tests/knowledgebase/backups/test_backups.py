@@ -17,8 +17,9 @@ from django.db import connection
 from django_q.models import Schedule
 from rest_framework.authtoken.models import Token
 
-from catalog import changes, decisions
+from catalog.db import change_log
 from catalog.models import LandmarkDump, Resource, Topic
+from catalog.moderation import decisions
 from crawler.models import Host, Tally, TaskKey, Url
 from knowledgebase.backups import file
 from knowledgebase.backups.dialects import ask
@@ -73,7 +74,7 @@ def fill_awkwardly():
         decisions.approve(resource, mo, {"authors": ["李明", 'A "B" \\ C'], "title": "Kiln"})
     Tally.objects.create(topic=topic, day=instants[0].date(), state="kept")
     LandmarkDump.objects.create(name="NO.zip").batches.create(packed=b"\0\xff\\'")
-    changes.delete_resources([deleted := make_resource(topic).pk])
+    change_log.delete_resources([deleted := make_resource(topic).pk])
     return deleted
 
 

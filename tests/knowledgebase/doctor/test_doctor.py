@@ -10,7 +10,7 @@ from catalog.models import Resource
 from knowledgebase.doctor import machine
 from knowledgebase.doctor.database import examine_database
 from knowledgebase.doctor.services import examine_services
-from knowledgebase.running.heartbeats import CLUSTERS, Heart
+from knowledgebase.heartbeats import CLUSTERS, Heart
 from tests.databases import MYSQL_URL, database_at, new_database
 from tests.factories import make_resource
 from tests.web import Site, closed_port_url

@@ -3,7 +3,7 @@
 import pytest
 
 from crawler.judging.assessment import AsideCause, Verdict
-from crawler.judging.choice import judge_for
+from crawler.judging.registry import judge_for
 from crawler.reading.document import Source
 from crawler.reading.reader import Reader
 from knowledgebase.demo import is_left_for_review

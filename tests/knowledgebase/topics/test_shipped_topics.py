@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from canon.keywords import Matcher, Role, fold
-from crawler.judging.choice import judge_for
+from crawler.judging.registry import judge_for
 from crawler.reading.document import Document
 from crawler.topic_file import import_topic
 from tests.shipped import shipped_file, shipped_profile

@@ -21,8 +21,8 @@ from rest_framework.authtoken.models import Token
 
 from catalog.models import Topic
 from knowledgebase.backups.dialects import ask
-from knowledgebase.running import server
-from knowledgebase.running.heartbeats import CLUSTERS, Heart
+from knowledgebase.heartbeats import CLUSTERS, Heart
+from knowledgebase.processes import server
 from tests.databases import database_at
 from tests.factories import make_moderator, make_resource, make_topic
 

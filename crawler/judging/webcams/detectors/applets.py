@@ -8,7 +8,7 @@ from typing import Any
 
 from canon.cameras import CameraKind
 from canon.data_files import read_table
-from crawler.judging.webcams.finding import Finding
+from crawler.judging.webcams.detection import Finding
 from crawler.judging.webcams.page import Page, Reference
 from crawler.judging.webcams.patterns import DATA, found
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crawler.judging.webcams.finding import Finding
+from crawler.judging.webcams.detection import Finding
 from crawler.judging.webcams.page import Page
 from crawler.judging.webcams.patterns import found
 

@@ -7,8 +7,8 @@ from datetime import timedelta
 from canon.cameras import CameraKind
 from crawler.judging.assessment import Camera
 from crawler.judging.webcams.changes import RECENT, update_interval
-from crawler.judging.webcams.finding import Finding
-from crawler.judging.webcams.sightings import Sighting
+from crawler.judging.webcams.detection import Finding
+from crawler.judging.webcams.snapshots import Sighting
 
 SHAPE_POINTS = 4
 RECENT_POINTS = 10

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from canon.cameras import CameraKind
+from crawler.judging.webcams.detection import Finding
 from crawler.judging.webcams.detectors.headings import names_a_webcam
 from crawler.judging.webcams.directories import is_directory
-from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page, Reference
 from crawler.judging.webcams.patterns import found
 from crawler.judging.webcams.shapes import could_be_camera

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from canon.urls import address
-from crawler.judging.webcams.finding import Finding
+from crawler.judging.webcams.detection import Finding
 from crawler.judging.webcams.page import Page
 
 REFRESH_POINTS = 10

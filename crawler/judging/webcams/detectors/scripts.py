@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from canon.cameras import CameraKind
+from crawler.judging.webcams.detection import Finding
 from crawler.judging.webcams.detectors.pictures import candidates, shows_only_charts
-from crawler.judging.webcams.finding import Finding
 from crawler.judging.webcams.page import Page
 from crawler.judging.webcams.patterns import found
 

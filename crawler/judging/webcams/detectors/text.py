@@ -12,7 +12,7 @@ import numpy as np
 
 from canon.data_files import read_lines
 from crawler.judging.assessment import Arrays
-from crawler.judging.webcams.finding import Finding
+from crawler.judging.webcams.detection import Finding
 from crawler.judging.webcams.page import Page
 from crawler.judging.webcams.patterns import DATA
 

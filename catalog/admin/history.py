@@ -1,0 +1,63 @@
+"""Decisions in plain words."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.utils.text import capfirst
+
+from catalog.models import Category, Decision, Resource
+from catalog.moderation.decisions import ADDRESSES
+from catalog.moderation.edits import CATEGORY_FIELDS, EDITABLE_FIELDS, field
+
+TOLD_FIELDS = ("status", "rejection", "aside", "flag", *EDITABLE_FIELDS)
+MAX_HISTORY = 50
+
+
+class Change(NamedTuple):
+    what: str
+    before: str
+    after: str
+
+
+def history_of(resource: Resource) -> QuerySet[Decision]:
+    """The latest decisions on a resource, and the merges into it."""
+    copies = list(resource.copies.values_list("pk", flat=True))
+    about = Q(resource=resource) | Q(resource__in=copies, action=Decision.Action.MERGE, undone_by=None)
+    return Decision.objects.filter(about).select_related("undone_by").order_by("-pk")[:MAX_HISTORY]
+
+
+def changes_in(decision: Decision, categories: Iterable[Category]) -> list[Change]:
+    names = {category.pk: category.name for category in categories}
+    changes = []
+    for name in TOLD_FIELDS:
+        column = field(name).attname
+        if column in decision.after:
+            before, after = (_worded(name, side.get(column), names) for side in (decision.before, decision.after))
+            if before != after:
+                changes.append(Change(capfirst(field(name).verbose_name), before, after))
+    if (moved := decision.after.get(ADDRESSES)) and "merged_into_id" in decision.after:
+        held = ("\n".join(moved), "")
+        changes.append(Change("Addresses", *(held if decision.after["merged_into_id"] else held[::-1])))
+    return changes
+
+
+def edited_in(decision: Decision) -> str:
+    """The names of the fields that it changed."""
+    return ", ".join(str(each.verbose_name) for each in map(field, EDITABLE_FIELDS) if each.attname in decision.after)
+
+
+def summary_of(decision: Decision) -> str:
+    """Such as “Approved by ann, who changed the title”."""
+    edited = edited_in(decision)
+    return f"{decision}, who changed the {edited}" if edited else str(decision)
+
+
+def _worded(name: str, value: Any, categories: dict[int, str]) -> str:
+    if value in (None, "", []):
+        return ""
+    if name in CATEGORY_FIELDS:
+        return categories.get(value, "A deleted category")
+    if isinstance(value, list):
+        return "; ".join(value)
+    return str(dict(field(name).choices or ()).get(value, value))

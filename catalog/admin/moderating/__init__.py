@@ -1,1 +1,0 @@
-"""The moderators' part of the admin: the review screen, resources and decisions."""

@@ -1,0 +1,159 @@
+"""The ordinary admin of resources. It saves nothing itself: every change is a decision."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import URLPattern
+from django.utils.html import format_html
+from django.utils.text import Truncator
+from django.utils.timezone import localdate
+
+from catalog.admin import bulk, duplicates, pins, review
+from catalog.admin.access import user_of
+from catalog.admin.filters import AsideFilter, CategoryFilter, FlagFilter
+from catalog.admin.forms import NewResourceForm, ResourceForm
+from catalog.admin.history import changes_in, history_of
+from catalog.admin.verdicts import VERDICTS
+from catalog.db.change_log import delete_resources
+from catalog.db.chunks import id_chunks
+from catalog.models import Resource
+from catalog.moderation import decisions
+from catalog.moderation.edits import CATEGORY_FIELDS, PLACE_FIELDS
+from catalog.moderation.merge import look_alikes
+
+MAX_TITLE_CHARS = 140  # in the list
+MAX_SEARCH_WORDS = 12  # a longer title is found by its first words
+MAX_LISTED_FOR_DELETION = 100
+
+
+class ResourceList(ChangeList):
+    def get_results(self, request: HttpRequest) -> None:
+        """Sort ids, and load only the page's rows. A database sorts whole rows many times more slowly."""
+        everything = self.queryset
+        self.queryset = everything.select_related(None).values_list("pk", flat=True)
+        super().get_results(request)
+        self.queryset = everything
+        page = Resource.objects.filter(pk__in=list(self.result_list)).order_by(*everything.query.order_by)
+        self.result_list = page.select_related("primary_category")
+
+
+@admin.register(Resource)
+class ResourceAdmin(admin.ModelAdmin[Resource]):
+    list_display = ["heading", "standing", "category", "type", "likelihood", "found"]
+    list_filter = ["topic", "status", AsideFilter, FlagFilter, CategoryFilter, "type", "health", "rejection", "origin"]
+    list_per_page = 50
+    search_fields = ["title", "url", "authors", "doi"]
+    search_help_text = "Words of a title, an author, a DOI or a part of an address."
+    ordering = ["-pk"]
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    action_form = bulk.DatedActionForm
+    change_list_template = "moderating/resource_list.html"
+    change_form_template = "moderating/resource.html"
+    fieldsets = [
+        (None, {"fields": ["version", "title", "authors", "published", "type", "synopsis", *CATEGORY_FIELDS]}),
+        ("Publication", {"fields": ["url", "publisher", "doi", "language", "author_keywords"]}),
+    ]
+
+    class Media:
+        css = {"all": ["moderating/moderating.css"]}
+
+    def get_urls(self) -> list[URLPattern]:
+        return [*review.urlpatterns, *duplicates.urlpatterns, *pins.urlpatterns, *super().get_urls()]
+
+    # The list
+
+    def get_changelist(self, request: HttpRequest, **options: Any) -> type[ChangeList]:
+        return ResourceList
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        return super().get_search_results(request, queryset, " ".join(search_term.split()[:MAX_SEARCH_WORDS]))
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        ours = [*(bulk.action_for(verdict) for verdict in VERDICTS.values() if verdict.in_bulk), bulk.merge]
+        offered = {action.__name__: self.get_action(action) for action in ours if self.has_change_permission(request)}
+        return offered | super().get_actions(request)
+
+    @admin.display(description="Resource", ordering="title")
+    def heading(self, resource: Resource) -> str:
+        return format_html("{} <small>{}</small>", Truncator(str(resource)).chars(MAX_TITLE_CHARS), resource.site)
+
+    @admin.display(description="Status", ordering="status")
+    def standing(self, resource: Resource) -> str:
+        return render_to_string("moderating/parts/standing.html", {"resource": resource})
+
+    @admin.display(description="Category")
+    def category(self, resource: Resource) -> str | None:
+        return resource.primary_category.name if resource.primary_category else None
+
+    @admin.display(description="Score", ordering="score")
+    def likelihood(self, resource: Resource) -> str:
+        return f"{resource.score:.0%}"
+
+    @admin.display(description="Found", ordering="pk")
+    def found(self, resource: Resource) -> Any:
+        return localdate(resource.found_at)
+
+    # One resource
+
+    def has_change_permission(self, request: HttpRequest, obj: Resource | None = None) -> bool:
+        return super().has_change_permission(request, obj) and not (obj and obj.merged_into_id)
+
+    def get_fieldsets(self, request: HttpRequest, obj: Resource | None = None) -> Any:
+        if not obj:
+            return [(None, {"fields": NewResourceForm.Meta.fields})]
+        return [
+            *self.fieldsets,
+            ("Place", {"fields": PLACE_FIELDS, "classes": [] if obj.topic.has_places else ["collapse"]}),
+        ]
+
+    def get_form(self, request: HttpRequest, obj: Resource | None = None, change: bool = False, **options: Any) -> Any:
+        return super().get_form(request, obj, change, **options | {"form": ResourceForm if obj else NewResourceForm})
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        """Without the admin's buttons for adding and changing topics and categories."""
+        if db_field.is_relation:
+            return db_field.formfield()
+        return super().formfield_for_dbfield(db_field, request, **options)
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **options: Any) -> Any:
+        if options.get("obj"):
+            resource = Resource.objects.get(pk=options["obj"].pk)  # as stored, without what a refused form put in it
+            categories = list(resource.topic.categories.all())
+            context |= {
+                "title": Truncator(str(resource)).chars(MAX_TITLE_CHARS),
+                "subtitle": None,
+                "resource": resource,
+                "verdicts": VERDICTS.values(),
+                "keywords": [(found, "") for found in resource.found_keywords.all()],
+                "look_alikes": [] if resource.merged_into_id else look_alikes(resource),
+                "history": [(decision, changes_in(decision, categories)) for decision in history_of(resource)],
+            }
+        return super().render_change_form(request, context, *args, **options)
+
+    def save_model(self, request: HttpRequest, obj: Resource, form: Any, change: bool) -> None:
+        user, choice = user_of(request), request.POST.get("verdict", "")
+        if not change:
+            obj.pk = decisions.add(obj.topic, obj.url, user, {"title": obj.title, "synopsis": obj.synopsis}).pk
+        elif choice in VERDICTS and VERDICTS[choice].in_bulk:
+            VERDICTS[choice].give(obj, user, form.edits(approving=choice == "approve"))
+        elif edits := form.edits():
+            decisions.edit(obj, user, edits)
+
+    # Deleting
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """What belongs to a resource goes with it, and needs no permission of its own."""
+        count = len(objs) if isinstance(objs, list) else objs.count()
+        return [str(resource) for resource in objs[:MAX_LISTED_FOR_DELETION]], {"resources": count}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Resource) -> None:
+        self.delete_queryset(request, Resource.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Resource]) -> None:
+        for ids in id_chunks(queryset):
+            delete_resources([*ids, *Resource.objects.filter(merged_into__in=ids).values_list("pk", flat=True)])

@@ -1,0 +1,60 @@
+"""The verdicts that the review screen, a resource's page and the list of resources all offer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+
+from catalog.models import Decision, Resource
+from catalog.moderation import decisions
+from catalog.moderation.edits import Edits
+
+Give = Callable[[Resource, User, Edits], Decision]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    name: str
+    label: str
+    done: str  # what is said afterwards
+    give: Give
+    key: str = ""  # on the review screen, which offers only the verdicts that have one
+    button: str = ""  # its short label there
+    in_bulk: bool = True
+    take_back: Callable[[Decision], None] | None = None  # told of every undone decision, to reverse any side effect
+
+
+VERDICTS: dict[str, Verdict] = {}
+
+
+def offer(verdict: Verdict) -> None:
+    """Other apps add theirs as the admin loads."""
+    VERDICTS[verdict.name] = verdict
+
+
+def after_undoing(decision: Decision) -> None:
+    for verdict in VERDICTS.values():
+        if verdict.take_back:
+            verdict.take_back(decision)
+
+
+def _rejection(rejection: Resource.Rejection, key: str, described: str) -> Verdict:
+    return Verdict(
+        rejection.value.replace(" ", "_"),
+        f"Reject as {described}",
+        f"Rejected as {described}",
+        lambda resource, user, edits: decisions.reject(resource, user, rejection, edits),
+        key,
+        str(rejection.label),
+    )
+
+
+def _bring_back(resource: Resource, user: User, edits: Edits) -> Decision:
+    return decisions.requeue(resource, user, edits=edits)
+
+
+offer(Verdict("approve", "Approve", "Approved", decisions.approve, "a", "Approve"))
+offer(_rejection(Resource.Rejection.OFF_TOPIC, "r", "off topic"))
+offer(_rejection(Resource.Rejection.DUPLICATE, "d", "a duplicate"))
+offer(_rejection(Resource.Rejection.POOR_QUALITY, "q", "poor quality"))
+offer(Verdict("bring_back", "Bring back to the queue", "Brought back to the queue", _bring_back))

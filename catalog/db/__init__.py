@@ -1,0 +1,1 @@
+"""Database helpers that know nothing of the subject: chunks, bulk writes, the change log and errors."""

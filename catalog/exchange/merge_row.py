@@ -1,0 +1,109 @@
+"""What an imported row may change. It fills gaps, and never undoes a person's work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from catalog.exchange.validate import Entry
+from catalog.models import Resource
+from catalog.moderation.decisions import verdict
+from catalog.moderation.edits import CATEGORY_FIELDS, PLACE_FIELDS, filed_as
+
+_WORDS = {"title", "synopsis", "text"}  # where keywords are counted
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """An entry, with all that can be worked out before the write lock is taken."""
+
+    line: int
+    entry: Entry
+    addresses: Mapping[int, str]  # by key, the main one first
+    category_ids: Sequence[int]
+    counted: Mapping[str, int]  # the topic's keywords in its words, if it gives none of its own
+
+
+@dataclass(slots=True)
+class Draft:
+    """A resource, stored or new, and what is yet to be written for it."""
+
+    resource: Resource
+    has_text: bool = False
+    has_keywords: bool = False
+    was_undone: bool = False  # a person took back a decision on it
+    is_new: bool = False
+    before: dict[str, Any] = field(default_factory=dict)  # of the columns that changed
+    addresses: dict[int, str] = field(default_factory=dict)
+    keywords: Mapping[str, int] = field(default_factory=dict)
+    text: str = ""
+    changes: int = 0
+
+    def take(self, offer: Offer, free_addresses: Mapping[int, str]) -> bool:
+        """Take from a row what the resource lacks, and say whether there was anything."""
+        entry, changes = offer.entry, self.changes
+        filled = self._fill(entry)
+        self._file(offer.category_ids, confirmed=self._decide(entry))
+        keywords = entry.keywords or (offer.counted if filled & _WORDS else {})
+        if keywords and not self.has_keywords:
+            self.keywords, self.has_keywords = keywords, True
+            self._set({}, owned=["found_keywords"] if entry.keywords else [])
+            self.changes += 1
+        self.addresses |= free_addresses
+        self.changes += len(free_addresses)
+        return self.changes > changes
+
+    def keeps(self, offer: Offer) -> list[str]:
+        """Once it has taken from a row, the fields in which it still differs from it."""
+        resource, entry = self.resource, offer.entry
+        names = [name for name, value in entry.details.items() if getattr(resource, name) != value]
+        differs = {
+            "categories": offer.category_ids and self._differs(filed_as(offer.category_ids)),
+            "place": self._differs(entry.place),
+            "status": entry.status not in (resource.status, Resource.Status.PENDING),
+        }
+        return names + [name for name, found in differs.items() if found]
+
+    def _fill(self, entry: Entry) -> set[str]:
+        resource = self.resource
+        gaps = {name for name in entry.details if not getattr(resource, name)} - {*resource.edited_fields}
+        self._set({name: entry.details[name] for name in gaps}, owned=sorted(gaps))
+        if entry.place and not resource.has_place and not self._owns(PLACE_FIELDS):
+            self._set(entry.place | {"place_confidence": 1.0}, owned=PLACE_FIELDS)
+        if not resource.referrals:
+            self._set({"referrals": entry.referrals})
+        if entry.text and not self.has_text:
+            self.text, self.has_text = entry.text, True
+            self.changes += 1
+            gaps.add("text")
+        return gaps
+
+    def _decide(self, entry: Entry) -> bool:
+        # A moderator who put it back in the queue, or undid a verdict, has decided that it should wait there.
+        is_open = self.resource.status == Resource.Status.PENDING and not self.resource.keep_in_queue
+        if not is_open or self.was_undone or entry.status == Resource.Status.PENDING:
+            return False
+        self._set(verdict(entry.status, entry.rejection if entry.status == Resource.Status.REJECTED else ""))
+        return True
+
+    def _file(self, category_ids: Sequence[int], confirmed: bool) -> None:
+        """A person's categories replace the machine's. Its own guess, read back from an export, stays a guess."""
+        if not category_ids or self._owns(CATEGORY_FIELDS):
+            return
+        columns = filed_as(category_ids)
+        if confirmed or self._differs(columns):
+            self._set(columns, owned=CATEGORY_FIELDS)
+
+    def _differs(self, columns: Mapping[str, Any]) -> bool:
+        return any(getattr(self.resource, name) != value for name, value in columns.items())
+
+    def _owns(self, names: Sequence[str]) -> bool:
+        return any(name in self.resource.edited_fields for name in names)
+
+    def _set(self, columns: Mapping[str, Any], owned: Sequence[str] = ()) -> None:
+        if owned:
+            columns = {**columns, "edited_fields": sorted({*self.resource.edited_fields, *owned})}
+        for name, value in columns.items():
+            if (old := getattr(self.resource, name)) != value:
+                self.before.setdefault(name, old)
+                setattr(self.resource, name, value)
+                self.changes += 1

@@ -1,0 +1,1 @@
+"""The review queue, and every change that a person makes to a resource."""

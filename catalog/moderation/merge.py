@@ -1,0 +1,75 @@
+"""Makes two resources one, and one two. Both are decisions, and can be undone.
+
+A merged copy keeps its row, text and history, and its public page leads to the keeper, which gets its addresses
+and cameras.
+"""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from canon.urls import site_of, url_key
+from catalog.models import Address, Decision, Resource, ResourceText
+from catalog.moderation.decisions import Conflict, decide, last_merge, verdict
+from catalog.moderation.edits import field
+
+MAX_LOOK_ALIKES = 3
+
+
+def merge(copy: Resource, keeper: Resource, user: User | None) -> Decision:
+    if copy.pk == keeper.pk or copy.topic_id != keeper.topic_id:
+        raise Conflict("Only two different resources of one topic can be merged.")
+    changes = _as_copy_of(keeper)
+    with transaction.atomic():
+        # In the order of their ids, so that two merges in opposite directions cannot deadlock.
+        pair = Resource.objects.filter(pk__in=[copy.pk, keeper.pk]).order_by("pk").select_for_update()
+        public = [resource.pk for resource in pair if resource.status == Resource.Status.APPROVED]
+        if public == [copy.pk]:
+            raise Conflict(
+                f"“{copy}” is public and “{keeper}” is not. Keep the public one, or approve the other first."
+            )
+        return decide(copy, user, Decision.Action.MERGE, changes, why=f"It is the same work as “{keeper}”.")
+
+
+@transaction.atomic
+def separate(address: Address, user: User | None) -> Decision:
+    """Take an address from its resource. What was merged comes back as it was; any other address joins the queue."""
+    keeper = Resource.objects.select_for_update().get(pk=address.resource_id)
+    if not keeper.addresses.filter(pk=address.pk).exists():
+        raise Conflict("Someone else has moved that address in the meantime.")
+    if address.key == url_key(keeper.url):
+        raise Conflict("The main address cannot be separated. Separate the others instead.")
+    merged = (copy for copy in keeper.copies.all() if url_key(copy.url) == address.key)
+    copy = next(merged, None) or _copy_at(address.url, keeper)
+    changes = verdict(Resource.Status.PENDING) | {"merged_into_id": None}
+    if earlier := last_merge(copy):
+        changes |= {name: getattr(copy, name) for name in changes}
+        changes |= {name: field(name).to_python(value) for name, value in earlier.before.items()}
+    return decide(copy, user, Decision.Action.SEPARATE, changes, why=f"It is not the same work as “{keeper}”.")
+
+
+def look_alikes(resource: Resource) -> list[Resource]:
+    """Other resources with the same title or DOI, public ones first."""
+    others = Resource.objects.filter(topic=resource.topic_id, merged_into=None).exclude(pk=resource.pk)
+    same = others.filter(title__iexact=resource.title) if resource.title else others.none()
+    if resource.doi:
+        same |= others.filter(doi__iexact=resource.doi)
+    return list(same.order_by("status", "pk")[:MAX_LOOK_ALIKES])
+
+
+def _as_copy_of(keeper: Resource) -> dict[str, object]:
+    return verdict(Resource.Status.REJECTED, Resource.Rejection.DUPLICATE) | {"merged_into_id": keeper.pk}
+
+
+def _copy_at(url: str, keeper: Resource) -> Resource:
+    """The row that an address would have had, if a person and not the crawler had joined it to the keeper."""
+    copy = Resource.objects.create(
+        topic_id=keeper.topic_id,
+        url=url,
+        site=site_of(url),
+        score=keeper.score,
+        keep_in_queue=True,
+        reason=f"It was separated from “{keeper}”.",
+        **_as_copy_of(keeper),
+    )
+    ResourceText.objects.create(resource=copy)
+    return copy

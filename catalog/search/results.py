@@ -1,0 +1,179 @@
+"""Answering a search. The index only names resources: what is shown is read from the database, if it is public."""
+
+import math
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from django.conf import settings
+from django.db.models import prefetch_related_objects
+from django.db.models.functions import Left
+from tantivy import Query
+
+from canon.places.distance import distance_km
+from catalog.models import Category, Resource, ResourceText, Topic
+from catalog.search.areas import PINNED, limits_of, nearest_first, origin_of, place_in
+from catalog.search.facets import Choice, Facets
+from catalog.search.index import current_index
+from catalog.search.matching import all_of, any_of, match
+from catalog.search.options import Sort
+from catalog.search.ranking import Meaning, ranked
+from catalog.search.request import Search
+from catalog.search.snapshot import with_ids
+from catalog.search.snippets import Marker, Passage, is_marked
+from catalog.search.spelling import corrected
+
+UNLISTED_FIELDS = ("edited_fields", "weighty_terms", "signals", "notes", "referrers", "anchor_text", "found_at")
+MAX_SNIPPET_SOURCE_CHARS = 200_000  # a match further into a text is found, but not shown
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    resource: Resource
+    marker: Marker
+    snippet: Passage
+    partial: bool  # it lacks some of a short query's words
+    distance_km: float | None
+
+    @property
+    def title(self) -> Passage:
+        return self.marker.whole(str(self.resource))
+
+
+class Results:
+    """What a search finds. Each part is worked out when it is first asked for, from one moment of the index."""
+
+    def __init__(self, topic: Topic, search: Search, pinned_only: bool = False) -> None:
+        self.topic = topic
+        self._index = current_index(topic)
+        self._categories = list(topic.categories.all())
+        self.named = place_in(topic, search)
+        self.origin = origin_of(search, self.named)
+        if search.sort == Sort.DISTANCE and not self.origin:
+            search = replace(search, sort=Sort.RELEVANCE)
+        limits = limits_of(self._index, search, self.named) + ([PINNED] if pinned_only else [])
+        self._facets = Facets(search, self._categories, limits)
+        self.search = self._facets.search  # with its categories as slugs, however they were named
+        self._words = self.named.words if self.named else search.text
+        self._match = match(topic, self._index, self._words)
+        self._meaning = self._understand()
+        if self._meaning and self._meaning.close:
+            close = all_of([with_ids(self._meaning.close), *filter(None, [self._match.conditions])])
+            self._match = replace(self._match, found=any_of([self._match.found, close]))
+
+    def _understand(self) -> Meaning | None:
+        if not (settings.KB_SEMANTIC_MODEL and self._match.prose):
+            return None
+        from catalog.search.semantic.query import sense_of
+
+        return sense_of(self.topic, self._index, self._match.prose)
+
+    @cached_property
+    def count(self) -> int:
+        return sum(count for _, count in self._tiers)
+
+    @property
+    def pages(self) -> int:
+        return max(1, math.ceil(self.count / self.search.page_size))
+
+    @cached_property
+    def facets(self) -> dict[str, list[Choice]]:
+        return self._facets.count(self._index, self._match.found)
+
+    def prepare_page(self) -> None:
+        """Work out `hits` and `facets` at once: tantivy counts on another core while Python reads the database."""
+        with ThreadPoolExecutor(1) as beside:
+            counting = beside.submit(self._facets.count, self._index, self._match.found)
+            self.hits  # noqa: B018
+            self.facets = counting.result()
+
+    @cached_property
+    def did_you_mean(self) -> str | None:
+        words = corrected(self._index, self._words)
+        return f"{words} {self.named.phrase}" if words and self.named else words
+
+    @cached_property
+    def pinned(self) -> int:
+        """How many have a point on the map."""
+        return self._index.count(self._facets.narrow(all_of([self._match.found, PINNED])))
+
+    def points(self, limit: int) -> list[tuple[int, float, float]]:
+        """The id, latitude and longitude of each that has a point. Past the limit, those of least quality are left."""
+        return self._index.points(self._facets.narrow(all_of([self._match.found, PINNED])), min(limit, self.pinned))
+
+    def distance_km(self, resource: Resource) -> float | None:
+        return distance_km(*self.origin, *resource.point) if self.origin and resource.point else None
+
+    @cached_property
+    def _page(self) -> list[int]:
+        return self.ids(self._start, self._start + self.search.page_size)
+
+    @property
+    def _start(self) -> int:
+        return (self.search.page - 1) * self.search.page_size
+
+    @cached_property
+    def resources(self) -> list[Resource]:
+        """The page that was asked for."""
+        return public_resources(self.topic, self._page, self._categories)
+
+    @cached_property
+    def hits(self) -> list[Hit]:
+        """That page, with where each resource matches."""
+        complete = set(self._page[: max(0, self._tiers[0][1] - self._start)])
+        marker = Marker(self._match.stems)
+        snippets = _snippets(self.resources, marker)
+        return [Hit(r, marker, snippets[r.pk], r.pk not in complete, self.distance_km(r)) for r in self.resources]
+
+    @cached_property
+    def _tiers(self) -> list[tuple[Query, int]]:
+        """The parts of what is found, in the order in which they are listed, each with its count."""
+        found, complete = self._match.found, self._match.complete
+        parts = [complete, all_of([found], but_not=[complete])] if complete and complete is not found else [found]
+        return [(query, self._index.count(query)) for query in map(self._facets.narrow, parts)]
+
+    def ids(self, start: int, end: int) -> list[int]:
+        """A slice of all that is found, in order."""
+        ids: list[int] = []
+        for query, count in self._tiers:
+            first, last = max(start, 0), min(end, count)
+            if first < last:
+                ids += self._ordered(query, first, last)
+            start, end = start - count, end - count
+        return ids
+
+    def _ordered(self, query: Query, start: int, end: int) -> list[int]:
+        if self.search.sort == Sort.RELEVANCE and self._match.score:
+            return ranked(self._index, query, self._match, self._meaning, start, end)
+        if self.origin and self.search.sort in (Sort.DISTANCE, Sort.RELEVANCE):  # with no words, the nearest is best
+            return nearest_first(self._index, query, self.origin)[start:end]
+        order = "quality" if self.search.sort == Sort.RELEVANCE else self.search.sort
+        return [pk for pk, _ in self._index.best(query, end - start, start, order)]
+
+
+def public_resources(topic: Topic, ids: Sequence[int], categories: Iterable[Category]) -> list[Resource]:
+    """Those that are public, in the order given, with their categories and cameras. Joins would double the time."""
+    rows = Resource.objects.public().filter(pk__in=ids).defer(*UNLISTED_FIELDS)
+    found = {resource.pk: resource for resource in rows if resource.topic_id == topic.pk}
+    known: dict[int | None, Category] = {category.pk: category for category in categories}
+    for resource in found.values():
+        resource.primary_category = known.get(resource.primary_category_id)
+        resource.secondary_category = known.get(resource.secondary_category_id)
+    if topic.shows_cameras:
+        prefetch_related_objects(list(found.values()), "cameras")
+    return [found[pk] for pk in ids if pk in found]
+
+
+def _snippets(resources: Sequence[Resource], marker: Marker) -> dict[int, Passage]:
+    """From the synopsis, unless only the text has the match."""
+    snippets = {resource.pk: marker.snippet(resource.synopsis) for resource in resources}
+    unmarked = [pk for pk, snippet in snippets.items() if marker.stems and not is_marked(snippet)]
+    if not unmarked:
+        return snippets
+    for pk, text in ResourceText.objects.filter(pk__in=unmarked).values_list(
+        "pk", Left("text", MAX_SNIPPET_SOURCE_CHARS)
+    ):
+        if is_marked(snippet := marker.snippet(text)):
+            snippets[pk] = snippet
+    return snippets

@@ -1,0 +1,168 @@
+"""The pages that a visitor reads. The search engine is imported late, since every command loads the URLs."""
+
+import re
+from functools import partial
+
+from csp.decorators import csp_update
+from django.conf import settings
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from canon.urls import url_key
+from catalog.cameras import cameras_of
+from catalog.models import Address, Resource, Topic
+from catalog.search.options import Sort
+from catalog.search.request import Search, read_search
+from catalog.views import charts, citations, downloads, places, search_links
+from catalog.views.cameras import policy_for
+
+LATEST_ADDITIONS = 6
+POPULAR_KEYWORDS = 16
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    topics = list(Topic.objects.all())
+    if len(topics) == 1:
+        return redirect("site:topic", topics[0].slug)
+    counts = dict(Resource.objects.public().values_list("topic").annotate(Count("pk")))
+    return render(request, "site/home.html", {"topics": [(topic, counts.get(topic.pk, 0)) for topic in topics]})
+
+
+@require_safe
+def topic_home(request: HttpRequest, slug: str) -> HttpResponse:
+    from catalog.search.results import Results
+
+    topic = get_object_or_404(Topic, slug=slug)
+    latest = Results(topic, Search(sort=Sort.ADDED, page_size=LATEST_ADDITIONS))
+    counts = {choice.value: choice.count for choice in latest.facets["category"]}
+    context = {
+        "topic": topic,
+        "latest": latest,
+        "categories": [
+            (category, counts[category.slug]) for category in topic.categories.all() if category.slug in counts
+        ],
+        "keywords": latest.facets["keyword"][:POPULAR_KEYWORDS],
+    }
+    return render(request, "site/topic.html", context)
+
+
+@require_safe
+def search(request: HttpRequest, slug: str) -> HttpResponse:
+    from catalog.search.results import Results
+
+    topic = get_object_or_404(Topic, slug=slug)
+    typed = read_search(request.GET)[0]
+    results = Results(topic, typed)
+    asked = results.search
+    if asked.page > results.pages or asked.chosen != typed.chosen:  # such as a category that was merged into another
+        return redirect(request.path + asked.link(page=min(asked.page, results.pages)))
+    results.prepare_page()
+    context = {
+        "topic": topic,
+        "results": results,
+        "search": asked,
+        "kept": [(name, value) for name, value in asked.parameters() if name not in ("q", "page", "literal")],
+        "first_number": (asked.page - 1) * asked.page_size + 1,
+        "panels": search_links.facet_panels(results),
+        "areas": places.area_controls(results),
+        "as_a_place": places.reading_control(results),
+        "ways_out": list(places.ways_out(results)),
+        "sorts": search_links.sort_controls(results),
+        "pages": search_links.page_controls(results),
+        "downloads": downloads.DOWNLOADS,
+        "previous_link": asked.page > 1 and asked.link(page=asked.page - 1),
+        "next_link": asked.page < results.pages and asked.link(page=asked.page + 1),
+        "unfiltered_link": asked.link(chosen={}, all_categories=False, box=None, point=None, radius_km=None),
+        "literal_link": asked.link(literal=True),
+        "unboxed_link": asked.link(box=None),
+        "respelt_link": asked.link(text=results.did_you_mean),
+    }
+    return render(request, "site/search.html", context)
+
+
+@require_safe
+def completions(request: HttpRequest, slug: str) -> HttpResponse:
+    """For the search box, in OpenSearch's format. Typing would soon use up the API's allowance."""
+    from catalog.search import spelling
+
+    typed = request.GET.get("q", "")
+    return JsonResponse([typed, spelling.completions(get_object_or_404(Topic, slug=slug), typed)], safe=False)
+
+
+@require_safe
+def resource(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
+    from catalog.search.related import related
+
+    topic = get_object_or_404(Topic, slug=slug)
+    public = Resource.objects.public().filter(topic=topic)
+    rows = public.select_related("primary_category", "secondary_category").prefetch_related("found_keywords")
+    if not (found := rows.filter(pk=pk).first()):
+        if joined := public.filter(pk__in=Resource.objects.filter(pk=pk).values("merged_into")).first():
+            return redirect("site:resource", slug, joined.pk)  # not for good: a merge can be undone
+        raise Http404
+    found.topic = topic
+    cameras = cameras_of(topic, [pk])[pk]
+    context = {
+        "topic": topic,
+        "resource": found,
+        "other_urls": [address.url for address in found.other_addresses],
+        "referrers": _public_referrers(found),
+        "cameras": cameras,
+        "related": related(found),
+        "downloads": (downloads.RIS, downloads.BIBTEX),
+        "citation": citations.citation(found),
+        "citation_tags": citations.citation_tags(found),
+    }
+    page = partial(render, template_name="site/resource.html", context=context)
+    return csp_update(policy_for(cameras))(page)(request)
+
+
+def _public_referrers(resource: Resource) -> list[tuple[str, Resource | None]]:
+    """Each referring address, with its resource if it has one. One that is pending or rejected is not named at all."""
+    keys = {url_key(url): url for url in resource.referrers}
+    addresses = Address.objects.filter(topic=resource.topic_id, key__in=keys).select_related("resource")
+    owners = {address.key: address.resource for address in addresses}
+    return [
+        (url, owners.get(key))
+        for key, url in keys.items()
+        if key not in owners or owners[key].status == Resource.Status.APPROVED
+    ]
+
+
+@require_safe
+def statistics(request: HttpRequest, slug: str) -> HttpResponse:
+    from catalog.search.results import Results
+
+    topic = get_object_or_404(Topic, slug=slug)
+    return render(
+        request, "site/statistics.html", {"topic": topic, "figures": charts.figures(Results(topic, Search()))}
+    )
+
+
+@require_safe
+def about(request: HttpRequest, slug: str) -> HttpResponse:
+    context = {
+        "topic": get_object_or_404(Topic, slug=slug),
+        "crawl_delay": settings.KB_CRAWL_DELAY,
+        "contact_url": settings.KB_CONTACT_URL,
+    }
+    return render(request, "site/about.html", context)
+
+
+@require_safe
+def logo(request: HttpRequest, slug: str) -> HttpResponse:
+    if not (image := get_object_or_404(Topic, slug=slug).logo):
+        raise Http404
+    return HttpResponse(bytes(image), "image/png", headers={"Cache-Control": "public, max-age=86400"})
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Within a topic, the page keeps the topic's look and offers its search box."""
+    if request.path_info.startswith("/api/"):
+        return JsonResponse({"detail": "Not found."}, status=404)
+    within = re.match(r"/topics/([\w-]+)/", request.path_info, re.ASCII)
+    topic = Topic.objects.filter(slug=within[1]).first() if within else None
+    return render(request, "404.html", {"topic": topic}, status=404)

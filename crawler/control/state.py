@@ -1,0 +1,122 @@
+"""Starts and pauses a topic's crawl, and says how it stands."""
+
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+
+from django.contrib.humanize.templatetags.humanize import naturaltime
+from django.db.models import Max, QuerySet, Sum
+from django.utils import timezone
+
+from catalog.models import Topic
+from crawler.control.slots import SHIFT_SECONDS, queue_shifts
+from crawler.frontier.claims import has_work
+from crawler.frontier.locking import crawl_of, locked
+from crawler.models import Site, Slot, Tally, Url
+
+__all__ = ["Standing", "State", "allowance", "crawl_of", "pause", "standing", "start", "what_waits"]
+
+STALL_TIME = timedelta(minutes=5)
+MAX_COUNTED = 10_000  # URLs or sites, so that the dashboard does not wait for a million
+UNLIMITED = 2**31
+
+
+class State(StrEnum):
+    RUNNING = "running"
+    PAUSED = "paused"
+    RESTING = "resting"  # at a limit that the curator set
+    WAITING = "waiting"  # for sites that do not answer, or that asked us to
+    STALLED = "stalled"
+    OUT_OF_LINKS = "out of links"
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    state: State
+    why: str
+
+
+def start(topic: Topic) -> None:
+    with locked(topic) as crawl:
+        crawl.running, crawl.started_at = True, timezone.now()
+        crawl.save(update_fields=["running", "started_at"])
+    retry_sites(topic)
+    queue_shifts()
+
+
+def pause(topic: Topic) -> None:
+    """Workers notice within a second or so, and finish the pages that they hold."""
+    with locked(topic) as crawl:
+        crawl.running = False
+        crawl.save(update_fields=["running"])
+
+
+def retry_sites(topic: Topic, **which: object) -> None:
+    """Try troubled sites again now, since whoever starts a crawl may have mended the cause. Retry-After still holds."""
+    with locked(topic):
+        Site.objects.filter(topic=topic, failures__gt=0, **which).update(due_at=0)
+
+
+def allowance(topic: Topic) -> tuple[int, str]:
+    """How many more pages the topic's own limits allow for now and, if none, why."""
+    if topic.max_queue is not None and (queued := topic.resources.queued().count()) >= topic.max_queue:
+        return 0, f"{queued:,} finds await review, and the crawl rests at {topic.max_queue:,}."
+    if topic.daily_pages is None:
+        return UNLIMITED, ""
+    spent = Tally.objects.filter(topic=topic, day=timezone.localdate()).aggregate(pages=Sum("count"))["pages"] or 0
+    if spent >= topic.daily_pages:
+        return 0, f"Today's {topic.daily_pages:,} pages have been fetched."
+    return max(topic.daily_pages - spent - Url.objects.filter(topic=topic, state=Url.State.FETCHING).count(), 0), ""
+
+
+def standing(topic: Topic) -> Standing:
+    crawl = crawl_of(topic)
+    if not crawl.running:
+        return Standing(State.PAUSED, "It has been paused." if crawl.started_at else "It has not been started.")
+    if limit := allowance(topic)[1]:
+        return Standing(State.RESTING, limit)
+    if not has_work(topic, SHIFT_SECONDS):
+        waits = what_waits(topic)
+        return Standing(State.WAITING, waits) if waits else Standing(State.OUT_OF_LINKS, _out_of_links(crawl.pages))
+    seen_at = Slot.objects.aggregate(last=Max("seen_at"))["last"]
+    if max(filter(None, [seen_at, crawl.started_at]), default=topic.created_at) < timezone.now() - STALL_TIME:
+        last = f"No worker has been seen since {naturaltime(seen_at)}" if seen_at else "No worker has ever been seen"
+        return Standing(State.STALLED, f"{last}. Ask whoever hosts this site to run `knowledgebase doctor`.")
+    if not crawl.last_page_at:
+        return Standing(State.RUNNING, "It is about to fetch its first page.")
+    when = naturaltime(crawl.last_page_at)
+    return Standing(State.RUNNING, f"The last page was fetched {'just now' if when == 'now' else when}.")
+
+
+def what_waits(topic: Topic) -> str:
+    """Sentences on the URLs that are still to be fetched, or "" if there are none."""
+    urls = Url.objects.filter(topic=topic)
+    sites = Site.objects.filter(topic=topic, rank__isnull=False)
+    sentences = []
+    if waiting := _count(urls.filter(state=Url.State.WAITING)):
+        sentences.append(f"{_some(waiting, 'URL')} on {_some(sites.count(), 'site')} still to fetch.")
+    if later := _count(urls.filter(state=Url.State.LATER)):
+        sentences.append(f"{_some(later, 'URL')} failed and will be tried again.")
+    troubled = sites.filter(failures__gt=0)
+    if example := troubled.order_by("-rank").first():
+        count = _count(troubled)
+        who = "No host answers" if count == sites.count() else f"No usable answer from {_some(count, 'site')}"
+        sentences.append(f"{who}, so seeds and links there are kept for later: {example.problem}")
+    elif slow := sites.filter(host__ready_at__gt=time.time() + SHIFT_SECONDS / 2, host__lease=0).count():
+        sentences.append(f"{_some(slow, 'site')} asked us to wait.")
+    return " ".join(sentences)
+
+
+def _out_of_links(pages: int) -> str:
+    return "Every link has been followed. Add seeds to find more." if pages else "It has no seed to start from."
+
+
+def _count(rows: QuerySet[Url] | QuerySet[Site]) -> int:
+    return rows.values("pk")[: MAX_COUNTED + 1].count()
+
+
+def _some(count: int, noun: str) -> str:
+    if count > MAX_COUNTED:
+        return f"{MAX_COUNTED:,}+ {noun}s"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,1 +1,0 @@
-"""The workspace in which a curator builds and tunes a topic, inside the admin."""

@@ -1,0 +1,100 @@
+"""Runs a topic's shifts in processes of our own, with no cluster."""
+
+import math
+import multiprocessing
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from multiprocessing.connection import wait
+
+from django.db import DatabaseError, connections
+
+from catalog.db.errors import database_fault
+from catalog.models import Topic
+from crawler.control.state import UNLIMITED, retry_sites
+from crawler.discovery.imported import reread_discarded
+from crawler.engine.loop import Shift
+from crawler.engine.prefork import give_way, prepare_to_fork
+from crawler.learning.refresh import catch_up
+from crawler.upkeep.geocode import place_resources
+from crawler.upkeep.referrals import count_referrals
+
+PATIENCE_SECONDS = 30
+STOP_SECONDS = 3  # for the pages in hand, after an interrupt
+
+_forks = multiprocessing.get_context("fork")
+
+
+class WorkerFailed(Exception):
+    """The message says how."""
+
+
+class ForegroundOrders:
+    """One topic, running or not, and a page budget that the processes share."""
+
+    seconds = math.inf
+
+    def __init__(self, topic: Topic, max_pages: int | None = None, patience_seconds: float = PATIENCE_SECONDS) -> None:
+        self.patience_seconds = patience_seconds
+        self._topic_id = topic.pk
+        self._leader = os.getpid()
+        self._pages = _forks.Value("q", UNLIMITED if max_pages is None else max_pages)
+        self._stopped = _forks.RawValue("b", False)
+
+    def topics(self) -> list[Topic]:
+        is_orphan = self._leader not in (os.getpid(), os.getppid())
+        return [] if is_orphan else list(Topic.objects.filter(pk=self._topic_id))
+
+    def take_pages(self, wanted: int) -> int:
+        with self._pages.get_lock():
+            granted = 0 if self._stopped.value else min(wanted, int(self._pages.value))
+            self._pages.value -= granted
+        return granted
+
+    def return_pages(self, unused: int) -> None:
+        with self._pages.get_lock():
+            self._pages.value += unused
+
+    def stop(self) -> None:
+        self._stopped.value = True
+
+
+def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[], None]) -> None:
+    catch_up(topic)
+    reread_discarded(topic)
+    retry_sites(topic)
+    prepare_to_fork()
+    orders = ForegroundOrders(topic, max_pages)
+    causes: multiprocessing.SimpleQueue[str] = _forks.SimpleQueue()
+    connections.close_all()  # a connection cannot be shared across a fork
+    processes = [_forks.Process(target=_work, args=(orders, causes)) for _ in range(workers)]
+    try:
+        for process in processes:
+            process.start()
+        while alive := [process.sentinel for process in processes if process.is_alive()]:
+            wait(alive, timeout=0.5)
+            on_tick()
+    finally:
+        orders.stop()
+        deadline = time.monotonic() + STOP_SECONDS
+        for process in filter(lambda process: process.pid, processes):
+            process.join(max(deadline - time.monotonic(), 0))
+            process.kill()
+    if any(process.exitcode for process in processes):
+        raise WorkerFailed(
+            "A worker was stopped, and what it held will be fetched again." if causes.empty() else causes.get()
+        )
+    count_referrals(topic)
+    place_resources(topic.pk)
+
+
+def _work(orders: ForegroundOrders, causes: "multiprocessing.SimpleQueue[str]") -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the leader hears it, and gives the order to stop
+    give_way()
+    try:
+        Shift(orders).run()
+    except DatabaseError as error:
+        causes.put(database_fault(error))
+        sys.exit(1)

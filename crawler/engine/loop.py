@@ -1,0 +1,222 @@
+"""A stretch of crawling by one process: claim, fetch, examine, store, and round again."""
+
+import logging
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Protocol
+
+from django.conf import settings
+from django.db import DataError, IntegrityError, InterfaceError, OperationalError, connection
+
+from catalog.db.errors import database_fault
+from catalog.models import Topic
+from crawler.control.state import allowance
+from crawler.frontier import claims
+from crawler.frontier.claims import Claim
+from crawler.frontier.enqueue import MAX_OFFERS
+from crawler.frontier.robots import RobotsCache
+from crawler.frontier.states import wake
+from crawler.learning.links import learn_links
+from crawler.models import Crawl
+from crawler.pipeline.archive import report_archive
+from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.results import Outcome
+from crawler.pipeline.store import store
+from crawler.pipeline.worker import MAX_THREADS, Worker, fault
+from crawler.webcams.probe_runner import Lookout
+
+# Pages claimed and not yet stored. Each is chosen without knowing what the others hold, so more blunt the focus.
+MIN_WINDOW = 8
+MAX_BATCH = 16
+PAGES_PER_WINDOW = 64  # the further a crawl has got, the less one page changes its order, so batches may grow
+LINGER_SECONDS = 0.004  # for one more reply, before a batch is stored without it
+POLL_SECONDS = 0.05
+TEND_SECONDS = 1
+SLOW_SECONDS = 3
+MAX_OVERTIME_SECONDS = 120
+DATABASE_RETRY_SECONDS = (0.1, 0.5, 1, 2, 4, 8)
+
+log = logging.getLogger(__name__)
+
+
+class Orders(Protocol):
+    """What a shift is to do. A django-q task and the `crawl` command give different ones."""
+
+    seconds: float
+    patience_seconds: float  # it ends early when nothing is leased or due so soon
+
+    def topics(self) -> Iterable[Topic]:
+        """Asked every second. With none, the shift finishes what it holds and ends."""
+
+    def take_pages(self, wanted: int) -> int:
+        """How many of so many pages may be fetched."""
+
+    def return_pages(self, unused: int) -> None: ...
+
+
+class Shift:
+    def __init__(self, orders: Orders) -> None:
+        self._orders = orders
+        self._deadline = time.monotonic() + orders.seconds
+        self._robots = RobotsCache()
+        self._loaded: dict[int, LoadedTopic] = {}
+        self._serving: list[LoadedTopic] = []
+        self._held: dict[tuple[int, int], tuple[Claim, float]] = {}  # by URL and lease, with when it was claimed
+        self._finished: list[Outcome] = []
+        self._lookout = Lookout()
+        self._window = self._least_window = MIN_WINDOW
+        self._pages = Counter[str]()  # stored, by topic
+        self._tended_at = -math.inf
+
+    def run(self) -> None:
+        began = time.monotonic()
+        with Worker() as worker, self._lookout:
+            while _persist(lambda: self._round(worker)):
+                pass
+        for loaded in self._loaded.values():
+            report_archive(loaded.topic)
+        pages = ", ".join(f"{count:,} for {slug}" for slug, count in self._pages.items()) or "none"
+        log.info("A shift ended after %.0f s. Pages: %s.", time.monotonic() - began, pages)
+
+    def _round(self, worker: Worker) -> bool:
+        """Whether there should be another."""
+        self._tend()
+        may_go_on = self._has_time() and self._claim(worker)
+        self._lookout.tend(self._serving if may_go_on else ())
+        if not self._held:
+            if not (self._lookout.is_busy or (may_go_on and self._expects_work())):
+                return False
+            time.sleep(POLL_SECONDS)
+            return True
+        self._collect(worker)
+        self._store(worker)
+        return True
+
+    def _tend(self) -> None:
+        if time.monotonic() < self._tended_at + TEND_SECONDS:
+            return
+        serving = []
+        for topic in self._orders.topics():
+            if topic.pk not in self._loaded or self._loaded[topic.pk].topic.revision != topic.revision:
+                self._loaded[topic.pk] = LoadedTopic(topic)
+            serving.append(self._loaded[topic.pk])
+        self._serving = serving
+        ageing = [
+            claim for claim, _ in self._held.values() if claim.until < time.time() + settings.KB_LEASE_SECONDS * 0.7
+        ]
+        for topic_id in {claim.url.topic_id for claim in ageing}:
+            claims.renew(self._loaded[topic_id].topic, [claim for claim in ageing if claim.url.topic_id == topic_id])
+        for loaded in serving:
+            wake(loaded.topic)
+        self._tended_at = time.monotonic()
+
+    def _has_time(self) -> bool:
+        """A shift cannot end while a slow reply is coming, so it works on meanwhile, and ends when none is."""
+        now = time.monotonic()
+        if self._deadline < now < self._deadline + MAX_OVERTIME_SECONDS:
+            return any(since < now - SLOW_SECONDS for _, since in self._held.values())
+        return now <= self._deadline
+
+    def _claim(self, worker: Worker) -> bool:
+        """Fill the window, the topics taking turns to go first. False if the orders allow no more pages."""
+        room = self._window - len(self._held)
+        if room <= 0:
+            return True
+        granted = unused = self._orders.take_pages(room)
+        try:
+            self._serving = self._serving[1:] + self._serving[:1]
+            for position, loaded in enumerate(self._serving):
+                share = min(math.ceil(unused / (len(self._serving) - position)), allowance(loaded.topic)[0])
+                for claim in claims.claim(loaded.topic, share, self._robots) if share and loaded.is_ready else ():
+                    unused -= 1
+                    self._begin(worker, claim, loaded)
+        finally:
+            self._orders.return_pages(unused)
+        return granted > 0
+
+    def _begin(self, worker: Worker, claim: Claim, loaded: LoadedTopic) -> None:
+        worker.begin(claim, loaded)
+        self._held[claim.url.pk, claim.lease] = (claim, time.monotonic())
+
+    def _expects_work(self) -> bool:
+        topics = [loaded.topic for loaded in self._serving if not allowance(loaded.topic)[1]]
+        seconds = self._orders.patience_seconds
+        return any(claims.has_work(topic, seconds) for topic in topics) or self._lookout.expects_work(
+            self._serving, seconds
+        )
+
+    def _collect(self, worker: Worker) -> None:
+        """Examine what has arrived. Widen the window while this process only waits; narrow it when it falls behind."""
+        was_full = len(self._held) >= self._window
+        began, worked = time.monotonic(), time.thread_time()
+        wait = POLL_SECONDS
+        while not self._is_batch_full() and (outcome := worker.finish_next(wait)):
+            self._finished.append(outcome)
+            wait = LINGER_SECONDS
+        if time.thread_time() - worked > (time.monotonic() - began) / 2 or len(self._finished) == len(self._held):
+            self._window = max(self._window - 1, self._least_window)
+        elif was_full and not self._finished:
+            self._window = min(self._window + 4, MAX_THREADS)
+
+    def _is_batch_full(self) -> bool:
+        links = sum(len(outcome.result.links) for outcome in self._finished)
+        return len(self._finished) >= min(MAX_BATCH, len(self._held)) or links >= MAX_OFFERS
+
+    def _store(self, worker: Worker) -> None:
+        for topic_id in {outcome.claim.url.topic_id for outcome in self._finished}:
+            loaded = self._loaded[topic_id]
+            batch = [outcome for outcome in self._finished if outcome.claim.url.topic_id == topic_id]
+            try:
+                crawl = self._store_and_claim(worker, loaded, batch)
+            except (DataError, IntegrityError, UnicodeError):
+                crawl = [_store_alone(loaded, outcome) for outcome in batch][-1]
+            self._finished = [outcome for outcome in self._finished if outcome.claim.url.topic_id != topic_id]
+            for outcome in batch:
+                del self._held[outcome.claim.url.pk, outcome.claim.lease]
+            self._orders.return_pages(sum(not outcome.is_page for outcome in batch))
+            self._pages[loaded.topic.slug] += sum(outcome.is_page for outcome in batch)
+            self._least_window = min(max(crawl.pages // PAGES_PER_WINDOW, MIN_WINDOW), MAX_BATCH)
+            learn_links(loaded, crawl, len(batch))
+
+    def _store_and_claim(self, worker: Worker, loaded: LoadedTopic, batch: list[Outcome]) -> Crawl:
+        """At full speed on one topic, claim in the same turn at its lock, not behind another worker's batch."""
+        if not (self._serving == [loaded] and self._least_window == MAX_BATCH and self._has_time()):
+            return store(loaded, batch)
+        granted = unused = self._orders.take_pages(max(self._window - len(self._held) + len(batch), 0))
+        fresh: list[Claim] = []
+
+        def claim() -> None:
+            if most := min(granted, allowance(loaded.topic)[0]):
+                fresh.extend(claims.claim(loaded.topic, most, self._robots))
+
+        try:
+            crawl = store(loaded, batch, then=claim)
+            unused -= len(fresh)
+        finally:
+            self._orders.return_pages(unused)
+        for each in fresh:
+            self._begin(worker, each, loaded)
+        return crawl
+
+
+def _store_alone(loaded: LoadedTopic, outcome: Outcome) -> Crawl:
+    """So that a page that the database refuses costs only itself."""
+    try:
+        return store(loaded, [outcome])
+    except (DataError, IntegrityError, UnicodeError) as error:
+        return store(loaded, [replace(outcome, result=fault(outcome.claim, error))])
+
+
+def _persist(step: Callable[[], bool]) -> bool:
+    """Ride out a deadlock or a restart of the database. A round keeps what it has not stored, so it can be repeated."""
+    for seconds in DATABASE_RETRY_SECONDS:
+        try:
+            return step()
+        except (OperationalError, InterfaceError) as error:
+            log.warning("Trying again in %g s. %s", seconds, database_fault(error))
+            connection.close()
+            time.sleep(seconds)
+    return step()

@@ -1,0 +1,57 @@
+"""A short crawl of one topic, run as a job, that shows a curator what the topic finds and misses."""
+
+from catalog.models import Topic
+from crawler import jobs
+from crawler.control import state
+from crawler.discovery.imported import follow_imports
+from crawler.discovery.openalex_fallback import queue_blocked_articles
+from crawler.engine.foreground import ForegroundOrders
+from crawler.engine.loop import Shift
+from crawler.models import Job, Url
+from crawler.upkeep.referrals import count_referrals
+
+MAX_SECONDS = 15 * 60
+PATIENCE_SECONDS = 10
+
+
+class TrialOrders(ForegroundOrders):
+    seconds: float = MAX_SECONDS
+
+    def __init__(self, job: Job, topic: Topic, pages: int) -> None:
+        super().__init__(topic, pages, PATIENCE_SECONDS)
+        self._job, self._topic, self._total = job, topic, pages
+        self._before = self._counts()
+
+    def topics(self) -> list[Topic]:
+        pages, finds = self.gains()
+        try:
+            jobs.report(self._job, pages, self._total, f"Pages fetched: {pages:,}. Finds: {finds:,}.")
+        except jobs.JobFailed:
+            return []
+        return super().topics()
+
+    def gains(self) -> tuple[int, int]:
+        """The pages and the finds since it began."""
+        pages, finds = self._counts()
+        return pages - self._before[0], finds - self._before[1]
+
+    def _counts(self) -> tuple[int, int]:
+        return state.crawl_of(self._topic).pages, self._topic.urls.filter(state=Url.State.KEPT).count()
+
+
+def run_trial(job: Job, topic: Topic, pages: int) -> str:
+    """Crawl so many pages, and say what came of it."""
+    if limit := state.allowance(topic)[1]:
+        raise jobs.JobFailed(f"{limit} The limit is in the topic's settings.")
+    follow_imports(topic)
+    state.retry_sites(topic)
+    orders = TrialOrders(job, topic, pages)
+    Shift(orders).run()
+    queue_blocked_articles(topic)
+    count_referrals(topic)
+    fetched, finds = orders.gains()
+    summary = f"Pages fetched: {fetched:,}. Finds: {finds:,}."
+    if fetched >= pages:
+        return summary
+    why = state.allowance(topic)[1] or state.what_waits(topic) or "There is no link left to follow."
+    return f"{summary} {why}"

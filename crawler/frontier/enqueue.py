@@ -1,0 +1,184 @@
+"""Adds links to the frontier, in a fixed number of queries however many there are."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db import connection
+from django.utils import timezone
+
+from canon.urls import host_of, origin_of, text_key, url_key
+from catalog.db.bulk import insert_rows, update_rows
+from catalog.models import Topic
+from crawler.fetching.traps import not_a_document, trap
+from crawler.frontier.hosts import host_ids
+from crawler.frontier.ranking import PINNED
+from crawler.frontier.states import READ, WAITING_ITS_TURN
+from crawler.frontier.url_rules import Exclusions, reason_for
+from crawler.judging.links.features import Clue, gather
+from crawler.judging.links.model import Lead, LinkModel
+from crawler.models import Link, Site, Url
+from crawler.models.url import MAX_ANCHOR_CHARS
+
+MAX_OFFERS = 800  # in one transaction
+MAX_REMEMBERED_ADDRESSES = 20_000
+
+
+class Offer(NamedTuple):
+    """A link to consider. One with no clue brings a priority of its own, as a seed or a redirect does."""
+
+    url: str
+    anchor: str = ""
+    clue: Clue | None = None
+    referrer_id: int | None = None
+    distance: int = 0
+    keep_link: bool = False
+    is_repeat: bool = False  # its page has been read before, so a URL that is known has had its say
+    refusal: str = ""  # why this link, at least, is not to be followed
+    priority: float = 0
+    evidence: bytes = b""
+    hops: int = 0
+    reason: str = WAITING_ITS_TURN
+
+
+@dataclass(slots=True)
+class Target:
+    """The part of a Url that links change."""
+
+    key: int
+    address: str
+    pk: int | None = None
+    site_id: int = 0
+    state: str = Url.State.SKIPPED
+    priority: float = 0
+    evidence: bytes = b""
+    referrer_id: int | None = None
+    anchor: str = ""
+    strength: float = -1
+    distance: int = 2**30
+    reason: str | None = None  # None leaves the stored one
+    rule_id: int | None = None
+    hops: int = 0
+
+
+class Growth:
+    """Use it with the frontier locked, and then rerank the `sites` that it touched.
+
+    It notes in `fetched` the addresses that turn out to have been read, since a further link to one tells nothing.
+    """
+
+    def __init__(self, topic: Topic, exclusions: Exclusions, model: LinkModel, fetched: set[str]) -> None:
+        self._topic = topic
+        self._exclusions = exclusions
+        self._model = model
+        self._fetched = fetched
+        self._today = timezone.now().date()
+        self.sites: set[int] = set()
+
+    def add(self, offers: Sequence[Offer]) -> int:
+        """Says how many new URLs now wait."""
+        keys = [url_key(offer.url) for offer in offers]
+        targets = self._load(set(keys))
+        if len(self._fetched) > MAX_REMEMBERED_ADDRESSES:
+            self._fetched.clear()
+        changed: dict[int, Target] = {}
+        scored: dict[int, Target] = {}
+        for key, offer in zip(keys, offers, strict=True):
+            target = targets.get(key) or targets.setdefault(key, Target(key, offer.url))
+            if target.state in (Url.State.WAITING, Url.State.SKIPPED) and not (offer.is_repeat and target.pk):
+                changed[key] = target
+                self._absorb(target, offer)
+                if offer.clue and target.priority < PINNED:
+                    scored[key] = target
+            elif target.state in READ:
+                self._fetched.add(offer.url)
+        leads = [Lead(target.evidence, target.anchor, target.address) for target in scored.values()]
+        for target, priority in zip(scored.values(), self._model.priorities(leads), strict=True):
+            target.priority = priority
+        self._update([target for target in changed.values() if target.pk])
+        self._insert([target for target in changed.values() if not target.pk])
+        self.sites.update(target.site_id for target in changed.values() if target.state == Url.State.WAITING)
+        self._link([(offer, targets[key]) for key, offer in zip(keys, offers, strict=True) if offer.keep_link])
+        return sum(not target.pk and target.state == Url.State.WAITING for target in changed.values())
+
+    def _absorb(self, target: Target, offer: Offer) -> None:
+        target.distance = min(target.distance, offer.distance)
+        if offer.clue:
+            target.evidence = gather(target.evidence, offer.clue)
+            is_best = offer.clue.strength > target.strength
+            target.strength = max(offer.clue.strength, target.strength)
+        elif is_best := offer.priority >= target.priority:
+            target.priority, target.evidence, target.hops = (
+                offer.priority,
+                offer.evidence or target.evidence,
+                offer.hops,
+            )
+        if is_best:
+            target.referrer_id = offer.referrer_id or target.referrer_id
+            target.anchor = offer.anchor[:MAX_ANCHOR_CHARS] or target.anchor
+        if target.state == Url.State.SKIPPED:
+            self._admit(target, offer)
+
+    def _admit(self, target: Target, offer: Offer) -> None:
+        """Give a state to a URL that is new, or that was skipped and now has another link to speak for it."""
+        if rule := self._exclusions.match(target.address):
+            target.state, target.reason, target.rule_id = Url.State.EXCLUDED, reason_for(rule), rule.pk
+        elif offer.priority < PINNED and (refusal := offer.refusal or self._objection(target)):
+            target.reason = refusal
+        else:
+            target.state, target.reason = Url.State.WAITING, offer.reason
+
+    def _objection(self, target: Target) -> str:
+        limit = self._topic.max_distance
+        if limit is not None and target.distance > limit:
+            return f"It lies beyond {target.distance} off-topic pages in a row, and the topic's limit is {limit}."
+        return not_a_document(target.address) or trap(target.address, today=self._today)
+
+    def _load(self, keys: Collection[int]) -> dict[int, Target]:
+        columns = "address, id, site_id, state, priority, evidence, referrer_id, anchor, strength, distance"
+        return {row[0]: Target(*row) for row in self._select("crawler_url", columns, keys)}
+
+    def _select(self, table: str, columns: str, keys: Collection[int]) -> list[tuple]:  # type: ignore[type-arg]
+        if not keys:
+            return []
+        with connection.cursor() as cursor:
+            listed = ", ".join(map(str, keys))
+            cursor.execute(
+                f"SELECT `key`, {columns} FROM {table} WHERE topic_id = %s AND `key` IN ({listed})", [self._topic.pk]
+            )
+            return list(cursor.fetchall())
+
+    def _update(self, targets: list[Target]) -> None:
+        rows = [(t.priority, t.evidence, t.referrer_id, t.anchor, t.strength, t.distance, t.pk) for t in targets]
+        update_rows(Url, ["priority", "evidence", "referrer", "anchor", "strength", "distance"], rows)
+        rows_admitted = [(t.state, t.reason, t.rule_id, t.hops, t.pk) for t in targets if t.reason]
+        update_rows(Url, ["state", "reason", "rule", "hops"], rows_admitted)
+
+    def _insert(self, targets: list[Target]) -> None:
+        sites = self._site_ids({origin_of(target.address) for target in targets})
+        for target in targets:
+            target.site_id = sites[origin_of(target.address)]
+        names = "site key address state reason rule priority evidence referrer anchor strength distance hops topic"
+        rows = [
+            (
+                *(t.site_id, t.key, t.address, t.state, t.reason, t.rule_id, t.priority, t.evidence),
+                *(t.referrer_id, t.anchor, t.strength, t.distance, t.hops, self._topic.pk),
+            )
+            for t in targets
+        ]
+        insert_rows(Url, names.split(), rows)
+
+    def _site_ids(self, origins: Iterable[str]) -> dict[str, int]:
+        keys = {text_key(origin): origin for origin in origins}
+        ids = dict(self._select("crawler_site", "id", keys))
+        if new := {key: origin for key, origin in keys.items() if key not in ids}:
+            hosts = host_ids({host_of(origin + "/") for origin in new.values()})
+            rows = [(self._topic.pk, hosts[host_of(origin + "/")], origin, key) for key, origin in new.items()]
+            insert_rows(Site, ["topic", "host", "origin", "key"], rows)
+            ids.update(self._select("crawler_site", "id", new))
+        return {origin: ids[key] for key, origin in keys.items()}
+
+    def _link(self, links: list[tuple[Offer, Target]]) -> None:
+        new_ids = dict(self._select("crawler_url", "id", {target.key for _, target in links if not target.pk}))
+        rows = [(o.referrer_id, t.pk or new_ids[t.key], o.anchor[:MAX_ANCHOR_CHARS]) for o, t in links]
+        insert_rows(Link, ["source", "target", "anchor"], [row for row in rows if row[0] != row[1]])

@@ -1,0 +1,40 @@
+"""The subject model: a chance for each category, and one for "other", which is learned from rejections."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from crawler.judging.assessment import Arrays, Subject
+from crawler.judging.learned.features import Bag, Floats
+from crawler.judging.learned.vocabulary import Vocabulary
+
+NAME = "subject"
+SHARPNESS = 10.0  # turns the regression's scores, which run from about 0 to 1, into log-odds
+HALF_TRUST_LESSONS = 1.5  # with this many examples, a category's description and its examples have an equal say
+
+
+def blend(scores: Floats, described: Floats, examples: Floats) -> Floats:
+    """Chances, with "other" last. Each category moves from its description to the model as its examples come."""
+    odds = np.exp(SHARPNESS * (scores - scores.max()))
+    trust = 1 - 0.5 ** (examples / HALF_TRUST_LESSONS)
+    chances = trust * odds / odds.sum() + (1 - trust) * np.append(described, 0)
+    return np.asarray(chances / (chances.sum() or 1))
+
+
+class SubjectModel:
+    """It answers for the categories as they are now: one that is newer than the model goes by its description."""
+
+    def __init__(self, arrays: Arrays, subjects: Sequence[Subject]) -> None:
+        self._vocabulary = Vocabulary.load(arrays)
+        trained = {slug: column for column, slug in enumerate(arrays["slugs"].tolist())}
+        columns = [*(trained.get(subject.slug, 0) for subject in subjects), len(trained)]
+        known = np.array([*(subject.slug in trained for subject in subjects), True])
+        self._weights = arrays["weights"][:, columns] * known
+        self._intercepts = arrays["intercepts"][columns] * known
+        self._examples = arrays["examples"][columns] * known
+        # What belongs in a new category is unlike all that the model knows, and would be taken for "other".
+        self.may_set_aside = bool(arrays["may_set_aside"] and known.all())
+
+    def chances(self, bag: Bag, described: Floats) -> Floats:
+        vector = self._vocabulary.vector(bag)
+        return blend(vector.values @ self._weights[vector.columns] + self._intercepts, described, self._examples)

@@ -1,0 +1,71 @@
+"""What the models learn from, and what comes of a training."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from canon.urls import text_key
+from crawler.judging.assessment import Arrays, Profile
+from crawler.judging.descriptions import Descriptions
+from crawler.judging.gate import Gate
+from crawler.judging.learned.features import MAX_TEXT_CHARS, Bag, Floats, Wording
+
+FOLDS = 5
+FOLDS_OF_MANY = 3  # as good a test once there are many lessons, in half the time
+MANY_LESSONS = 1_500
+OPENING_CHARS = 1_500
+
+Mask = npt.NDArray[np.bool_]
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """A document that a person judged. It holds little text, so that thousands fit in memory."""
+
+    key: int  # changes with the text or the verdict
+    on_topic: bool
+    category: str  # a slug, or empty
+    bag: Bag
+    keyword_relevance: float
+    described: Floats  # how well it fits each category's description
+    opening: str  # its title and first words
+
+
+class Teacher:
+    """Turns judged documents into lessons for one topic."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._gate = Gate(profile)
+        self._descriptions = Descriptions(profile.subjects)
+
+    def lesson(self, title: str, text: str, on_topic: bool, category: str = "") -> Lesson:
+        category = category if on_topic else ""
+        key = text_key(f"{on_topic} {category} {title} {text[:MAX_TEXT_CHARS]}")
+        relevance = self._gate.find(title, text).relevance
+        bag = Wording(title, text).bag
+        described = self._descriptions.shares(title, text)
+        return Lesson(key, on_topic, category, bag, relevance, described, f"{title} {text[:OPENING_CHARS]}")
+
+
+@dataclass(frozen=True)
+class Trained:
+    arrays: Arrays
+    report: dict[str, Any]  # how it tested, as JSON
+    is_worse: bool  # than the profile's model of the same name, which should then be kept
+
+
+def folds(labels: npt.NDArray[Any], lessons: Sequence[Lesson]) -> Iterator[Mask]:
+    """Which lessons to hold out in each round. Each label is spread evenly, however few lessons it has."""
+    count = FOLDS if len(lessons) < MANY_LESSONS else FOLDS_OF_MANY
+    turns = np.empty(len(lessons), int)
+    turns[np.lexsort((np.array([lesson.key for lesson in lessons]), labels))] = np.arange(len(lessons)) % count
+    return (turns == turn for turn in range(min(count, len(lessons))))
+
+
+def balancing_weights(labels: npt.NDArray[Any]) -> Floats:
+    """Weights that give every label the same total, so that the small are not swallowed by the large."""
+    _, which, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    return np.asarray(len(labels) / len(sizes) / sizes[which])

@@ -1,0 +1,66 @@
+"""What a topic's models make of a text, whether or not it passes the gate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crawler.judging.assessment import AsideCause, Profile
+from crawler.judging.descriptions import Descriptions
+from crawler.judging.learned import category, relevance
+from crawler.judging.learned.features import Floats, Wording
+
+MIN_SECONDARY_CHANCE = 0.15
+MIN_SECONDARY_RATIO = 0.3  # to the primary category's chance
+MAX_OTHER_SCORE = 0.5  # "other" does not set aside what is likely to be approved
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    score: float
+    categories: tuple[str, ...]
+    weighty_terms: tuple[str, ...] = ()
+    aside_cause: AsideCause | None = None
+    objection: str = ""  # why it is set aside
+
+
+class Models:
+    """With nothing trained, the score comes from the keywords and the categories from their descriptions."""
+
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self._descriptions = Descriptions(profile.subjects)
+        arrays = profile.models.get(relevance.NAME)
+        self._relevance = relevance.RelevanceModel(arrays) if arrays else None
+        arrays = profile.models.get(category.NAME)
+        self._subject = category.SubjectModel(arrays, profile.subjects) if arrays and profile.subjects else None
+
+    def opinion(self, title: str, text: str, keyword_relevance: float) -> Opinion:
+        described = self._descriptions.shares(title, text)
+        if not (self._relevance or self._subject):
+            return Opinion(keyword_relevance, self._categories(described))
+        wording = Wording(title, text)
+        chances = self._subject.chances(wording.bag, described) if self._subject else np.append(described, 0)
+        categories = self._categories(chances[:-1])
+        if not self._relevance:
+            return Opinion(keyword_relevance, categories)
+        score = self._relevance.chance(wording.bag, keyword_relevance)
+        cause, objection = self._objection(score, chances, self._relevance.aside_below)
+        terms = self._relevance.weighty_terms(wording, against=bool(cause))
+        return Opinion(score, categories, terms, cause, objection)
+
+    def _objection(self, score: float, chances: Floats, aside_below: float) -> tuple[AsideCause | None, str]:
+        if not self._profile.learned_aside:
+            return None, ""
+        if score < aside_below:
+            return AsideCause.UNLIKELY, "It is much more like what was rejected than what was approved."
+        is_other = chances.argmax() == len(chances) - 1
+        if is_other and self._subject and self._subject.may_set_aside and score < MAX_OTHER_SCORE:
+            return AsideCause.OTHER_SUBJECT, "It is more like what was rejected than like any category."
+        return None, ""
+
+    def _categories(self, chances: Floats) -> tuple[str, ...]:
+        """Where nothing tells the categories apart, the topic's first one is the guess."""
+        best = np.argsort(-chances, kind="stable")[:2]
+        if len(best) == 2 and chances[best[1]] < max(MIN_SECONDARY_CHANCE, MIN_SECONDARY_RATIO * chances[best[0]]):
+            best = best[:1]
+        return tuple(self._profile.subjects[index].slug for index in best)

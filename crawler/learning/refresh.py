@@ -1,0 +1,28 @@
+"""Brings all that is worked out about a topic in line with what people have done since."""
+
+import math
+
+from catalog.models import Topic
+from crawler.learning.feedback import follow_decisions
+from crawler.learning.recounting import recount
+from crawler.learning.rescoring import rescore
+from crawler.learning.training import Progress, is_out_of_date, train
+
+
+def catch_up(topic: Topic, seconds: float = math.inf) -> None:
+    """The steps that can stop and go on later share the seconds, so that none starves another. Training cannot stop."""
+    topic.refresh_from_db()
+    follow_decisions(topic, seconds / 4)
+    if is_out_of_date(topic):
+        train(topic)
+    rescore(topic, seconds / 2)
+    recount(topic, seconds / 4)
+
+
+def retrain_now(topic: Topic, progress: Progress = lambda _: None) -> str:
+    """Train whether or not anything is new, and judge the whole queue again. Returns what came of it."""
+    training = train(topic, progress)
+    topic.revise()
+    judged = rescore(topic, progress=progress)
+    recount(topic)
+    return f"{training} Waiting resources judged again: {judged:,}."

@@ -1,0 +1,101 @@
+"""What a worker keeps in memory: its means of fetching and reading, and each topic that it serves."""
+
+from contextlib import closing
+from datetime import datetime
+from functools import cached_property, lru_cache
+from threading import Thread
+
+from django.conf import settings
+from django.db import connection
+
+from catalog.landmarks import prepare_gazetteer
+from catalog.models import Category, Topic
+from crawler.fetching.client import Fetcher
+from crawler.frontier.enqueue import Growth
+from crawler.frontier.url_rules import Exclusions
+from crawler.judging.assessment import Arrays, Judge
+from crawler.judging.learned import words
+from crawler.judging.learned.words import ApprovedWords
+from crawler.judging.links.model import LinkModel
+from crawler.judging.registry import judge_for
+from crawler.models import Crawl, TrainedModel
+from crawler.pipeline.profiles import profile_of
+from crawler.reading.reader import Reader
+
+LINK_MODEL = "links"
+MAX_LOOK_SECONDS = 15
+CACHED_TOPICS = 4
+
+
+def new_fetcher() -> Fetcher:
+    return Fetcher(settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS)
+
+
+def new_camera_fetcher() -> Fetcher:
+    return Fetcher(settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS, max_seconds=MAX_LOOK_SECONDS)
+
+
+def new_reader() -> Reader:
+    return Reader(settings.KB_TIKA_URL, settings.KB_GROBID_URL)
+
+
+def approved_words(topic: Topic) -> ApprovedWords:
+    """They change far less often than the link model, which needs them each time."""
+    stored = TrainedModel.objects.filter(topic=topic, name=words.NAME)
+    return _approved_words(topic.pk, stored.values_list("trained_at", flat=True).first())
+
+
+@lru_cache(CACHED_TOPICS)
+def _approved_words(topic_id: int, _trained_at: datetime | None) -> ApprovedWords:
+    return ApprovedWords(_arrays(topic_id, words.NAME))
+
+
+def _arrays(topic_id: int, name: str) -> Arrays | None:
+    stored = TrainedModel.objects.filter(topic=topic_id, name=name).first()
+    return stored.arrays() if stored else None
+
+
+class LoadedTopic:
+    """A topic as it stood at one revision."""
+
+    def __init__(self, topic: Topic) -> None:
+        self.topic = topic
+        self.exclusions = Exclusions.of(topic)
+        self.fetched: set[str] = set()  # some of the addresses that have been read, and are linked to again
+        self._link_model = LinkModel(None, ApprovedWords())
+        self._links_version = 0
+
+    @property
+    def is_ready(self) -> bool:
+        """False while the gazetteer is indexed, which no lease and no other topic should wait for."""
+        return not self.topic.find_places or not self._indexing.is_alive()
+
+    @cached_property
+    def _indexing(self) -> Thread:
+        def prepare() -> None:
+            with closing(connection):
+                prepare_gazetteer()
+
+        thread = Thread(target=prepare, name="gazetteer", daemon=True)
+        thread.start()
+        return thread
+
+    @cached_property
+    def judge(self) -> Judge:
+        if self.topic.find_places:
+            prepare_gazetteer()
+        return judge_for(profile_of(self.topic))
+
+    @cached_property
+    def categories(self) -> dict[str, Category]:
+        return {category.slug: category for category in self.topic.categories.all()}
+
+    def link_model(self, crawl: Crawl) -> LinkModel:
+        """The latest, which changes more often than the rest."""
+        if crawl.links_version != self._links_version:
+            self._link_model = LinkModel(_arrays(self.topic.pk, LINK_MODEL), approved_words(self.topic))
+            self._links_version = crawl.links_version
+        return self._link_model
+
+    def growth(self, crawl: Crawl) -> Growth:
+        return Growth(self.topic, self.exclusions, self.link_model(crawl), self.fetched)

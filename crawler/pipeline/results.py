@@ -1,0 +1,76 @@
+"""What became of a claim, as it passes from the pipeline's steps to the database."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from crawler.fetching.client import FetchError, Reply
+from crawler.frontier.claims import Claim
+from crawler.judging.assessment import Assessment
+from crawler.judging.links.features import Clue
+from crawler.models import Url
+from crawler.reading.document import Document, Link, Source
+
+
+@dataclass(frozen=True, slots=True)
+class Find:
+    """A document that is to be a resource, or to join one."""
+
+    document: Document
+    assessment: Assessment
+    synopsis: str
+    fingerprints: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    state: str  # a Url.State. WAITING means that the turn was spent on something else, or lost.
+    reason: str
+    rule_id: int | None = None
+    redirect: str = ""
+    robots_reply: Reply | None = None
+    site_trouble: FetchError | None = None  # the fault is the whole site's, not this URL's
+
+    title: str = ""  # of a near miss
+    relevance: float | None = None
+    links: tuple[tuple[Link, Clue], ...] = ()
+    keep_links: bool = False
+    find: Find | None = None
+    unseen: "Unseen | None" = None
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    """A page that has arrived, and has still to be judged."""
+
+    source: Source
+    noindex: bool = False
+    nofollow: bool = False
+    headers: Mapping[str, str] = field(default_factory=dict)  # those that judges read
+
+
+@dataclass(frozen=True, slots=True)
+class Unseen:
+    """The images that a judge wants looked at, with the page to be judged again afterwards."""
+
+    download: Download
+    images: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """How the host was left."""
+
+    ended_at: float | None = None  # None if it was not asked
+    pause: float = 0  # seconds that it asked us to wait
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    claim: Claim
+    turn: Turn
+    result: Result
+
+    @property
+    def is_page(self) -> bool:
+        """Whether the URL itself was asked for and something answered, which is what budgets count."""
+        return self.turn.ended_at is not None and self.result.state != Url.State.WAITING

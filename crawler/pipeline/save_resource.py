@@ -1,0 +1,141 @@
+"""Makes a find a resource, or adds it to the resource that it is a copy of."""
+
+from dataclasses import asdict, dataclass
+
+from canon.urls import site_of, url_key
+from catalog.db.bulk import insert_rows
+from catalog.db.change_log import announce
+from catalog.models import Address, Category, FoundKeyword, Resource, ResourceText
+from catalog.models.resource import MAX_TEXT_CHARS
+from crawler.models import Fingerprint, Url
+from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.duplicates import addresses_of, original_of
+from crawler.pipeline.results import Find
+from crawler.pipeline.webcams.save_cameras import attach_cameras, showing_the_same
+
+FILLABLE_FIELDS = (
+    *("format", "title", "authors", "published", "synopsis", "publisher", "doi", "language", "type", "author_keywords"),
+    *("primary_category", "secondary_category", "signals"),
+)
+PLACE_PARTS = ("name", "region", "country", "lat", "lon", "source", "confidence")
+
+
+@dataclass(frozen=True, slots=True)
+class Kept:
+    resource: Resource
+    is_new: bool
+
+
+def draft(find: Find, loaded: LoadedTopic) -> Resource:
+    """The resource that a find would be, unsaved."""
+    document, assessment = find.document, find.assessment
+    url = next(iter(addresses_of(document)), "") if document.url else ""
+    primary, secondary = [*(loaded.categories.get(slug) for slug in assessment.categories), None, None][:2]
+    resource = Resource(
+        topic=loaded.topic,
+        url=url,
+        site=site_of(url) if url else "",
+        format=document.format,
+        title=document.title,
+        authors=list(document.authors),
+        published=document.published,
+        synopsis=find.synopsis,
+        publisher=document.publisher,
+        doi=document.doi[:255],
+        language=document.language[:35],
+        type=document.type.value,
+        author_keywords=list(document.author_keywords),
+        primary_category=primary,
+        secondary_category=secondary,
+        aside=assessment.aside_cause or "",
+        reason=assessment.reason,
+        score=assessment.score,
+        scored_with=loaded.topic.revision,
+        weighty_terms=list(assessment.weighty_terms),
+        signals=[asdict(signal) for signal in assessment.signals],
+        notes=list(document.notes),
+    )
+    if assessment.place:
+        for part in PLACE_PARTS:
+            value = getattr(assessment.place, part)
+            setattr(resource, f"place_{part}", value[:255] if isinstance(value, str) else value)
+    resource.rank_quality(len(assessment.keywords))
+    return resource
+
+
+def keep(find: Find, loaded: LoadedTopic, *, referrer_id: int | None = None, known_id: int | None = None) -> Kept:
+    """Call this with the frontier locked, so that two copies cannot both be new."""
+    if original_id := original_of(loaded.topic, find) or _unmerged(known_id) or showing_the_same(loaded.topic, find):
+        resource = _join(original_id, find, loaded)
+    else:
+        resource = _storable(find, loaded)
+        resource.found_via = Url.objects.filter(pk=referrer_id or 0).values_list("address", flat=True).first() or ""
+        resource.save()
+        _add_addresses(resource, find)
+        add_text(resource, find)
+    attach_cameras(loaded.topic, resource, find)
+    return Kept(resource, is_new=not original_id)
+
+
+def keep_page(find: Find, loaded: LoadedTopic, url: Url) -> Kept:
+    """Also points the URL to its resource, and says if it is only a copy. The caller saves the URL."""
+    kept = keep(find, loaded, referrer_id=url.referrer_id, known_id=url.resource_id)
+    url.resource_id = kept.resource.pk
+    if not kept.is_new and url_key(kept.resource.url) != url.key:
+        url.state, url.reason = Url.State.COPY, f"It is another address of “{kept.resource}”."
+    return kept
+
+
+def _unmerged(resource_id: int | None) -> int | None:
+    return resource_id if resource_id and Resource.objects.filter(pk=resource_id, merged_into=None).exists() else None
+
+
+def _join(original_id: int, find: Find, loaded: LoadedTopic) -> Resource:
+    """What a person has decided on stays as they saw it, unless it came as a bare address with nothing to see."""
+    resource = Resource.objects.select_for_update().get(pk=original_id)
+    changed = _add_addresses(resource, find)
+    text = ResourceText.objects.filter(resource=resource).values_list("text", flat=True).first() or ""
+    if resource.status == Resource.Status.PENDING or not text:
+        fresh, changed = _storable(find, loaded), True
+        fields = [name for name in FILLABLE_FIELDS if not getattr(resource, name)]
+        if not resource.place_source:
+            fields += [f"place_{part}" for part in PLACE_PARTS]
+        if resource.primary_category_id and "secondary_category" in fields:
+            fields.remove("secondary_category")
+        # A landing page, which names its full text, describes the work better than the layout of a PDF does.
+        if find.document.pdf_url and resource.format == "pdf" and resource.origin == Resource.Origin.CRAWLED:
+            fields += [name for name in FILLABLE_FIELDS[1:10] if getattr(fresh, name)]
+        values = {name: getattr(fresh, name) for name in fields if name not in resource.edited_fields}
+        if not text:
+            values |= {"score": fresh.score, "weighty_terms": fresh.weighty_terms}
+        if len(find.document.text) > len(text):
+            for model in (ResourceText, FoundKeyword):
+                model.objects.filter(resource=resource).delete()
+            add_text(resource, find)
+            resource.rank_quality(len(find.assessment.keywords))
+        Resource.objects.filter(pk=resource.pk).update(**values, quality=resource.quality)
+    if changed and resource.status == Resource.Status.APPROVED:
+        announce([resource.pk])
+    return resource
+
+
+def _add_addresses(resource: Resource, find: Find) -> bool:
+    """Whether any was new. One that belongs to another resource stays there."""
+    rows = [(resource.topic_id, resource.pk, url, url_key(url)) for url in addresses_of(find.document)]
+    return insert_rows(Address, ["topic", "resource", "url", "key"], rows) > 0
+
+
+def add_text(resource: Resource, find: Find) -> None:
+    insert_rows(ResourceText, ["resource", "text"], [(resource.pk, find.document.text[:MAX_TEXT_CHARS])])
+    insert_rows(FoundKeyword, ["resource", "keyword", "count"], [(resource.pk, *kw) for kw in find.assessment.keywords])
+    insert_rows(Fingerprint, ["resource", "key"], [(resource.pk, key) for key in find.fingerprints])
+
+
+def _storable(find: Find, loaded: LoadedTopic) -> Resource:
+    """The draft, less any category that a curator has deleted since this worker loaded the topic."""
+    resource = draft(find, loaded)
+    if wanted := resource.categories:
+        existing = set(Category.objects.filter(pk__in=[each.pk for each in wanted]).values_list("pk", flat=True))
+        kept = [category for category in wanted if category.pk in existing]
+        resource.primary_category, resource.secondary_category = [*kept, None, None][:2]
+    return resource

@@ -1,0 +1,164 @@
+"""The last step: write a batch of outcomes, whole or not at all."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from django.db.models import F
+from django.utils import timezone
+
+from canon.urls import origin_of, url_key
+from catalog.db.bulk import update_models
+from crawler.frontier import hosts, robots, url_patterns
+from crawler.frontier.enqueue import MAX_OFFERS, Offer
+from crawler.frontier.locking import locked
+from crawler.frontier.ranking import favour, rerank
+from crawler.frontier.robots import RobotsRequest
+from crawler.frontier.sitemaps import sitemap_offers
+from crawler.models import Crawl, Site, Tally, Url
+from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.enqueue_links import add_in_chunks, offers_of
+from crawler.pipeline.results import Find, Outcome
+from crawler.pipeline.save_resource import keep_page
+from crawler.pipeline.webcams.defer_page import hold
+
+MAX_ATTEMPTS = 7
+FIRST_RETRY_SECONDS = 2
+RETRY_GROWTH = 5
+MAX_RETRY_SECONDS = 24 * 3600
+
+URL_FIELDS = (
+    *("address", "state", "reason", "title", "rule", "resource", "redirect", "relevance"),
+    *("due_at", "lease", "attempts", "hops", "fetched_at"),
+)
+SITE_FIELDS = ("favour", "due_at", "failures", "problem", "fetched", "finds", "since_find")
+
+
+def back_off(failures: int) -> float:
+    """Seconds to wait after so many failures in a row."""
+    return float(min(FIRST_RETRY_SECONDS * RETRY_GROWTH ** min(failures - 1, 10), MAX_RETRY_SECONDS))
+
+
+def store(loaded: LoadedTopic, outcomes: Sequence[Outcome], then: Callable[[], None] = lambda: None) -> Crawl:
+    """Store the outcomes whose claims still hold, and give back their hosts. `then` runs before the lock is let go."""
+    for outcome in outcomes:
+        # A sitemap's worth of links would hold the lock too long. To add them early, or twice, does no harm.
+        if len(outcome.result.links) > MAX_OFFERS:
+            add_in_chunks(loaded, offers_of(outcome.result, outcome.claim.url)[MAX_OFFERS:])
+    with locked(loaded.topic) as crawl:
+        Batch(loaded, crawl, outcomes).write()
+        hosts.release([hosts.Release(o.claim.host_id, o.claim.lease, o.turn.ended_at, o.turn.pause) for o in outcomes])
+        then()
+    return crawl
+
+
+class Batch:
+    def __init__(self, loaded: LoadedTopic, crawl: Crawl, outcomes: Sequence[Outcome]) -> None:
+        self._loaded, self._topic, self._crawl = loaded, loaded.topic, crawl
+        # Read afresh, so that a late writer is refused, and so that a batch that was rolled back can be written again.
+        urls = {url.pk: url for url in Url.objects.filter(pk__in=[each.claim.url.pk for each in outcomes])}
+        self._held = [
+            (outcome, url)
+            for outcome in outcomes
+            if (url := urls.get(outcome.claim.url.pk)) and url.lease == outcome.claim.lease
+        ]
+        self._sites = {site.pk: site for site in Site.objects.filter(pk__in=[url.site_id for _, url in self._held])}
+        self._offers = {url.pk: offers_of(outcome.result, url)[:MAX_OFFERS] for outcome, url in self._held}
+        own_links = (offer.url for _, url in self._held for offer in self._offers[url.pk] if _is_internal(offer, url))
+        self._shapes = url_patterns.Shapes(self._topic, [*(url.address for _, url in self._held), *own_links])
+
+    def write(self) -> None:
+        for outcome, url in self._held:
+            self._note_site(outcome, self._sites[url.site_id])
+            self._note_url(outcome, url)
+        growth = self._loaded.growth(self._crawl)
+        growth.add([offer for offers in self._offers.values() for offer in offers])
+        for outcome, url in self._held:
+            if url.state == Url.State.REDIRECTED:
+                self._point_to_target(url, outcome.result.redirect)
+        for site in self._sites.values():
+            site.favour = favour(site)
+        update_models([url for _, url in self._held], URL_FIELDS)
+        update_models(list(self._sites.values()), SITE_FIELDS)
+        rerank(growth.sites | self._sites.keys())
+        self._shapes.save()
+        self._count()
+
+    def _note_site(self, outcome: Outcome, site: Site) -> None:
+        claim, result = outcome.claim, outcome.result
+        if isinstance(claim.robots, RobotsRequest) and outcome.turn.ended_at:
+            robots.record(claim.robots, result.robots_reply)
+        if trouble := result.site_trouble:
+            site.failures, site.problem = site.failures + 1, str(trouble)
+            site.due_at = time.time() + (back_off(site.failures) if trouble.transient else MAX_RETRY_SECONDS)
+        elif outcome.is_page:
+            site.failures, site.problem = 0, ""
+        if outcome.is_page:
+            site.fetched += 1
+            site.since_find += 1
+
+    def _note_url(self, outcome: Outcome, url: Url) -> None:
+        result = outcome.result
+        url.state, url.reason, url.rule_id, url.due_at, url.lease = result.state, result.reason, result.rule_id, None, 0
+        if not outcome.is_page:
+            return
+        url.fetched_at = timezone.now()
+        url.attempts = url.attempts + 1 if result.state == Url.State.LATER else 0
+        if url.attempts >= MAX_ATTEMPTS:
+            url.state, url.reason = Url.State.FAILED, f"{result.reason} It was tried {MAX_ATTEMPTS} times."
+        elif url.attempts:
+            # After the site's own wait, so that one page that always fails cannot keep the others from their turn.
+            site_ready = max(self._sites[url.site_id].due_at, time.time() + outcome.turn.pause)
+            url.due_at = site_ready + back_off(url.attempts)
+        elif result.redirect and url_key(result.redirect) == url.key:
+            url.address, url.state, url.hops = result.redirect, Url.State.WAITING, url.hops + 1
+        if result.relevance is not None:
+            url.title, url.relevance = result.title, result.relevance
+        if result.unseen:
+            hold(self._topic, url, result.unseen)
+        if not (result.find and self._keep(result.find, url)):
+            self._note_miss(url)
+        else:
+            self._offers[url.pk] += sitemap_offers(self._sites[url.site_id], outcome.claim)
+
+    def _keep(self, find: Find, url: Url) -> bool:
+        """Whether it brought anything new."""
+        kept = keep_page(find, self._loaded, url)
+        if not kept.is_new:
+            return False
+        site = self._sites[url.site_id]
+        site.finds, site.since_find = site.finds + 1, 0
+        return self._shapes.hit(url.address, kept.resource.found_via, find.document.text)
+
+    def _note_miss(self, url: Url) -> None:
+        self._shapes.miss(url.address)
+        self._offers[url.pk] = [
+            offer._replace(refusal=url_patterns.REFUSAL)
+            if self._shapes.is_exhausted(offer.url) and _is_internal(offer, url)
+            else offer
+            for offer in self._offers[url.pk]
+        ]
+
+    def _point_to_target(self, url: Url, address: str) -> None:
+        target = Url.objects.filter(topic=self._topic, key=url_key(address))
+        url.redirect_id = target.values_list("pk", flat=True).first()
+        # A resource that has moved is read at its new address. Sites send what is gone to their home page.
+        if url.resource_id and address.split("/", 3)[3]:
+            target.filter(resource=None, state=Url.State.WAITING).update(resource=url.resource_id)
+
+    def _count(self) -> None:
+        pages = [url for outcome, url in self._held if outcome.is_page]
+        if not pages:
+            return
+        self._crawl.pages += len(pages)
+        self._crawl.last_page_at = timezone.now()
+        update_models([self._crawl], ["pages", "last_page_at"])
+        today = {"topic": self._topic, "day": timezone.localdate()}
+        for state, count in Counter(url.state for url in pages).items():
+            if not Tally.objects.filter(**today, state=state).update(count=F("count") + count):
+                Tally.objects.create(**today, state=state, count=count)
+
+
+def _is_internal(offer: Offer, url: Url) -> bool:
+    """Whether a page links to its own site."""
+    return offer.url.startswith(origin_of(url.address) + "/")

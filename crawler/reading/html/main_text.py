@@ -1,0 +1,64 @@
+"""The best text of a page."""
+
+from resiliparse.parse.html import ElementNode
+
+from crawler.reading.html.page import Page, raw_text, text_of
+from crawler.reading.text import ends_sentence, one_line, paragraphs
+from crawler.reading.wordlists import table
+
+_PROSE_CHARS = 40_000
+_MAX_PARAGRAPHS = 120
+_MIN_PARAGRAPHS = 2
+_COMPARED_CHARS = 30
+_MIN_SHARE_OF_TEXT = 0.9
+_MIN_SHARE_KEPT = 0.2
+
+
+def content_of(page: Page) -> ElementNode | None:
+    """The one element that the page marks as its content."""
+    marked = (page.select(selector) for selector in table("pages")["content"])
+    return next((elements[0] for elements in marked if len(elements) == 1), None)
+
+
+def best_text(page: Page, skimmed: str) -> str:
+    """Asks trafilatura, which is better and ten times dearer, unless the page leaves no doubt."""
+    if _is_plainly_marked(page, skimmed):
+        return skimmed
+    from trafilatura import extract
+
+    for element in page.select(", ".join(table("pages")["never_text"])):
+        element.remove()
+    text = paragraphs(extract(str(page.tree), fast=True, include_comments=False) or "")
+    return text if len(text) >= len(skimmed) * _MIN_SHARE_KEPT else skimmed
+
+
+def prose_of(page: Page, text: str) -> str:
+    """The opening of the text as the page's own paragraphs, which unlike extracted lines never break at a tag."""
+    selectors = table("pages")
+    aside = ", ".join([*selectors["never_prose"], *selectors["seldom_prose"], *selectors["never_text"]])
+    known = text[:_PROSE_CHARS].replace("\n", "").replace(" ", "")
+    found: list[str] = []
+    set_aside = set(page.select(f":is(p, h2, h3):is({aside}), :is({aside}) :is(p, h2, h3)"))
+    for element in page.select("p, h2, h3")[:_MAX_PARAGRAPHS]:
+        line = text_of(element)
+        if line[:_COMPARED_CHARS].replace(" ", "") in known and element not in set_aside:
+            found.append(one_line(element.inner_text) if page.select("br", element) else line)
+    if sum(map(ends_sentence, found)) >= _MIN_PARAGRAPHS or sum(map(len, found)) > len(known) / 2:
+        return "\n".join(found)
+    # The paragraphs are marked in some other way, or are all in lists and tables.
+    unwanted = {
+        line
+        for element in page.select(", ".join(selectors["never_prose"]))[:_MAX_PARAGRAPHS]
+        for line in [text_of(element), *paragraphs(raw_text(element)[:_PROSE_CHARS]).split("\n")]
+    }
+    return "\n".join(line for line in text[:_PROSE_CHARS].split("\n") if line not in unwanted)
+
+
+def _is_plainly_marked(page: Page, skimmed: str) -> bool:
+    """Whether the content is marked, and is paragraphs and sections with nothing to strip from between them."""
+    content = content_of(page)
+    if content is None or len(raw_text(content)) < len(skimmed) * _MIN_SHARE_OF_TEXT:
+        return False
+    return not page.select("aside, footer, nav, form, button, iframe, script, ins, svg", content) and (
+        bool(page.select("section > :is(h1, h2)", content)) or not page.select("div", content)
+    )

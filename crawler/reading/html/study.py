@@ -1,0 +1,89 @@
+"""The dear reading, for pages that are on topic."""
+
+from dataclasses import replace
+
+from canon.publications import PublicationType
+from canon.urls import address
+from crawler.reading.bibliography import abstract_in, doi_in, keywords_in, labelled_keywords, language_of, tidy_abstract
+from crawler.reading.document import Document
+from crawler.reading.html.byline import authors_of, lines_near_title
+from crawler.reading.html.dateline import published_of
+from crawler.reading.html.listing import is_listing
+from crawler.reading.html.main_text import best_text, content_of, prose_of
+from crawler.reading.html.page import Page
+from crawler.reading.html.title import site_after
+from crawler.reading.limits import MAX_NAME_CHARS
+from crawler.reading.publication_type import declared_type, type_of
+from crawler.reading.soft_errors import obstacle
+from crawler.reading.text import ends_sentence, paragraphs, shortened
+from crawler.reading.wordlists import table
+
+LISTING = "The page is a list of links to other pages."
+
+_MAX_CHARS_BESIDE_A_VIDEO = 1200
+
+
+def study_page(document: Document) -> Document:
+    page = Page(document.html, document.url)
+    names = table("metadata")
+    near_title = lines_near_title(page, document.title)
+    text = best_text(page, document.text)
+    prose = prose_of(page, text)
+    studied = replace(
+        document,
+        text=text,
+        prose=prose,
+        authors=authors_of(page, near_title),
+        published=published_of(page, near_title),
+        abstract=_abstract(page, document.text),
+        description=page.meta(*names["description"]),
+        author_keywords=_keywords(page, document.text),
+        doi=_doi(page, near_title),
+        publisher=shortened(_publisher(page, document.title), MAX_NAME_CHARS),
+        language=language_of(prose or text, page.language),
+        pdf_url=(address(pdf, page.base) if (pdf := page.meta(*names["pdf"])) else None) or "",
+    )
+    studied = replace(studied, type=_type(page, studied))
+    if found := obstacle(document):
+        return replace(studied, not_a_resource=found.value)
+    if not studied.abstract and is_listing(page, document.title):
+        return replace(studied, not_a_resource=LISTING, is_index=True)
+    return studied
+
+
+def _abstract(page: Page, text: str) -> str:
+    declared = [page.meta(*table("metadata")["abstract"]), *page.linked("abstract")]
+    marked = page.select(", ".join(table("pages")["abstract"]))
+    # Many of them are a journal's table of contents.
+    shown = [paragraphs(element.inner_text) for element in marked] if len(marked) <= 3 else []
+    shown = [abstract_in(section) or section for section in shown]
+    described = [page.meta(name) for name in table("metadata")["description"]] if page.meta("citation_title") else []
+    found = [*declared, *shown, abstract_in(text), abstract_in(page.whole_text), *filter(ends_sentence, described)]
+    return next(filter(None, map(tidy_abstract, found)), "")
+
+
+def _keywords(page: Page, text: str) -> tuple[str, ...]:
+    declared = page.metas(*table("metadata")["keywords"]) or page.linked("keywords")
+    return keywords_in(declared) or labelled_keywords(text)
+
+
+def _doi(page: Page, near_title: list[str]) -> str:
+    """Only the page's own: a DOI further down belongs to a work that it cites."""
+    declared = [value for name in table("metadata")["doi"] for value in page.metas(name)]
+    labelled = [line for line in near_title if line.lower().startswith(("doi", "https://doi.org/"))]
+    return next(filter(None, map(doi_in, [*declared, *page.linked("identifier"), *page.linked("@id"), *labelled])), "")
+
+
+def _publisher(page: Page, title: str) -> str:
+    return page.meta(*table("metadata")["publisher"]) or next(iter(page.site_names), "") or site_after(title, page)
+
+
+def _type(page: Page, document: Document) -> PublicationType:
+    tags = [tag for rule in table("types").values() for tag in rule.get("tags", ()) if page.meta(tag)]
+    statements = [*page.metas("dc.type"), *page.metas("eprints.type"), *page.metas("og:type"), *page.linked_types]
+    is_short = len(document.text) <= _MAX_CHARS_BESIDE_A_VIDEO
+    # A video that is declared beside a long text only illustrates it.
+    statements = [statement for statement in statements if is_short or statement != "VideoObject"]
+    has_player = is_short and page.select(", ".join(table("pages")["player"]), content_of(page))
+    usual = PublicationType.VIDEO if has_player else PublicationType.WEB_ARTICLE
+    return type_of(document, usual=usual, declared=declared_type([*tags, *statements]))

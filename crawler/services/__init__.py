@@ -1,0 +1,1 @@
+"""What the curator's pages do, and every function that runs as a job."""

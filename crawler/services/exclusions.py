@@ -1,0 +1,117 @@
+"""The jobs that preview, save and remove exclusions of every kind."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict
+from functools import partial
+from io import BytesIO
+
+from django.template.defaultfilters import pluralize
+
+from canon.keywords import Role
+from catalog.db.chunks import chunks
+from catalog.exchange.lists import read_exclusions
+from catalog.exchange.rows import Unreadable
+from catalog.models import Keyword, Resource, Topic
+from crawler import jobs
+from crawler.frontier.locking import crawl_of
+from crawler.frontier.url_rules import add_rules, remove_rules
+from crawler.models import Job, Url, UrlRule
+from crawler.pipeline.seeds import refetch
+from crawler.services.exclusion_preview import KEYWORD, Progress, Proposal, effects, holders, screen
+
+MAX_PROPOSALS = 5000
+KEYWORD_FLAG = "It holds the exclusion keyword “{}”."
+
+
+def preview(job: Job, proposed: Sequence[Sequence[str]] = (), kind: str = "") -> jobs.Result:
+    """Of proposals and of the job's lists. `kind` is for the entries to which a list gives none."""
+    topic = jobs.topic_of(job)
+    crawl_of(topic)
+    listed, bad_rows = _read_lists(job, kind)
+    proposals, problems = screen(topic, [*(Proposal(*each) for each in proposed), *listed])
+    if len(proposals) > MAX_PROPOSALS:
+        raise jobs.JobFailed(f"That is more than {MAX_PROPOSALS:,} exclusions. Add them in shorter lists.")
+    found = effects(topic, proposals, _progress(job))
+    return {"effects": [asdict(effect) for effect in found], "problems": bad_rows + problems}
+
+
+def save(job: Job, proposed: Sequence[Sequence[str]]) -> jobs.Result:
+    topic, proposals = jobs.topic_of(job), [Proposal(*each) for each in proposed]
+    queued = topic.resources.queued().count()
+    jobs.report(job, 0, note="Clearing the frontier and the queue")
+    add_rules(topic, [each for each in proposals if each.kind != KEYWORD], job.user.get_username() if job.user else "")
+    _exclude_keywords(topic, [each.pattern for each in proposals if each.kind == KEYWORD], _progress(job))
+    saved = f"“{proposals[0].pattern}” is" if len(proposals) == 1 else f"{len(proposals):,} exclusions are"
+    return {"summary": f"{saved} now {'excluded' if len(proposals) == 1 else 'in force'}. {_queue(topic, queued)}"}
+
+
+def remove(job: Job, rules: Sequence[int] = (), keywords: Sequence[int] = ()) -> jobs.Result:
+    from crawler.learning.rescoring import rescore
+
+    topic = jobs.topic_of(job)
+    queued = topic.resources.queued().count()
+    jobs.report(job, 0, note="Bringing back what was excluded")
+    remove_rules(topic, [rule for ids in chunks(rules) for rule in topic.rules.filter(pk__in=ids)])
+    _readmit_keywords(topic, list(topic.keywords.filter(pk__in=keywords, role=Role.EXCLUDE)))
+    rescore(topic, progress=_progress(job))
+    count = len(rules) + len(keywords)
+    return {
+        "summary": f"{count:,} {pluralize(count, 'exclusion was,exclusions were')} removed. {_queue(topic, queued)}"
+    }
+
+
+def _read_lists(job: Job, kind: str) -> tuple[list[Proposal], list[str]]:
+    is_social = kind == UrlRule.Kind.SOCIAL  # lists know social media only as sites
+    proposals, problems = [], []
+    for name, content in jobs.files_of(job):
+        try:
+            listing = read_exclusions(BytesIO(content), UrlRule.Kind.SITE if is_social else kind)
+        except Unreadable as error:
+            raise jobs.JobFailed(f"{name}: {error}") from None
+        for item in listing.items:
+            proposals.append(
+                Proposal(kind if is_social and item.kind == UrlRule.Kind.SITE else item.kind, item.pattern)
+            )
+        problems += [f"{name}, line {row.line}: {row.cause}" for row in (*listing.bad_rows, *listing.remarks)]
+    return proposals, problems
+
+
+def _exclude_keywords(topic: Topic, words: Collection[str], progress: Progress) -> None:
+    from crawler.learning.rescoring import rescore
+
+    if not words:
+        return
+    for chunk in chunks(words):
+        new = (Keyword(topic=topic, text=word, role=Role.EXCLUDE, key=Keyword.key_of(word)) for word in chunk)
+        Keyword.objects.bulk_create(new, ignore_conflicts=True)
+    topic.revise()
+    for word, pk, *_ in holders(topic, topic.resources.public().filter(flag=""), words, progress):
+        Resource.objects.public().filter(pk=pk, flag="").update(flag=KEYWORD_FLAG.format(word))
+    rescore(topic, progress=progress)
+
+
+def _readmit_keywords(topic: Topic, keywords: Collection[Keyword]) -> None:
+    """Pages that only these kept out were not stored, so they are fetched again."""
+    if not keywords:
+        return
+    topic.keywords.filter(pk__in=[keyword.pk for keyword in keywords]).delete()
+    topic.revise()
+    topic.resources.filter(flag__in=[KEYWORD_FLAG.format(keyword) for keyword in keywords]).update(flag="")
+    misses = topic.urls.filter(state=Url.State.NEAR_MISS, reason__contains="exclusion keyword")
+    for ids in chunks([pk for pk, reason in misses.values_list("pk", "reason") if _names_any(reason, keywords)]):
+        refetch(Url.objects.filter(pk__in=ids))
+
+
+def _names_any(reason: str, keywords: Iterable[Keyword]) -> bool:
+    return any(f"“{keyword}”" in reason for keyword in keywords)
+
+
+def _queue(topic: Topic, before: int) -> str:
+    now = topic.resources.queued().count()
+    return (
+        f"The review queue has gone from {before:,} to {now:,}." if now != before else "The review queue is unchanged."
+    )
+
+
+def _progress(job: Job) -> Progress:
+    return partial(jobs.report, job, 0, None)

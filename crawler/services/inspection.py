@@ -1,0 +1,138 @@
+"""Reads and judges one file or address as the crawler would, and stores no result."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from canon.urls import BadUrl, typed_address
+from catalog.models import Resource, Topic
+from catalog.record import Record, record_of
+from crawler.fetching.client import MAX_BODY_BYTES, FetchError
+from crawler.frontier.polite_fetch import visit
+from crawler.frontier.url_rules import Exclusions, reason_for
+from crawler.judging.assessment import Assessment, Verdict
+from crawler.pipeline.analyse import NOINDEX, find_in
+from crawler.pipeline.context import LoadedTopic, new_fetcher, new_reader
+from crawler.pipeline.download import interpret, is_readable
+from crawler.pipeline.duplicates import addresses_of
+from crawler.pipeline.results import Download, Find, Result
+from crawler.pipeline.save_resource import draft
+from crawler.reading.document import Source, Unreadable
+from crawler.webcams.probe_now import judge_with_images
+
+
+class Step(NamedTuple):
+    name: str
+    passed: bool
+    verdict: str
+
+
+@dataclass(frozen=True, slots=True)
+class Inspection:
+    """Either a find with best guesses, however far off topic it is, or an error."""
+
+    find: Find | None = None
+    resource: Resource | None = None  # unsaved
+    relevant: bool = False  # it would be queued
+    reason: str = ""
+    error: str = ""
+    steps: tuple[Step, ...] = ()  # in the crawler's order, as far as they could be taken
+    noindex: bool = False
+
+    def after(self, *steps: Step) -> Self:
+        return replace(self, steps=(*steps, *self.steps))
+
+    def as_record(self) -> Record:
+        document, assessment = (self.find.document, self.find.assessment) if self.find else (None, None)
+        resource = self.resource or Resource()
+        others = [url for url in addresses_of(document) if url != resource.url] if document and document.url else []
+        return record_of(resource, others, assessment.keywords if assessment else ()) | {
+            "text": document.text if document else None,
+            "links": [link.url for link in document.links] if document else [],
+            "relevant": self.relevant,
+            "score": round(assessment.score, 4) if assessment else 0.0,
+            "reason": self.reason or self.error,
+            "signals": [asdict(signal) for signal in assessment.signals] if assessment else [],
+            "error": self.error or None,
+        }
+
+
+class Inspector:
+    def __init__(self, topic: Topic) -> None:
+        self.loaded = LoadedTopic(topic)
+        self._fetcher = new_fetcher()
+        self._reader = new_reader()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._fetcher.close()
+        self._reader.close()
+
+    def file(self, path: Path) -> Inspection:
+        try:
+            with path.open("rb") as file:
+                body = file.read(MAX_BODY_BYTES + 1)
+        except OSError as error:
+            return Inspection(error=f"{path} cannot be opened: {error.strerror}.")
+        if len(body) > MAX_BODY_BYTES:
+            return Inspection(error=f"The file is larger than the limit of {MAX_BODY_BYTES // 10**6} MB.")
+        return self.download(Download(Source(body, filename=path.name)))
+
+    def address(self, typed: str, *, despite_rules: bool = False) -> Inspection:
+        """robots.txt is obeyed even when the topic's URL rules are not."""
+        try:
+            url = typed_address(typed)
+        except BadUrl as error:
+            return _stopped("Address", str(error))
+        if despite_rules:
+            return self._fetch(url, None)
+        if rule := self.loaded.exclusions.match(url):
+            return _stopped("URL rules", reason_for(rule), url)
+        return self._fetch(url, self.loaded.exclusions).after(Step("URL rules", True, "No rule excludes it."))
+
+    def download(self, download: Download, *, with_images: bool = False) -> Inspection:
+        try:
+            skimmed = replace(self._reader.skim(download.source), headers=download.headers)
+            studied = self._reader.study(download.source, skimmed)
+        except Unreadable as error:
+            return _stopped("Reading", str(error), download.source.url)
+        judge = judge_with_images(self.loaded, studied) if with_images else self.loaded.judge
+        glance, find = judge.glance(skimmed), find_in(studied, judge)
+        is_queued = find.assessment.verdict == Verdict.QUEUE
+        noindex = download.noindex or skimmed.noindex
+        objection = NOINDEX if noindex else "" if is_queued else studied.not_a_resource
+        read = f"{len(studied.text.split()):,} words were read, as {studied.format.upper()}."
+        steps = [
+            Step("Reading", not objection, objection or " ".join([read, *studied.notes])),
+            Step("First look", glance.passes, glance.reason),
+        ]
+        if glance.passes and not objection:
+            steps.append(Step("Judgement", is_queued, _judgement(find.assessment)))
+        reason = objection or (glance.reason if is_queued and not glance.passes else find.assessment.reason)
+        relevant = all(step.passed for step in steps)
+        return Inspection(find, draft(find, self.loaded), relevant, reason, steps=tuple(steps), noindex=noindex)
+
+    def _fetch(self, url: str, exclusions: Exclusions | None) -> Inspection:
+        try:
+            reply = visit(url, self._fetcher, exclusions=exclusions, want=is_readable).reply
+        except FetchError as error:
+            return _stopped("Fetching", str(error), url)
+        answer = interpret(reply)
+        if isinstance(answer, Result):
+            return _stopped("Fetching", answer.reason, url)
+        moved = f" It redirects to {reply.url}" if reply.url != url else ""
+        return self.download(answer, with_images=True).after(
+            Step("Fetching", True, f"robots.txt allows it, and the site sent it.{moved}")
+        )
+
+
+def _stopped(step: str, error: str, url: str = "") -> Inspection:
+    return Inspection(resource=Resource(url=url), error=error, steps=(Step(step, False, error),))
+
+
+def _judgement(assessment: Assessment) -> str:
+    if assessment.verdict == Verdict.QUEUE:
+        return f"It would join the review queue, with a score of {assessment.score:.0%}."
+    return f"It would be {'set aside' if assessment.verdict == Verdict.ASIDE else 'dropped'}. {assessment.reason}"

@@ -1,1 +1,0 @@
-"""“Suggest a link”, by which a visitor feeds the crawler and the review queue."""

@@ -1,0 +1,131 @@
+"""A round of link checks. Any number of machines may run one at once."""
+
+import logging
+import time
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Left
+
+from catalog.db.change_log import announce
+from catalog.db.chunks import id_chunks
+from catalog.models import Resource, ResourceText, Topic
+from crawler.fetching.services.service import ServiceError
+from crawler.fetching.services.wayback import Wayback
+from crawler.judging.assessment import Judge
+from crawler.models import LinkCheck
+from crawler.pipeline.context import LoadedTopic, new_fetcher, new_reader
+from crawler.reading.document import Document
+from crawler.upkeep.connectivity import reach_of, vouched_for
+from crawler.upkeep.due_queue import DAY, ask_each, take_due
+from crawler.upkeep.health import settle
+from crawler.upkeep.link_probe import Finding, Sign, look
+
+MAX_CHECKS = 300  # in one round
+ROUND_SECONDS = 60  # for each of its steps
+SAMPLE_CHARS = 20_000
+
+log = logging.getLogger(__name__)
+
+
+def check_links() -> None:
+    if not settings.KB_LINK_CHECK_DAYS:
+        return
+    judges = _Judges()
+    _forget_old_addresses()
+    _enrol(judges)
+    approved = LinkCheck.objects.filter(resource__status=Resource.Status.APPROVED)
+    checks = take_due(approved.select_related("resource"), MAX_CHECKS)
+    judge_of = {check.pk: judges[check.resource.topic_id] for check in checks}
+    found = _look_at(checks, judge_of)
+    dead = _settle((check, finding) for check, finding in found if not finding.may_be_ours)
+    suspects = [(check, finding) for check, finding in found if finding.may_be_ours]
+    working = vouched_for([check.address for check, _ in suspects])
+    _settle((check, _excused(finding)) for check, finding in suspects if reach_of(check.address) not in working)
+    # Asked again, since our connection may have come back only just in time for the witnesses.
+    dead += _settle(_look_at([check for check, _ in suspects if reach_of(check.address) in working], judge_of))
+    if settings.KB_WAYBACK_URL:
+        _find_copies(dead)
+
+
+class _Judges(dict[int, Judge]):
+    def __missing__(self, topic_id: int) -> Judge:
+        return self.setdefault(topic_id, LoadedTopic(Topic.objects.get(pk=topic_id)).judge)
+
+
+def _forget_old_addresses() -> None:
+    """What was found at an address says nothing about the one that a person has put in its place."""
+    for ids in id_chunks(LinkCheck.objects.exclude(address=F("resource__url"))):
+        with transaction.atomic():
+            resources = Resource.objects.filter(pk__in=ids)
+            resources.update(health=Resource.Health.ALIVE, archived_url="")
+            for check in LinkCheck.objects.filter(pk__in=ids).select_related("resource"):
+                resources.filter(pk=check.pk, flag__in=check.doubts).update(flag="")
+                LinkCheck(
+                    pk=check.pk, address=check.resource.url, fingerprints=check.fingerprints, on_topic=check.on_topic
+                ).save()
+            announce(ids)
+
+
+def _enrol(judges: _Judges) -> None:
+    deadline = time.monotonic() + ROUND_SECONDS
+    for ids in id_chunks(Resource.objects.public().filter(link_check=None)):
+        resources = Resource.objects.filter(pk__in=ids).prefetch_related("fingerprints", "addresses")
+        texts = dict(ResourceText.objects.filter(pk__in=ids).values_list("pk", Left("text", SAMPLE_CHARS)))
+        checks = [_first_check(resource, texts.get(resource.pk, ""), judges) for resource in resources]
+        LinkCheck.objects.bulk_create(checks, ignore_conflicts=True)
+        if time.monotonic() > deadline:
+            return
+
+
+def _first_check(resource: Resource, text: str, judges: _Judges) -> LinkCheck:
+    check = LinkCheck(resource=resource, address=resource.url)
+    check.on_topic = judges[resource.topic_id].glance(Document(resource.url, "text", resource.title, text)).passes
+    if resource.origin != Resource.Origin.CRAWLED:
+        check.due_at = resource.found_at.timestamp() + DAY
+        return check
+    check.due_at = resource.found_at.timestamp() + settings.KB_LINK_CHECK_DAYS * DAY
+    check.alive_at = resource.found_at
+    # With several addresses, the stored text may be that of another, such as the PDF behind a landing page.
+    if len(resource.addresses.all()) == 1 and len(keys := [each.key for each in resource.fingerprints.all()]) > 1:
+        check.fingerprints = keys
+    return check
+
+
+def _look_at(checks: Iterable[LinkCheck], judge_of: dict[int, Judge]) -> list[tuple[LinkCheck, Finding]]:
+    with new_fetcher() as fetcher, new_reader() as reader:
+        return ask_each(checks, lambda check: look(check, fetcher, reader, judge_of[check.pk]), ROUND_SECONDS)
+
+
+def _excused(finding: Finding) -> Finding:
+    return Finding(Sign.OUTAGE, f"{finding.reason} No other site could be reached either, so this does not count.")
+
+
+def _settle(found: Iterable[tuple[LinkCheck, Finding]]) -> list[LinkCheck]:
+    """Returns the checks of those that are dead and have no archived copy."""
+    settled = ((check, settle(check, finding)) for check, finding in found)
+    return [
+        check
+        for check, resource in settled
+        if resource and resource.health == Resource.Health.DEAD and not resource.archived_url
+    ]
+
+
+def _find_copies(dead: Iterable[LinkCheck]) -> None:
+    """Those that get none are asked about again at their next check."""
+    wayback = Wayback(settings.KB_WAYBACK_URL, settings.KB_CONTACT_URL)
+    deadline = time.monotonic() + ROUND_SECONDS
+    for check in dead:
+        try:
+            copy = wayback.closest(check.address, check.alive_at.date() if check.alive_at else None)
+        except ServiceError as error:
+            log.warning("%s", error)
+            return
+        with transaction.atomic():
+            if copy and Resource.objects.filter(pk=check.pk, health=Resource.Health.DEAD).update(archived_url=copy):
+                announce([check.pk])
+        if time.monotonic() > deadline:
+            return
+        time.sleep(settings.KB_CRAWL_DELAY)

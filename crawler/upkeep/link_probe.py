@@ -1,0 +1,149 @@
+"""Looks at one resource's address, and says what it found. It changes nothing."""
+
+import errno
+import re
+import socket
+from dataclasses import dataclass, replace
+from enum import Enum, StrEnum, auto
+from http import HTTPStatus
+from itertools import takewhile
+
+from canon.urls import domain_of, host_of, text_key
+from crawler.fetching.client import Fetcher, FetchError, Reply
+from crawler.frontier.polite_fetch import Busy, Visit, visit
+from crawler.judging.assessment import Judge
+from crawler.models import LinkCheck
+from crawler.pipeline.download import is_readable
+from crawler.reading.document import Document, Source, Unreadable
+from crawler.reading.fingerprint import fingerprints
+from crawler.reading.reader import Reader
+from crawler.reading.soft_errors import Obstacle, obstacle
+from crawler.upkeep.due_queue import PATIENCE_SECONDS, conditions, validators
+
+MAX_READ_BYTES = 10_000_000  # a larger file is taken as alive, unread
+GONE_STATUSES = (404, 410)
+BROKEN_STATUSES = (500, 502, 504, 521, 522, 523, 530)  # the last four are a CDN's, for a server that is not there
+PERMANENT_STATUSES = (301, 308)
+
+_HOME = re.compile(r"https?://[^/]+/(?:(?:index|default|home)(?:\.\w+)?/?|[a-z]{2}(?:-[a-z]{2})?/?)?", re.IGNORECASE)
+
+
+class Sign(Enum):
+    ALIVE = auto()
+    CHANGED = auto()
+    UNCLEAR = auto()
+    FAILURE = auto()
+    OUTAGE = auto()  # ours, for all we can tell
+
+
+class Doubt(StrEnum):
+    """What only a moderator can settle. Each value is a flag."""
+
+    NOT_FOUND = "Its page now says that it was not found."
+    PARKED = "Its domain now seems to be parked or for sale."
+    SENT_AWAY = "Its address now leads to a home page or a list, not to the work."
+    LOST_TOPIC = "Its page no longer seems to be about the topic."
+    SAME_AS_OTHER = "Its address now leads to another resource. Merge the two if they are one work."
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    sign: Sign
+    reason: str
+    doubt: Doubt | None = None
+    may_be_ours: bool = False  # a fault on our side would look the same
+    moved_to: str = ""  # where permanent redirects lead
+    validators: tuple[str, str] | None = None
+    fingerprints: tuple[int, ...] = ()
+    on_topic: bool = False
+    text: str = ""
+
+
+def look(check: LinkCheck, fetcher: Fetcher, reader: Reader, judge: Judge) -> Finding:
+    """Raises Busy."""
+    try:
+        visited = visit(
+            check.address,
+            fetcher,
+            headers=conditions(check),
+            max_bytes=MAX_READ_BYTES,
+            truncate=True,
+            want=is_readable,
+            patience_seconds=PATIENCE_SECONDS,
+        )
+    except Busy:
+        raise
+    except FetchError as error:
+        return Finding(Sign.FAILURE if _is_absent(error) else Sign.UNCLEAR, str(error), may_be_ours=error.transient)
+    reply = visited.reply
+    document = _read(reply, reader)
+    if not (200 <= reply.status < 300 or reply.status == HTTPStatus.NOT_MODIFIED):
+        return _refused(reply.status, document)
+    finding = _judged(check, visited, document, judge)
+    if finding.doubt or finding.sign is Sign.UNCLEAR:
+        # A network's sign-in page catches every request with a redirect.
+        return replace(finding, may_be_ours=not same_site(check.address, reply.url))
+    permanent = list(takewhile(lambda hop: hop.status in PERMANENT_STATUSES, visited.redirects))
+    return replace(
+        finding,
+        moved_to=(permanent[-1].location or "") if permanent else "",
+        validators=None if reply.status == HTTPStatus.NOT_MODIFIED else validators(reply),
+    )
+
+
+def same_site(one: str, other: str) -> bool:
+    return domain_of(host_of(one)) == domain_of(host_of(other))
+
+
+def _is_absent(error: FetchError) -> bool:
+    """Whether there is no such name or no server. A resolver that cannot say, or our lack of a route, is neither."""
+    cause = error.__cause__
+    if isinstance(cause, socket.gaierror):
+        return cause.errno in (socket.EAI_NONAME, socket.EAI_NODATA)
+    is_silent = isinstance(cause, TimeoutError | ConnectionRefusedError)
+    return error.unreachable and (is_silent or getattr(cause, "errno", None) == errno.EHOSTUNREACH)
+
+
+def _read(reply: Reply, reader: Reader) -> Document | None:
+    if reply.truncated and reply.status < 300:
+        return None
+    source = Source(reply.body, reply.url, reply.content_type, reply.filename)
+    try:
+        skimmed = reader.skim(source)
+    except Unreadable:
+        return None
+    return reader.study(source, skimmed) if reply.status < 300 and not obstacle(skimmed) else skimmed
+
+
+def _refused(status: int, document: Document | None) -> Finding:
+    if document and obstacle(document) is Obstacle.CHALLENGE:
+        return Finding(Sign.UNCLEAR, Obstacle.CHALLENGE)
+    sign = Sign.FAILURE if status in GONE_STATUSES + BROKEN_STATUSES else Sign.UNCLEAR
+    return Finding(sign, f"The server answered {status}.", may_be_ours=status >= 500)
+
+
+def _judged(check: LinkCheck, visited: Visit, document: Document | None, judge: Judge) -> Finding:
+    if not document:
+        return Finding(Sign.ALIVE, "It answers.")
+    if found := obstacle(document):
+        doubt = {Obstacle.NOT_FOUND: Doubt.NOT_FOUND, Obstacle.PARKED: Doubt.PARKED}.get(found)
+        return Finding(Sign.UNCLEAR, found, doubt)
+    prints = fingerprints(document.text) or (text_key(re.sub(r"\d+", "", document.text)),)
+    is_same = not set(prints).isdisjoint(check.fingerprints)
+    is_changed = bool(check.fingerprints) and not is_same
+    if visited.redirects and not is_same:
+        went_home = _HOME.fullmatch(visited.reply.url) and not _HOME.fullmatch(check.address)
+        if went_home or (is_changed and document.is_index):
+            return Finding(Sign.UNCLEAR, f"It redirects to {visited.reply.url}", Doubt.SENT_AWAY)
+    glance = judge.glance(document)
+    if check.on_topic and not (is_same or glance.passes or glance.near_miss):
+        if not document.text.strip():
+            return Finding(Sign.UNCLEAR, "Its page has no text that can be read without a browser.")
+        return Finding(Sign.CHANGED, glance.reason, Doubt.LOST_TOPIC)
+    return Finding(
+        Sign.CHANGED if is_changed else Sign.ALIVE,
+        "Its text has changed." if is_changed else "It answers.",
+        fingerprints=() if is_same else prints,
+        on_topic=glance.passes,
+        text=document.text,
+    )

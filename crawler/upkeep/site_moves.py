@@ -1,0 +1,90 @@
+"""Rewrites the addresses of a site that has moved, or of one part of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+
+from canon.urls import BadUrl, address, site_of, typed_address
+from catalog.models import Resource, Topic
+from catalog.moderation import decisions
+from crawler.pipeline.seeds import add_seeds, remove_seeds, seeds_of
+
+
+class Rewrite(NamedTuple):
+    resource_id: int
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """Two beginnings of addresses, with no final slash. The old one covers http and https, with "www." and without."""
+
+    old: str
+    new: str
+
+    @classmethod
+    def typed(cls, old: str, new: str) -> Self:
+        """Raises BadUrl."""
+        beginnings = [typed_address(text) for text in (old, new)]
+        if any("?" in each for each in beginnings):
+            raise BadUrl("Give the beginning that the addresses share, such as example.org/papers, with no “?” in it.")
+        return cls(*(each.rstrip("/") for each in beginnings))
+
+    def rewrite(self, url: str) -> str | None:
+        """None for an address that the move leaves as it is."""
+        rest = _after(self.old, url)
+        has_moved_deeper = _after(self.old, self.new) and _after(self.new, url) is not None
+        if rest is None or has_moved_deeper:
+            return None
+        rewritten = address(self.new + rest)
+        return None if rewritten == url else rewritten
+
+
+@dataclass(slots=True)
+class Moved:
+    resources: int = 0
+    seeds: int = 0
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        return f"Addresses rewritten: {self.resources:,}. Seeds rewritten: {self.seeds:,}."
+
+
+def preview(topic: Topic, move: Move) -> list[Rewrite]:
+    resources = topic.resources.filter(site=site_of(move.old + "/"), merged_into=None).order_by("pk")
+    return [Rewrite(pk, url, new) for pk, url in resources.values_list("pk", "url") if (new := move.rewrite(url))]
+
+
+def carry_out(
+    topic: Topic, move: Move, user: User | None, progress: Callable[[int, int], None] = lambda done, total: None
+) -> Moved:
+    """Each rewrite is an edit, which can be undone, and the old address stays as another. It is safe to run twice."""
+    moved, rewrites = Moved(), preview(topic, move)
+    for done, rewrite in enumerate(rewrites):
+        progress(done, len(rewrites))
+        if not (resource := Resource.objects.filter(pk=rewrite.resource_id, url=rewrite.old).first()):
+            continue
+        try:
+            decisions.edit(resource, user, {"url": rewrite.new}, f"{move.old} moved to {move.new}")
+            moved.resources += 1
+        except ValidationError as error:
+            moved.problems.append(f"{rewrite.old}: {' '.join(error.messages)}")
+        except decisions.Conflict as error:
+            moved.problems.append(f"{rewrite.old}: {error}")
+    seeds = {pk: new for pk, url in seeds_of(topic).values_list("pk", "address") if (new := move.rewrite(url))}
+    add_seeds(topic, seeds.values())
+    remove_seeds(topic, seeds_of(topic).filter(pk__in=seeds))
+    moved.seeds = len(seeds)
+    return moved
+
+
+def _after(beginning: str, url: str) -> str | None:
+    """The rest of an address, if it begins so. "/papers" does not begin "/papers-old"."""
+    start, whole = (each.partition("://")[2].removeprefix("www.") for each in (beginning, url))
+    rest = whole.removeprefix(start)
+    return rest if whole.startswith(start) and rest[:1] in ("", "/", "?") else None

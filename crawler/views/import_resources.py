@@ -1,0 +1,77 @@
+"""Resources that a curator already has, from a spreadsheet, a reference manager or a browser."""
+
+from io import BytesIO
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from catalog.exchange.files import MAX_FILE_MEGABYTES, read_records
+from catalog.exchange.importing import Report, import_records
+from catalog.exchange.rows import Unreadable
+from catalog.models import Resource, Topic
+from crawler import jobs
+from crawler.models import Job
+from crawler.views.base import finished_job, show, topic_page
+from crawler.views.setup_wizard import guide
+from crawler.views.uploads import UploadField
+
+
+class ImportForm(forms.Form):
+    file = UploadField(
+        megabytes=MAX_FILE_MEGABYTES, help_text="CSV, Excel, RIS, BibTeX, browser bookmarks or JSON Lines."
+    )
+    status = forms.ChoiceField(
+        label="Unless a row has a status of its own",
+        choices=[
+            (Resource.Status.PENDING, "Put it in the queue, to be reviewed"),
+            (Resource.Status.APPROVED, "Publish it, and learn from it"),
+            (Resource.Status.REJECTED, "Reject it, and learn from it what is off topic"),
+        ],
+        initial=Resource.Status.PENDING,
+        widget=forms.RadioSelect,
+    )
+
+
+@topic_page()
+def import_page(request: HttpRequest, topic: Topic) -> HttpResponse:
+    if not request.user.has_perm("catalog.change_resource"):  # a row can publish a resource
+        raise PermissionDenied
+    form = ImportForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        file = form.cleaned_data["file"]
+        job = jobs.start(
+            topic,
+            load_resources,
+            f"Importing {file.name}",
+            user=request.user,
+            files=[file],
+            shown_at=request.path,
+            status=form.cleaned_data["status"],
+        )
+        return redirect(job)
+    return show(
+        request,
+        topic,
+        "curate/import.html",
+        "Import resources",
+        form=form,
+        outcome=finished_job(request, topic, load_resources),
+        guide=guide(topic, "curate:seeds"),
+    )
+
+
+def load_resources(job: Job, status: str) -> jobs.Result:
+    upload = next(jobs.files_of(job))
+    jobs.report(job, 0, None, f"Reading {upload.name}")
+
+    def progress(report: Report) -> None:
+        jobs.report(job, report.rows, None, f"{report.rows:,} rows read")
+
+    try:
+        rows = read_records(BytesIO(upload.content), upload.name)
+        report = import_records(jobs.topic_of(job), rows, status, job.user, progress)
+    except Unreadable as error:
+        raise jobs.JobFailed(f"{upload.name}: {error}") from None
+    return {"summary": f"Resources: {report}", "problems": report.problems()}

@@ -1,0 +1,96 @@
+"""The Learning page: how well the models test, what they still need, and two ways to train them now."""
+
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from catalog.models import Topic
+from crawler import jobs
+from crawler.learning.metrics import standing_of
+from crawler.models import Job
+from crawler.views.base import CURATE, LOOK, address, may, show, topic_page
+from crawler.views.uploads import MAX_TOTAL_MEGABYTES, ManyFilesInput, UploadField, UploadsField
+
+MAX_FILE_MEGABYTES = 100
+
+
+class FolderForm(forms.Form):
+    folder = UploadsField(
+        label="A folder",
+        megabytes=MAX_FILE_MEGABYTES,
+        widget=ManyFilesInput(attrs={"webkitdirectory": True, "data-paths-to": "paths"}),
+    )
+    paths = forms.JSONField(required=False, widget=forms.HiddenInput)  # Django drops the folders from a file's name
+    archive = UploadField(
+        label="Or a zip file of it",
+        megabytes=MAX_TOTAL_MEGABYTES,
+        required=False,
+        widget=forms.FileInput(attrs={"accept": ".zip"}),
+    )
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if self.errors:
+            return given
+        if bool(given["folder"]) == bool(given["archive"]):
+            raise forms.ValidationError("Choose either a folder that holds documents, or a zip file.")
+        paths = given["paths"] if isinstance(given["paths"], list) else []
+        if given["folder"] and [type(path) for path in paths] != [str] * len(given["folder"]):
+            raise forms.ValidationError("Your browser did not say which subfolder each file is in. Use a zip file.")
+        return given
+
+
+@topic_page(LOOK)
+def learning_page(request: HttpRequest, topic: Topic) -> HttpResponse:
+    is_sent = request.method == "POST" and may(request, CURATE)
+    form = FolderForm(request.POST, request.FILES) if is_sent else FolderForm()
+    if form.is_valid():
+        given = form.cleaned_data
+        return redirect(
+            jobs.start(
+                topic,
+                learn_from_folder,
+                "Training from a folder",
+                user=request.user,
+                files=given["folder"] or [given["archive"]],
+                back=address("curate:learning", topic),
+                paths=given["paths"] if given["folder"] else [],
+            )
+        )
+    return show(request, topic, "curate/learning.html", "Learning", standing=standing_of(topic), form=form)
+
+
+@topic_page()
+@require_POST
+def start_retraining(request: HttpRequest, topic: Topic) -> HttpResponse:
+    under_way = jobs.unfinished(jobs.jobs_of(topic, retrain)).first()
+    back = address("curate:learning", topic)
+    return redirect(under_way or jobs.start(topic, retrain, "Retraining", user=request.user, back=back))
+
+
+def retrain(job: Job) -> jobs.Result:
+    from crawler.learning.refresh import retrain_now
+
+    return {"summary": retrain_now(jobs.topic_of(job), partial(jobs.report, job, 0, None))}
+
+
+def learn_from_folder(job: Job, paths: list[str]) -> jobs.Result:
+    """With no paths, the job's one file is a zip file."""
+    from crawler.learning.examples import add_examples
+    from crawler.learning.folders import in_upload, in_zip
+    from crawler.reading.document import Unreadable
+
+    uploads = list(jobs.files_of(job))
+    try:
+        readers = {path: partial(bytes, upload.content) for path, upload in zip(paths, uploads, strict=False)}
+        files = in_upload(readers) if paths else in_zip(uploads[0].content)
+    except Unreadable as error:
+        raise jobs.JobFailed(f"{'The folder' if paths else uploads[0].name}: {error}") from None
+    stored = add_examples(jobs.topic_of(job), files, partial(jobs.report, job, 0, None))
+    if not stored.added + stored.known:
+        raise jobs.JobFailed(f"None of the files could be read. {stored.problems[0]}")
+    return {"summary": f"{stored} {retrain(job)['summary']}", "problems": stored.problems}

@@ -1,0 +1,88 @@
+"""The guided start: the steps from a topic's name to its first review, and which of them have been taken."""
+
+from dataclasses import dataclass
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from canon.keywords import Role
+from catalog.models import Resource, Topic
+from crawler.control import state
+from crawler.pipeline.seeds import seeds_of
+from crawler.views.base import CURATE, LOOK, address, may, topic_page
+
+STEPS = {
+    "curate:new": "Name",
+    "curate:keywords": "Keywords",
+    "curate:categories": "Categories",
+    "curate:seeds": "Seeds",
+    "curate:trial": "Trial crawl",
+    "curate:near-misses": "Near misses",
+    "admin:review": "First review",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    label: str
+    url: str = ""
+    is_done: bool = False
+    is_current: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Guide:
+    steps: list[Step]
+
+    @property
+    def following(self) -> Step:
+        return self.steps[[step.is_current for step in self.steps].index(True) + 1]
+
+    @property
+    def first_open(self) -> Step:
+        """The one after the last that has been done, since a curator may skip some."""
+        return self.steps[max(number for number, step in enumerate(self.steps) if step.is_done) + 1]
+
+
+def before_naming() -> Guide:
+    return Guide([Step(label, is_current=name == "curate:new") for name, label in STEPS.items()])
+
+
+def guide(topic: Topic, current: str = "") -> Guide | None:
+    """None once the topic has been crawled and reviewed."""
+    has_crawled = state.crawl_of(topic).pages > 0
+    if has_crawled and topic.resources.filter(status__in=[Resource.Status.APPROVED, Resource.Status.REJECTED]).exists():
+        return None
+    done = {
+        "curate:new": True,
+        "curate:keywords": not lacks_keywords(topic),
+        "curate:categories": topic.categories.exists(),
+        "curate:seeds": has_seeds(topic),
+        "curate:trial": has_crawled,
+    }
+    urls = {name: address("curate:settings" if name == "curate:new" else name, topic) for name in STEPS}
+    return Guide([Step(label, urls[name], done.get(name, False), name == current) for name, label in STEPS.items()])
+
+
+def lacks_keywords(topic: Topic) -> bool:
+    return topic.kind == Topic.Kind.DOCUMENTS and not topic.keywords.filter(role=Role.CORE.value).exists()
+
+
+def has_seeds(topic: Topic) -> bool:
+    return seeds_of(topic).exists() or topic.resources.filter(origin=Resource.Origin.IMPORTED).exists()
+
+
+def hindrance(topic: Topic) -> str:
+    """Why a crawl would find nothing, if that is so."""
+    if lacks_keywords(topic):
+        return "The topic needs at least one core keyword before it can be crawled."
+    return "" if topic.urls.exists() or has_seeds(topic) else "The topic needs a seed before it can be crawled."
+
+
+@topic_page(LOOK)
+def home(request: HttpRequest, topic: Topic) -> HttpResponse:
+    """Where the curator left off, or the dashboard."""
+    if not may(request, CURATE) or state.crawl_of(topic).running or not (steps := guide(topic)):
+        return redirect(reverse("curate:dashboard", args=[topic.slug]))
+    return redirect(address("curate:keywords", topic) if lacks_keywords(topic) else steps.first_open.url)

@@ -1,0 +1,1 @@
+"""Probes cameras' images and streams, during a crawl and after approval."""

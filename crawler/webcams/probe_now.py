@@ -1,0 +1,40 @@
+"""Looks at a page's images while someone waits, as `inspect` does. Nothing is stored."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from crawler.frontier.polite_fetch import Busy
+from crawler.judging.assessment import Judge, Verdict
+from crawler.judging.webcams.changes import wait_for_another_look
+from crawler.judging.webcams.judge import WebcamJudge
+from crawler.judging.webcams.snapshots import Sighting
+from crawler.models import Watch
+from crawler.pipeline.context import LoadedTopic, new_camera_fetcher
+from crawler.reading.document import Document
+from crawler.webcams.probe import Looker
+
+SECOND_LOOK_SECONDS = 3
+
+
+def judge_with_images(loaded: LoadedTopic, document: Document) -> Judge:
+    """The topic's judge, once it has seen the images that it wants."""
+    judge = loaded.judge
+    if not isinstance(judge, WebcamJudge):
+        return judge
+    looks: dict[str, list[Sighting]] = {url: [] for url in judge.assess(document).wanted_images}
+
+    def look_at(urls: Sequence[str]) -> None:
+        with new_camera_fetcher() as fetcher:
+            for url in urls:
+                watched = Watch(topic=loaded.topic, url=url, referer=document.url)
+                with suppress(Busy):
+                    if sighting := Looker(fetcher, loaded.exclusions).look(watched).sighting:
+                        looks[url].append(sighting)
+
+    look_at(list(looks))
+    hopeful = [url for url, seen in looks.items() if seen and wait_for_another_look(seen)]
+    if hopeful and judge.seeing(looks).assess(document).verdict is Verdict.OFF_TOPIC:
+        time.sleep(SECOND_LOOK_SECONDS)
+        look_at(hopeful)
+    return judge.seeing(looks)

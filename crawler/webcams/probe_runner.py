@@ -1,0 +1,123 @@
+"""Runs the errands of webcam topics beside other work: looks in threads, and judging in the caller's."""
+
+import logging
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple, Self
+
+from django.db import connection
+from django.db.models import Q, QuerySet
+
+from catalog.models import Camera, Resource, Topic
+from crawler.frontier import hosts
+from crawler.frontier.polite_fetch import Busy
+from crawler.models import HeldPage, Watch
+from crawler.pipeline.context import LoadedTopic, new_camera_fetcher, new_reader
+from crawler.pipeline.webcams import leases, probe_schedule
+from crawler.pipeline.webcams.probe_schedule import Report
+from crawler.upkeep.connectivity import Reach
+from crawler.webcams.probe import Looker
+from crawler.webcams.rejudge import rejudge
+
+MAX_THREADS = 8
+MAX_PAGES_AT_ONCE = 8
+POLL_SECONDS = 0.1
+
+log = logging.getLogger(__name__)
+
+
+class _Look(NamedTuple):
+    topic: Topic
+    watched: Watch
+
+
+class Lookout:
+    """Call `tend` often, and until `is_busy` is false. It does nothing for topics of other kinds."""
+
+    def __init__(self, *, approved_only: bool = False) -> None:
+        self._approved_only = approved_only
+        self._fetcher = new_camera_fetcher()
+        self._reader = new_reader()
+        self._threads = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="look")
+        self._looks: dict[Future[Report | None], _Look] = {}
+        self._vouched: dict[Reach, tuple[bool, float]] = {}
+        self._next_poll = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._fetcher.close()
+        self._reader.close()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._looks)
+
+    def tend(self, topics: Sequence[LoadedTopic]) -> None:
+        """Store the looks that have ended, and begin what is due for these topics."""
+        for future in [future for future in self._looks if future.done()]:
+            topic, watched = self._looks[future]
+            if report := future.result():
+                probe_schedule.record(topic, watched, report)
+            else:
+                wait = hosts.seconds_to_wait(hosts.host_ids([watched.host])[watched.host])
+                probe_schedule.postpone(watched, max(wait, probe_schedule.BUSY_SECONDS))
+            del self._looks[future]
+        if time.monotonic() < self._next_poll:
+            return
+        for loaded in filter(_has_cameras, topics):
+            self._begin_looks(loaded)
+            for page in leases.due(HeldPage.objects.filter(topic=loaded.topic))[:MAX_PAGES_AT_ONCE]:
+                if leases.claim(page):
+                    rejudge(loaded, page, self._reader)
+        self._next_poll = time.monotonic() + POLL_SECONDS
+
+    def expects_work(self, topics: Sequence[LoadedTopic], within_seconds: float) -> bool:
+        """Whether any errand is due so soon. One in a worker's hands may lead to more, if there is time to wait."""
+        soon = Q(due_at__lte=time.time() + within_seconds)
+        if within_seconds:
+            soon |= Q(due_at__isnull=False, claims__gt=0)
+        return any(
+            self._watches(loaded.topic).filter(soon).exists()
+            or HeldPage.objects.filter(soon, topic=loaded.topic).exists()
+            for loaded in filter(_has_cameras, topics)
+        )
+
+    def _watches(self, topic: Topic) -> QuerySet[Watch]:
+        rows = Watch.objects.filter(topic=topic).defer("thumbnail")
+        approved = Camera.objects.filter(resource__topic=topic, resource__status=Resource.Status.APPROVED)
+        return rows.filter(key__in=approved.values("key")) if self._approved_only else rows
+
+    def _begin_looks(self, loaded: LoadedTopic) -> None:
+        """One at a time for each host, so that a slow one cannot take every thread."""
+        while len(self._looks) < MAX_THREADS:
+            busy = [look.watched.host for look in self._looks.values()]
+            if not (watched := leases.due(self._watches(loaded.topic)).exclude(host__in=busy).first()):
+                return
+            if leases.claim(watched):
+                future = self._threads.submit(_look, Looker(self._fetcher, loaded.exclusions, self._vouched), watched)
+                self._looks[future] = _Look(loaded.topic, watched)
+
+
+def _has_cameras(loaded: LoadedTopic) -> bool:
+    return loaded.topic.kind == Topic.Kind.WEBCAMS
+
+
+def _look(looker: Looker, watched: Watch) -> Report | None:
+    """None if the host is busy."""
+    if leases.is_fatal(watched):
+        return Report(reason=f"A worker died {leases.MAX_CLAIMS} times while it looked at this.")
+    try:
+        return looker.look(watched)
+    except Busy:
+        return None
+    except Exception as error:  # a fault costs one look, not the crawl
+        log.exception("A fault in looking at %s", watched.url)
+        return Report(
+            reason=f"It met a fault in the program ({type(error).__name__}), which was logged.", may_pass=True
+        )
+    finally:
+        connection.close()

@@ -1,0 +1,30 @@
+"""The order of the examination. Without a usable database, what depends on it is left out."""
+
+from collections.abc import Callable, Iterator
+
+from django.db import DatabaseError, InterfaceError
+
+from catalog.db.errors import database_fault
+from knowledgebase.doctor import database, machine, services, workers
+from knowledgebase.doctor.result import Finding, Level, fault
+
+
+def examine() -> Iterator[tuple[str, Finding]]:
+    """Each finding, with the part that it is about."""
+    yield from _findings("Settings", machine.examine_settings)
+    yield from _findings("Disk", machine.examine_disk)
+    yield from (of_database := list(_findings("Database", database.examine_database)))
+    if of_database[0][1].level == Level.OK:
+        yield from _findings("Workers", workers.examine_workers)
+        yield from _findings("Broker", workers.examine_broker)
+        yield from _findings("Crawl", workers.examine_crawls)
+        yield from _findings("Index", machine.examine_indexes)
+    yield from _findings("Services", services.examine_services)
+
+
+def _findings(part: str, examination: Callable[[], Iterator[Finding]]) -> Iterator[tuple[str, Finding]]:
+    try:
+        for finding in examination():
+            yield part, finding
+    except (DatabaseError, InterfaceError) as error:
+        yield part, fault(database_fault(error))

@@ -1,0 +1,76 @@
+"""Whatever is not approved makes no difference to any public route."""
+
+import re
+
+import pytest
+from filelock import FileLock
+
+from catalog.moderation import decisions
+from catalog.search import index
+from tests.catalog.publishing import body, described, public_paths
+from tests.factories import make_resource
+
+SECRET = {
+    "url": "https://zebrawood.example/kiln",
+    "synopsis": "Zebrawood boards of white ash dry in a solar kiln.",
+    "categories": ["Furniture"],
+    "keywords": {"zebrawood": 1, "kiln": 1},
+    "published": "1987",
+}
+
+
+def everything_public(client, topic, resource):
+    replies = {}
+    for path in public_paths(topic, resource):
+        searches = re.search(r"search/|completions/|resources/$", path)
+        for query in ("", "kiln", "zebrawood", "zebrawod", "zeb") if searches else ("",):
+            reply = client.get(path, {"q": query}, follow=True)
+            assert reply.status_code == 200, path
+            replies[path, query] = re.sub(r'(nonce|csrfmiddlewaretoken" value)="[^"]+"', "", body(reply))
+    return replies
+
+
+def assert_has_no_page(client, topic, hidden):
+    own = [path for path in public_paths(topic, hidden) if f"resources/{hidden.pk}/" in path]
+    assert {client.get(path).status_code for path in own} == {404}
+
+
+def test_pending_and_rejected_resources_change_nothing(client, topic):
+    shown = described(topic)
+    before = everything_public(client, topic, shown)
+    for status in ("pending", "rejected"):
+        hidden = make_resource(topic, "Zebrawood kiln", status=status, **SECRET | {"url": SECRET["url"] + status})
+        assert_has_no_page(client, topic, hidden)
+    decisions.edit(hidden, None, {"title": "Zebrawood solar kiln"})
+    assert everything_public(client, topic, shown) == before
+
+
+@pytest.mark.parametrize("lagging", [False, True])
+def test_a_withdrawn_resource_leaves_no_trace_even_while_the_index_lags(client, topic, monkeypatch, lagging):
+    monkeypatch.setattr(index, "PATIENCE_SECONDS", 0)
+    shown = described(topic)
+    before = everything_public(client, topic, shown)
+    hidden = described(topic, "Zebrawood kiln", **SECRET)
+    assert "Zebrawood" in body(client.get(f"/topics/wood/resources/{shown.pk}/"))
+    assert client.get("/api/v1/topics/wood/resources/").json()["count"] == 2
+    decisions.reject(hidden, None)
+    another_process = FileLock(index.folder_of(topic).with_suffix(".lock"))
+    if lagging:
+        another_process.acquire()
+    assert everything_public(client, topic, shown) == before
+    assert_has_no_page(client, topic, hidden)
+    assert bool(index.current_index(topic).withdrawn) == lagging
+    another_process.release()
+
+
+def test_a_referring_page_that_is_not_public_is_not_named(client, topic):
+    make_resource(topic, "Zebrawood", url=SECRET["url"])
+    shown = described(topic, referrers=[SECRET["url"], "https://hub.example/links"])
+    page = body(client.get(f"/topics/wood/resources/{shown.pk}/"))
+    assert "hub.example/links" in page
+    assert "zebrawood" not in page.lower()
+
+
+def test_no_route_gives_away_the_text_of_a_source(client, topic):
+    shown = described(topic, text="The kiln. " + "Filler words. " * 40 + "Copyrighted ending.")
+    assert not [key for key, text in everything_public(client, topic, shown).items() if "Copyrighted" in text]

@@ -1,0 +1,36 @@
+import pytest
+
+from crawler.models import Crawl, Job
+from crawler.pipeline.seeds import add_seeds
+from crawler.views import trial_crawl
+from tests.web import Site
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+STORY = "The urban wood of the town went to a sawmill, which sold it as veneer to the makers who work nearby. " * 4
+
+
+def test_a_trial_needs_a_seed(curator):
+    assert "needs a seed" in curator.send("trial")
+    assert not Job.objects.exists()
+
+
+def test_a_trial_stops_at_its_budget_and_leaves_the_crawl_paused(curator, topic, monkeypatch):
+    monkeypatch.setattr(trial_crawl, "TRIAL_PAGES", 3)
+    with Site() as site:
+        add_seeds(topic, [site.serve(f"/{letter}", "<p>Nothing much.</p>") for letter in "abcde"])
+        assert "Pages fetched: 3. Finds: 0." in curator.send("trial")
+    assert len(set(site.paths) - {"/robots.txt"}) == 3
+    assert not Crawl.objects.get().running
+
+
+def test_a_near_miss_is_shown_and_passes_once_it_is_fetched_with_a_new_keyword(curator, topic):
+    with Site() as site:
+        add_seeds(topic, [url := site.serve("/story", f"<title>A story</title><p>{STORY}</p>")])
+        assert "Finds: 0. There is no link left to follow." in curator.send("trial")
+        misses = curator.open("near-misses")
+        assert url in misses
+        assert "A story" in misses
+        curator.send("keywords", role="subject", text="veneer")
+        assert "Finds: 1." in curator.send("near-misses")
+    assert topic.resources.queued().get().url == url
