@@ -10,8 +10,8 @@ from dataclasses import replace
 from statistics import mean
 
 from benchmarks.learning import articles, data_folder, trained_judge
-from crawler.judging.assessment import Profile, Subject
-from crawler.judging.learned.dataset import Teacher
+from crawler.judging.assessment import CategorySpec, TopicConfig
+from crawler.judging.learned.dataset import DatasetBuilder
 
 EXAMPLES = 308
 WORDS = 600
@@ -21,7 +21,7 @@ SEEDS = range(5)
 def accuracy(profile, labelled, seed):
     shuffled = list(labelled)
     random.Random(seed).shuffle(shuffled)
-    teacher = Teacher(profile)
+    teacher = DatasetBuilder(profile)
     lessons = [teacher.lesson(document.title, document.text, True, slug) for document, slug in shuffled[:EXAMPLES]]
     judge = trained_judge(profile, lessons)
     started = time.process_time()
@@ -32,7 +32,9 @@ def accuracy(profile, labelled, seed):
 def main():
     folder = data_folder(__doc__)
     slugs = json.loads((folder / "topics" / "categories.json").read_text())
-    profile = Profile(subjects=tuple(Subject(slug, slug.rpartition(".")[2].replace("_", " ")) for slug in slugs))
+    profile = TopicConfig(
+        subjects=tuple(CategorySpec(slug, slug.rpartition(".")[2].replace("_", " ")) for slug in slugs)
+    )
     labelled = [
         (replace(document, text=" ".join(document.text.split()[:WORDS])), subjects[0])
         for document, subjects in articles(folder)

@@ -17,7 +17,7 @@ from crawler.frontier.ranking import rerank
 from crawler.frontier.states import WAITING_ITS_TURN
 from crawler.judging.links.features import bare_clue, gather
 from crawler.models import Crawl, Site, Tally, Url
-from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.context import TopicContext
 
 DAYS = 90
 SEEDS = 200
@@ -84,7 +84,7 @@ def _url_rows(topic, urls, sites):
     zipf = list(accumulate(1 / rank for rank in range(1, len(origins) + 1)))
     owners = origins + chance.choices(origins, cum_weights=zipf, k=max(urls - len(origins), 0))
     states = chance.choices(list(STATES), [share for share, _ in STATES.values()], k=urls)
-    evidence = gather(b"", bare_clue(origins[0] + "/", "", 0.3, LoadedTopic(topic).judge.matcher))
+    evidence = gather(b"", bare_clue(origins[0] + "/", "", 0.3, TopicContext(topic).judge.matcher))
     for number, (origin, state) in enumerate(zip(owners, states, strict=False)):
         words = chance.choices(WORDS, k=4)
         address = f"{origin}/{words[0]}/{'-'.join(words[1:])}-{number}"

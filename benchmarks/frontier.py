@@ -44,18 +44,20 @@ def crawl_a_little(topic, known, chance):
     from crawler.judging.links.features import bare_clue
     from crawler.learning.links import learn_links
     from crawler.models import Url
-    from crawler.pipeline.context import LoadedTopic
-    from crawler.pipeline.results import Outcome, Result, Turn
+    from crawler.pipeline.context import TopicContext
+    from crawler.pipeline.results import ClaimResult, HostUse, PageResult
     from crawler.pipeline.store import store
-    from crawler.reading.document import Link
+    from crawler.reading.document import PageLink
 
     def answer(held):
         own = [f"{held.url.address}-{chance.getrandbits(40)}" for _ in range(LINKS // 2)]
         urls = own + chance.sample(known, LINKS // 2)
-        links = tuple((Link(url, "A page"), bare_clue(url, "A page", chance.random(), matcher)) for url in urls)
-        return Outcome(held, Turn(time.time()), Result(Url.State.OFF_TOPIC, "Made up.", relevance=0.1, links=links))
+        links = tuple((PageLink(url, "A page"), bare_clue(url, "A page", chance.random(), matcher)) for url in urls)
+        return ClaimResult(
+            held, HostUse(time.time()), PageResult(Url.State.OFF_TOPIC, "Made up.", relevance=0.1, links=links)
+        )
 
-    loaded, robots, spent = LoadedTopic(topic), RobotsCache(), Counter()
+    loaded, robots, spent = TopicContext(topic), RobotsCache(), Counter()
     matcher = loaded.judge.matcher
     for _ in range(BATCHES_PER_ROUND):
         began = time.perf_counter()

@@ -9,14 +9,14 @@ import json
 from benchmarks.learning import data_folder
 from canon.keywords import fold
 from crawler.judging.phrases import key_phrases
-from crawler.judging.word_frequency import Everyday
+from crawler.judging.word_frequency import WordFrequencies
 
 
 def main():
     right = answered = wanted = 0
     for line in (data_folder(__doc__) / "gold.jsonl").read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
-        phrases = list(dict.fromkeys(map(fold, key_phrases(row["text"], Everyday(row["text"])))))
+        phrases = list(dict.fromkeys(map(fold, key_phrases(row["text"], WordFrequencies(row["text"])))))
         answer = set(phrases[: len(set(" ".join(phrases).split())) // 3])
         gold = set(map(fold, row["keywords"]))
         right, answered, wanted = right + len(answer & gold), answered + len(answer), wanted + len(gold)

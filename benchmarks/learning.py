@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from canon.keywords import Role, Term
-from crawler.judging.assessment import Profile
+from crawler.judging.assessment import TopicConfig
 from crawler.judging.learned.training import train_models
 from crawler.judging.registry import judge_for
 from crawler.reading.document import Document
@@ -34,7 +34,7 @@ def topics(folder):
     for name, subjects in json.loads((folder / "topics" / "gold.json").read_text()).items():
         keywords = tomllib.loads((folder / "topics" / f"{name}.toml").read_text())["keywords"]
         terms = tuple(Term(text, Role(role)) for role, texts in keywords.items() for text in texts)
-        yield name, Profile(terms=terms), set(subjects)
+        yield name, TopicConfig(terms=terms), set(subjects)
 
 
 def retrained(profile, lessons):

@@ -8,7 +8,7 @@ from statistics import mean
 
 from benchmarks.learning import articles, data_folder, topics, trained_judge
 from crawler.judging.assessment import Verdict
-from crawler.judging.learned.dataset import Teacher
+from crawler.judging.learned.dataset import DatasetBuilder
 from crawler.judging.registry import judge_for
 
 DECISIONS = 100
@@ -30,7 +30,7 @@ def precision(assessed):
 def trial(profile, passed, seed):
     shuffled = list(passed)
     random.Random(seed).shuffle(shuffled)
-    teacher = Teacher(profile)
+    teacher = DatasetBuilder(profile)
     lessons = [teacher.lesson(document.title, document.text, good) for document, good in shuffled[:DECISIONS]]
     before, after = (
         [(judge.assess(document), good) for document, good in shuffled[DECISIONS:]]

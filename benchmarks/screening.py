@@ -12,10 +12,10 @@ from itertools import chain, islice
 from statistics import mean
 
 from benchmarks.learning import data_folder, retrained
-from catalog.moderation.queue_order import Candidate, arranged
-from crawler.judging.assessment import Profile
+from catalog.moderation.queue_order import QueueItem, arranged
+from crawler.judging.assessment import TopicConfig
 from crawler.judging.learned import relevance
-from crawler.judging.learned.dataset import Teacher
+from crawler.judging.learned.dataset import DatasetBuilder
 
 BATCH = 10
 RECALL = 0.95
@@ -24,7 +24,7 @@ SEEDS = range(3)
 
 def next_batch(model, lessons, read, chance):
     unread = sorted(set(range(len(lessons))) - set(read))
-    scored = [Candidate(at, model.chance(lessons[at].bag, lessons[at].keyword_relevance)) for at in unread]
+    scored = [QueueItem(at, model.chance(lessons[at].bag, lessons[at].keyword_relevance)) for at in unread]
     queue = [item for item in scored if item.score >= model.aside_below]
     aside = sorted((item for item in scored if item.score < model.aside_below), key=lambda item: -item.score)
     order = arranged(queue, chance.sample(aside, len(aside)), shown=[""] * len(read))
@@ -36,7 +36,7 @@ def work_saved(lessons, seed):
     sides = ([at for at, lesson in enumerate(lessons) if lesson.on_topic == side] for side in (True, False))
     read = [chance.choice(side) for side in sides]
     wanted = math.ceil(RECALL * sum(lesson.on_topic for lesson in lessons)) - 1
-    profile = Profile()
+    profile = TopicConfig()
     while wanted:
         profile = retrained(profile, [lessons[at] for at in read])
         for at in next_batch(relevance.RelevanceModel(profile.models[relevance.NAME]), lessons, read, chance):
@@ -47,7 +47,7 @@ def work_saved(lessons, seed):
 
 
 def main():
-    teacher = Teacher(Profile())
+    teacher = DatasetBuilder(TopicConfig())
     means = []
     for path in sorted(data_folder(__doc__).glob("*.jsonl.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as lines:

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from crawler.judging.assessment import Profile, Verdict
+from crawler.judging.assessment import TopicConfig, Verdict
 from crawler.judging.webcams.detectors.text import TextDetector, text_of, train
 from crawler.judging.webcams.judge import WebcamJudge
 from crawler.judging.webcams.page import take_apart
@@ -60,7 +60,7 @@ def report_text(pages: Sequence[tuple[Document, dict]]) -> None:
 
 def main(folder: Path) -> None:
     pages = read_pages(folder)
-    judge = WebcamJudge(Profile(kind="webcams"))
+    judge = WebcamJudge(TopicConfig(kind="webcams"))
     start = time.process_time()
     assessed = [(judge.assess(document), row) for document, row in pages]
     milliseconds = 1000 * (time.process_time() - start) / len(pages)

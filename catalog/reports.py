@@ -16,7 +16,7 @@ NONE = "(none)"
 EARLIEST, LATEST = date(1970, 1, 2), date(9998, 12, 31)  # what every database can hold, in any time zone
 
 
-class Line(NamedTuple):
+class ReportLine(NamedTuple):
     name: str
     resources: int
     percent: float  # of the report's resources
@@ -25,7 +25,7 @@ class Line(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Report:
     total: int
-    tables: dict[str, list[Line]]
+    tables: dict[str, list[ReportLine]]
 
     def rows(self) -> Iterator[tuple[str, str, int, float]]:
         """Under HEADER."""
@@ -40,11 +40,11 @@ def report(topic: Topic, first: date | None = None, last: date | None = None, *,
         resources |= _within(topic.resources.queued(), "found_at", first, last)
     total, categories = resources.count(), dict(topic.categories.values_list("pk", "name"))
 
-    def lines(counts: Iterable[tuple[str, int]]) -> list[Line]:
+    def lines(counts: Iterable[tuple[str, int]]) -> list[ReportLine]:
         ranked = sorted(counts, key=lambda pair: (pair[0] == NONE, -pair[1], pair[0].casefold()))
-        return [Line(name, count, round(100 * count / (total or 1), 1)) for name, count in ranked]
+        return [ReportLine(name, count, round(100 * count / (total or 1), 1)) for name, count in ranked]
 
-    def by_category(field: str) -> list[Line]:
+    def by_category(field: str) -> list[ReportLine]:
         counts = dict.fromkeys(categories, 0) | dict(resources.values_list(field).annotate(Count("pk")))
         return lines((categories.get(pk, NONE), count) for pk, count in counts.items())
 

@@ -1,1 +1,5 @@
 """How it is found: the frontier, the pipeline, learning and upkeep."""
+
+from canon import moves
+
+moves.install()

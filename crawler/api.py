@@ -17,7 +17,7 @@ from crawler.pipeline import seeds
 MAX_SEEDS_AT_ONCE = 10_000
 
 
-class AddressField(serializers.CharField):
+class SeedAddressField(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         try:
             return typed_address(super().to_internal_value(data))
@@ -32,7 +32,7 @@ class SeedSerializer(serializers.Serializer[Any]):
 
 
 class NewSeedsSerializer(serializers.Serializer[Any]):
-    urls = serializers.ListField(child=AddressField(), write_only=True, min_length=1, max_length=MAX_SEEDS_AT_ONCE)
+    urls = serializers.ListField(child=SeedAddressField(), write_only=True, min_length=1, max_length=MAX_SEEDS_AT_ONCE)
     added = serializers.IntegerField(read_only=True, help_text="How many were not seeds already.")
 
 

@@ -27,6 +27,7 @@ from django.utils.module_loading import import_string
 from django_q.brokers import get_broker
 from django_q.tasks import async_task
 
+from canon.moves import all_paths, current_path
 from catalog.db.chunks import id_chunks
 from catalog.db.errors import outage
 from catalog.models import Topic
@@ -97,7 +98,7 @@ def name_of(function: Callable[..., Result]) -> str:
 
 def jobs_of(topic: Topic, function: Callable[..., Result]) -> QuerySet[Job]:
     """The latest first."""
-    return topic.jobs.filter(function=name_of(function)).order_by("-pk")
+    return topic.jobs.filter(function__in=all_paths(name_of(function))).order_by("-pk")
 
 
 def unfinished(jobs: QuerySet[Job]) -> QuerySet[Job]:
@@ -143,7 +144,7 @@ def run(job_id: int) -> None:
     began = timezone.now()
     try:
         with _heartbeat(job):
-            result = import_string(job.function)(job, **job.arguments)
+            result = import_string(current_path(job.function))(job, **job.arguments)
         if _own(job).update(state=Job.State.DONE, result=result, note="", seen_at=timezone.now()):
             _drop_files(job.pk)
         log.info("Job %d, %r, was done in %.1f s.", job.pk, job.title, (timezone.now() - began).total_seconds())

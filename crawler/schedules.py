@@ -8,7 +8,7 @@ from crawler.control.slots import CLUSTER
 from crawler.models import TaskKey
 
 
-class Routine(NamedTuple):
+class PeriodicTask(NamedTuple):
     name: str
     task: str
     minutes: int
@@ -16,18 +16,18 @@ class Routine(NamedTuple):
 
 
 ROUTINES = (
-    Routine("Restart shifts that died", "crawler.tasks.keep_crawling", 1, CLUSTER),
-    Routine("Learn from new decisions", "crawler.tasks.keep_up", 1),
-    Routine("Check cameras", "crawler.webcams.checks.check_cameras", 1),
-    Routine("Place resources that have no place", "crawler.upkeep.geocode.place_resources", 5),
-    Routine("Check links", "crawler.upkeep.link_checks.check_links", 5),
-    Routine("Look for fresh finds", "crawler.upkeep.tasks.find_fresh", 15),
-    Routine("Keep within bounds, and choose hubs to watch", "crawler.upkeep.tasks.tidy", 60),
-    Routine("Send the e-mail that is due", "crawler.services.mail.send_due", 5),
-    Routine("Give resources their vectors", "catalog.search.semantic.embedding.keep_embedding", 1),
-    Routine("Restart jobs that died", "crawler.jobs.tend", 1),
-    Routine("Crawl from imported resources", "crawler.discovery.tasks.reread_imports", 1),
-    Routine("Run saved queries and describe blocked articles", "crawler.discovery.tasks.search_again", 15),
+    PeriodicTask("Restart shifts that died", "crawler.tasks.keep_crawling", 1, CLUSTER),
+    PeriodicTask("Learn from new decisions", "crawler.tasks.keep_up", 1),
+    PeriodicTask("Check cameras", "crawler.webcams.checks.check_cameras", 1),
+    PeriodicTask("Place resources that have no place", "crawler.upkeep.geocode.place_resources", 5),
+    PeriodicTask("Check links", "crawler.upkeep.link_checks.check_links", 5),
+    PeriodicTask("Look for fresh finds", "crawler.upkeep.tasks.find_fresh", 15),
+    PeriodicTask("Keep within bounds, and choose hubs to watch", "crawler.upkeep.tasks.tidy", 60),
+    PeriodicTask("Send the e-mail that is due", "crawler.services.mail.send_due", 5),
+    PeriodicTask("Give resources their vectors", "catalog.search.semantic.embedding.keep_embedding", 1),
+    PeriodicTask("Restart jobs that died", "crawler.jobs.tend", 1),
+    PeriodicTask("Crawl from imported resources", "crawler.discovery.tasks.reread_imports", 1),
+    PeriodicTask("Run saved queries and describe blocked articles", "crawler.discovery.tasks.search_again", 15),
 )
 
 

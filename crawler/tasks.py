@@ -7,7 +7,7 @@ from django.conf import settings
 from catalog.models import Topic
 from crawler.control.slots import SHIFT_SECONDS, HeldSlot, queue_shifts, take_slot
 from crawler.control.state import allowance
-from crawler.engine.loop import Shift
+from crawler.engine.loop import CrawlLoop
 from crawler.frontier.claims import has_work
 from crawler.learning.refresh import catch_up
 from crawler.upkeep.referrals import count_referrals
@@ -15,7 +15,7 @@ from crawler.upkeep.referrals import count_referrals
 CATCH_UP_SECONDS = 40  # for each topic, each minute
 
 
-class ClusterOrders:
+class ClusterPlan:
     """All running topics, for about a minute, and only while the slot is ours."""
 
     seconds: float = SHIFT_SECONDS
@@ -39,7 +39,7 @@ def shift() -> None:
         return
     try:
         keep_crawling()  # so that a successor is ready, should this process be killed
-        Shift(ClusterOrders(slot)).run()
+        CrawlLoop(ClusterPlan(slot)).run()
     finally:
         slot.release()
     keep_crawling()

@@ -1,3 +1,7 @@
 """The Django project, and the work that spans the catalogue and the crawler."""
 
+from canon import moves
+
 VERSION = "1.0.0"
+
+moves.install()

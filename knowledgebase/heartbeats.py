@@ -23,7 +23,7 @@ SILENCE = timedelta(seconds=75)  # after this, a cluster is taken for dead
 log = logging.getLogger(__name__)
 
 
-class Heart:
+class HeartbeatWriter:
     def __init__(self, cluster: str) -> None:
         self._row = Heartbeat(uuid4(), cluster, socket.gethostname())
         self._beaten_at = -math.inf

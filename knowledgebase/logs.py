@@ -9,7 +9,7 @@ BURST = 20  # warnings and errors from one line of code, in one period
 PERIOD_SECONDS = 60
 
 
-class Terse(logging.Filter):
+class RateLimitFilter(logging.Filter):
     """An outage gets a line where a bug gets a traceback, and neither may flood the log."""
 
     def __init__(self) -> None:

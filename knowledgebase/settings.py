@@ -144,8 +144,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "filters": {"terse": {"()": "knowledgebase.logs.Terse"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["terse"]}},
+    "filters": {"rate_limit": {"()": "knowledgebase.logs.RateLimitFilter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["rate_limit"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         **{name: {"level": KB_LOG_LEVEL} for name in ("catalog", "crawler", "knowledgebase")},

@@ -3,8 +3,8 @@
 import random
 
 from canon.urls import url_key
-from crawler.engine.foreground import ForegroundOrders
-from crawler.engine.loop import Shift
+from crawler.engine.foreground import ForegroundPlan
+from crawler.engine.loop import CrawlLoop
 from crawler.models import Url
 from crawler.pipeline.seeds import add_seeds
 from crawler.upkeep.referrals import count_referrals
@@ -18,7 +18,7 @@ pencil quarry river saddle tunnel valley window yellow anchor basket copper dese
 def crawl(topic, *seeds, max_pages=None, patience=0.0):
     """Crawl until nothing is due within `patience` seconds."""
     add_seeds(topic, seeds)
-    Shift(ForegroundOrders(topic, max_pages, patience)).run()
+    CrawlLoop(ForegroundPlan(topic, max_pages, patience)).run()
     count_referrals(topic)
 
 

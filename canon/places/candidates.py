@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log10
 
-from canon.places.entries import Entry, Kind, Naming
+from canon.places.entries import GazetteerEntry, Kind, Naming
 from canon.places.gazetteer import Gazetteer
 from canon.places.mentions import Mention, Word
 from canon.places.names import word_list
@@ -37,9 +37,9 @@ PREPOSITIONS = frozenset({"in", "near", "at", "from", "over", "bei", "a", "en", 
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class PlaceCandidate:
     mention: Mention
-    entry: Entry
+    entry: GazetteerEntry
     naming: Naming
     score: float
     is_ordinary: bool  # the name is also a plain word
@@ -50,7 +50,7 @@ class Candidate:
         return self.entry.kind <= Kind.REGION
 
 
-def candidates_for(mention: Mention, gazetteer: Gazetteer) -> Iterator[Candidate]:
+def candidates_for(mention: Mention, gazetteer: Gazetteer) -> Iterator[PlaceCandidate]:
     ordinariness = _ordinariness(mention, gazetteer)
     context = _context(mention) - ordinariness - mention.passage.doubt
     first = mention.words[mention.start].text
@@ -65,10 +65,10 @@ def candidates_for(mention: Mention, gazetteer: Gazetteer) -> Iterator[Candidate
             score = ABBREVIATION_SCORE - mention.passage.doubt + 0.1 * (entry.country == "US")
         else:
             score = _fame(entry, naming) + context
-        yield Candidate(mention, entry, naming, score, ordinariness >= 1)
+        yield PlaceCandidate(mention, entry, naming, score, ordinariness >= 1)
 
 
-def _fame(entry: Entry, naming: Naming) -> float:
+def _fame(entry: GazetteerEntry, naming: Naming) -> float:
     if entry.kind == Kind.COUNTRY:
         return COUNTRY_SCORE - (OTHER_NAME_DOUBT if naming is Naming.OTHER else 0)
     fame = log10(max(entry.population, SMALLEST_POPULATION)) - (DISTRICT_DOUBT if entry.kind == Kind.DISTRICT else 0)

@@ -38,7 +38,7 @@ class Naming(IntEnum):
     ABBREVIATION = 2
 
 
-class Entry(NamedTuple):
+class GazetteerEntry(NamedTuple):
     kind: int
     name: str
     country: str
@@ -47,7 +47,7 @@ class Entry(NamedTuple):
     lon: float | None
     population: int  # for a landmark, that of a town that is as well known
 
-    def km_to(self, other: "Entry") -> float:
+    def km_to(self, other: "GazetteerEntry") -> float:
         if self.lat is None or self.lon is None or other.lat is None or other.lon is None:
             return inf
         return distance_km(self.lat, self.lon, other.lat, other.lon)
@@ -56,7 +56,7 @@ class Entry(NamedTuple):
         return Place(self.name, self.country, self.region, self.lat, self.lon, source, confidence)
 
 
-Named = tuple[Entry, Mapping[str, Naming]]
+Named = tuple[GazetteerEntry, Mapping[str, Naming]]
 """An entry with the keys of its names."""
 
 

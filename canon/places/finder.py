@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import islice
 from math import log2
 
-from canon.places.candidates import PREPOSITIONS, Candidate, candidates_for
+from canon.places.candidates import PREPOSITIONS, PlaceCandidate, candidates_for
 from canon.places.countries import countries_speaking
-from canon.places.entries import Entry, Kind, Naming
+from canon.places.entries import GazetteerEntry, Kind, Naming
 from canon.places.gazetteer import Gazetteer, gazetteer
 from canon.places.mentions import Mention, Passage, Word, mentions_in
 from canon.places.names import word_list
@@ -57,11 +57,11 @@ def find_place(passages: Iterable[Passage], home_country: str = "") -> Place | N
     return replace(place, name=_unlisted_town(area.mention, index) or place.name)
 
 
-def rank(mentions: Sequence[Mention], index: Gazetteer, leanings: Mapping[str, float]) -> list[Candidate]:
+def rank(mentions: Sequence[Mention], index: Gazetteer, leanings: Mapping[str, float]) -> list[PlaceCandidate]:
     """The best reading of each mention, the likeliest first."""
     repeats = Counter(key for key, _ in {(m.key, m.passage.source) for m in mentions if not m.is_nested})
     readings = [list(candidates_for(mention, index)) for mention in _fewer(mentions)]
-    jury = _Jury([reading for reading in readings if reading])
+    jury = _PlaceRanker([reading for reading in readings if reading])
     best = []
     for reading in filter(None, readings):
         bonus = REPETITION_BONUS * log2(repeats[reading[0].mention.key] or 1)
@@ -72,12 +72,12 @@ def rank(mentions: Sequence[Mention], index: Gazetteer, leanings: Mapping[str, f
     return sorted(best, key=lambda candidate: candidate.mention.passage.doubt - candidate.score)
 
 
-class _Jury:
+class _PlaceRanker:
     """The names that may confirm or contradict a reading of another."""
 
-    def __init__(self, readings: Sequence[Sequence[Candidate]]) -> None:
-        self._by_country: defaultdict[str, list[Candidate]] = defaultdict(list)
-        self._claims: list[Sequence[Candidate]] = []
+    def __init__(self, readings: Sequence[Sequence[PlaceCandidate]]) -> None:
+        self._by_country: defaultdict[str, list[PlaceCandidate]] = defaultdict(list)
+        self._claims: list[Sequence[PlaceCandidate]] = []
         for reading in readings:
             top = max(reading, key=lambda candidate: candidate.score)
             if top.mention.is_nested:
@@ -87,7 +87,7 @@ class _Jury:
             for witness in islice(filter(_may_testify, reading), MAX_WITNESSES_FOR_A_NAME):
                 self._by_country[witness.entry.country].append(witness)
 
-    def support(self, candidate: Candidate) -> float:
+    def support(self, candidate: PlaceCandidate) -> float:
         best: dict[int, float] = {}
         for witness in self._by_country.get(candidate.entry.country, ()):
             if witness.mention.key != candidate.mention.key and _vouches(witness.entry, candidate.entry):
@@ -97,7 +97,7 @@ class _Jury:
             return strongest + (sum(best.values()) - strongest) / 4 - self._contradiction(candidate, Kind.REGION)
         return -self._contradiction(candidate, Kind.COUNTRY)
 
-    def _contradiction(self, candidate: Candidate, widest: Kind) -> float:
+    def _contradiction(self, candidate: PlaceCandidate, widest: Kind) -> float:
         """The doubt on a place that lies outside every area that is named as prominently."""
         claimed = [
             area.entry
@@ -112,11 +112,11 @@ class _Jury:
         return 0.0 if any(_vouches(area, candidate.entry) for area in claimed) else CONTRADICTION_DOUBT
 
 
-def _is_answer(candidate: Candidate) -> bool:
+def _is_answer(candidate: PlaceCandidate) -> bool:
     return not candidate.is_area and candidate.score >= MIN_SCORE and candidate.share >= MIN_SHARE
 
 
-def _share(winner: Candidate, scored: Sequence[tuple[float, Candidate]]) -> float:
+def _share(winner: PlaceCandidate, scored: Sequence[tuple[float, PlaceCandidate]]) -> float:
     spots = [(10**score, candidate.entry) for score, candidate in scored if not candidate.is_area]
     if winner.is_area:
         return 1.0
@@ -134,14 +134,14 @@ def _fewer(mentions: Sequence[Mention]) -> list[Mention]:
     return list(distinct.values())[:MAX_MENTIONS]
 
 
-def _may_testify(candidate: Candidate) -> bool:
+def _may_testify(candidate: PlaceCandidate) -> bool:
     if candidate.naming is Naming.ABBREVIATION:
         return True
     least = MIN_AREA_SCORE - 1 if candidate.is_area else MIN_SCORE - 1
     return candidate.score + candidate.mention.passage.doubt >= least
 
 
-def _vouches(witness: Entry, entry: Entry) -> bool:
+def _vouches(witness: GazetteerEntry, entry: GazetteerEntry) -> bool:
     if witness.country != entry.country or entry.kind == Kind.COUNTRY:
         return False
     if witness.kind == Kind.COUNTRY:
@@ -151,7 +151,7 @@ def _vouches(witness: Entry, entry: Entry) -> bool:
     return entry.kind != Kind.REGION and witness.name != entry.name and witness.km_to(entry) <= NEIGHBOUR_KM
 
 
-def _worth(witness: Candidate, candidate: Candidate) -> float:
+def _worth(witness: PlaceCandidate, candidate: PlaceCandidate) -> float:
     adjoining, same_passage, elsewhere = CONFIRMATION.get(Kind(witness.entry.kind), CONFIRMATION[Kind.TOWN])
     theirs, ours = witness.mention, candidate.mention
     gap = theirs.start - ours.end if theirs.passage is ours.passage else None
@@ -167,13 +167,13 @@ def _worth(witness: Candidate, candidate: Candidate) -> float:
     return worth / 2 if candidate.is_ordinary else worth
 
 
-def _is_placed_by(spot: Candidate, wider: Mention) -> bool:
+def _is_placed_by(spot: PlaceCandidate, wider: Mention) -> bool:
     """Whether the wider name only says where the spot is, as in "Buffalo, New York" or "Times Square, Manhattan"."""
     is_just_before = spot.mention.passage is wider.passage and 0 <= wider.start - spot.mention.end <= ADJOINING_WORDS
     return is_just_before and any(_vouches(entry, spot.entry) for entry, _ in wider.meanings)
 
 
-def _namesake(area: Candidate, reading: Sequence[Candidate]) -> Candidate | None:
+def _namesake(area: PlaceCandidate, reading: Sequence[PlaceCandidate]) -> PlaceCandidate | None:
     """The town that a region or district is named after, which is what people mostly mean by Salzburg or New York."""
     if area.entry.kind not in (Kind.REGION, Kind.DISTRICT):
         return None
@@ -186,7 +186,7 @@ def _namesake(area: Candidate, reading: Sequence[Candidate]) -> Candidate | None
     return None
 
 
-def _stands(area: Candidate) -> bool:
+def _stands(area: PlaceCandidate) -> bool:
     """Whether an area is likely enough by itself. An abbreviation is, when it ends a name after a comma."""
     if area.naming is not Naming.ABBREVIATION:
         return area.score >= MIN_AREA_SCORE
@@ -214,5 +214,5 @@ def _unlisted_town(area: Mention, index: Gazetteer) -> str:
     return " ".join(word.text for word in name) if is_distinctive else ""
 
 
-def _confidence(spot: Candidate) -> float:
+def _confidence(spot: PlaceCandidate) -> float:
     return round(SPOT_CONFIDENCE + min(0.4, 0.08 * (spot.score - MIN_SCORE)) * spot.share, 2)

@@ -14,7 +14,7 @@ from tempfile import gettempdir
 from filelock import FileLock
 
 from canon.places.distance import box_around, distance_km
-from canon.places.entries import Entry, Kind, Naming
+from canon.places.entries import GazetteerEntry, Kind, Naming
 from canon.places.names import DATA
 
 FORMAT = 4  # raise it when the code that builds the file, or makes keys, changes
@@ -38,7 +38,7 @@ class Gazetteer:
         self.named = lru_cache(maxsize=4_000)(self._named)
         self.ordinariness = lru_cache(maxsize=20_000)(self._ordinariness)
 
-    def nearest_town(self, lat: float, lon: float, within_km: float) -> Entry | None:
+    def nearest_town(self, lat: float, lon: float, within_km: float) -> GazetteerEntry | None:
         box = box_around(lat, lon, within_km)
         across = "AND" if box.west <= box.east else "OR"
         query = f"SELECT {_COLUMNS} FROM entries WHERE kind = {Kind.TOWN} AND lat BETWEEN ? AND ?"
@@ -46,9 +46,9 @@ class Gazetteer:
             edges = (box.south, box.north, box.west, box.east)
             rows = self._databases[0].execute(f"{query} AND (lon >= ? {across} lon <= ?)", edges).fetchall()
         km, row = min(((distance_km(lat, lon, row[4], row[5]), row) for row in rows), default=(0, None))
-        return Entry(*row) if row and km <= within_km else None
+        return GazetteerEntry(*row) if row and km <= within_km else None
 
-    def _named(self, key: str) -> tuple[tuple[Entry, Naming], ...]:
+    def _named(self, key: str) -> tuple[tuple[GazetteerEntry, Naming], ...]:
         """The places that go by a name."""
         query = (
             f"SELECT {_COLUMNS}, naming FROM names JOIN entries ON id = entry WHERE key = ? ORDER BY population DESC"
@@ -59,7 +59,7 @@ class Gazetteer:
                 for database in self._databases
                 for row in database.execute(f"{query} LIMIT {MAX_ENTRIES_FOR_A_NAME}", (key,))
             ]
-        return tuple((Entry(*row[:-1]), Naming(row[-1])) for row in rows)
+        return tuple((GazetteerEntry(*row[:-1]), Naming(row[-1])) for row in rows)
 
     def _ordinariness(self, word: str, language: str = "") -> float:
         """How often a word is met in a million when it is not a name."""

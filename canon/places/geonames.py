@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from canon.data_files import read_words
 from canon.places.distance import is_point
-from canon.places.entries import Entry, Kind, Named, keys_of, region_key, store, writing
+from canon.places.entries import GazetteerEntry, Kind, Named, keys_of, region_key, store, writing
 from canon.places.gazetteer import Gazetteer, built_index
 from canon.places.names import DATA
 
@@ -110,5 +110,5 @@ def _landmark(row: list[str], number: int) -> Landmark:
 def _named(landmark: Landmark, towns: Gazetteer) -> Named:
     region = next((area.name for area, _ in towns.named(region_key(landmark.country, landmark.region_code))), "")
     fame = min(MAX_FAME_AS_POPULATION, POPULATION_PER_NAME * (1 + len(landmark.other_names)))
-    entry = Entry(Kind.LANDMARK, landmark.name, landmark.country, region, landmark.lat, landmark.lon, fame)
+    entry = GazetteerEntry(Kind.LANDMARK, landmark.name, landmark.country, region, landmark.lat, landmark.lon, fame)
     return entry, keys_of([landmark.name], landmark.other_names)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from canon.places.entries import Entry, Naming
+from canon.places.entries import GazetteerEntry, Naming
 from canon.places.gazetteer import Gazetteer
 from canon.places.names import key_of
 
@@ -44,7 +44,7 @@ class Mention:
     start: int
     end: int
     key: str
-    meanings: tuple[tuple[Entry, Naming], ...]
+    meanings: tuple[tuple[GazetteerEntry, Naming], ...]
     is_nested: bool = False  # it is part of a longer name, as Mexico is of New Mexico
 
     @property

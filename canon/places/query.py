@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from canon.places.candidates import Candidate
+from canon.places.candidates import PlaceCandidate
 from canon.places.entries import Kind, Naming
 from canon.places.finder import rank
 from canon.places.gazetteer import gazetteer
@@ -65,13 +65,13 @@ def places_named(text: str) -> list[Place]:
     return list(distinct.values())[:MAX_NAMESAKES]
 
 
-def _radius(best: Candidate, asked: int) -> float | None:
+def _radius(best: PlaceCandidate, asked: int) -> float | None:
     if best.is_area:
         return None
     return DISTRICT_KM if best.entry.kind == Kind.DISTRICT else asked
 
 
-def _whole_name(text: str) -> Candidate | None:
+def _whole_name(text: str) -> PlaceCandidate | None:
     """The place that a text names, if every word of it is part of a name. People search without capitals."""
     index = gazetteer()
     for written in (text, text.partition(" ")[2] if text.lower().startswith("the ") else ""):
@@ -84,7 +84,7 @@ def _whole_name(text: str) -> Candidate | None:
     return None
 
 
-def _is_meant(first: Candidate, typed_as_name: bool) -> bool:
+def _is_meant(first: PlaceCandidate, typed_as_name: bool) -> bool:
     if first.naming is Naming.ABBREVIATION:
         return typed_as_name or (first.entry.country in ("GB", "US") and first.entry.kind == Kind.COUNTRY)
     # "in spring" is a season, though there is a town of that name; "in rome" is not in doubt.

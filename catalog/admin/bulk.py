@@ -13,7 +13,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from catalog.admin.access import user_of
-from catalog.admin.verdicts import Verdict
+from catalog.admin.verdicts import VerdictAction
 from catalog.models import Decision, Resource
 from catalog.moderation.decisions import Conflict
 
@@ -37,7 +37,7 @@ class DatedActionForm(ActionForm):
         self.fields["as_of"].show_hidden_initial = False
 
 
-def action_for(verdict: Verdict) -> Callable[..., None]:
+def action_for(verdict: VerdictAction) -> Callable[..., None]:
     @admin.action(description=verdict.label, permissions=["change"])
     def give(model_admin: Any, request: HttpRequest, queryset: QuerySet[Resource]) -> None:
         user = user_of(request)

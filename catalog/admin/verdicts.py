@@ -13,7 +13,7 @@ Give = Callable[[Resource, User, Edits], Decision]
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class VerdictAction:
     name: str
     label: str
     done: str  # what is said afterwards
@@ -24,10 +24,10 @@ class Verdict:
     take_back: Callable[[Decision], None] | None = None  # told of every undone decision, to reverse any side effect
 
 
-VERDICTS: dict[str, Verdict] = {}
+VERDICTS: dict[str, VerdictAction] = {}
 
 
-def offer(verdict: Verdict) -> None:
+def offer(verdict: VerdictAction) -> None:
     """Other apps add theirs as the admin loads."""
     VERDICTS[verdict.name] = verdict
 
@@ -38,8 +38,8 @@ def after_undoing(decision: Decision) -> None:
             verdict.take_back(decision)
 
 
-def _rejection(rejection: Resource.Rejection, key: str, described: str) -> Verdict:
-    return Verdict(
+def _rejection(rejection: Resource.Rejection, key: str, described: str) -> VerdictAction:
+    return VerdictAction(
         rejection.value.replace(" ", "_"),
         f"Reject as {described}",
         f"Rejected as {described}",
@@ -53,8 +53,8 @@ def _bring_back(resource: Resource, user: User, edits: Edits) -> Decision:
     return decisions.requeue(resource, user, edits=edits)
 
 
-offer(Verdict("approve", "Approve", "Approved", decisions.approve, "a", "Approve"))
+offer(VerdictAction("approve", "Approve", "Approved", decisions.approve, "a", "Approve"))
 offer(_rejection(Resource.Rejection.OFF_TOPIC, "r", "off topic"))
 offer(_rejection(Resource.Rejection.DUPLICATE, "d", "a duplicate"))
 offer(_rejection(Resource.Rejection.POOR_QUALITY, "q", "poor quality"))
-offer(Verdict("bring_back", "Bring back to the queue", "Brought back to the queue", _bring_back))
+offer(VerdictAction("bring_back", "Bring back to the queue", "Brought back to the queue", _bring_back))

@@ -29,7 +29,7 @@ class KeywordCount(serializers.Serializer[Any]):
     count = serializers.IntegerField()
 
 
-class Place(serializers.Serializer[Any]):
+class PlaceSerializer(serializers.Serializer[Any]):
     name = _text()
     country = _text("An ISO 3166-1 code.")
     lat = serializers.FloatField(allow_null=True)
@@ -63,7 +63,7 @@ class PublicResource(serializers.Serializer[Any]):
     keywords = KeywordCount(many=True)
     author_keywords = _texts()
     referrals = serializers.IntegerField(help_text="How many pages link to it.")
-    place = Place(allow_null=True)
+    place = PlaceSerializer(allow_null=True)
     cameras = ShownCamera(many=True)
     site = serializers.CharField()
     format = _text()

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import IO
 
 from catalog.exchange import bibtex, bookmarks, jsonl, ris, sheets
-from catalog.exchange.rows import BadRow, Row, Unreadable
+from catalog.exchange.rows import BadFile, BadRow, Row
 from catalog.exchange.tables import Table, find_table
 from catalog.exchange.uploads import Content, content_of, lines_in
 
@@ -24,7 +24,7 @@ def read_records(file: IO[bytes], name: str) -> Iterator[Row | BadRow]:
         return sheets.read(table)
     if isinstance(content, str) and (not content or content.isspace()):
         return iter(())  # as the export of an empty topic is
-    raise Unreadable(_advice(content.lstrip() if isinstance(content, str) else ""))
+    raise BadFile(_advice(content.lstrip() if isinstance(content, str) else ""))
 
 
 def references_in(content: Content, table: Table | None) -> Iterator[Row | BadRow] | None:

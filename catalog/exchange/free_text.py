@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from catalog.exchange.rows import BadRow, Row, Unreadable
+from catalog.exchange.rows import BadFile, BadRow, Row
 from catalog.exchange.safe_csv import unguarded
-from catalog.exchange.tables import Line, Table, find_table, sheet_lines
+from catalog.exchange.tables import Table, TableRow, find_table, sheet_lines
 from catalog.exchange.uploads import Content, lines_in
 from catalog.exchange.vocabulary import meaning, our_names
 
@@ -26,7 +26,7 @@ def tidy(item: str) -> str:
     return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in _QUOTES else text
 
 
-def lines_of(content: Content) -> Iterator[Line]:
+def lines_of(content: Content) -> Iterator[TableRow]:
     """The lines that are not blank. A line of text is one cell."""
     if isinstance(content, str):
         return sheet_lines([_BULLET.sub("", line.rstrip("\r\n"))] for line in lines_in(content))
@@ -54,7 +54,7 @@ def sorted_items(
         yield from table.rows()
         return
     if not table and (header := _header_without(item, content, columns, kind, kinds)):
-        raise Unreadable(f"The header on line {header.number} has no column “{item}”. Add one, or rename one.")
+        raise BadFile(f"The header on line {header.number} has no column “{item}”. Add one, or rename one.")
     headings: Mapping[int, str] = {}
     for line in lines_of(content):
         cells = dict(enumerate(map(tidy, cells_in(line.cells[0]) if isinstance(content, str) else line.cells)))
@@ -72,7 +72,7 @@ def sorted_items(
                 yield Row(line.number, {item: text, kind: above})
 
 
-def _header_without(item: str, content: Content, columns: str, kind: str, kinds: str) -> Line | None:
+def _header_without(item: str, content: Content, columns: str, kind: str, kinds: str) -> TableRow | None:
     """The header of a table that has only the lesser columns. A line such as "type, size" may be plain items."""
     if not (table := find_table(content, columns, our_names(columns) - {item})):
         return None

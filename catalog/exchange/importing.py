@@ -10,10 +10,10 @@ from django.db import IntegrityError
 
 from canon.keywords import Matcher, Role
 from canon.urls import url_key
-from catalog.exchange.merge_row import Offer
+from catalog.exchange.merge_row import PreparedRow
 from catalog.exchange.rows import BadRow, BadValue, Row, quoted
-from catalog.exchange.storing import Outcome, store
-from catalog.exchange.validate import Entry, entry_of
+from catalog.exchange.storing import RowOutcome, store
+from catalog.exchange.validate import ValidRow, entry_of
 from catalog.models import Topic
 
 MAX_LISTED_ROWS = 1000
@@ -23,7 +23,7 @@ CHUNK_TEXT_CHARS = 2_000_000
 
 
 @dataclass(slots=True)
-class Report:
+class ImportReport:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
@@ -49,7 +49,7 @@ class Report:
     def note(self, remarks: Iterable[BadRow]) -> None:
         self.remarks += islice(remarks, MAX_LISTED_ROWS - len(self.remarks))
 
-    def count(self, line: int, outcome: Outcome) -> None:
+    def count(self, line: int, outcome: RowOutcome) -> None:
         self.added += not outcome.was_known
         self.updated += outcome.was_known and outcome.changed
         self.unchanged += not outcome.changed
@@ -69,13 +69,13 @@ def import_records(
     rows: Iterable[Row | BadRow | Mapping[str, Any]],
     status: str = "pending",
     user: User | None = None,
-    progress: Callable[[Report], None] | None = None,
-) -> Report:
+    progress: Callable[[ImportReport], None] | None = None,
+) -> ImportReport:
     """Load what `files.read_records` gives, or plain records. A row's own status wins over `status`.
 
     Call this outside any transaction: it commits as it goes, and tells `progress` each time.
     """
-    report = Report()
+    report = ImportReport()
     for chunk in _chunks(_offers(topic, rows, status, report)):
         for offer, outcome in zip(chunk, _stored(topic, chunk, user), strict=True):
             report.count(offer.line, outcome)
@@ -85,8 +85,8 @@ def import_records(
 
 
 def _offers(
-    topic: Topic, rows: Iterable[Row | BadRow | Mapping[str, Any]], status: str, report: Report
-) -> Iterator[Offer]:
+    topic: Topic, rows: Iterable[Row | BadRow | Mapping[str, Any]], status: str, report: ImportReport
+) -> Iterator[PreparedRow]:
     matcher = Matcher(topic.terms())
     categories = _Categories(topic, report.new_categories)
     for number, given in enumerate(rows, start=1):
@@ -105,18 +105,18 @@ def _offers(
         addresses: dict[int, str] = {}
         for url in entry.urls:
             addresses.setdefault(url_key(url), url)
-        yield Offer(row.line, entry, addresses, category_ids, {} if entry.keywords else _counted(matcher, entry))
+        yield PreparedRow(row.line, entry, addresses, category_ids, {} if entry.keywords else _counted(matcher, entry))
 
 
-def _counted(matcher: Matcher, entry: Entry) -> dict[str, int]:
+def _counted(matcher: Matcher, entry: ValidRow) -> dict[str, int]:
     counts = matcher.count(entry.details.get("title", ""))
     counts += matcher.count(entry.text or entry.details.get("synopsis", ""))
     return {term.text: times for term, times in counts.most_common() if term.role != Role.EXCLUDE}
 
 
-def _chunks(offers: Iterable[Offer]) -> Iterator[list[Offer]]:
+def _chunks(offers: Iterable[PreparedRow]) -> Iterator[list[PreparedRow]]:
     """As many rows as can be written while other writers wait, which depends on how much each holds."""
-    chunk: list[Offer] = []
+    chunk: list[PreparedRow] = []
     fullness = 0.0
     for offer in offers:
         chunk.append(offer)
@@ -129,7 +129,7 @@ def _chunks(offers: Iterable[Offer]) -> Iterator[list[Offer]]:
         yield chunk
 
 
-def _stored(topic: Topic, chunk: list[Offer], user: User | None) -> list[Outcome]:
+def _stored(topic: Topic, chunk: list[PreparedRow], user: User | None) -> list[RowOutcome]:
     try:
         return store(topic, chunk, user)
     except IntegrityError:

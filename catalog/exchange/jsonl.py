@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from catalog.exchange.cells import COLUMNS, PRIVATE_COLUMNS
-from catalog.exchange.rows import BadRow, Row, Unreadable, quoted
+from catalog.exchange.rows import BadFile, BadRow, Row, quoted
 from catalog.record import Record
 
 MAX_LINE_BYTES = 20_000_000
@@ -28,9 +28,9 @@ def read(file: IO[bytes]) -> Iterator[Row | BadRow]:
     seen = {*COLUMNS, *PRIVATE_COLUMNS, "place"}
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), start=1):
         if len(line) > MAX_LINE_BYTES:
-            raise Unreadable(f"Line {number} is longer than {MAX_LINE_BYTES // 1_000_000} MB, so reading ended there.")
+            raise BadFile(f"Line {number} is longer than {MAX_LINE_BYTES // 1_000_000} MB, so reading ended there.")
         if number == 1 and b"\0" in line:
-            raise Unreadable("It is not UTF-8 text, as JSON Lines must be. Save it again as UTF-8.")
+            raise BadFile("It is not UTF-8 text, as JSON Lines must be. Save it again as UTF-8.")
         if not line.removeprefix(BOM_UTF8).strip():
             continue
         row = _row(number, line)

@@ -14,7 +14,7 @@ from canon.keywords import Role, Term, fold
 from canon.urls import MAX_HOST_CHARS, domain_of, url_key
 from catalog.exchange import free_text, values
 from catalog.exchange.files import references_in
-from catalog.exchange.rows import BadRow, BadValue, Row, Unreadable, quoted
+from catalog.exchange.rows import BadFile, BadRow, BadValue, Row, quoted
 from catalog.exchange.tables import Table, find_table
 from catalog.exchange.uploads import Content, content_of
 from catalog.exchange.vocabulary import meaning
@@ -30,7 +30,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class Listing(Generic[T]):
+class ParsedList(Generic[T]):
     items: list[T]  # in order, each once
     bad_rows: list[BadRow]
     remarks: list[BadRow]  # about columns, sheets and titles that were passed over
@@ -43,21 +43,21 @@ class Exclusion:
     line: int
 
 
-def read_keywords(source: str | IO[bytes], role: Role = Role.SUBJECT) -> Listing[Term]:
+def read_keywords(source: str | IO[bytes], role: Role = Role.SUBJECT) -> ParsedList[Term]:
     """`role` is for the keywords to which the list gives none."""
     remarks: list[BadRow] = []
     rows = free_text.sorted_items(_content(source), "keyword_columns", "keyword", "role", "roles", remarks)
     return _listing(rows, lambda row: _term(row.values, role), lambda term: fold(term.text), remarks)
 
 
-def read_exclusions(source: str | IO[bytes], kind: str = "") -> Listing[Exclusion]:
+def read_exclusions(source: str | IO[bytes], kind: str = "") -> ParsedList[Exclusion]:
     """`kind` is for those to which the list gives none. Without it, their form decides."""
     remarks: list[BadRow] = []
     rows = free_text.sorted_items(_content(source), "exclusion_columns", "pattern", "kind", "exclusion_kinds", remarks)
     return _listing(rows, lambda row: _exclusion(row, kind), lambda rule: (rule.kind, rule.pattern.lower()), remarks)
 
 
-def read_addresses(source: str | IO[bytes]) -> Listing[str]:
+def read_addresses(source: str | IO[bytes]) -> ParsedList[str]:
     """Bookmarks, RIS and BibTeX serve too."""
     content = _content(source)
     table = _address_table(content)
@@ -73,18 +73,18 @@ def _content(source: str | IO[bytes]) -> Content:
     if not isinstance(source, str):
         return content_of(source, MAX_LIST_MEGABYTES)
     if len(source) > MAX_LIST_MEGABYTES * 1_000_000:
-        raise Unreadable(f"It is larger than {MAX_LIST_MEGABYTES} MB. Paste it in parts.")
+        raise BadFile(f"It is larger than {MAX_LIST_MEGABYTES} MB. Paste it in parts.")
     return "\n".join(source.removeprefix("\ufeff").splitlines())
 
 
 def _listing(
     rows: Iterable[Row | BadRow], read: Callable[[Row], T], key: Callable[[T], Hashable], remarks: list[BadRow]
-) -> Listing[T]:
+) -> ParsedList[T]:
     items: dict[Hashable, T] = {}
     bad_rows = []
     for count, row in enumerate(rows, start=1):
         if count > MAX_LIST_ROWS:
-            raise Unreadable(f"It has more than {MAX_LIST_ROWS:,} items. Split it into shorter lists.")
+            raise BadFile(f"It has more than {MAX_LIST_ROWS:,} items. Split it into shorter lists.")
         if isinstance(row, BadRow):
             bad_rows.append(row)
             continue
@@ -96,7 +96,7 @@ def _listing(
         first = items.setdefault(key(item), item)
         if isinstance(first, Term) and isinstance(item, Term) and first.role != item.role:
             bad_rows.append(BadRow(row.line, f"{quoted(item.text)} is listed above with the role “{first.role}”."))
-    return Listing(list(items.values()), bad_rows, remarks)
+    return ParsedList(list(items.values()), bad_rows, remarks)
 
 
 def _term(cells: Mapping[str, str], role: Role) -> Term:

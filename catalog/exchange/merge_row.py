@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from catalog.exchange.validate import Entry
+from catalog.exchange.validate import ValidRow
 from catalog.models import Resource
 from catalog.moderation.decisions import verdict
 from catalog.moderation.edits import CATEGORY_FIELDS, PLACE_FIELDS, filed_as
@@ -13,11 +13,11 @@ _WORDS = {"title", "synopsis", "text"}  # where keywords are counted
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
+class PreparedRow:
     """An entry, with all that can be worked out before the write lock is taken."""
 
     line: int
-    entry: Entry
+    entry: ValidRow
     addresses: Mapping[int, str]  # by key, the main one first
     category_ids: Sequence[int]
     counted: Mapping[str, int]  # the topic's keywords in its words, if it gives none of its own
@@ -38,7 +38,7 @@ class Draft:
     text: str = ""
     changes: int = 0
 
-    def take(self, offer: Offer, free_addresses: Mapping[int, str]) -> bool:
+    def take(self, offer: PreparedRow, free_addresses: Mapping[int, str]) -> bool:
         """Take from a row what the resource lacks, and say whether there was anything."""
         entry, changes = offer.entry, self.changes
         filled = self._fill(entry)
@@ -52,7 +52,7 @@ class Draft:
         self.changes += len(free_addresses)
         return self.changes > changes
 
-    def keeps(self, offer: Offer) -> list[str]:
+    def keeps(self, offer: PreparedRow) -> list[str]:
         """Once it has taken from a row, the fields in which it still differs from it."""
         resource, entry = self.resource, offer.entry
         names = [name for name, value in entry.details.items() if getattr(resource, name) != value]
@@ -63,7 +63,7 @@ class Draft:
         }
         return names + [name for name, found in differs.items() if found]
 
-    def _fill(self, entry: Entry) -> set[str]:
+    def _fill(self, entry: ValidRow) -> set[str]:
         resource = self.resource
         gaps = {name for name in entry.details if not getattr(resource, name)} - {*resource.edited_fields}
         self._set({name: entry.details[name] for name in gaps}, owned=sorted(gaps))
@@ -77,7 +77,7 @@ class Draft:
             gaps.add("text")
         return gaps
 
-    def _decide(self, entry: Entry) -> bool:
+    def _decide(self, entry: ValidRow) -> bool:
         # A moderator who put it back in the queue, or undid a verdict, has decided that it should wait there.
         is_open = self.resource.status == Resource.Status.PENDING and not self.resource.keep_in_queue
         if not is_open or self.was_undone or entry.status == Resource.Status.PENDING:

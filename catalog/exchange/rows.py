@@ -7,7 +7,7 @@ from typing import Any
 MAX_QUOTED_CHARS = 60
 
 
-class Unreadable(ValueError):
+class BadFile(ValueError):
     """The file as a whole cannot be used. The message tells a curator why, and what to do."""
 
 

@@ -11,19 +11,19 @@ from django.utils import timezone
 
 from canon.urls import site_of
 from catalog.db.change_log import announce
-from catalog.exchange.merge_row import Draft, Offer
+from catalog.exchange.merge_row import Draft, PreparedRow
 from catalog.models import Address, Decision, FoundKeyword, Resource, ResourceText, Topic
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class RowOutcome:
     was_known: bool
     changed: bool
     kept: list[str]  # the fields in which the resource kept its own value, against the row's
 
 
 @transaction.atomic
-def store(topic: Topic, offers: Sequence[Offer], user: User | None) -> list[Outcome]:
+def store(topic: Topic, offers: Sequence[PreparedRow], user: User | None) -> list[RowOutcome]:
     """What became of each row."""
     owners = _owners(topic, [key for offer in offers for key in offer.addresses])
     outcomes = []
@@ -35,7 +35,7 @@ def store(topic: Topic, offers: Sequence[Offer], user: User | None) -> list[Outc
         owners |= dict.fromkeys(free, draft)
         if took := not draft.resource.merged_into_id and draft.take(offer, free):
             changed[id(draft)] = draft
-        outcomes.append(Outcome(bool(known), took, draft.keeps(offer)))
+        outcomes.append(RowOutcome(bool(known), took, draft.keeps(offer)))
     drafts = list(changed.values())
     _insert([draft for draft in drafts if draft.is_new])
     _update([draft for draft in drafts if not draft.is_new])

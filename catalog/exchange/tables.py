@@ -19,25 +19,25 @@ _SEPARATORS = "\t,;|"  # a table of one column is read with the first, which lea
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class TableRow:
     number: int
     cells: Sequence[str]
 
 
-Grid = Callable[[], Iterator[Line | BadRow]]
+Grid = Callable[[], Iterator[TableRow | BadRow]]
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
     grid: Grid
-    header: Line
+    header: TableRow
     columns: Mapping[str, Sequence[int]]  # for each of our names, the positions that hold it, best first
     remarks: Sequence[BadRow]
 
     def above(self) -> list[str]:
         """The cells that stand above the header."""
         lines = takewhile(lambda line: line != self.header, self.grid())
-        return [cell for line in lines if isinstance(line, Line) for cell in line.cells]
+        return [cell for line in lines if isinstance(line, TableRow) for cell in line.cells]
 
     def rows(self) -> Iterator[Row | BadRow]:
         """The values by our names for the columns."""
@@ -64,7 +64,7 @@ def find_table(content: Content, section: str, needed: Collection[str]) -> Table
         (name, line, columns)
         for name, grid in grids.items()
         for line in islice(grid(), MAX_ROWS_ABOVE_HEADER + 1)
-        if isinstance(line, Line) and (columns := _columns(line, section)).keys() & needed
+        if isinstance(line, TableRow) and (columns := _columns(line, section)).keys() & needed
     ]
     if not candidates:
         return None
@@ -79,7 +79,7 @@ def find_table(content: Content, section: str, needed: Collection[str]) -> Table
     return Table(grids[name], header, columns, [BadRow(header.number, remark) for remark in remarks])
 
 
-def text_lines(text: str, separator: str) -> Iterator[Line | BadRow]:
+def text_lines(text: str, separator: str) -> Iterator[TableRow | BadRow]:
     """The rows that are not blank, each with the line on which it starts."""
     csv.field_size_limit(MAX_CELL_CHARS)
     reader = csv.reader(lines_in(text), delimiter=separator, skipinitialspace=True, strict=True)
@@ -94,14 +94,14 @@ def text_lines(text: str, separator: str) -> Iterator[Line | BadRow]:
             yield BadRow(number, f'A cell starts with a quotation mark (") and does not end with one.{lost}')
         else:
             if any(map(str.strip, cells)):
-                yield Line(number, cells)
+                yield TableRow(number, cells)
 
 
-def sheet_lines(rows: Iterable[Sequence[str]]) -> Iterator[Line]:
-    return (Line(number, cells) for number, cells in enumerate(rows, start=1) if any(map(str.strip, cells)))
+def sheet_lines(rows: Iterable[Sequence[str]]) -> Iterator[TableRow]:
+    return (TableRow(number, cells) for number, cells in enumerate(rows, start=1) if any(map(str.strip, cells)))
 
 
-def _columns(line: Line, section: str) -> dict[str, list[int]]:
+def _columns(line: TableRow, section: str) -> dict[str, list[int]]:
     columns: dict[str, list[int]] = {}
     for place, cell in enumerate(line.cells):
         if len(cell) <= MAX_HEADING_CHARS and (name := meaning(section, cell)):
@@ -111,7 +111,7 @@ def _columns(line: Line, section: str) -> dict[str, list[int]]:
     return columns
 
 
-def _merit(header: Line, columns: Mapping[str, Sequence[int]], section: str) -> tuple[int, ...]:
+def _merit(header: TableRow, columns: Mapping[str, Sequence[int]], section: str) -> tuple[int, ...]:
     """A title such as "Links" above the header "url" loses to it."""
     best_name = min(preference(section, header.cells[places[0]]) for places in columns.values())
     return len(columns), len(header.cells), -best_name

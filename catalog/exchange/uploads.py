@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import IO
 
 from catalog.exchange import workbook
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.rows import BadFile
 
 Content = str | Mapping[str, Sequence[Sequence[str]]]
 
@@ -15,12 +15,12 @@ def content_of(file: IO[bytes], megabytes: int) -> Content:
 
     data = file.read(megabytes * 1_000_000 + 1)
     if len(data) > megabytes * 1_000_000:
-        raise Unreadable(f"It is larger than {megabytes} MB. Split it into smaller files.")
+        raise BadFile(f"It is larger than {megabytes} MB. Split it into smaller files.")
     if workbook.is_workbook(data):
         return workbook.sheets_of(data)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text[:1000] or text.startswith(("%PDF", "{\\rtf")):
-        raise Unreadable("It is neither plain text nor a spreadsheet. Save it as text or CSV, in UTF-8.")
+        raise BadFile("It is neither plain text nor a spreadsheet. Save it as text or CSV, in UTF-8.")
     return text
 
 

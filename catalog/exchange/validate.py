@@ -22,7 +22,7 @@ _COUNTED = re.compile(r"(.+) \(([0-9]{1,9})\)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ValidRow:
     """A row that can be stored."""
 
     urls: list[str]  # the main one first
@@ -37,7 +37,7 @@ class Entry:
     remarks: list[str]  # about what was left out
 
 
-def entry_of(given: Mapping[str, Any], status: str) -> Entry:
+def entry_of(given: Mapping[str, Any], status: str) -> ValidRow:
     """Lists may be given as cells, and the place as `place_name` and so on. Raises BadValue."""
     remarks: list[str] = []
     keywords, uncounted = _keywords(given.get("keywords"))
@@ -52,7 +52,7 @@ def entry_of(given: Mapping[str, Any], status: str) -> Entry:
         "type": _type(values.line("type", given.get("type")), remarks),
         "author_keywords": values.items("author's keyword", given.get("author_keywords")) + uncounted,
     }
-    return Entry(
+    return ValidRow(
         urls=_urls(given, str(details["doi"])),
         details={name: value for name, value in details.items() if value},
         place=_place(given),

@@ -11,7 +11,7 @@ import subprocess
 import sys
 from contextlib import suppress
 
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.rows import BadFile
 
 MAX_MEMORY_BYTES = 1_500_000_000
 MAX_SECONDS = 60
@@ -29,7 +29,7 @@ def sheets_of(data: bytes) -> dict[str, list[list[str]]]:
     try:
         child = subprocess.run(command, input=data, capture_output=True, timeout=MAX_SECONDS, check=True)
     except subprocess.SubprocessError:
-        raise Unreadable(
+        raise BadFile(
             "It cannot be opened as a spreadsheet: it is another kind of document, has a password, is damaged or is "
             "too large. Save the list as CSV and try again."
         ) from None

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from django.db.models import F, QuerySet
 
 from catalog.models import Resource, Topic
-from catalog.moderation.queue_order import EVEN_ODDS, Candidate, arranged
+from catalog.moderation.queue_order import EVEN_ODDS, QueueItem, arranged
 
 ARRANGED_ITEMS = 600  # the rest follow by score alone, and are arranged when they come nearer the front
 DOUBTFUL_ITEMS = 50  # on each side of even odds
@@ -34,7 +34,7 @@ def flagged(topic: Topic) -> QuerySet[Resource]:
     return Resource.objects.public().filter(topic=topic).exclude(flag="")
 
 
-def _front(queue: QuerySet[Resource]) -> list[Candidate]:
+def _front(queue: QuerySet[Resource]) -> list[QueueItem]:
     found = _candidates(queue, ARRANGED_ITEMS)
     if len(found) == ARRANGED_ITEMS:
         site, items = Counter(item.site for item in found).most_common(1)[0]
@@ -45,5 +45,5 @@ def _front(queue: QuerySet[Resource]) -> list[Candidate]:
     return list({item.id: item for item in found}.values())
 
 
-def _candidates(rows: QuerySet[Resource], most: int) -> list[Candidate]:
-    return [Candidate(*row) for row in rows.values_list("pk", "score", "site")[:most]]
+def _candidates(rows: QuerySet[Resource], most: int) -> list[QueueItem]:
+    return [QueueItem(*row) for row in rows.values_list("pk", "score", "site")[:most]]

@@ -14,14 +14,14 @@ FADING = 0.7  # how much an earlier turn counts, beside the one after it
 EVEN_ODDS = 0.5
 
 
-class Candidate(NamedTuple):
+class QueueItem(NamedTuple):
     id: int
     score: float
     site: str = ""
 
 
 def arranged(
-    queue: Iterable[Candidate], spot_checks: Iterable[Candidate] = (), shown: Sequence[str] = ()
+    queue: Iterable[QueueItem], spot_checks: Iterable[QueueItem] = (), shown: Sequence[str] = ()
 ) -> Iterator[int]:
     """The ids of the whole queue: the likeliest first, with sites interleaved and the most doubtful mixed in.
 
@@ -44,27 +44,27 @@ def arranged(
         yield item.id
 
 
-def _certainty(item: Candidate) -> float:
+def _certainty(item: QueueItem) -> float:
     return abs(item.score - EVEN_ODDS)
 
 
 class _Sites:
     """Each site's candidates, and a heap of the sites by their best one."""
 
-    def __init__(self, ranked: list[Candidate]) -> None:
+    def __init__(self, ranked: list[QueueItem]) -> None:
         self.taken: set[int] = set()
-        self._waiting: defaultdict[str, deque[Candidate]] = defaultdict(deque)
+        self._waiting: defaultdict[str, deque[QueueItem]] = defaultdict(deque)
         for item in ranked:
             self._waiting[item.site].append(item)
-        self._heap: list[tuple[float, int, Candidate]] = []
+        self._heap: list[tuple[float, int, QueueItem]] = []
         for site in self._waiting:
             self._offer(site)
 
-    def best(self, recent: Sequence[str]) -> Candidate:
+    def best(self, recent: Sequence[str]) -> QueueItem:
         repeats: defaultdict[str, float] = defaultdict(float)
         for age, site in enumerate(reversed(recent)):
             repeats[site] += FADING**age
-        contenders: list[Candidate] = []
+        contenders: list[QueueItem] = []
         # No site can beat a better one that has had no recent turn.
         while self._heap and (not contenders or repeats[contenders[-1].site]):
             item = heapq.heappop(self._heap)[-1]

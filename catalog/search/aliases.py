@@ -12,7 +12,7 @@ Stems = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Idea:
+class QueryTerm:
     """One thing that is asked for."""
 
     typed: Stems
@@ -22,20 +22,22 @@ class Idea:
 
 class Aliases:
     def __init__(self, keywords: Sequence[Keyword]) -> None:
-        self._ideas: dict[Stems, Idea] = {}
+        self._ideas: dict[Stems, QueryTerm] = {}
         for keyword in keywords:
             spellings = {text: stems for text in (keyword.text, *keyword.aliases) if (stems := tuple(stems_of(text)))}
             for typed in spellings.values():
                 others = [text for text, stems in spellings.items() if stems != typed]
                 acronyms = tuple(text for text in others if keyword.capitals_only and ACRONYM.fullmatch(text))
-                self._ideas[typed] = Idea(typed, tuple(spellings[t] for t in others if t not in acronyms), acronyms)
+                self._ideas[typed] = QueryTerm(
+                    typed, tuple(spellings[t] for t in others if t not in acronyms), acronyms
+                )
         self._longest = max(map(len, self._ideas), default=1)
 
-    def phrase(self, words: Sequence[str]) -> Idea:
+    def phrase(self, words: Sequence[str]) -> QueryTerm:
         typed = tuple(map(stem, words))
-        return self._ideas.get(typed, Idea(typed))
+        return self._ideas.get(typed, QueryTerm(typed))
 
-    def ideas(self, words: Sequence[str]) -> list[Idea]:
+    def ideas(self, words: Sequence[str]) -> list[QueryTerm]:
         """The longest keywords first, and any other word alone. Stop words count only if there is nothing else."""
         groups = list(self._groups(words))
         telling = [group for group in groups if not STOP_WORDS.issuperset(group)]

@@ -15,7 +15,7 @@ from catalog.db.change_log import counter
 from catalog.db.chunks import chunks
 from catalog.db.errors import outage
 from catalog.models import Resource, Tombstone, Topic
-from catalog.search.manifest import Seal
+from catalog.search.manifest import IndexManifest
 from catalog.search.schema import SCHEMA, VERSION, documents
 from catalog.search.snapshot import Snapshot, with_ids
 from catalog.search.words import ANALYSERS
@@ -57,16 +57,16 @@ def current_index(topic: Topic) -> Snapshot:
             return _less_withdrawn(held, topic)  # until there is room
 
 
-def _database_state(topic: Topic) -> Seal:
+def _database_state(topic: Topic) -> IndexManifest:
     changes = counter()
-    return Seal(f"{VERSION} {changes.epoch} {topic.created_at.timestamp()}", changes.stamp)
+    return IndexManifest(f"{VERSION} {changes.epoch} {topic.created_at.timestamp()}", changes.stamp)
 
 
 def _caught_up(topic: Topic, folder: Path, holding: ExitStack) -> Snapshot:
     # The stamp is read before the rows, so a change that commits in between is indexed twice rather than never.
     wanted = _database_state(topic)
     try:
-        seal = Seal.read(folder)
+        seal = IndexManifest.read(folder)
         if seal.origin == wanted.origin and seal.stamp <= wanted.stamp and seal.is_intact(folder):
             changed = list(_changed(topic, since=seal.stamp))
             index = Index.open(str(folder))
@@ -106,13 +106,13 @@ def _write(index: Index, stale: Collection[int], fresh: Collection[int]) -> Inde
     return writer
 
 
-def _sealed(index: Index, writer: IndexWriter | None, folder: Path, state: Seal) -> Snapshot:
+def _sealed(index: Index, writer: IndexWriter | None, folder: Path, state: IndexManifest) -> Snapshot:
     if writer:
         writer.wait_merging_threads()
     return _published(index, folder, state.affix(folder))
 
 
-def _seal_later(index: Index, writer: IndexWriter, folder: Path, state: Seal, holding: ExitStack) -> None:
+def _seal_later(index: Index, writer: IndexWriter, folder: Path, state: IndexManifest, holding: ExitStack) -> None:
     with holding:
         try:
             _sealed(index, writer, folder, state)
@@ -120,7 +120,7 @@ def _seal_later(index: Index, writer: IndexWriter, folder: Path, state: Seal, ho
             log.warning("The search index in %s could not be sealed, and will be built again. %s", folder, error)
 
 
-def _published(index: Index, folder: Path, seal: Seal) -> Snapshot:
+def _published(index: Index, folder: Path, seal: IndexManifest) -> Snapshot:
     index.config_reader("manual")
     _snapshots[folder] = snapshot = Snapshot(index.searcher(), seal)
     return snapshot

@@ -13,7 +13,7 @@ FILE_NAME = "seal.json"
 
 
 @dataclass(frozen=True)
-class Seal:
+class IndexManifest:
     origin: str
     stamp: int
     files: dict[str, list[int]] = field(default_factory=dict)  # the size and time of each

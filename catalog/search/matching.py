@@ -9,7 +9,7 @@ from itertools import accumulate
 from tantivy import Occur, Query
 
 from catalog.models import Topic
-from catalog.search.aliases import Aliases, Idea, Stems, aliases_of
+from catalog.search.aliases import Aliases, QueryTerm, Stems, aliases_of
 from catalog.search.schema import SCHEMA
 from catalog.search.snapshot import Snapshot
 from catalog.search.syntax import Condition, parse
@@ -79,7 +79,7 @@ def match(topic: Topic, index: Snapshot, text: str) -> Match:
     return matched(some, any_of(scores), complete=every)
 
 
-def _rarest(index: Snapshot, ideas: Sequence[Idea]) -> tuple[list[Idea], list[Idea]]:
+def _rarest(index: Snapshot, ideas: Sequence[QueryTerm]) -> tuple[list[QueryTerm], list[QueryTerm]]:
     """The ideas that rank a long query's results, and those of them that are enough to make a result."""
     holders = {idea: min(index.searcher.doc_freq("everything", word) for word in idea.typed) for idea in ideas}
     known = [idea for idea in ideas if holders[idea] or idea.aliases or idea.acronyms]
@@ -92,18 +92,18 @@ def _phrase(field: str, words: Stems) -> Query:
     return Query.phrase_query(SCHEMA, field, list(words)) if len(words) > 1 else term(field, words[0])
 
 
-def _otherwise_written(idea: Idea) -> list[Query]:
+def _otherwise_written(idea: QueryTerm) -> list[Query]:
     return [*(_phrase("everything", alias) for alias in idea.aliases), *(term("acronyms", a) for a in idea.acronyms)]
 
 
-def _anywhere(idea: Idea) -> Query:
+def _anywhere(idea: QueryTerm) -> Query:
     """Its words need not stand together, so that giving a keyword an alias never narrows a search."""
     typed = all_of(term("everything", word) for word in idea.typed)
     others = _otherwise_written(idea)
     return any_of([typed, *others]) if others else typed
 
 
-def _scores(idea: Idea) -> list[Query]:
+def _scores(idea: QueryTerm) -> list[Query]:
     return [
         *(term("everything", word) for word in idea.typed),
         *(Query.boost_query(term(field, word), boost) for field, boost in BOOSTS.items() for word in idea.typed),
@@ -112,7 +112,7 @@ def _scores(idea: Idea) -> list[Query]:
     ]
 
 
-def _stems(idea: Idea) -> list[str]:
+def _stems(idea: QueryTerm) -> list[str]:
     return [*idea.typed, *(word for alias in idea.aliases for word in alias), *map(stem, idea.acronyms)]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from tantivy import Occur, Order, Query, Searcher
 
-from catalog.search.manifest import Seal
+from catalog.search.manifest import IndexManifest
 from catalog.search.schema import SCHEMA
 
 
@@ -15,7 +15,7 @@ class Snapshot:
     """The index at one moment."""
 
     searcher: Searcher
-    seal: Seal
+    seal: IndexManifest
     withdrawn: Collection[int] = ()  # what it may still hold, but is no longer public
     memory: dict[str, Any] = field(default_factory=dict)  # for answers that hold as long as it does
 

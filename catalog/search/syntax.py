@@ -24,13 +24,13 @@ class Condition:
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class ParsedQuery:
     words: tuple[str, ...]  # those that stand loose, in order
     conditions: tuple[Condition, ...]
     prose: str  # the loose and quoted words as they were typed
 
 
-def parse(text: str) -> Wording:
+def parse(text: str) -> ParsedQuery:
     """Words past the limit are left out. A minus before a number, as in "-20 °C", excludes nothing."""
     loose: list[str] = []
     conditions, prose = [], []
@@ -46,7 +46,7 @@ def parse(text: str) -> Wording:
             loose += words
         elif words:
             conditions.append(Condition(kind, tuple(words), excluded=bool(piece["minus"])))
-    return Wording(tuple(loose), tuple(dict.fromkeys(conditions)), " ".join(prose))
+    return ParsedQuery(tuple(loose), tuple(dict.fromkeys(conditions)), " ".join(prose))
 
 
 def _site(value: str) -> str:

@@ -12,15 +12,20 @@ from catalog.search.request import read_search
 
 
 @dataclass(frozen=True, slots=True)
-class Download:
+class DownloadFormat:
     extension: str
     name: str
     use: str
 
 
-RIS = Download("ris", "RIS", "for Zotero, EndNote and Mendeley")
-BIBTEX = Download("bib", "BibTeX", "for LaTeX")
-DOWNLOADS = (Download("csv", "CSV", "for spreadsheets"), RIS, BIBTEX, Download("jsonl", "JSON Lines", "for programs"))
+RIS = DownloadFormat("ris", "RIS", "for Zotero, EndNote and Mendeley")
+BIBTEX = DownloadFormat("bib", "BibTeX", "for LaTeX")
+DOWNLOADS = (
+    DownloadFormat("csv", "CSV", "for spreadsheets"),
+    RIS,
+    BIBTEX,
+    DownloadFormat("jsonl", "JSON Lines", "for programs"),
+)
 
 
 @require_safe

@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 
-from catalog.admin.verdicts import Verdict, offer
+from catalog.admin.verdicts import VerdictAction, offer
 from catalog.models import Decision, Resource
 from catalog.moderation import decisions
 from catalog.moderation.edits import Edits
@@ -30,7 +30,7 @@ def _why(site: str) -> str:
 
 
 offer(
-    Verdict(
+    VerdictAction(
         "exclude",
         "Reject and exclude the site",
         "Rejected, and its site excluded",

@@ -15,7 +15,7 @@ from crawler.frontier.claims import has_work
 from crawler.frontier.locking import crawl_of, locked
 from crawler.models import Site, Slot, Tally, Url
 
-__all__ = ["Standing", "State", "allowance", "crawl_of", "pause", "standing", "start", "what_waits"]
+__all__ = ["CrawlStatus", "State", "allowance", "crawl_of", "pause", "standing", "start", "what_waits"]
 
 STALL_TIME = timedelta(minutes=5)
 MAX_COUNTED = 10_000  # URLs or sites, so that the dashboard does not wait for a million
@@ -32,7 +32,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class CrawlStatus:
     state: State
     why: str
 
@@ -70,23 +70,25 @@ def allowance(topic: Topic) -> tuple[int, str]:
     return max(topic.daily_pages - spent - Url.objects.filter(topic=topic, state=Url.State.FETCHING).count(), 0), ""
 
 
-def standing(topic: Topic) -> Standing:
+def standing(topic: Topic) -> CrawlStatus:
     crawl = crawl_of(topic)
     if not crawl.running:
-        return Standing(State.PAUSED, "It has been paused." if crawl.started_at else "It has not been started.")
+        return CrawlStatus(State.PAUSED, "It has been paused." if crawl.started_at else "It has not been started.")
     if limit := allowance(topic)[1]:
-        return Standing(State.RESTING, limit)
+        return CrawlStatus(State.RESTING, limit)
     if not has_work(topic, SHIFT_SECONDS):
         waits = what_waits(topic)
-        return Standing(State.WAITING, waits) if waits else Standing(State.OUT_OF_LINKS, _out_of_links(crawl.pages))
+        return (
+            CrawlStatus(State.WAITING, waits) if waits else CrawlStatus(State.OUT_OF_LINKS, _out_of_links(crawl.pages))
+        )
     seen_at = Slot.objects.aggregate(last=Max("seen_at"))["last"]
     if max(filter(None, [seen_at, crawl.started_at]), default=topic.created_at) < timezone.now() - STALL_TIME:
         last = f"No worker has been seen since {naturaltime(seen_at)}" if seen_at else "No worker has ever been seen"
-        return Standing(State.STALLED, f"{last}. Ask whoever hosts this site to run `knowledgebase doctor`.")
+        return CrawlStatus(State.STALLED, f"{last}. Ask whoever hosts this site to run `knowledgebase doctor`.")
     if not crawl.last_page_at:
-        return Standing(State.RUNNING, "It is about to fetch its first page.")
+        return CrawlStatus(State.RUNNING, "It is about to fetch its first page.")
     when = naturaltime(crawl.last_page_at)
-    return Standing(State.RUNNING, f"The last page was fetched {'just now' if when == 'now' else when}.")
+    return CrawlStatus(State.RUNNING, f"The last page was fetched {'just now' if when == 'now' else when}.")
 
 
 def what_waits(topic: Topic) -> str:

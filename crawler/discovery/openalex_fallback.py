@@ -20,7 +20,7 @@ from crawler.frontier.states import UNFETCHED
 from crawler.judging.assessment import Verdict
 from crawler.models import HeldWork, Url
 from crawler.pipeline.analyse import NOINDEX, find_in
-from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.context import TopicContext
 from crawler.pipeline.save_resource import keep
 from crawler.pipeline.seeds import urls_at
 from crawler.reading.document import Document
@@ -47,7 +47,7 @@ def hold_works(topic: Topic, works: Sequence[Work]) -> None:
 def queue_blocked_articles(topic: Topic) -> None:
     if settings.KB_OPENALEX_KEY and topic.kind == Topic.Kind.DOCUMENTS:
         _look_up_dois(topic)
-    loaded = LoadedTopic(topic)
+    loaded = TopicContext(topic)
     unsettled = HeldWork.objects.filter(is_settled=False, url__topic=topic).exclude(url__state__in=UNFETCHED)
     for ids in id_chunks(unsettled):
         for held in HeldWork.objects.filter(pk__in=ids).select_related("url"):
@@ -104,7 +104,7 @@ def _document(record: dict[str, Any], address: str) -> Document:
     )
 
 
-def _queue(loaded: LoadedTopic, url: Url, document: Document) -> None:
+def _queue(loaded: TopicContext, url: Url, document: Document) -> None:
     """It is judged as any page is."""
     glance = loaded.judge.glance(document)
     find = find_in(document, loaded.judge) if glance.passes else None

@@ -15,7 +15,7 @@ from catalog.db.errors import database_fault
 from catalog.models import Topic
 from crawler.control.state import UNLIMITED, retry_sites
 from crawler.discovery.imported import reread_discarded
-from crawler.engine.loop import Shift
+from crawler.engine.loop import CrawlLoop
 from crawler.engine.prefork import give_way, prepare_to_fork
 from crawler.learning.refresh import catch_up
 from crawler.upkeep.geocode import place_resources
@@ -31,7 +31,7 @@ class WorkerFailed(Exception):
     """The message says how."""
 
 
-class ForegroundOrders:
+class ForegroundPlan:
     """One topic, running or not, and a page budget that the processes share."""
 
     seconds = math.inf
@@ -66,7 +66,7 @@ def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[
     reread_discarded(topic)
     retry_sites(topic)
     prepare_to_fork()
-    orders = ForegroundOrders(topic, max_pages)
+    orders = ForegroundPlan(topic, max_pages)
     causes: multiprocessing.SimpleQueue[str] = _forks.SimpleQueue()
     connections.close_all()  # a connection cannot be shared across a fork
     processes = [_forks.Process(target=_work, args=(orders, causes)) for _ in range(workers)]
@@ -90,11 +90,11 @@ def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[
     place_resources(topic.pk)
 
 
-def _work(orders: ForegroundOrders, causes: "multiprocessing.SimpleQueue[str]") -> None:
+def _work(orders: ForegroundPlan, causes: "multiprocessing.SimpleQueue[str]") -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the leader hears it, and gives the order to stop
     give_way()
     try:
-        Shift(orders).run()
+        CrawlLoop(orders).run()
     except DatabaseError as error:
         causes.put(database_fault(error))
         sys.exit(1)

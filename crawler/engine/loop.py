@@ -22,11 +22,11 @@ from crawler.frontier.states import wake
 from crawler.learning.links import learn_links
 from crawler.models import Crawl
 from crawler.pipeline.archive import report_archive
-from crawler.pipeline.context import LoadedTopic
-from crawler.pipeline.results import Outcome
+from crawler.pipeline.context import TopicContext
+from crawler.pipeline.results import ClaimResult
 from crawler.pipeline.store import store
 from crawler.pipeline.worker import MAX_THREADS, Worker, fault
-from crawler.webcams.probe_runner import Lookout
+from crawler.webcams.probe_runner import ProbeRunner
 
 # Pages claimed and not yet stored. Each is chosen without knowing what the others hold, so more blunt the focus.
 MIN_WINDOW = 8
@@ -42,7 +42,7 @@ DATABASE_RETRY_SECONDS = (0.1, 0.5, 1, 2, 4, 8)
 log = logging.getLogger(__name__)
 
 
-class Orders(Protocol):
+class CrawlPlan(Protocol):
     """What a shift is to do. A django-q task and the `crawl` command give different ones."""
 
     seconds: float
@@ -57,16 +57,16 @@ class Orders(Protocol):
     def return_pages(self, unused: int) -> None: ...
 
 
-class Shift:
-    def __init__(self, orders: Orders) -> None:
+class CrawlLoop:
+    def __init__(self, orders: CrawlPlan) -> None:
         self._orders = orders
         self._deadline = time.monotonic() + orders.seconds
         self._robots = RobotsCache()
-        self._loaded: dict[int, LoadedTopic] = {}
-        self._serving: list[LoadedTopic] = []
+        self._loaded: dict[int, TopicContext] = {}
+        self._serving: list[TopicContext] = []
         self._held: dict[tuple[int, int], tuple[Claim, float]] = {}  # by URL and lease, with when it was claimed
-        self._finished: list[Outcome] = []
-        self._lookout = Lookout()
+        self._finished: list[ClaimResult] = []
+        self._lookout = ProbeRunner()
         self._window = self._least_window = MIN_WINDOW
         self._pages = Counter[str]()  # stored, by topic
         self._tended_at = -math.inf
@@ -101,7 +101,7 @@ class Shift:
         serving = []
         for topic in self._orders.topics():
             if topic.pk not in self._loaded or self._loaded[topic.pk].topic.revision != topic.revision:
-                self._loaded[topic.pk] = LoadedTopic(topic)
+                self._loaded[topic.pk] = TopicContext(topic)
             serving.append(self._loaded[topic.pk])
         self._serving = serving
         ageing = [
@@ -137,7 +137,7 @@ class Shift:
             self._orders.return_pages(unused)
         return granted > 0
 
-    def _begin(self, worker: Worker, claim: Claim, loaded: LoadedTopic) -> None:
+    def _begin(self, worker: Worker, claim: Claim, loaded: TopicContext) -> None:
         worker.begin(claim, loaded)
         self._held[claim.url.pk, claim.lease] = (claim, time.monotonic())
 
@@ -181,7 +181,7 @@ class Shift:
             self._least_window = min(max(crawl.pages // PAGES_PER_WINDOW, MIN_WINDOW), MAX_BATCH)
             learn_links(loaded, crawl, len(batch))
 
-    def _store_and_claim(self, worker: Worker, loaded: LoadedTopic, batch: list[Outcome]) -> Crawl:
+    def _store_and_claim(self, worker: Worker, loaded: TopicContext, batch: list[ClaimResult]) -> Crawl:
         """At full speed on one topic, claim in the same turn at its lock, not behind another worker's batch."""
         if not (self._serving == [loaded] and self._least_window == MAX_BATCH and self._has_time()):
             return store(loaded, batch)
@@ -202,7 +202,7 @@ class Shift:
         return crawl
 
 
-def _store_alone(loaded: LoadedTopic, outcome: Outcome) -> Crawl:
+def _store_alone(loaded: TopicContext, outcome: ClaimResult) -> Crawl:
     """So that a page that the database refuses costs only itself."""
     try:
         return store(loaded, [outcome])

@@ -5,8 +5,8 @@ from crawler import jobs
 from crawler.control import state
 from crawler.discovery.imported import follow_imports
 from crawler.discovery.openalex_fallback import queue_blocked_articles
-from crawler.engine.foreground import ForegroundOrders
-from crawler.engine.loop import Shift
+from crawler.engine.foreground import ForegroundPlan
+from crawler.engine.loop import CrawlLoop
 from crawler.models import Job, Url
 from crawler.upkeep.referrals import count_referrals
 
@@ -14,7 +14,7 @@ MAX_SECONDS = 15 * 60
 PATIENCE_SECONDS = 10
 
 
-class TrialOrders(ForegroundOrders):
+class TrialPlan(ForegroundPlan):
     seconds: float = MAX_SECONDS
 
     def __init__(self, job: Job, topic: Topic, pages: int) -> None:
@@ -45,8 +45,8 @@ def run_trial(job: Job, topic: Topic, pages: int) -> str:
         raise jobs.JobFailed(f"{limit} The limit is in the topic's settings.")
     follow_imports(topic)
     state.retry_sites(topic)
-    orders = TrialOrders(job, topic, pages)
-    Shift(orders).run()
+    orders = TrialPlan(job, topic, pages)
+    CrawlLoop(orders).run()
     queue_blocked_articles(topic)
     count_referrals(topic)
     fetched, finds = orders.gains()

@@ -18,9 +18,9 @@ from crawler.fetching import sockets
 from crawler.fetching.connections import GuardedAdapter
 from crawler.fetching.errors import FetchError
 from crawler.fetching.guard import AddressGuard
-from crawler.fetching.response import ROBOTS_TOKEN, Reply, escaped_header
+from crawler.fetching.response import ROBOTS_TOKEN, Response, escaped_header
 
-__all__ = ["MAX_BODY_BYTES", "MAX_REPLY_SECONDS", "ROBOTS_TOKEN", "FetchError", "Fetcher", "Reply"]
+__all__ = ["MAX_BODY_BYTES", "MAX_REPLY_SECONDS", "ROBOTS_TOKEN", "FetchError", "Fetcher", "Response"]
 
 MAX_BODY_BYTES = 50_000_000
 MAX_REPLY_SECONDS = 60.0
@@ -29,7 +29,7 @@ MAX_HEADER_BYTES = 500_000
 READ_BYTES = 65_536
 
 _END_OF_FRAME = re.compile(rb"\xff\xd9(\r?\n|--)")  # of a JPEG in a camera's stream, where one frame is enough
-_FAILURES = (OSError, ValueError, http.client.HTTPException, exceptions.HTTPError, sockets.Flood)
+_FAILURES = (OSError, ValueError, http.client.HTTPException, exceptions.HTTPError, sockets.ResponseTooLarge)
 _TIME_OUTS = (TimeoutError, exceptions.TimeoutError)
 
 
@@ -70,7 +70,7 @@ class Fetcher:
         max_bytes: int | None = None,
         truncate: bool = False,
         want: Callable[[str], bool] | None = None,
-    ) -> Reply:
+    ) -> Response:
         """Make one request. Any status is a Reply; the lack of a usable one raises FetchError.
 
         A body over `max_bytes` is refused or, with `truncate`, cut. `want` is given the content type of a successful
@@ -81,7 +81,7 @@ class Fetcher:
         host = parsed.hostname.strip("[]")
         limit = self._max_bytes if max_bytes is None else max_bytes
         # Twice the limit leaves room for the framing of small chunks.
-        allowance = sockets.Allowance(time.monotonic() + self._max_seconds, 2 * limit + MAX_HEADER_BYTES)
+        allowance = sockets.ReadBudget(time.monotonic() + self._max_seconds, 2 * limit + MAX_HEADER_BYTES)
         sent = {"Host": parsed.host, **self._headers}
         sent.update((name.title(), escaped_header(value)) for name, value in (headers or {}).items())
         try:
@@ -89,11 +89,11 @@ class Fetcher:
         except _FAILURES as error:
             raise self._explained(_first_cause(error), host) from error
         try:
-            head = Reply(url, response.status, response.headers)
+            head = Response(url, response.status, response.headers)
             if want and _succeeded(response) and not want(head.content_type):
-                return Reply(url, head.status, head.headers, skipped=True)
+                return Response(url, head.status, head.headers, skipped=True)
             body, finished = self._download(response, host, limit, truncate)
-            return Reply(url, head.status, head.headers, body, truncated=not finished)
+            return Response(url, head.status, head.headers, body, truncated=not finished)
         finally:
             response.close()  # and its connection too, unless a whole body has sent that back to the pool
             response.release_conn()

@@ -23,14 +23,14 @@ MAX_IDLE_SECONDS = 30.0
 
 
 @dataclass(slots=True)
-class _Errand:
+class _RequestState:
     guard: AddressGuard
-    allowance: sockets.Allowance
+    allowance: sockets.ReadBudget
     target: str
     has_dialled: bool = False
 
 
-_errand = ContextVar[_Errand]("errand")  # requests has no other way to hand a value down to a connection
+_errand = ContextVar[_RequestState]("errand")  # requests has no other way to hand a value down to a connection
 
 
 class GuardedAdapter(HTTPAdapter):
@@ -44,11 +44,11 @@ class GuardedAdapter(HTTPAdapter):
         self.poolmanager.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}
         self._guard = guard
 
-    def ask(self, origin: str, target: str, headers: Mapping[str, str], allowance: sockets.Allowance) -> HTTPResponse:
+    def ask(self, origin: str, target: str, headers: Mapping[str, str], allowance: sockets.ReadBudget) -> HTTPResponse:
         """Send a GET, and read the reply as far as the end of its headers."""
         request = requests.PreparedRequest()
         request.method, request.url, request.headers = "GET", origin + target, CaseInsensitiveDict(headers)
-        _errand.set(errand := _Errand(self._guard, allowance, target))
+        _errand.set(errand := _RequestState(self._guard, allowance, target))
         while True:
             try:
                 response: HTTPResponse = self.send(request, stream=True, timeout=allowance.seconds_left()).raw

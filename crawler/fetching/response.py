@@ -25,7 +25,7 @@ _NAMED = re.compile(r"\s*([a-z*][\w*.-]*)\s*:(.*)")
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class Response:
     """The body is already decompressed. `skipped` says that it was not wanted, and `truncated` that it was cut."""
 
     url: str

@@ -34,7 +34,7 @@ _COMMENTS = re.compile(r"\bcomments?[ /-](?:feed|rss|default)|feed=comments", re
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ListingEntry:
     url: str  # a canonical address
     title: str = ""
 
@@ -42,7 +42,7 @@ class Entry:
 @dataclass(frozen=True, slots=True)
 class Listing:
     kind: Literal["sitemap", "feed"]
-    entries: tuple[Entry, ...]  # each address once, in the site's order
+    entries: tuple[ListingEntry, ...]  # each address once, in the site's order
 
 
 def read_listing(body: bytes, url: str) -> Listing | None:
@@ -60,7 +60,7 @@ def read_listing(body: bytes, url: str) -> Listing | None:
         kind, entries = "sitemap", (_entry(line.decode(errors="replace"), url) for line in lines)
     else:
         return None
-    unique: dict[str, Entry] = {}
+    unique: dict[str, ListingEntry] = {}
     for entry in filter(None, islice(entries, MAX_ENTRIES)):
         unique.setdefault(entry.url, entry)
     return Listing(kind, tuple(unique.values()))
@@ -139,18 +139,18 @@ def _with_plain_ampersands(xml: bytes) -> bytes:
     return _STRAY_AMPERSAND.sub(lambda found: found[1] or b"&amp;", xml)
 
 
-def _sitemap_entry(element: etree._Element, url: str) -> Entry | None:
+def _sitemap_entry(element: etree._Element, url: str) -> ListingEntry | None:
     return _entry(_text(element, "loc"), url, element.findtext("{*}news/{*}title") or "")
 
 
-def _rss_item(item: etree._Element, url: str) -> Entry | None:
+def _rss_item(item: etree._Element, url: str) -> ListingEntry | None:
     guid = item.find("{*}guid")
     is_link = guid is not None and guid.get("isPermaLink", "").lower() != "false"
     link = _text(item, "origLink", "link") or (address(_text(item, "guid")) if is_link else None)
     return _entry(link or "", url, _text(item, "title"))
 
 
-def _atom_entry(entry: etree._Element, url: str) -> Entry | None:
+def _atom_entry(entry: etree._Element, url: str) -> ListingEntry | None:
     links = [link for link in entry.iterfind("{*}link") if link.get("rel", "alternate") == "alternate"]
     if not links:
         return None
@@ -159,7 +159,7 @@ def _atom_entry(entry: etree._Element, url: str) -> Entry | None:
     return _entry(link.get("href", ""), base, _text(entry, "title"))
 
 
-_FORMATS: dict[bytes, tuple[Literal["sitemap", "feed"], str, Callable[[etree._Element, str], Entry | None]]] = {
+_FORMATS: dict[bytes, tuple[Literal["sitemap", "feed"], str, Callable[[etree._Element, str], ListingEntry | None]]] = {
     b"urlset": ("sitemap", "url", _sitemap_entry),
     b"sitemapindex": ("sitemap", "sitemap", _sitemap_entry),
     b"rss": ("feed", "item", _rss_item),
@@ -177,6 +177,6 @@ def _text(element: etree._Element, *names: str) -> str:
     return ""
 
 
-def _entry(link: str, base: str, title: str = "") -> Entry | None:
+def _entry(link: str, base: str, title: str = "") -> ListingEntry | None:
     url = address(link, base) if link else None
-    return Entry(url, title and plain_line(title)[:MAX_TITLE_CHARS]) if url else None
+    return ListingEntry(url, title and plain_line(title)[:MAX_TITLE_CHARS]) if url else None

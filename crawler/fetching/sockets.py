@@ -18,12 +18,12 @@ MAX_CONNECT_SECONDS = 10.0
 MAX_ADDRESSES_TRIED = 4
 
 
-class Flood(Exception):
+class ResponseTooLarge(Exception):
     """A server sent more bytes than a reply of the permitted size can need."""
 
 
 @dataclass(slots=True)
-class Allowance:
+class ReadBudget:
     """What one request may spend, from looking up the name to the last byte of the body."""
 
     deadline: float
@@ -41,7 +41,7 @@ class Allowance:
 class MeteredSocket(socket.socket):
     """A socket's own time-out starts afresh with each read, so a server that drips bytes would never meet it."""
 
-    allowance: Allowance
+    allowance: ReadBudget
 
     def recv_into(self, *args: Any, **kwargs: Any) -> int:
         self.settimeout(self.allowance.seconds_left())
@@ -49,7 +49,7 @@ class MeteredSocket(socket.socket):
         self.allowance.received += count
         self.allowance.hung_up = not count
         if self.allowance.received > self.allowance.max_wire_bytes:
-            raise Flood
+            raise ResponseTooLarge
         return count
 
 
@@ -57,7 +57,7 @@ class _MeteredTlsSocket(MeteredSocket, ssl.SSLSocket):
     pass
 
 
-def connect(host: str, port: int, guard: AddressGuard, allowance: Allowance) -> MeteredSocket:
+def connect(host: str, port: int, guard: AddressGuard, allowance: ReadBudget) -> MeteredSocket:
     """Connect to the very address that the guard passed, so that a second look-up cannot give another."""
     found = _look_up(host, port, allowance)
     permitted = [(family, target) for family, *_, target in found if guard.permits(target[0])]
@@ -79,7 +79,7 @@ def connect(host: str, port: int, guard: AddressGuard, allowance: Allowance) -> 
     raise FetchError(message, unreachable=True) from failures[0]
 
 
-def secure(sock: MeteredSocket, host: str, allowance: Allowance) -> MeteredSocket:
+def secure(sock: MeteredSocket, host: str, allowance: ReadBudget) -> MeteredSocket:
     """Start TLS. Unlike reading, the handshake counts its time-out from its own start."""
     with sock:
         sock.settimeout(allowance.seconds_left())
@@ -95,7 +95,7 @@ def tls_context() -> ssl.SSLContext:
     return context
 
 
-def _dial(family: int, target: Any, allowance: Allowance) -> MeteredSocket:
+def _dial(family: int, target: Any, allowance: ReadBudget) -> MeteredSocket:
     sock = MeteredSocket(family, socket.SOCK_STREAM)
     try:
         sock.settimeout(min(MAX_CONNECT_SECONDS, allowance.seconds_left()))
@@ -107,7 +107,7 @@ def _dial(family: int, target: Any, allowance: Allowance) -> MeteredSocket:
     return sock
 
 
-def _look_up(host: str, port: int, allowance: Allowance) -> list[Any]:
+def _look_up(host: str, port: int, allowance: ReadBudget) -> list[Any]:
     """The resolver takes no time-out, so it runs in a thread that can be left behind."""
     answer: Future[list[Any]] = Future()
 

@@ -24,7 +24,7 @@ from warcio.warcwriter import WARCWriter
 
 from canon.urls import address
 from crawler.fetching.client import MAX_BODY_BYTES
-from crawler.fetching.response import ROBOTS_TOKEN, Reply, escaped_header
+from crawler.fetching.response import ROBOTS_TOKEN, Response, escaped_header
 
 MAX_FILE_BYTES = 100_000_000
 # Space is freed a file at a time, so each must be a small share of the whole.
@@ -58,7 +58,7 @@ class WarcWriter:
         self._process = os.getpid()
         self._room = 0  # bytes that may be written before room must be made again
 
-    def append(self, reply: Reply) -> None:
+    def append(self, reply: Response) -> None:
         """Keep a reply, unless its body was skipped. Raises ArchiveError, and leaves no half of a record behind."""
         if reply.skipped:
             return
@@ -129,7 +129,7 @@ def _info_record(filename: str) -> bytes:
     return _packed(RecordBuilder().create_warcinfo_record(filename, info))
 
 
-def _response_record(reply: Reply) -> bytes:
+def _response_record(reply: Response) -> bytes:
     kept = [(name, escaped_header(value)) for name, value in reply.headers.items()]
     kept = [(name, value) for name, value in kept if name.lower() not in _TRANSPORT_HEADERS]
     status = f"{reply.status} {responses.get(reply.status, 'Unknown')}"
@@ -151,7 +151,7 @@ def _packed(record: Any) -> bytes:
     return gzip.compress(buffer.getvalue(), GZIP_LEVEL)
 
 
-def read_warc(path: Path, max_bytes: int = MAX_BODY_BYTES) -> Iterator[Reply]:
+def read_warc(path: Path, max_bytes: int = MAX_BODY_BYTES) -> Iterator[Response]:
     """The web replies in any WARC file, compressed or not. Damage raises ArchiveError, after the good records.
 
     A body over `max_bytes` comes `truncated`, and one that cannot be decompressed comes `skipped`.
@@ -193,7 +193,7 @@ class _Unpacked:
             return b""
 
 
-def _replies(stream: _Unpacked, max_bytes: int) -> Iterator[Reply]:
+def _replies(stream: _Unpacked, max_bytes: int) -> Iterator[Response]:
     records = WARCIterator(stream)
     try:
         for record in records:
@@ -212,7 +212,7 @@ def _replies(stream: _Unpacked, max_bytes: int) -> Iterator[Reply]:
         raise _Damage
 
 
-def _reply(record: Any, max_bytes: int) -> Reply | None:
+def _reply(record: Any, max_bytes: int) -> Response | None:
     url = address(record.rec_headers.get_header("WARC-Target-URI", ""))
     status = record.http_headers.get_statuscode() if record.rec_type == "response" and record.http_headers else ""
     if not (url and len(status) == 3 and status.isdecimal()):
@@ -226,6 +226,6 @@ def _reply(record: Any, max_bytes: int) -> Reply | None:
     try:
         body = HTTPResponse(BytesIO(stored), encoding, preload_content=False).read(max_bytes + 1)
     except HTTPError:
-        return Reply(url, int(status), headers, skipped=True)
+        return Response(url, int(status), headers, skipped=True)
     truncated = max(len(stored), len(body)) > max_bytes or bool(record.rec_headers.get_header("WARC-Truncated"))
-    return Reply(url, int(status), headers, body[:max_bytes], truncated=truncated)
+    return Response(url, int(status), headers, body[:max_bytes], truncated=truncated)

@@ -24,13 +24,13 @@ _FIELDS = {
 
 
 def ask(host: str, port: int, query: str, guard: AddressGuard) -> str:
-    allowance = sockets.Allowance(time.monotonic() + MAX_REPLY_SECONDS, MAX_REPLY_BYTES)
+    allowance = sockets.ReadBudget(time.monotonic() + MAX_REPLY_SECONDS, MAX_REPLY_BYTES)
     try:
         with sockets.connect(host, port, guard, allowance) as sock, sock.makefile("rb") as stream:
             sock.allowance = allowance
             sock.sendall(f"{query}\r\n".encode())
             reply: str = stream.read().decode(errors="replace")
-    except (OSError, sockets.Flood) as error:
+    except (OSError, sockets.ResponseTooLarge) as error:
         raise FetchError(f"The WHOIS server {host} gave no whole answer.", transient=True) from error
     # A full record's small print may speak of limits too.
     if len(reply) < 500 and _THROTTLED.search(reply):

@@ -35,7 +35,7 @@ class Claim:
     until: float
 
 
-class Candidate(NamedTuple):
+class ReadySite(NamedTuple):
     site_id: int
     host_id: int
     host: str
@@ -88,7 +88,7 @@ def has_work(topic: Topic, within_seconds: float) -> bool:
     )
 
 
-def _ready_sites(topic: Topic, most: int) -> list[Candidate]:
+def _ready_sites(topic: Topic, most: int) -> list[ReadySite]:
     # The order of the join is forced, so that the index on rank serves the ORDER BY and the scan stops at the LIMIT.
     join = "CROSS JOIN" if connection.vendor == "sqlite" else "STRAIGHT_JOIN"
     now = time.time()
@@ -99,24 +99,24 @@ def _ready_sites(topic: Topic, most: int) -> list[Candidate]:
             " AND site.due_at <= %s AND host.ready_at <= %s ORDER BY site.`rank` DESC LIMIT %s",
             [topic.pk, now, now, most],
         )
-        return [Candidate(*row) for row in cursor.fetchall()]
+        return [ReadySite(*row) for row in cursor.fetchall()]
 
 
-def _varied(candidates: list[Candidate]) -> list[Candidate]:
+def _varied(candidates: list[ReadySite]) -> list[ReadySite]:
     """The best site of each host, with the surplus hosts of any one domain moved to the back."""
-    best_of_host: dict[int, Candidate] = {}
+    best_of_host: dict[int, ReadySite] = {}
     for candidate in candidates:
         best_of_host.setdefault(candidate.host_id, candidate)
     seen = Counter[str]()
 
-    def is_surplus(candidate: Candidate) -> bool:
+    def is_surplus(candidate: ReadySite) -> bool:
         seen[domain := domain_of(candidate.host)] += 1
         return seen[domain] > HOSTS_PER_DOMAIN
 
     return sorted(best_of_host.values(), key=is_surplus)
 
 
-def _lease_hosts(candidates: list[Candidate], most: int, lease: int, until: float) -> dict[int, int]:
+def _lease_hosts(candidates: list[ReadySite], most: int, lease: int, until: float) -> dict[int, int]:
     """The host of each site whose lease was won. Another worker may just have taken the best, so try further down."""
     chosen: dict[int, int] = {}
     while candidates and (wanted := most - len(chosen)):

@@ -15,8 +15,8 @@ from crawler.frontier.hosts import host_ids
 from crawler.frontier.ranking import PINNED
 from crawler.frontier.states import READ, WAITING_ITS_TURN
 from crawler.frontier.url_rules import Exclusions, reason_for
-from crawler.judging.links.features import Clue, gather
-from crawler.judging.links.model import Lead, LinkModel
+from crawler.judging.links.features import LinkObservation, gather
+from crawler.judging.links.model import LinkCandidate, LinkModel
 from crawler.models import Link, Site, Url
 from crawler.models.url import MAX_ANCHOR_CHARS
 
@@ -24,12 +24,12 @@ MAX_OFFERS = 800  # in one transaction
 MAX_REMEMBERED_ADDRESSES = 20_000
 
 
-class Offer(NamedTuple):
+class DiscoveredLink(NamedTuple):
     """A link to consider. One with no clue brings a priority of its own, as a seed or a redirect does."""
 
     url: str
     anchor: str = ""
-    clue: Clue | None = None
+    clue: LinkObservation | None = None
     referrer_id: int | None = None
     distance: int = 0
     keep_link: bool = False
@@ -61,7 +61,7 @@ class Target:
     hops: int = 0
 
 
-class Growth:
+class Enqueuer:
     """Use it with the frontier locked, and then rerank the `sites` that it touched.
 
     It notes in `fetched` the addresses that turn out to have been read, since a further link to one tells nothing.
@@ -75,7 +75,7 @@ class Growth:
         self._today = timezone.now().date()
         self.sites: set[int] = set()
 
-    def add(self, offers: Sequence[Offer]) -> int:
+    def add(self, offers: Sequence[DiscoveredLink]) -> int:
         """Says how many new URLs now wait."""
         keys = [url_key(offer.url) for offer in offers]
         targets = self._load(set(keys))
@@ -92,7 +92,7 @@ class Growth:
                     scored[key] = target
             elif target.state in READ:
                 self._fetched.add(offer.url)
-        leads = [Lead(target.evidence, target.anchor, target.address) for target in scored.values()]
+        leads = [LinkCandidate(target.evidence, target.anchor, target.address) for target in scored.values()]
         for target, priority in zip(scored.values(), self._model.priorities(leads), strict=True):
             target.priority = priority
         self._update([target for target in changed.values() if target.pk])
@@ -101,7 +101,7 @@ class Growth:
         self._link([(offer, targets[key]) for key, offer in zip(keys, offers, strict=True) if offer.keep_link])
         return sum(not target.pk and target.state == Url.State.WAITING for target in changed.values())
 
-    def _absorb(self, target: Target, offer: Offer) -> None:
+    def _absorb(self, target: Target, offer: DiscoveredLink) -> None:
         target.distance = min(target.distance, offer.distance)
         if offer.clue:
             target.evidence = gather(target.evidence, offer.clue)
@@ -119,7 +119,7 @@ class Growth:
         if target.state == Url.State.SKIPPED:
             self._admit(target, offer)
 
-    def _admit(self, target: Target, offer: Offer) -> None:
+    def _admit(self, target: Target, offer: DiscoveredLink) -> None:
         """Give a state to a URL that is new, or that was skipped and now has another link to speak for it."""
         if rule := self._exclusions.match(target.address):
             target.state, target.reason, target.rule_id = Url.State.EXCLUDED, reason_for(rule), rule.pk
@@ -178,7 +178,7 @@ class Growth:
             ids.update(self._select("crawler_site", "id", new))
         return {origin: ids[key] for key, origin in keys.items()}
 
-    def _link(self, links: list[tuple[Offer, Target]]) -> None:
+    def _link(self, links: list[tuple[DiscoveredLink, Target]]) -> None:
         new_ids = dict(self._select("crawler_url", "id", {target.key for _, target in links if not target.pk}))
         rows = [(o.referrer_id, t.pk or new_ids[t.key], o.anchor[:MAX_ANCHOR_CHARS]) for o, t in links]
         insert_rows(Link, ["source", "target", "anchor"], [row for row in rows if row[0] != row[1]])

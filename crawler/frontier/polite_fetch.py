@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from canon.urls import host_of
-from crawler.fetching.client import Fetcher, FetchError, Reply
+from crawler.fetching.client import Fetcher, FetchError, Response
 from crawler.frontier import hosts, robots
 from crawler.frontier.robots import RobotsCache, RobotsRequest
 from crawler.frontier.url_rules import Exclusions, reason_for
@@ -32,8 +32,8 @@ class Busy(FetchError):
 
 @dataclass(frozen=True, slots=True)
 class Visit:
-    reply: Reply
-    redirects: tuple[Reply, ...] = ()  # those that led to it, in order
+    reply: Response
+    redirects: tuple[Response, ...] = ()  # those that led to it, in order
 
 
 def visit(
@@ -48,7 +48,7 @@ def visit(
     patience_seconds: float = PATIENCE_SECONDS,
 ) -> Visit:
     """Fetch a canonical address, with Fetcher.get's options. Any final status is a Visit; else raises FetchError."""
-    redirects: list[Reply] = []
+    redirects: list[Response] = []
     cache = RobotsCache()
     while len(redirects) <= MAX_REDIRECTS:
         if exclusions and (rule := exclusions.match(url)):
@@ -66,13 +66,13 @@ def visit(
     raise FetchError(ENDLESS_REDIRECT)
 
 
-def pause_after(reply: Reply) -> float:
+def pause_after(reply: Response) -> float:
     """The seconds that a host asked us to stay away."""
     return (reply.retry_after or 0) if reply.status in SLOW_DOWN_STATUSES else 0
 
 
 def _learn_robots(fetcher: Fetcher, request: RobotsRequest, patience_seconds: float) -> None:
-    def ask() -> Reply:
+    def ask() -> Response:
         # Recorded within the turn, so that a Crawl-delay already counts when the host is given back.
         reply = robots.fetch_robots(fetcher, request)
         robots.record(request, None if robots.refusal(request, reply) else reply)
@@ -82,7 +82,7 @@ def _learn_robots(fetcher: Fetcher, request: RobotsRequest, patience_seconds: fl
         raise refusal
 
 
-def _in_turn(url: str, ask: Callable[[], Reply], patience_seconds: float) -> Reply:
+def _in_turn(url: str, ask: Callable[[], Response], patience_seconds: float) -> Response:
     name = host_of(url)
     host_id, lease = hosts.host_ids([name])[name], hosts.new_lease()
     deadline = time.time() + patience_seconds

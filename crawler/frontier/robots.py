@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from canon.urls import host_of, origin_of, text_key
-from crawler.fetching.client import Fetcher, FetchError, Reply
+from crawler.fetching.client import Fetcher, FetchError, Response
 from crawler.fetching.robots import MAX_ROBOTS_BYTES, RobotsRules, robots_text
 from crawler.frontier.hosts import set_crawl_delay
 from crawler.models import Robots
@@ -40,11 +40,11 @@ class RobotsCache:
         return rules
 
 
-def fetch_robots(fetcher: Fetcher, request: RobotsRequest) -> Reply:
+def fetch_robots(fetcher: Fetcher, request: RobotsRequest) -> Response:
     return fetcher.get(request.url, max_bytes=MAX_ROBOTS_BYTES, truncate=True)
 
 
-def refusal(request: RobotsRequest, reply: Reply) -> FetchError | None:
+def refusal(request: RobotsRequest, reply: Response) -> FetchError | None:
     """A server in trouble has not said what is allowed, so RFC 9309 has us wait."""
     if reply.status < 500 and reply.status != 429:
         return None
@@ -52,7 +52,7 @@ def refusal(request: RobotsRequest, reply: Reply) -> FetchError | None:
     return FetchError(message, transient=True)
 
 
-def record(request: RobotsRequest, reply: Reply | None) -> None:
+def record(request: RobotsRequest, reply: Response | None) -> None:
     """Store the answer, or None after a failure. A missing file, or one behind too many redirects, allows all."""
     fields: dict[str, object] = {"origin": request.origin, "moved_to": "", "hops": 0}
     if reply and reply.location and request.hops < MAX_HOPS:

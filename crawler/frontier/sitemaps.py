@@ -2,7 +2,7 @@
 
 from crawler.fetching.robots import RobotsRules
 from crawler.frontier.claims import Claim
-from crawler.frontier.enqueue import Offer
+from crawler.frontier.enqueue import DiscoveredLink
 from crawler.models import Site
 
 PRODUCTIVE_FINDS = 3
@@ -11,8 +11,8 @@ PRIORITY = 0.5
 REASON = "It is the sitemap of a site that has given finds."
 
 
-def sitemap_offers(site: Site, claim: Claim) -> list[Offer]:
+def sitemap_offers(site: Site, claim: Claim) -> list[DiscoveredLink]:
     """The claim holds robots.txt already, so this costs no query. To offer one again changes nothing."""
     if site.finds - site.rejected < PRODUCTIVE_FINDS or not isinstance(claim.robots, RobotsRules):
         return []
-    return [Offer(url, priority=PRIORITY, reason=REASON) for url in claim.robots.sitemaps[:MAX_SITEMAPS]]
+    return [DiscoveredLink(url, priority=PRIORITY, reason=REASON) for url in claim.robots.sitemaps[:MAX_SITEMAPS]]

@@ -24,7 +24,7 @@ def shape(url: str) -> int | None:
     return shape_of(url) if _VARIES.search(url, url.index("/", len("https://"))) else None
 
 
-class Shapes:
+class UrlPatterns:
     """The misses of some addresses' shapes. Use it with the frontier locked."""
 
     def __init__(self, topic: Topic, urls: Iterable[str]) -> None:

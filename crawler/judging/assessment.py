@@ -17,7 +17,7 @@ Arrays = Mapping[str, npt.NDArray[Any]]
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class CategorySpec:
     """A category, as the curator described it."""
 
     slug: str
@@ -27,12 +27,12 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Profile:
+class TopicConfig:
     """Everything that judging needs to know about a topic."""
 
     kind: str = "documents"
     terms: tuple[Term, ...] = ()
-    subjects: tuple[Subject, ...] = ()
+    subjects: tuple[CategorySpec, ...] = ()
     min_core: int = 1
     min_further: int = 2
     webcam_threshold: int = 30
@@ -63,14 +63,14 @@ class Signal:
 
 
 @dataclass(frozen=True, slots=True)
-class Camera:
+class DetectedCamera:
     url: str  # as written, if the page is a local file
     kind: CameraKind
     label: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Glance:
+class GateResult:
     """The cheap verdict, given to every page."""
 
     passes: bool  # it deserves the dear reading and an assessment
@@ -93,14 +93,14 @@ class Assessment:
     weighty_terms: tuple[str, ...] = ()  # the words that weighed most
     signals: tuple[Signal, ...] = ()
     place: Place | None = None
-    cameras: tuple[Camera, ...] = ()
+    cameras: tuple[DetectedCamera, ...] = ()
     wanted_images: tuple[str, ...] = ()  # addresses to look at before the verdict on a webcam page is final
 
 
 class Judge(Protocol):
     matcher: Matcher
 
-    def glance(self, document: Document) -> Glance:
+    def glance(self, document: Document) -> GateResult:
         """Judge a skimmed document."""
 
     def assess(self, document: Document) -> Assessment:

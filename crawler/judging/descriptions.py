@@ -8,7 +8,7 @@ import numpy.typing as npt
 
 from canon.keywords import Matcher, Term, fold
 from canon.normalise import spaced
-from crawler.judging.assessment import Subject
+from crawler.judging.assessment import CategorySpec
 from crawler.judging.wordlists import word_list
 
 MAX_TEXT_CHARS = 10_000
@@ -21,7 +21,7 @@ DOUBT = 2.0  # evidence that is left to no category, so that one stray word does
 
 
 class Descriptions:
-    def __init__(self, subjects: Sequence[Subject]) -> None:
+    def __init__(self, subjects: Sequence[CategorySpec]) -> None:
         self._size = len(subjects)
         terms: dict[str, Term] = {}
         self._weights: dict[Term, npt.NDArray[np.float64]] = {}
@@ -45,7 +45,7 @@ class Descriptions:
         return np.asarray(evidence**2 / ((evidence**2).sum() + DOUBT))
 
 
-def _clues(subject: Subject) -> list[tuple[str, float]]:
+def _clues(subject: CategorySpec) -> list[tuple[str, float]]:
     phrases = (subject.name, *subject.keywords)
     clues = [(phrase, PHRASE_WEIGHT if " " in fold(phrase) else KEYWORD_WEIGHT) for phrase in phrases]
     for text, weight in ((subject.name, NAME_WORD_WEIGHT), (subject.description, DESCRIPTION_WORD_WEIGHT)):

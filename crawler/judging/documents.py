@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from crawler.judging.assessment import AsideCause, Assessment, Glance, Profile, Signal, Verdict
+from crawler.judging.assessment import AsideCause, Assessment, GateResult, Signal, TopicConfig, Verdict
 from crawler.judging.gate import Gate
 from crawler.judging.predict import Models
 from crawler.reading.document import Document
 
 
 class DocumentJudge:
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: TopicConfig) -> None:
         self._find_places = profile.find_places
         self._gate = Gate(profile)
         self._find = lru_cache(1)(self._gate.find)  # a page is assessed just after its glance, often on the same text
         self._models = Models(profile)
         self.matcher = self._gate.matcher
 
-    def glance(self, document: Document) -> Glance:
+    def glance(self, document: Document) -> GateResult:
         return self._gate.decide(self._find(document.title, document.text))
 
     def assess(self, document: Document) -> Assessment:

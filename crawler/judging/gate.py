@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from canon.keywords import Matcher, Role, Term
-from crawler.judging.assessment import Glance, Profile
+from crawler.judging.assessment import GateResult, TopicConfig
 from crawler.judging.keyword_score import aboutness
 
 RICH_MENTIONS = 3  # core keywords that a page needs, and more than its exclusion keywords, to be kept in spite of them
@@ -13,7 +13,7 @@ MAX_NAMED_KEYWORDS = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class KeywordCounts:
     """The keywords of a text, by role."""
 
     core: Counter[Term]
@@ -31,13 +31,13 @@ class Findings:
 
 
 class Gate:
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: TopicConfig) -> None:
         self.matcher = Matcher(profile.terms)
         roles = Counter(term.role for term in self.matcher.terms)
         self._min_core = min(profile.min_core, roles[Role.CORE])
         self._min_keywords = min(self._min_core + profile.min_further, roles[Role.CORE] + roles[Role.SUBJECT])
 
-    def find(self, title: str, text: str) -> Findings:
+    def find(self, title: str, text: str) -> KeywordCounts:
         in_title = self.matcher.count(title)
         counts = self.matcher.count(text)
         if not text.startswith(title):  # the main text often opens with the title, which is still only one mention
@@ -46,21 +46,21 @@ class Gate:
         for term, count in (counts | in_title).items():
             by_role[term.role][term] = count
         core, subject = by_role[Role.CORE], by_role[Role.SUBJECT]
-        return Findings(core, subject, by_role[Role.EXCLUDE], aboutness(title, text, core + subject, self.matcher))
+        return KeywordCounts(core, subject, by_role[Role.EXCLUDE], aboutness(title, text, core + subject, self.matcher))
 
-    def decide(self, found: Findings) -> Glance:
+    def decide(self, found: KeywordCounts) -> GateResult:
         shortfall = self._shortfall(found)
         if found.excluded and (shortfall or not found.is_rich):
-            return Glance(False, f"It has {named('exclusion', found.excluded)}.", 0.0, near_miss=not shortfall)
+            return GateResult(False, f"It has {named('exclusion', found.excluded)}.", 0.0, near_miss=not shortfall)
         if shortfall:
             near_miss = bool(found.core) or len(found.subject) >= self._min_keywords
-            return Glance(False, shortfall, found.relevance, near_miss=near_miss)
+            return GateResult(False, shortfall, found.relevance, near_miss=near_miss)
         if found.excluded:
             reason = f"It has {named('exclusion', found.excluded)}, but is rich in {named('core', found.core)}."
-            return Glance(True, reason, found.relevance)
-        return Glance(True, f"It has {_described(found)}.", found.relevance)
+            return GateResult(True, reason, found.relevance)
+        return GateResult(True, f"It has {_described(found)}.", found.relevance)
 
-    def _shortfall(self, found: Findings) -> str:
+    def _shortfall(self, found: KeywordCounts) -> str:
         """Why these keywords are too few, or nothing if they are enough."""
         distinct = len(found.core) + len(found.subject)
         if len(found.core) >= self._min_core and distinct >= self._min_keywords:
@@ -82,7 +82,7 @@ def named(kind: str, counts: Counter[Term]) -> str:
     return f"the {kind} keyword{'s' if len(counts) > 1 else ''} {_listed(names)}"
 
 
-def _described(found: Findings) -> str:
+def _described(found: KeywordCounts) -> str:
     kinds = [named(kind, counts) for kind, counts in (("core", found.core), ("subject", found.subject)) if counts]
     return ", with ".join(kinds) or "none of the topic's keywords, and needs none"
 

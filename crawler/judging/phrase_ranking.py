@@ -10,7 +10,7 @@ from itertools import combinations
 
 from canon.keywords import fold
 from crawler.judging.phrases import key_phrases
-from crawler.judging.word_frequency import Everyday
+from crawler.judging.word_frequency import WordFrequencies
 
 MAX_CANDIDATES = 400
 MIN_LIFT = 8.0  # how many times commoner than in ordinary language a phrase must be, in the texts that hold it
@@ -22,7 +22,7 @@ FEW_TEXTS = 4  # with fewer, a phrase need not be in two of them
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class PhraseCandidate:
     text: str
     mentions: Counter[int]  # by the index of each text that holds it
     lift: float  # how many times commoner it is in the texts than in ordinary language
@@ -35,9 +35,9 @@ class _Tally:
     mentions: Counter[int] = field(default_factory=Counter)
 
 
-def ranked_candidates(texts: Sequence[str]) -> list[Candidate]:
+def ranked_candidates(texts: Sequence[str]) -> list[PhraseCandidate]:
     """The phrases that recur and are not everyday ones, the best first."""
-    everyday = Everyday(" ".join(text[:500] for text in texts))
+    everyday = WordFrequencies(" ".join(text[:500] for text in texts))
     lengths = [len(text.split()) for text in texts]
     candidates = []
     for tally in _recurring(_tallies(texts, everyday), len(texts)):
@@ -53,12 +53,12 @@ def ranked_candidates(texts: Sequence[str]) -> list[Candidate]:
             and len(phrase) > 2
             and everyday.can_end_phrase(words[-1])
         ):
-            candidates.append(Candidate(phrase, tally.mentions, lift, merit))
+            candidates.append(PhraseCandidate(phrase, tally.mentions, lift, merit))
     best = sorted(candidates, key=lambda one: -one.merit)[:MAX_CANDIDATES]
     return sorted((_as_written(one, texts) for one in best), key=lambda one: -one.merit)
 
 
-def _tallies(texts: Sequence[str], everyday: Everyday) -> dict[str, _Tally]:
+def _tallies(texts: Sequence[str], everyday: WordFrequencies) -> dict[str, _Tally]:
     """Every phrase and part of a phrase, by its fold: "old urban trees" is evidence for "urban tree" too."""
     tallies: dict[str, _Tally] = defaultdict(_Tally)
     folded = cache(fold)
@@ -84,7 +84,7 @@ def _recurring(tallies: dict[str, _Tally], texts: int) -> list[_Tally]:
     return [tally for key, tally in recurring.items() if key not in enclosed]
 
 
-def _as_written(candidate: Candidate, texts: Sequence[str]) -> Candidate:
+def _as_written(candidate: PhraseCandidate, texts: Sequence[str]) -> PhraseCandidate:
     """With its capitals, and less merit, if the texts never write it in lower case."""
     pattern = rf"{re.escape(candidate.text)}\b"
     holders = [texts[at] for at, _ in candidate.mentions.most_common(10)]
@@ -92,4 +92,4 @@ def _as_written(candidate: Candidate, texts: Sequence[str]) -> Candidate:
         return candidate
     written = re.search(rf"\b{pattern}", holders[0], re.IGNORECASE)
     text = written[0] if written else candidate.text
-    return Candidate(text, candidate.mentions, candidate.lift, NAME_MERIT * candidate.merit)
+    return PhraseCandidate(text, candidate.mentions, candidate.lift, NAME_MERIT * candidate.merit)

@@ -4,7 +4,7 @@ import re
 
 from rake_nltk import Rake
 
-from crawler.judging.word_frequency import Everyday
+from crawler.judging.word_frequency import WordFrequencies
 
 MAX_TEXT_CHARS = 40_000
 MAX_PHRASE_WORDS = 4
@@ -14,7 +14,7 @@ MAX_WORD_CHARS = 40
 _TOKEN = re.compile(r"\w+(?:-\w+)*|['’]\w*|[^\w ]")
 
 
-def key_phrases(text: str, everyday: Everyday) -> list[str]:
+def key_phrases(text: str, everyday: WordFrequencies) -> list[str]:
     """In lower case, the best first. A phrase is listed as often as it occurs."""
     tokens = _TOKEN.findall(text[:MAX_TEXT_CHARS].replace("\N{SOFT HYPHEN}", "").lower())
     distinct = set(tokens)

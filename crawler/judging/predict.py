@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crawler.judging.assessment import AsideCause, Profile
+from crawler.judging.assessment import AsideCause, TopicConfig
 from crawler.judging.descriptions import Descriptions
 from crawler.judging.learned import category, relevance
-from crawler.judging.learned.features import Floats, Wording
+from crawler.judging.learned.features import DocumentWords, Floats
 
 MIN_SECONDARY_CHANCE = 0.15
 MIN_SECONDARY_RATIO = 0.3  # to the primary category's chance
@@ -15,7 +15,7 @@ MAX_OTHER_SCORE = 0.5  # "other" does not set aside what is likely to be approve
 
 
 @dataclass(frozen=True, slots=True)
-class Opinion:
+class Prediction:
     score: float
     categories: tuple[str, ...]
     weighty_terms: tuple[str, ...] = ()
@@ -26,27 +26,27 @@ class Opinion:
 class Models:
     """With nothing trained, the score comes from the keywords and the categories from their descriptions."""
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: TopicConfig) -> None:
         self._profile = profile
         self._descriptions = Descriptions(profile.subjects)
         arrays = profile.models.get(relevance.NAME)
         self._relevance = relevance.RelevanceModel(arrays) if arrays else None
         arrays = profile.models.get(category.NAME)
-        self._subject = category.SubjectModel(arrays, profile.subjects) if arrays and profile.subjects else None
+        self._subject = category.CategoryClassifier(arrays, profile.subjects) if arrays and profile.subjects else None
 
-    def opinion(self, title: str, text: str, keyword_relevance: float) -> Opinion:
+    def opinion(self, title: str, text: str, keyword_relevance: float) -> Prediction:
         described = self._descriptions.shares(title, text)
         if not (self._relevance or self._subject):
-            return Opinion(keyword_relevance, self._categories(described))
-        wording = Wording(title, text)
+            return Prediction(keyword_relevance, self._categories(described))
+        wording = DocumentWords(title, text)
         chances = self._subject.chances(wording.bag, described) if self._subject else np.append(described, 0)
         categories = self._categories(chances[:-1])
         if not self._relevance:
-            return Opinion(keyword_relevance, categories)
+            return Prediction(keyword_relevance, categories)
         score = self._relevance.chance(wording.bag, keyword_relevance)
         cause, objection = self._objection(score, chances, self._relevance.aside_below)
         terms = self._relevance.weighty_terms(wording, against=bool(cause))
-        return Opinion(score, categories, terms, cause, objection)
+        return Prediction(score, categories, terms, cause, objection)
 
     def _objection(self, score: float, chances: Floats, aside_below: float) -> tuple[AsideCause | None, str]:
         if not self._profile.learned_aside:

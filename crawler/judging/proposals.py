@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from canon.keywords import Matcher, Role, Term, fold
-from crawler.judging.phrase_ranking import Candidate, ranked_candidates
+from crawler.judging.phrase_ranking import PhraseCandidate, ranked_candidates
 from crawler.judging.phrases import MAX_TEXT_CHARS
 from crawler.reading.sentences import sentences
 
@@ -27,7 +27,7 @@ MIN_DECISIONS = 3  # of each kind, before exclusions are proposed; and the rejec
 
 
 @dataclass(frozen=True, slots=True)
-class Proposal:
+class KeywordProposal:
     text: str
     role: Role
     documents: int  # how many of the texts hold it
@@ -35,7 +35,7 @@ class Proposal:
     sample: str  # a sentence that holds it
 
 
-def propose_keywords(texts: Sequence[str]) -> list[Proposal]:
+def propose_keywords(texts: Sequence[str]) -> list[KeywordProposal]:
     """Core keywords, which most of the texts hold, and then subject keywords; the best of each first."""
     texts = _usable(texts)
     ranked = ranked_candidates(texts)
@@ -47,7 +47,9 @@ def propose_keywords(texts: Sequence[str]) -> list[Proposal]:
     return _proposals(core, Role.CORE, texts) + _proposals(subject, Role.SUBJECT, texts)
 
 
-def propose_from_decisions(approved: Sequence[str], rejected: Sequence[str], known: Iterable[Term]) -> list[Proposal]:
+def propose_from_decisions(
+    approved: Sequence[str], rejected: Sequence[str], known: Iterable[Term]
+) -> list[KeywordProposal]:
     """New subject keywords that mark the approved texts, then exclusions that no approved text holds."""
     taken = {fold(spelling) for term in known for spelling in (term.text, *term.aliases)}
     good, bad = _usable(approved), _usable(rejected)
@@ -69,7 +71,7 @@ def _usable(texts: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(text[:MAX_TEXT_CHARS] for text in texts if text.strip()))[:MAX_TEXTS]
 
 
-def _holders(candidates: Sequence[Candidate], texts: Sequence[str]) -> Counter[str]:
+def _holders(candidates: Sequence[PhraseCandidate], texts: Sequence[str]) -> Counter[str]:
     """How many texts hold each candidate. One matcher for each length, so that no phrase hides a word inside it."""
     by_length = defaultdict(list)
     for candidate in candidates:
@@ -78,13 +80,14 @@ def _holders(candidates: Sequence[Candidate], texts: Sequence[str]) -> Counter[s
     return Counter(term.text for matcher in matchers for text in texts for term in matcher.count(text))
 
 
-def _proposals(candidates: Sequence[Candidate], role: Role, texts: Sequence[str]) -> list[Proposal]:
+def _proposals(candidates: Sequence[PhraseCandidate], role: Role, texts: Sequence[str]) -> list[KeywordProposal]:
     return [
-        Proposal(one.text, role, len(one.mentions), one.mentions.total(), _sample(one, texts)) for one in candidates
+        KeywordProposal(one.text, role, len(one.mentions), one.mentions.total(), _sample(one, texts))
+        for one in candidates
     ]
 
 
-def _sample(candidate: Candidate, texts: Sequence[str]) -> str:
+def _sample(candidate: PhraseCandidate, texts: Sequence[str]) -> str:
     """A whole short sentence if there is one, from the text that uses the phrase most."""
     matcher = Matcher([Term(candidate.text)])
     lines = filter(matcher.count, texts[candidate.mentions.most_common(1)[0][0]].splitlines())

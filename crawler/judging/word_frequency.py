@@ -25,7 +25,7 @@ def shares_in(language: str) -> dict[str, float]:
     return get_frequency_dict(language, "small")
 
 
-class Everyday:
+class WordFrequencies:
     """Knows the language of a sample text. Words are given in lower case."""
 
     def __init__(self, sample: str) -> None:

@@ -18,9 +18,9 @@ from crawler.frontier.locking import crawl_of, locked
 from crawler.frontier.ranking import PINNED, favour, rerank
 from crawler.frontier.states import UNFETCHED
 from crawler.judging.links.features import revise
-from crawler.judging.links.model import Lead
+from crawler.judging.links.model import LinkCandidate
 from crawler.models import Crawl, Fingerprint, Link, Site, Url
-from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.context import TopicContext
 from crawler.pipeline.duplicates import fingerprints_of
 from crawler.pipeline.seeds import offer, refetch
 
@@ -35,7 +35,7 @@ REJECTION_SHARE = 0.25
 def follow_decisions(topic: Topic, seconds: float = math.inf) -> None:
     """Follow the decisions that are new, for about so long. The next call goes on from there."""
     deadline = time.monotonic() + seconds
-    loaded = LoadedTopic(topic)
+    loaded = TopicContext(topic)
     settled = timezone.now() - (SETTLING_TIME if connection.vendor == "mysql" else timedelta())
     may_pass = True
     for ids in id_chunks(topic.decisions.filter(pk__gt=crawl_of(topic).decisions_followed_to)):
@@ -80,7 +80,7 @@ def _take_fingerprints(topic: Topic, resource_ids: Collection[int]) -> None:
             insert_rows(Fingerprint, ["resource", "key"], [row for row in rows if row[0] in still_there])
 
 
-def _pass_on_verdicts(loaded: LoadedTopic, resource_ids: Collection[int]) -> None:
+def _pass_on_verdicts(loaded: TopicContext, resource_ids: Collection[int]) -> None:
     """An approval raises the page's links and its site. A rejection as off topic lowers them."""
     read = Url.objects.filter(resource__in=resource_ids, relevance__isnull=False).select_related("resource")
     for url in read.exclude(state=Url.State.COPY):
@@ -110,7 +110,7 @@ def _worth(relevance: float, approved: bool | None) -> float:
     return relevance + APPROVAL_SHARE * (1 - relevance) if approved else relevance * (1 - REJECTION_SHARE)
 
 
-def _revise_links(loaded: LoadedTopic, crawl: Crawl, page: Url, approved: bool | None) -> set[int]:
+def _revise_links(loaded: TopicContext, crawl: Crawl, page: Url, approved: bool | None) -> set[int]:
     """Returns the sites that were touched."""
     was, now = (_worth(page.relevance or 0, said) for said in (page.approved, approved))
     links = Link.objects.filter(source=page).select_related("target")
@@ -119,7 +119,7 @@ def _revise_links(loaded: LoadedTopic, crawl: Crawl, page: Url, approved: bool |
     ]
     for target in targets:
         target.evidence = revise(bytes(target.evidence), was, now)
-    leads = [Lead(bytes(target.evidence), target.anchor, target.address) for target in targets]
+    leads = [LinkCandidate(bytes(target.evidence), target.anchor, target.address) for target in targets]
     for target, priority in zip(targets, loaded.link_model(crawl).priorities(leads), strict=True):
         target.priority = priority
     update_models(targets, ["evidence", "priority"])

@@ -4,9 +4,9 @@ from catalog.db.bulk import update_rows
 from catalog.models import Topic
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import PINNED, rerank
-from crawler.judging.links.model import Lead, train_links
+from crawler.judging.links.model import LinkCandidate, train_links
 from crawler.models import Crawl, TrainedModel, Url
-from crawler.pipeline.context import LINK_MODEL, LoadedTopic, approved_words
+from crawler.pipeline.context import LINK_MODEL, TopicContext, approved_words
 
 MIN_PAGES_BETWEEN_TRAININGS = 24
 MAX_PAGES_BETWEEN_TRAININGS = 20_000
@@ -20,7 +20,7 @@ REORDER_URLS_PER_PAGE = 20  # later, so that a page costs the same however large
 MIN_CHANGE = 0.03  # a priority that moves by a smaller share than this is not worth a write
 
 
-def learn_links(loaded: LoadedTopic, crawl: Crawl, pages: int) -> None:
+def learn_links(loaded: TopicContext, crawl: Crawl, pages: int) -> None:
     """Take the next small step, if one is due. Workers call this after each batch of pages, and so share the work."""
     gap = GROWTH_BETWEEN_TRAININGS * crawl.links_trained_on
     gap = min(max(gap, MIN_PAGES_BETWEEN_TRAININGS), MAX_PAGES_BETWEEN_TRAININGS)
@@ -47,7 +47,7 @@ def _retrain(topic: Topic) -> None:
         "evidence", "anchor", "address", "relevance", "approved"
     ):
         if evidence and relevance is not None:
-            leads.append(Lead(bytes(evidence), anchor, address))
+            leads.append(LinkCandidate(bytes(evidence), anchor, address))
             outcomes.append(relevance if approved is None else relevance + VERDICT_SHARE * (approved - relevance))
     arrays = train_links(leads, outcomes, approved_words(topic))
     with locked(topic) as crawl:
@@ -58,7 +58,7 @@ def _retrain(topic: Topic) -> None:
         start_reordering(crawl)
 
 
-def _reorder(loaded: LoadedTopic, step: int) -> None:
+def _reorder(loaded: TopicContext, step: int) -> None:
     with locked(loaded.topic) as crawl:
         if crawl.reordered_to is None:
             return
@@ -67,7 +67,7 @@ def _reorder(loaded: LoadedTopic, step: int) -> None:
         rows = list(columns[:step])
         crawl.reordered_to = rows[-1][0] if len(rows) == step else None
         rows = [row for row in rows if row[2] < PINNED and row[3]]
-        priorities = loaded.link_model(crawl).priorities([Lead(bytes(row[3]), *row[4:]) for row in rows])
+        priorities = loaded.link_model(crawl).priorities([LinkCandidate(bytes(row[3]), *row[4:]) for row in rows])
         moved = [(new, row) for new, row in zip(priorities, rows, strict=True) if abs(new - row[2]) > MIN_CHANGE * new]
         update_rows(Url, ["priority"], [(new, row[0]) for new, row in moved])
         rerank({row[1] for _, row in moved})

@@ -11,7 +11,7 @@ MIN_EXAMPLES_TO_TELL = 3  # with fewer, a category's shares would say nothing
 
 
 @dataclass(frozen=True, slots=True)
-class CategoryStanding:
+class CategoryMetrics:
     name: str
     examples: int = 0
     precision: float | None = None
@@ -24,11 +24,11 @@ class CategoryStanding:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class ModelMetrics:
     trained_at: datetime | None
     relevance: dict[str, Any]  # each model's report, or nothing
     subject: dict[str, Any]
-    categories: list[CategoryStanding]
+    categories: list[CategoryMetrics]
     set_aside: int
 
     @property
@@ -46,14 +46,14 @@ class Standing:
         return sum(category.needs_examples for category in self.categories)
 
 
-def standing_of(topic: Topic) -> Standing:
+def standing_of(topic: Topic) -> ModelMetrics:
     models = list(topic.trained_models.filter(name__in=["relevance", "subject"]).defer("packed"))
     reports = {model.name: model.report for model in models}
     tested = reports.get("subject", {}).get("categories", {})
-    return Standing(
+    return ModelMetrics(
         trained_at=max((model.trained_at for model in models), default=None),
         relevance=reports.get("relevance", {}),
         subject=reports.get("subject", {}),
-        categories=[CategoryStanding(each.name, **tested.get(each.slug, {})) for each in topic.categories.all()],
+        categories=[CategoryMetrics(each.name, **tested.get(each.slug, {})) for each in topic.categories.all()],
         set_aside=topic.resources.filter(status=Resource.Status.PENDING, aside__in=LEARNED_ASIDES).count(),
     )

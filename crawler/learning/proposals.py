@@ -16,7 +16,7 @@ from canon.urls import site_of
 from catalog.models import Resource, Topic
 from crawler.frontier.url_rules import Exclusions
 from crawler.judging.phrases import MAX_TEXT_CHARS
-from crawler.judging.proposals import MAX_TEXTS, Proposal, propose_from_decisions, propose_keywords
+from crawler.judging.proposals import MAX_TEXTS, KeywordProposal, propose_from_decisions, propose_keywords
 from crawler.learning.training_data import decided
 from crawler.models import UrlRule
 
@@ -33,14 +33,14 @@ class RuleProposal:
     sample: str  # the address of one of them
 
 
-def keywords_from_examples(topic: Topic) -> list[Proposal]:
+def keywords_from_examples(topic: Topic) -> list[KeywordProposal]:
     """Core and subject keywords that the topic lacks."""
     known = {fold(spelling) for term in topic.terms() for spelling in (term.text, *term.aliases)}
     proposals = propose_keywords(_example_texts(topic, on_topic=True))
     return [proposal for proposal in proposals if fold(proposal.text) not in known]
 
 
-def keywords_from_decisions(topic: Topic) -> list[Proposal]:
+def keywords_from_decisions(topic: Topic) -> list[KeywordProposal]:
     """New subject keywords from approvals, and exclusion keywords from rejections."""
     approved = _texts(topic.resources.public()) + _example_texts(topic, on_topic=True)
     rejected = _texts(decided(topic).filter(status=Resource.Status.REJECTED)) + _example_texts(topic, on_topic=False)

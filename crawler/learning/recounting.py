@@ -14,7 +14,7 @@ from catalog.db.change_log import announce
 from catalog.db.chunks import id_chunks
 from catalog.models import FoundKeyword, Resource, Topic
 from crawler.frontier.locking import crawl_of
-from crawler.judging.assessment import Profile
+from crawler.judging.assessment import TopicConfig
 from crawler.judging.gate import Gate
 from crawler.models import Crawl
 
@@ -31,7 +31,7 @@ def recount(topic: Topic, seconds: float = math.inf) -> None:
         crawl.save(update_fields=["judged_with", "judged_to"])
     if crawl.judged_to is None:
         return
-    gate = Gate(Profile(terms=terms))
+    gate = Gate(TopicConfig(terms=terms))
     ours = Crawl.objects.filter(pk=topic.pk, judged_with=wanted)
     for ids in id_chunks(topic.resources.filter(pk__gt=crawl.judged_to), RESOURCES_AT_ONCE):
         _write(_changed_keywords(gate, ids))

@@ -14,7 +14,7 @@ from catalog.db.bulk import update_rows
 from catalog.db.chunks import chunks
 from catalog.models import Resource, Topic
 from crawler.judging.assessment import Assessment, Signal, Verdict
-from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.context import TopicContext
 
 RESOURCES_AT_ONCE = 50
 BROUGHT_BACK = "It had been set aside, but is no longer taken for a miss."
@@ -29,7 +29,7 @@ def rescore(topic: Topic, seconds: float = math.inf, progress: Callable[[str], N
     stale = list(_stale(topic).order_by("scored_with", "-score").values_list("pk", flat=True))
     if not stale:
         return 0
-    loaded, done = LoadedTopic(topic), 0
+    loaded, done = TopicContext(topic), 0
     for ids in chunks(stale, RESOURCES_AT_ONCE):
         done += _rescore(loaded, ids)
         progress(f"{done:,} of {len(stale):,} waiting resources judged")
@@ -44,7 +44,7 @@ def _stale(topic: Topic) -> QuerySet[Resource]:
     return pending.exclude(Q(scored_with=topic.revision) | Q(claimed_until__gt=timezone.now()))
 
 
-def _rescore(loaded: LoadedTopic, ids: Collection[int]) -> int:
+def _rescore(loaded: TopicContext, ids: Collection[int]) -> int:
     stale = _stale(loaded.topic).filter(pk__in=ids)
     said = {}
     for row in stale.annotate(text=F("full_text__text")):

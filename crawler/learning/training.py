@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from canon.urls import text_key
 from catalog.models import Topic
 from crawler.frontier.locking import crawl_of, locked
-from crawler.judging.learned.dataset import Teacher
+from crawler.judging.learned.dataset import DatasetBuilder
 from crawler.learning import training_data
 from crawler.learning.links import start_reordering
 from crawler.models import Crawl, TrainedModel
@@ -41,7 +41,7 @@ def is_out_of_date(topic: Topic) -> bool:
 def train(topic: Topic, progress: Progress = lambda _: None) -> Training:
     basis = _basis(topic)  # taken first, so that a decision made meanwhile leads to another training
     profile = profile_of(topic)
-    teacher, lessons = Teacher(profile), []
+    teacher, lessons = DatasetBuilder(profile), []
     for judged in training_data.material(topic):
         lessons.append(teacher.lesson(judged.title, judged.text, judged.on_topic, judged.category))
         if len(lessons) % REPORT_EVERY == 0:

@@ -9,7 +9,7 @@ from typing import IO
 
 from django.core.management.base import CommandError
 
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.rows import BadFile
 from catalog.management import base
 from crawler.services.list_import import Loaded
 
@@ -27,7 +27,7 @@ class ListCommand(base.Command):
         try:
             with BytesIO(sys.stdin.buffer.read()) if name == "-" else Path(name).open("rb") as file:
                 loaded = load(file)
-        except Unreadable as error:
+        except BadFile as error:
             raise CommandError(f"{name}: {error}") from None
         for sentence in loaded.remarks + loaded.problems:
             self.say(sentence)

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from canon.urls import origin_of
 from crawler.fetching.sitemaps_and_feeds import Listing, announced_feeds, read_listing
-from crawler.judging.assessment import Glance, Judge, Verdict
-from crawler.judging.links.features import Clue, bare_clue, clues
+from crawler.judging.assessment import GateResult, Judge, Verdict
+from crawler.judging.links.features import LinkObservation, bare_clue, clues
 from crawler.models import Url
 from crawler.models.url import MAX_ANCHOR_CHARS
 from crawler.pipeline.duplicates import fingerprints_of
-from crawler.pipeline.results import Download, Find, Result, Unseen
-from crawler.reading.document import Document, Link, ServiceUnavailable, Unreadable
+from crawler.pipeline.results import Download, Find, PageResult, PendingImages
+from crawler.reading.document import Document, PageLink, ServiceUnavailable, Unreadable
 from crawler.reading.reader import Reader
 from crawler.reading.synopsis import synopsis
 
@@ -22,7 +22,7 @@ NOINDEX = "The page asks not to be indexed."
 
 def examine(
     download: Download, judge: Judge, reader: Reader, *, is_resource: bool = False, fetched: Container[str] = ()
-) -> Result:
+) -> PageResult:
     """Every page gets the cheap reading. Only one that passes the gate, or is a resource already, gets the dear one.
 
     Links to addresses that are among the `fetched` matter only on a page whose links are kept.
@@ -33,7 +33,9 @@ def examine(
     try:
         document = reader.skim(source)
     except Unreadable as error:
-        return Result(Url.State.LATER if isinstance(error, ServiceUnavailable) else Url.State.UNREADABLE, str(error))
+        return PageResult(
+            Url.State.LATER if isinstance(error, ServiceUnavailable) else Url.State.UNREADABLE, str(error)
+        )
     document = replace(
         document, links=() if download.nofollow else document.links[:MAX_LINKS], headers=download.headers
     )
@@ -41,7 +43,7 @@ def examine(
     keep_links = glance.passes or glance.is_hub
     telling = [link for link in document.links if keep_links or link.url not in fetched]
     links = tuple(zip(telling, clues(document, telling, glance, judge.matcher), strict=True))
-    result = Result(
+    result = PageResult(
         Url.State.HUB if glance.is_hub else Url.State.NEAR_MISS if glance.near_miss else Url.State.OFF_TOPIC,
         glance.reason,
         title=document.title[:MAX_ANCHOR_CHARS] if glance.near_miss else "",
@@ -68,28 +70,30 @@ def find_in(document: Document, judge: Judge) -> Find:
     )
 
 
-def _assessed(result: Result, download: Download, document: Document, judge: Judge, is_resource: bool) -> Result:
+def _assessed(
+    result: PageResult, download: Download, document: Document, judge: Judge, is_resource: bool
+) -> PageResult:
     if document.not_a_resource and not document.is_index:
-        return Result(Url.State.NO_CONTENT, document.not_a_resource, relevance=0, links=result.links)
+        return PageResult(Url.State.NO_CONTENT, document.not_a_resource, relevance=0, links=result.links)
     find = find_in(document, judge)
     if images := find.assessment.wanted_images:
-        result = replace(result, unseen=Unseen(download, images))
+        result = replace(result, unseen=PendingImages(download, images))
     if find.assessment.verdict != Verdict.OFF_TOPIC or is_resource:
         return replace(result, state=Url.State.KEPT, reason=find.assessment.reason, find=find)
     is_hub = document.is_index or result.state == Url.State.HUB
     return replace(result, state=Url.State.HUB if is_hub else Url.State.OFF_TOPIC, reason=find.assessment.reason)
 
 
-def _feeds(document: Document, glance: Glance, judge: Judge) -> tuple[tuple[Link, Clue], ...]:
+def _feeds(document: Document, glance: GateResult, judge: Judge) -> tuple[tuple[PageLink, LinkObservation], ...]:
     known = {link.url for link in document.links}
     feeds = [url for url in announced_feeds(document.html, document.url) if url not in known]
     own = [url for url in feeds if origin_of(url) == origin_of(document.url)]
-    return tuple((Link(url, "Feed"), bare_clue(url, "", glance.relevance, judge.matcher)) for url in own[:1])
+    return tuple((PageLink(url, "Feed"), bare_clue(url, "", glance.relevance, judge.matcher)) for url in own[:1])
 
 
-def _listed(listing: Listing, judge: Judge) -> Result:
+def _listed(listing: Listing, judge: Judge) -> PageResult:
     links = tuple(
-        (Link(entry.url, entry.title), bare_clue(entry.url, entry.title, LISTED_RELEVANCE, judge.matcher))
+        (PageLink(entry.url, entry.title), bare_clue(entry.url, entry.title, LISTED_RELEVANCE, judge.matcher))
         for entry in listing.entries
     )
-    return Result(Url.State.HUB, f"It is a {listing.kind} of {len(links):,} addresses.", links=links)
+    return PageResult(Url.State.HUB, f"It is a {listing.kind} of {len(links):,} addresses.", links=links)

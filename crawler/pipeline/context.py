@@ -11,7 +11,7 @@ from django.db import connection
 from catalog.landmarks import prepare_gazetteer
 from catalog.models import Category, Topic
 from crawler.fetching.client import Fetcher
-from crawler.frontier.enqueue import Growth
+from crawler.frontier.enqueue import Enqueuer
 from crawler.frontier.url_rules import Exclusions
 from crawler.judging.assessment import Arrays, Judge
 from crawler.judging.learned import words
@@ -55,7 +55,7 @@ def _arrays(topic_id: int, name: str) -> Arrays | None:
     return stored.arrays() if stored else None
 
 
-class LoadedTopic:
+class TopicContext:
     """A topic as it stood at one revision."""
 
     def __init__(self, topic: Topic) -> None:
@@ -97,5 +97,5 @@ class LoadedTopic:
             self._links_version = crawl.links_version
         return self._link_model
 
-    def growth(self, crawl: Crawl) -> Growth:
-        return Growth(self.topic, self.exclusions, self.link_model(crawl), self.fetched)
+    def growth(self, crawl: Crawl) -> Enqueuer:
+        return Enqueuer(self.topic, self.exclusions, self.link_model(crawl), self.fetched)

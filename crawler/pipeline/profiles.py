@@ -1,15 +1,15 @@
 """Loads what the judges, which know no database, need to know about a topic."""
 
 from catalog.models import Topic
-from crawler.judging.assessment import Profile, Subject
+from crawler.judging.assessment import CategorySpec, TopicConfig
 
 
-def profile_of(topic: Topic) -> Profile:
-    return Profile(
+def profile_of(topic: Topic) -> TopicConfig:
+    return TopicConfig(
         kind=topic.kind,
         terms=topic.terms(),
         subjects=tuple(
-            Subject(category.slug, category.name, category.description, tuple(category.keywords))
+            CategorySpec(category.slug, category.name, category.description, tuple(category.keywords))
             for category in topic.categories.all()
         ),
         min_core=topic.min_core,

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from crawler.fetching.client import FetchError, Reply
+from crawler.fetching.client import FetchError, Response
 from crawler.frontier.claims import Claim
 from crawler.judging.assessment import Assessment
-from crawler.judging.links.features import Clue
+from crawler.judging.links.features import LinkObservation
 from crawler.models import Url
-from crawler.reading.document import Document, Link, Source
+from crawler.reading.document import Document, PageLink, Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,20 +22,20 @@ class Find:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class PageResult:
     state: str  # a Url.State. WAITING means that the turn was spent on something else, or lost.
     reason: str
     rule_id: int | None = None
     redirect: str = ""
-    robots_reply: Reply | None = None
+    robots_reply: Response | None = None
     site_trouble: FetchError | None = None  # the fault is the whole site's, not this URL's
 
     title: str = ""  # of a near miss
     relevance: float | None = None
-    links: tuple[tuple[Link, Clue], ...] = ()
+    links: tuple[tuple[PageLink, LinkObservation], ...] = ()
     keep_links: bool = False
     find: Find | None = None
-    unseen: "Unseen | None" = None
+    unseen: "PendingImages | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Download:
 
 
 @dataclass(frozen=True, slots=True)
-class Unseen:
+class PendingImages:
     """The images that a judge wants looked at, with the page to be judged again afterwards."""
 
     download: Download
@@ -57,7 +57,7 @@ class Unseen:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class HostUse:
     """How the host was left."""
 
     ended_at: float | None = None  # None if it was not asked
@@ -65,10 +65,10 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ClaimResult:
     claim: Claim
-    turn: Turn
-    result: Result
+    turn: HostUse
+    result: PageResult
 
     @property
     def is_page(self) -> bool:

@@ -8,7 +8,7 @@ from catalog.db.change_log import announce
 from catalog.models import Address, Category, FoundKeyword, Resource, ResourceText
 from catalog.models.resource import MAX_TEXT_CHARS
 from crawler.models import Fingerprint, Url
-from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.context import TopicContext
 from crawler.pipeline.duplicates import addresses_of, original_of
 from crawler.pipeline.results import Find
 from crawler.pipeline.webcams.save_cameras import attach_cameras, showing_the_same
@@ -26,7 +26,7 @@ class Kept:
     is_new: bool
 
 
-def draft(find: Find, loaded: LoadedTopic) -> Resource:
+def draft(find: Find, loaded: TopicContext) -> Resource:
     """The resource that a find would be, unsaved."""
     document, assessment = find.document, find.assessment
     url = next(iter(addresses_of(document)), "") if document.url else ""
@@ -63,7 +63,7 @@ def draft(find: Find, loaded: LoadedTopic) -> Resource:
     return resource
 
 
-def keep(find: Find, loaded: LoadedTopic, *, referrer_id: int | None = None, known_id: int | None = None) -> Kept:
+def keep(find: Find, loaded: TopicContext, *, referrer_id: int | None = None, known_id: int | None = None) -> Kept:
     """Call this with the frontier locked, so that two copies cannot both be new."""
     if original_id := original_of(loaded.topic, find) or _unmerged(known_id) or showing_the_same(loaded.topic, find):
         resource = _join(original_id, find, loaded)
@@ -77,7 +77,7 @@ def keep(find: Find, loaded: LoadedTopic, *, referrer_id: int | None = None, kno
     return Kept(resource, is_new=not original_id)
 
 
-def keep_page(find: Find, loaded: LoadedTopic, url: Url) -> Kept:
+def keep_page(find: Find, loaded: TopicContext, url: Url) -> Kept:
     """Also points the URL to its resource, and says if it is only a copy. The caller saves the URL."""
     kept = keep(find, loaded, referrer_id=url.referrer_id, known_id=url.resource_id)
     url.resource_id = kept.resource.pk
@@ -90,7 +90,7 @@ def _unmerged(resource_id: int | None) -> int | None:
     return resource_id if resource_id and Resource.objects.filter(pk=resource_id, merged_into=None).exists() else None
 
 
-def _join(original_id: int, find: Find, loaded: LoadedTopic) -> Resource:
+def _join(original_id: int, find: Find, loaded: TopicContext) -> Resource:
     """What a person has decided on stays as they saw it, unless it came as a bare address with nothing to see."""
     resource = Resource.objects.select_for_update().get(pk=original_id)
     changed = _add_addresses(resource, find)
@@ -131,7 +131,7 @@ def add_text(resource: Resource, find: Find) -> None:
     insert_rows(Fingerprint, ["resource", "key"], [(resource.pk, key) for key in find.fingerprints])
 
 
-def _storable(find: Find, loaded: LoadedTopic) -> Resource:
+def _storable(find: Find, loaded: TopicContext) -> Resource:
     """The draft, less any category that a curator has deleted since this worker loaded the topic."""
     resource = draft(find, loaded)
     if wanted := resource.categories:

@@ -35,11 +35,13 @@ def remove_seeds(topic: Topic, seeds: QuerySet[Url]) -> None:
 def offer(topic: Topic, addresses: Iterable[str], reason: str, priority: float = PINNED) -> None:
     """Put canonical addresses in the frontier, at the front by default. Those already fetched are left as they are."""
     # Imported here, so that the admin can load this module without loading the models' libraries.
-    from crawler.frontier.enqueue import Offer
-    from crawler.pipeline.context import LoadedTopic
+    from crawler.frontier.enqueue import DiscoveredLink
+    from crawler.pipeline.context import TopicContext
     from crawler.pipeline.enqueue_links import add_in_chunks
 
-    add_in_chunks(LoadedTopic(topic), [Offer(address, priority=priority, reason=reason) for address in addresses])
+    add_in_chunks(
+        TopicContext(topic), [DiscoveredLink(address, priority=priority, reason=reason) for address in addresses]
+    )
 
 
 def refetch(urls: QuerySet[Url]) -> int:

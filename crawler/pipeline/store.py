@@ -10,15 +10,15 @@ from django.utils import timezone
 from canon.urls import origin_of, url_key
 from catalog.db.bulk import update_models
 from crawler.frontier import hosts, robots, url_patterns
-from crawler.frontier.enqueue import MAX_OFFERS, Offer
+from crawler.frontier.enqueue import MAX_OFFERS, DiscoveredLink
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import favour, rerank
 from crawler.frontier.robots import RobotsRequest
 from crawler.frontier.sitemaps import sitemap_offers
 from crawler.models import Crawl, Site, Tally, Url
-from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.context import TopicContext
 from crawler.pipeline.enqueue_links import add_in_chunks, offers_of
-from crawler.pipeline.results import Find, Outcome
+from crawler.pipeline.results import ClaimResult, Find
 from crawler.pipeline.save_resource import keep_page
 from crawler.pipeline.webcams.defer_page import hold
 
@@ -39,7 +39,7 @@ def back_off(failures: int) -> float:
     return float(min(FIRST_RETRY_SECONDS * RETRY_GROWTH ** min(failures - 1, 10), MAX_RETRY_SECONDS))
 
 
-def store(loaded: LoadedTopic, outcomes: Sequence[Outcome], then: Callable[[], None] = lambda: None) -> Crawl:
+def store(loaded: TopicContext, outcomes: Sequence[ClaimResult], then: Callable[[], None] = lambda: None) -> Crawl:
     """Store the outcomes whose claims still hold, and give back their hosts. `then` runs before the lock is let go."""
     for outcome in outcomes:
         # A sitemap's worth of links would hold the lock too long. To add them early, or twice, does no harm.
@@ -53,7 +53,7 @@ def store(loaded: LoadedTopic, outcomes: Sequence[Outcome], then: Callable[[], N
 
 
 class Batch:
-    def __init__(self, loaded: LoadedTopic, crawl: Crawl, outcomes: Sequence[Outcome]) -> None:
+    def __init__(self, loaded: TopicContext, crawl: Crawl, outcomes: Sequence[ClaimResult]) -> None:
         self._loaded, self._topic, self._crawl = loaded, loaded.topic, crawl
         # Read afresh, so that a late writer is refused, and so that a batch that was rolled back can be written again.
         urls = {url.pk: url for url in Url.objects.filter(pk__in=[each.claim.url.pk for each in outcomes])}
@@ -65,7 +65,7 @@ class Batch:
         self._sites = {site.pk: site for site in Site.objects.filter(pk__in=[url.site_id for _, url in self._held])}
         self._offers = {url.pk: offers_of(outcome.result, url)[:MAX_OFFERS] for outcome, url in self._held}
         own_links = (offer.url for _, url in self._held for offer in self._offers[url.pk] if _is_internal(offer, url))
-        self._shapes = url_patterns.Shapes(self._topic, [*(url.address for _, url in self._held), *own_links])
+        self._shapes = url_patterns.UrlPatterns(self._topic, [*(url.address for _, url in self._held), *own_links])
 
     def write(self) -> None:
         for outcome, url in self._held:
@@ -84,7 +84,7 @@ class Batch:
         self._shapes.save()
         self._count()
 
-    def _note_site(self, outcome: Outcome, site: Site) -> None:
+    def _note_site(self, outcome: ClaimResult, site: Site) -> None:
         claim, result = outcome.claim, outcome.result
         if isinstance(claim.robots, RobotsRequest) and outcome.turn.ended_at:
             robots.record(claim.robots, result.robots_reply)
@@ -97,7 +97,7 @@ class Batch:
             site.fetched += 1
             site.since_find += 1
 
-    def _note_url(self, outcome: Outcome, url: Url) -> None:
+    def _note_url(self, outcome: ClaimResult, url: Url) -> None:
         result = outcome.result
         url.state, url.reason, url.rule_id, url.due_at, url.lease = result.state, result.reason, result.rule_id, None, 0
         if not outcome.is_page:
@@ -159,6 +159,6 @@ class Batch:
                 Tally.objects.create(**today, state=state, count=count)
 
 
-def _is_internal(offer: Offer, url: Url) -> bool:
+def _is_internal(offer: DiscoveredLink, url: Url) -> bool:
     """Whether a page links to its own site."""
     return offer.url.startswith(origin_of(url.address) + "/")

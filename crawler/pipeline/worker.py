@@ -14,13 +14,13 @@ from crawler.frontier.url_rules import Exclusions
 from crawler.models import Url
 from crawler.pipeline.analyse import examine
 from crawler.pipeline.archive import archive_writer
-from crawler.pipeline.context import LoadedTopic, new_fetcher, new_reader
+from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.download import request
-from crawler.pipeline.results import Download, Outcome, Result, Turn
+from crawler.pipeline.results import ClaimResult, Download, HostUse, PageResult
 
 MAX_THREADS = 64
 
-Examiner = Callable[[Download], Result]
+Examiner = Callable[[Download], PageResult]
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +29,8 @@ log = logging.getLogger(__name__)
 class Arrival:
     claim: Claim
     examiner: Examiner
-    turn: Turn
-    answer: Result | Download
+    turn: HostUse
+    answer: PageResult | Download
 
 
 class Worker:
@@ -55,23 +55,23 @@ class Worker:
         self._fetcher.close()
         self._reader.close()
 
-    def begin(self, claim: Claim, loaded: LoadedTopic) -> None:
+    def begin(self, claim: Claim, loaded: TopicContext) -> None:
         is_resource = claim.url.resource_id is not None
         examiner = partial(
             examine, judge=loaded.judge, reader=self._reader, is_resource=is_resource, fetched=loaded.fetched
         )
         self._threads.submit(self._fetch, claim, loaded.exclusions, examiner, self._archive(loaded))
 
-    def finish_next(self, wait_seconds: float) -> Outcome | None:
+    def finish_next(self, wait_seconds: float) -> ClaimResult | None:
         """The outcome of whichever claim arrives first, or None if none does in time."""
         try:
             arrival = self._arrivals.get(timeout=wait_seconds)
         except Empty:
             return None
-        return Outcome(arrival.claim, arrival.turn, _examined(arrival.claim, arrival.examiner, arrival.answer))
+        return ClaimResult(arrival.claim, arrival.turn, _examined(arrival.claim, arrival.examiner, arrival.answer))
 
     def _fetch(self, claim: Claim, exclusions: Exclusions, examiner: Examiner, archive: WarcWriter | None) -> None:
-        turn = Turn(claim.until)
+        turn = HostUse(claim.until)
         try:
             turn, answer = request(claim, exclusions, self._fetcher, archive)
             if isinstance(answer, Download) and not self._reader.is_quick(answer.source):
@@ -80,15 +80,15 @@ class Worker:
             answer = fault(claim, error)
         self._arrivals.put(Arrival(claim, examiner, turn, answer))
 
-    def _archive(self, loaded: LoadedTopic) -> WarcWriter | None:
+    def _archive(self, loaded: TopicContext) -> WarcWriter | None:
         _, megabytes = key = loaded.topic.slug, loaded.topic.archive_megabytes
         if megabytes and key not in self._archives:
             self._archives[key] = archive_writer(loaded.topic)
         return self._archives.get(key)
 
 
-def _examined(claim: Claim, examiner: Examiner, answer: Result | Download) -> Result:
-    if isinstance(answer, Result):
+def _examined(claim: Claim, examiner: Examiner, answer: PageResult | Download) -> PageResult:
+    if isinstance(answer, PageResult):
         return answer
     try:
         return examiner(answer)
@@ -96,7 +96,9 @@ def _examined(claim: Claim, examiner: Examiner, answer: Result | Download) -> Re
         return fault(claim, error)
 
 
-def fault(claim: Claim, error: Exception) -> Result:
+def fault(claim: Claim, error: Exception) -> PageResult:
     """The web will find faults in our code and our libraries. Each costs one URL, not the crawl."""
     log.error("A fault in handling %s", claim.url.address, exc_info=error)
-    return Result(Url.State.UNREADABLE, f"It met a fault in the program ({type(error).__name__}), which was logged.")
+    return PageResult(
+        Url.State.UNREADABLE, f"It met a fault in the program ({type(error).__name__}), which was logged."
+    )

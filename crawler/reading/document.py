@@ -30,7 +30,7 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class PageLink:
     url: str  # a canonical address
     anchor: str = ""
 
@@ -46,7 +46,7 @@ class Document:
     format: str  # "html", "pdf", "docx", "text" and so on
     title: str
     text: str  # the main text, with a line for each paragraph
-    links: tuple[Link, ...] = ()  # each address once, less those marked nofollow
+    links: tuple[PageLink, ...] = ()  # each address once, less those marked nofollow
     canonical_url: str = ""
     noindex: bool = False
     html: str = ""  # the decoded markup of a web page, for judges that look at code

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from canon.urls import address
-from crawler.reading.document import Link
+from crawler.reading.document import PageLink
 from crawler.reading.limits import MAX_ANCHOR_CHARS, MAX_LINKS
 from crawler.reading.text import one_line
 
 _WRITTEN = re.compile(r"(?:https?://|www\.(?<![\w@./-]www\.))[^\s<>\"“”|]{4,2000}")
 
 
-def gathered(targets: Iterable[tuple[str, str]], base: str) -> tuple[Link, ...]:
+def gathered(targets: Iterable[tuple[str, str]], base: str) -> tuple[PageLink, ...]:
     """Each web address among pairs of target and anchor text, once, with the fullest of its anchors."""
     anchors: dict[str, str] = {}
     for target, anchor in targets:
@@ -19,7 +19,7 @@ def gathered(targets: Iterable[tuple[str, str]], base: str) -> tuple[Link, ...]:
             anchors[url] = max(anchors.get(url, ""), one_line(anchor)[:MAX_ANCHOR_CHARS], key=len)
             if len(anchors) == MAX_LINKS:
                 break
-    return tuple(Link(url, anchor) for url, anchor in anchors.items())
+    return tuple(PageLink(url, anchor) for url, anchor in anchors.items())
 
 
 def written_out(text: str) -> Iterator[tuple[str, str]]:

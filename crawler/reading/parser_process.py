@@ -22,7 +22,7 @@ Arguments = TypeVarTuple("Arguments")
 _PARENT_CHECK_SECONDS = 0.25
 
 
-class Child:
+class ParserProcess:
     """One process, started when first needed and again after a file has killed it. Threads take turns."""
 
     def __init__(self, seconds: float = CHILD_SECONDS, memory_bytes: int = CHILD_MEMORY_BYTES) -> None:

@@ -8,7 +8,7 @@ from crawler.reading.formats import format_of
 from crawler.reading.html.parse_cost import MAX_QUICK_BYTES, is_light
 from crawler.reading.html.study import study_page
 from crawler.reading.limits import MAX_FILE_BYTES
-from crawler.reading.parser_process import Child
+from crawler.reading.parser_process import ParserProcess
 from crawler.reading.parsers import parse, study_file
 from crawler.reading.sentences import sentences
 from crawler.reading.services.grobid import Grobid
@@ -19,7 +19,7 @@ class Reader:
     """Threads may share one. Make it after forking, and close it to end its child process."""
 
     def __init__(self, tika_url: str = "", grobid_url: str = "") -> None:
-        self._child = Child()
+        self._child = ParserProcess()
         self._tika_url = tika_url
         self._grobid = Grobid(grobid_url) if grobid_url else None
 

@@ -16,7 +16,7 @@ _PASSWORD_FIELD = re.compile(r"\btype\s?=\s?[\"']?password", re.IGNORECASE)
 _FORGOTTEN_PASSWORD = re.compile(r"(?:forgot|lost|reset)\w* (?:\w+ )?password|remember me", re.IGNORECASE)
 
 
-class Obstacle(StrEnum):
+class SoftError(StrEnum):
     """Each value is a sentence for a curator. Only NOT_FOUND and PARKED mean that the page is gone."""
 
     CHALLENGE = "The site showed a check for robots in place of the page."
@@ -26,37 +26,37 @@ class Obstacle(StrEnum):
     LOGIN = "The page asks visitors to sign in."
 
 
-def obstacle(document: Document) -> Obstacle | None:
+def obstacle(document: Document) -> SoftError | None:
     """What stands in the way of a page, if anything. A skimmed document will do."""
     if document.format not in ("html", "text") or len(document.text) > _MAX_CHARS_BY_TITLE:
         return None
     for test in (_has_markup, _has_title, _has_phrase):
-        if found := next((kind for kind in Obstacle if test(document, kind)), None):
+        if found := next((kind for kind in SoftError if test(document, kind)), None):
             return found
     is_bare = len(document.text) <= _MAX_CHARS_BY_MARKUP
     if is_bare and _PASSWORD_FIELD.search(document.html) and _FORGOTTEN_PASSWORD.search(document.text):
-        return Obstacle.LOGIN
+        return SoftError.LOGIN
     return None
 
 
-def _has_markup(document: Document, kind: Obstacle) -> bool:
+def _has_markup(document: Document, kind: SoftError) -> bool:
     return len(document.text) <= _MAX_CHARS_BY_MARKUP and bool(_signs(kind, "markup").search(document.html))
 
 
-def _has_title(document: Document, kind: Obstacle) -> bool:
+def _has_title(document: Document, kind: SoftError) -> bool:
     titles = [document.title, *_TITLE_PARTS.split(document.title)]
     # "404: what it means" and a page whose first line is a "Sign in" link are ordinary pages.
     if len(document.text) > _MAX_CHARS_BY_PHRASE:
         titles = [document.title] if ": " in document.title else titles
-    elif kind is not Obstacle.LOGIN:
+    elif kind is not SoftError.LOGIN:
         titles.append(document.text.partition("\n")[0])
     return any(_signs(kind, "titles").fullmatch(title.strip(" .…!?")) for title in titles)
 
 
-def _has_phrase(document: Document, kind: Obstacle) -> bool:
+def _has_phrase(document: Document, kind: SoftError) -> bool:
     return len(document.text) <= _MAX_CHARS_BY_PHRASE and bool(_signs(kind, "phrases").search(document.text))
 
 
 @cache
-def _signs(kind: Obstacle, where: str) -> re.Pattern[str]:
+def _signs(kind: SoftError, where: str) -> re.Pattern[str]:
     return re.compile("|".join(table("obstacles")[kind.name.lower()].get(where, ["(?!)"])), re.IGNORECASE)

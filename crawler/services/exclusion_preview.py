@@ -20,13 +20,13 @@ TEXTS_AT_ONCE = 40
 Progress = Callable[[str], None]
 
 
-class Proposal(NamedTuple):
+class ProposedExclusion(NamedTuple):
     kind: str  # one of KINDS
     pattern: str
 
-    def tidied(self) -> "Proposal":
+    def tidied(self) -> "ProposedExclusion":
         """As it would be stored. Raises ValueError."""
-        return self if self.kind == KEYWORD else Proposal(self.kind, UrlRule.tidy(self.kind, self.pattern))
+        return self if self.kind == KEYWORD else ProposedExclusion(self.kind, UrlRule.tidy(self.kind, self.pattern))
 
     @property
     def key(self) -> tuple[bool, int | str]:
@@ -61,12 +61,12 @@ class Effect:
         (self.approved if status == Resource.Status.APPROVED else self.queued).add(pk, name)
 
 
-def screen(topic: Topic, proposals: Iterable[Proposal]) -> tuple[list[Proposal], list[str]]:
+def screen(topic: Topic, proposals: Iterable[ProposedExclusion]) -> tuple[list[ProposedExclusion], list[str]]:
     """Those that are new, tidied, and a sentence on each of the others."""
-    known = {Proposal(*rule).key: "is excluded already" for rule in topic.rules.values_list("kind", "pattern")}
+    known = {ProposedExclusion(*rule).key: "is excluded already" for rule in topic.rules.values_list("kind", "pattern")}
     for text, role in topic.keywords.values_list("text", "role"):
         clash = f"is a {role} keyword. Remove it there first"
-        known[Proposal(KEYWORD, text).key] = "is excluded already" if role == Role.EXCLUDE else clash
+        known[ProposedExclusion(KEYWORD, text).key] = "is excluded already" if role == Role.EXCLUDE else clash
     new, problems = {}, []
     for given in proposals:
         try:
@@ -81,7 +81,9 @@ def screen(topic: Topic, proposals: Iterable[Proposal]) -> tuple[list[Proposal],
     return list(new.values()), problems
 
 
-def effects(topic: Topic, proposals: Collection[Proposal], progress: Progress = lambda _: None) -> list[Effect]:
+def effects(
+    topic: Topic, proposals: Collection[ProposedExclusion], progress: Progress = lambda _: None
+) -> list[Effect]:
     """For screened proposals, the most harmful first. Nothing is changed."""
     found = {proposal: Effect(*proposal) for proposal in proposals}
     if rules := [UrlRule(kind=kind, pattern=pattern) for kind, pattern in proposals if kind != KEYWORD]:
@@ -90,16 +92,16 @@ def effects(topic: Topic, proposals: Collection[Proposal], progress: Progress = 
         # Each is counted under every rule that matches it, since the curator may save only one of them.
         for _, pk, address in matching_urls(topic, exclusions):
             for rule in exclusions.all_matches(address):
-                found[Proposal(rule.kind, rule.pattern)].urls.add(pk, address)
+                found[ProposedExclusion(rule.kind, rule.pattern)].urls.add(pk, address)
         for ids in chunks(pk for _, pk, _ in matching_resources(topic, exclusions)):
             for pk, status, title, url in (
                 _at_stake(topic).filter(pk__in=ids).values_list("pk", "status", "title", "url")
             ):
                 for rule in exclusions.all_matches(url):
-                    found[Proposal(rule.kind, rule.pattern)].add(pk, status, title or url)
+                    found[ProposedExclusion(rule.kind, rule.pattern)].add(pk, status, title or url)
     words = [pattern for kind, pattern in proposals if kind == KEYWORD]
     for word, pk, status, name in holders(topic, _at_stake(topic, origin=Resource.Origin.CRAWLED), words, progress):
-        found[Proposal(KEYWORD, word)].add(pk, status, name)
+        found[ProposedExclusion(KEYWORD, word)].add(pk, status, name)
     return sorted(found.values(), key=lambda effect: effect.harm, reverse=True)
 
 

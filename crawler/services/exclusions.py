@@ -10,14 +10,14 @@ from django.template.defaultfilters import pluralize
 from canon.keywords import Role
 from catalog.db.chunks import chunks
 from catalog.exchange.lists import read_exclusions
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.rows import BadFile
 from catalog.models import Keyword, Resource, Topic
 from crawler import jobs
 from crawler.frontier.locking import crawl_of
 from crawler.frontier.url_rules import add_rules, remove_rules
 from crawler.models import Job, Url, UrlRule
 from crawler.pipeline.seeds import refetch
-from crawler.services.exclusion_preview import KEYWORD, Progress, Proposal, effects, holders, screen
+from crawler.services.exclusion_preview import KEYWORD, Progress, ProposedExclusion, effects, holders, screen
 
 MAX_PROPOSALS = 5000
 KEYWORD_FLAG = "It holds the exclusion keyword “{}”."
@@ -28,7 +28,7 @@ def preview(job: Job, proposed: Sequence[Sequence[str]] = (), kind: str = "") ->
     topic = jobs.topic_of(job)
     crawl_of(topic)
     listed, bad_rows = _read_lists(job, kind)
-    proposals, problems = screen(topic, [*(Proposal(*each) for each in proposed), *listed])
+    proposals, problems = screen(topic, [*(ProposedExclusion(*each) for each in proposed), *listed])
     if len(proposals) > MAX_PROPOSALS:
         raise jobs.JobFailed(f"That is more than {MAX_PROPOSALS:,} exclusions. Add them in shorter lists.")
     found = effects(topic, proposals, _progress(job))
@@ -36,7 +36,7 @@ def preview(job: Job, proposed: Sequence[Sequence[str]] = (), kind: str = "") ->
 
 
 def save(job: Job, proposed: Sequence[Sequence[str]]) -> jobs.Result:
-    topic, proposals = jobs.topic_of(job), [Proposal(*each) for each in proposed]
+    topic, proposals = jobs.topic_of(job), [ProposedExclusion(*each) for each in proposed]
     queued = topic.resources.queued().count()
     jobs.report(job, 0, note="Clearing the frontier and the queue")
     add_rules(topic, [each for each in proposals if each.kind != KEYWORD], job.user.get_username() if job.user else "")
@@ -60,17 +60,17 @@ def remove(job: Job, rules: Sequence[int] = (), keywords: Sequence[int] = ()) ->
     }
 
 
-def _read_lists(job: Job, kind: str) -> tuple[list[Proposal], list[str]]:
+def _read_lists(job: Job, kind: str) -> tuple[list[ProposedExclusion], list[str]]:
     is_social = kind == UrlRule.Kind.SOCIAL  # lists know social media only as sites
     proposals, problems = [], []
     for name, content in jobs.files_of(job):
         try:
             listing = read_exclusions(BytesIO(content), UrlRule.Kind.SITE if is_social else kind)
-        except Unreadable as error:
+        except BadFile as error:
             raise jobs.JobFailed(f"{name}: {error}") from None
         for item in listing.items:
             proposals.append(
-                Proposal(kind if is_social and item.kind == UrlRule.Kind.SITE else item.kind, item.pattern)
+                ProposedExclusion(kind if is_social and item.kind == UrlRule.Kind.SITE else item.kind, item.pattern)
             )
         problems += [f"{name}, line {row.line}: {row.cause}" for row in (*listing.bad_rows, *listing.remarks)]
     return proposals, problems

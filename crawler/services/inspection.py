@@ -12,16 +12,16 @@ from crawler.frontier.polite_fetch import visit
 from crawler.frontier.url_rules import Exclusions, reason_for
 from crawler.judging.assessment import Assessment, Verdict
 from crawler.pipeline.analyse import NOINDEX, find_in
-from crawler.pipeline.context import LoadedTopic, new_fetcher, new_reader
+from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.download import interpret, is_readable
 from crawler.pipeline.duplicates import addresses_of
-from crawler.pipeline.results import Download, Find, Result
+from crawler.pipeline.results import Download, Find, PageResult
 from crawler.pipeline.save_resource import draft
 from crawler.reading.document import Source, Unreadable
 from crawler.webcams.probe_now import judge_with_images
 
 
-class Step(NamedTuple):
+class InspectionStep(NamedTuple):
     name: str
     passed: bool
     verdict: str
@@ -36,10 +36,10 @@ class Inspection:
     relevant: bool = False  # it would be queued
     reason: str = ""
     error: str = ""
-    steps: tuple[Step, ...] = ()  # in the crawler's order, as far as they could be taken
+    steps: tuple[InspectionStep, ...] = ()  # in the crawler's order, as far as they could be taken
     noindex: bool = False
 
-    def after(self, *steps: Step) -> Self:
+    def after(self, *steps: InspectionStep) -> Self:
         return replace(self, steps=(*steps, *self.steps))
 
     def as_record(self) -> Record:
@@ -59,7 +59,7 @@ class Inspection:
 
 class Inspector:
     def __init__(self, topic: Topic) -> None:
-        self.loaded = LoadedTopic(topic)
+        self.loaded = TopicContext(topic)
         self._fetcher = new_fetcher()
         self._reader = new_reader()
 
@@ -90,7 +90,7 @@ class Inspector:
             return self._fetch(url, None)
         if rule := self.loaded.exclusions.match(url):
             return _stopped("URL rules", reason_for(rule), url)
-        return self._fetch(url, self.loaded.exclusions).after(Step("URL rules", True, "No rule excludes it."))
+        return self._fetch(url, self.loaded.exclusions).after(InspectionStep("URL rules", True, "No rule excludes it."))
 
     def download(self, download: Download, *, with_images: bool = False) -> Inspection:
         try:
@@ -105,11 +105,11 @@ class Inspector:
         objection = NOINDEX if noindex else "" if is_queued else studied.not_a_resource
         read = f"{len(studied.text.split()):,} words were read, as {studied.format.upper()}."
         steps = [
-            Step("Reading", not objection, objection or " ".join([read, *studied.notes])),
-            Step("First look", glance.passes, glance.reason),
+            InspectionStep("Reading", not objection, objection or " ".join([read, *studied.notes])),
+            InspectionStep("First look", glance.passes, glance.reason),
         ]
         if glance.passes and not objection:
-            steps.append(Step("Judgement", is_queued, _judgement(find.assessment)))
+            steps.append(InspectionStep("Judgement", is_queued, _judgement(find.assessment)))
         reason = objection or (glance.reason if is_queued and not glance.passes else find.assessment.reason)
         relevant = all(step.passed for step in steps)
         return Inspection(find, draft(find, self.loaded), relevant, reason, steps=tuple(steps), noindex=noindex)
@@ -120,16 +120,16 @@ class Inspector:
         except FetchError as error:
             return _stopped("Fetching", str(error), url)
         answer = interpret(reply)
-        if isinstance(answer, Result):
+        if isinstance(answer, PageResult):
             return _stopped("Fetching", answer.reason, url)
         moved = f" It redirects to {reply.url}" if reply.url != url else ""
         return self.download(answer, with_images=True).after(
-            Step("Fetching", True, f"robots.txt allows it, and the site sent it.{moved}")
+            InspectionStep("Fetching", True, f"robots.txt allows it, and the site sent it.{moved}")
         )
 
 
 def _stopped(step: str, error: str, url: str = "") -> Inspection:
-    return Inspection(resource=Resource(url=url), error=error, steps=(Step(step, False, error),))
+    return Inspection(resource=Resource(url=url), error=error, steps=(InspectionStep(step, False, error),))
 
 
 def _judgement(assessment: Assessment) -> str:

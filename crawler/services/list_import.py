@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import IO, Any, TypeVar
 
 from canon.keywords import Role, Term
-from catalog.exchange.lists import Listing, read_addresses, read_keywords
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.lists import ParsedList, read_addresses, read_keywords
+from catalog.exchange.rows import BadFile
 from catalog.keywords import add_keywords
 from catalog.models import Topic
 from crawler.frontier.url_rules import Exclusions, reason_for
@@ -44,15 +44,15 @@ def load_seeds(topic: Topic, file: IO[bytes]) -> Loaded:
     return Loaded(summary, added > 0, _bad_rows(listing), _remarks(listing) + barred)
 
 
-def _not_empty(listing: Listing[T], noun: str) -> Listing[T]:
+def _not_empty(listing: ParsedList[T], noun: str) -> ParsedList[T]:
     if not (listing.items or listing.bad_rows):
-        raise Unreadable(f"It holds no {noun}.")
+        raise BadFile(f"It holds no {noun}.")
     return listing
 
 
-def _bad_rows(listing: Listing[Any]) -> list[str]:
+def _bad_rows(listing: ParsedList[Any]) -> list[str]:
     return [str(row) for row in listing.bad_rows]
 
 
-def _remarks(listing: Listing[Any]) -> list[str]:
+def _remarks(listing: ParsedList[Any]) -> list[str]:
     return [str(row) for row in listing.remarks]

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from catalog.models import Resource, Topic
 from crawler import jobs
-from crawler.control.state import Standing, State, crawl_of, standing
+from crawler.control.state import CrawlStatus, State, crawl_of, standing
 from crawler.models import Crawl, Job, Recipient
 from crawler.services import stats
 
@@ -27,7 +27,7 @@ LISTED_RESOURCES = 10
 log = logging.getLogger(__name__)
 
 
-class Letter(NamedTuple):
+class Email(NamedTuple):
     subject: str
     body: str
 
@@ -63,7 +63,7 @@ def send_now(job: Job, pk: int) -> jobs.Result:
     return {"summary": f"The weekly summary has been sent to {recipient}."}
 
 
-def weekly_letter(topic: Topic) -> Letter:
+def weekly_letter(topic: Topic) -> Email:
     since = timezone.now() - WEEK
     finds = topic.resources.filter(found_at__gte=since, aside="").exclude(status=Resource.Status.REJECTED)
     broken = topic.resources.public().filter(health=Resource.Health.DEAD)
@@ -82,21 +82,21 @@ def weekly_letter(topic: Topic) -> Letter:
     )
 
 
-def stall_letter(topic: Topic) -> Letter:
+def stall_letter(topic: Topic) -> Email:
     return _letter("stall", topic, "crawling has stalled", crawl=crawl_of(topic))
 
 
-def send(letter: Letter, recipient: Recipient) -> None:
+def send(letter: Email, recipient: Recipient) -> None:
     """Raises OSError."""
     send_mail(letter.subject, letter.body, None, [recipient.email])
 
 
-def _letter(name: str, topic: Topic, headline: str, **context: object) -> Letter:
+def _letter(name: str, topic: Topic, headline: str, **context: object) -> Email:
     shared = {"topic": topic, "standing": standing(topic), "site_url": settings.KB_SITE_URL}
-    return Letter(" ".join(f"{topic}: {headline}".split()), render_to_string(f"mail/{name}.txt", shared | context))
+    return Email(" ".join(f"{topic}: {headline}".split()), render_to_string(f"mail/{name}.txt", shared | context))
 
 
-def _has_stalled(crawl: Crawl, now: Standing) -> bool:
+def _has_stalled(crawl: Crawl, now: CrawlStatus) -> bool:
     """Notes when it was first seen idle. One look is not enough: a crawl may only just have woken."""
     since, has_work = crawl.idle_since, now.state in (State.RUNNING, State.STALLED)
     last_life = max(filter(None, [crawl.last_page_at, crawl.started_at]), default=crawl.topic.created_at)
@@ -107,7 +107,7 @@ def _has_stalled(crawl: Crawl, now: Standing) -> bool:
 
 
 def _send_once(
-    recipients: QuerySet[Recipient], field: str, occasion: int, write: Callable[[Topic], Letter], topic: Topic
+    recipients: QuerySet[Recipient], field: str, occasion: int, write: Callable[[Topic], Email], topic: Topic
 ) -> list[bool]:
     """Whoever writes the occasion into a recipient's field sends the letter, and takes it back if that fails."""
     write, results = cache(write), []

@@ -18,7 +18,7 @@ TONES = {state.State.RUNNING: "good", state.State.STALLED: "bad", state.State.PA
 @dataclass(frozen=True, slots=True)
 class Card:
     topic: Topic
-    standing: state.Standing
+    standing: state.CrawlStatus
     is_running: bool
     queued: int
     published: int

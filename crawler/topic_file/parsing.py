@@ -16,7 +16,7 @@ from catalog.exchange.rows import quoted
 from catalog.logos import MAX_LOGO_BYTES, as_logo
 from catalog.models import Category, Keyword, Topic
 from crawler.models import SeedQuery, UrlRule
-from crawler.topic_file.table import Table, TopicFileError, typed
+from crawler.topic_file.table import TomlTable, TopicFileError, typed
 
 FORMAT = 1
 LOGO_PREFIX = "data:image/png;base64,"
@@ -64,7 +64,7 @@ def parse(text: str, folder: Path | None) -> TopicFile:
         raise TopicFileError(f"It is not valid TOML: {error}.{advice}{_line_of(text, str(error))}") from None
     if (version := typed(values.get("format", FORMAT), int, "format")) != FORMAT:
         raise TopicFileError(f"format: this version of knowledgebase reads format {FORMAT}, not {version}.")
-    top = Table(values, "", TOP_KEYS)
+    top = TomlTable(values, "", TOP_KEYS)
     slug, fields = top.required("slug"), _topic_fields(top, folder)
     _check(Topic(slug=slug, **fields), {name: f"settings.{name}" for name in SETTINGS})
     notes: list[str] = []
@@ -83,7 +83,7 @@ def parse(text: str, folder: Path | None) -> TopicFile:
     return TopicFile(slug, fields, keywords, _categories(top), rules, top.texts("seeds", typed_address), queries, notes)
 
 
-def _topic_fields(top: Table, folder: Path | None) -> dict[str, object]:
+def _topic_fields(top: TomlTable, folder: Path | None) -> dict[str, object]:
     fields: dict[str, object] = {"name": top.required("name")}
     fields["kind"] = top.get("kind", str, Topic.Kind.DOCUMENTS.value).strip().lower()
     if fields["kind"] not in Topic.Kind.values:
@@ -109,11 +109,11 @@ def _logo(given: str, folder: Path | None) -> bytes:
         raise TopicFileError(f"logo: {error}") from None
 
 
-def _keywords(table: Table, notes: list[str]) -> list[Keyword]:
+def _keywords(table: TomlTable, notes: list[str]) -> list[Keyword]:
     keywords: dict[int, Keyword] = {}
     for role in Role:
         for name, item in table.items(role):
-            given = Table(item if isinstance(item, dict) else {"text": typed(item, str, name)}, name, KEYWORD_KEYS)
+            given = TomlTable(item if isinstance(item, dict) else {"text": typed(item, str, name)}, name, KEYWORD_KEYS)
             keyword = Keyword(role=role.value, text=" ".join(given.get("text", str, "").split()))
             keyword.aliases, keyword.capitals_only = given.texts("aliases"), given.get("capitals_only", bool, False)
             if not fold(keyword.text).strip():
@@ -129,11 +129,11 @@ def _keywords(table: Table, notes: list[str]) -> list[Keyword]:
     return list(keywords.values())
 
 
-def _categories(top: Table) -> list[Category]:
+def _categories(top: TomlTable) -> list[Category]:
     categories: list[Category] = []
     taken: set[tuple[str, str]] = set()
     for name, item in top.items("categories"):
-        given = Table(item, name, ("name", "slug", "description", "keywords", "former_slugs"))
+        given = TomlTable(item, name, ("name", "slug", "description", "keywords", "former_slugs"))
         category = Category(name=given.required("name"), slug=given.get("slug", str, ""), position=len(categories))
         category.description, category.keywords = given.get("description", str, ""), given.texts("keywords")
         category.former_slugs = given.texts("former_slugs")

@@ -13,7 +13,7 @@ class TopicFileError(Exception):
     """The message names the key, and what to do about it."""
 
 
-class Table:
+class TomlTable:
     def __init__(self, values: object, path: str, known: Collection[str]) -> None:
         self.path = path
         self._values = typed(values, dict, path)
@@ -38,8 +38,8 @@ class Table:
             return value
         raise TopicFileError(f"{self.name(key)}: this key is needed, and must not be empty.")
 
-    def table(self, key: str, known: Collection[str]) -> "Table":
-        return Table(self._values.get(key, {}), self.name(key), known)
+    def table(self, key: str, known: Collection[str]) -> "TomlTable":
+        return TomlTable(self._values.get(key, {}), self.name(key), known)
 
     def items(self, key: str) -> Iterator[tuple[str, object]]:
         """Each item of a list, with its name. People count from 1."""

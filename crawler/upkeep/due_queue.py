@@ -12,7 +12,7 @@ from django.db import connection
 from django.db.models import QuerySet
 
 from canon.urls import host_of
-from crawler.fetching.client import Reply
+from crawler.fetching.client import Response
 from crawler.frontier.hosts import new_lease
 from crawler.frontier.polite_fetch import Busy
 from crawler.models.upkeep import MAX_VALIDATOR_CHARS, Appointment
@@ -76,7 +76,7 @@ def conditions(appointment: Appointment) -> dict[str, str]:
     return {name: value for name, value in headers.items() if value}
 
 
-def validators(reply: Reply) -> tuple[str, str]:
+def validators(reply: Response) -> tuple[str, str]:
     """A reply's ETag and Last-Modified."""
     etag, modified = (reply.header_lines(name)[0].strip() for name in ("ETag", "Last-Modified"))
     return etag if len(etag) <= MAX_VALIDATOR_CHARS else "", modified if len(modified) <= MAX_VALIDATOR_CHARS else ""

@@ -13,7 +13,7 @@ from catalog.models import Address, Resource, ResourceText
 from catalog.models.resource import MAX_TEXT_CHARS
 from crawler.models import LinkCheck
 from crawler.upkeep.due_queue import DAY, HOUR
-from crawler.upkeep.link_probe import Doubt, Finding, Sign, same_site
+from crawler.upkeep.link_probe import LinkCheckResult, LinkWarning, Sign, same_site
 
 FAILURES_TO_DIE = 3
 TIME_TO_DIE = timedelta(days=7)
@@ -25,7 +25,7 @@ _PUBLIC_FIELDS = ("url", "site", "health", "archived_url")
 
 
 @transaction.atomic
-def settle(check: LinkCheck, finding: Finding) -> Resource | None:
+def settle(check: LinkCheck, finding: LinkCheckResult) -> Resource | None:
     """Record a finding, unless another worker has taken the check over or a person has changed the address."""
     resource = Resource.objects.select_for_update().filter(pk=check.pk).first()
     if not (resource and resource.url == check.address and LinkCheck.objects.filter(pk=check.pk, lease=check.lease)):
@@ -59,7 +59,7 @@ def _count_failure(check: LinkCheck, resource: Resource) -> None:
         resource.health = Health.UNVERIFIABLE
 
 
-def _note_life(check: LinkCheck, resource: Resource, finding: Finding) -> None:
+def _note_life(check: LinkCheck, resource: Resource, finding: LinkCheckResult) -> None:
     check.alive_at, check.failures, check.failing_since = timezone.now(), 0, None
     check.etag, check.last_modified = finding.validators or (check.etag, check.last_modified)
     check.fingerprints = list(finding.fingerprints) or check.fingerprints
@@ -87,20 +87,20 @@ def _follow(check: LinkCheck, resource: Resource, url: str) -> None:
         topic_id=resource.topic_id, key=url_key(url), defaults={"resource": resource, "url": url}
     )
     if address.resource_id != resource.pk:
-        _raise(Doubt.SAME_AS_OTHER, check, resource)
+        _raise(LinkWarning.SAME_AS_OTHER, check, resource)
         return
     check.reason = f"Its address was updated from {resource.url}"
     check.address, resource.url, resource.site = url, url, site_of(url)
 
 
-def _raise(doubt: Doubt, check: LinkCheck, resource: Resource) -> None:
+def _raise(doubt: LinkWarning, check: LinkCheck, resource: Resource) -> None:
     """A doubt that was raised, and is no longer the flag, has been answered. One that meets another flag waits."""
     if doubt not in check.doubts and not resource.flag:
         resource.flag = doubt.value
         check.doubts.append(doubt.value)
 
 
-def _seconds_to_next(finding: Finding, resource: Resource) -> float:
+def _seconds_to_next(finding: LinkCheckResult, resource: Resource) -> float:
     usual: float = settings.KB_LINK_CHECK_DAYS * DAY
     if finding.sign is Sign.OUTAGE:
         return min(usual, RETRY_OUTAGE_SECONDS)

@@ -16,12 +16,12 @@ from crawler.fetching.services.service import ServiceError
 from crawler.fetching.services.wayback import Wayback
 from crawler.judging.assessment import Judge
 from crawler.models import LinkCheck
-from crawler.pipeline.context import LoadedTopic, new_fetcher, new_reader
+from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.reading.document import Document
 from crawler.upkeep.connectivity import reach_of, vouched_for
 from crawler.upkeep.due_queue import DAY, ask_each, take_due
 from crawler.upkeep.health import settle
-from crawler.upkeep.link_probe import Finding, Sign, look
+from crawler.upkeep.link_probe import LinkCheckResult, Sign, look
 
 MAX_CHECKS = 300  # in one round
 ROUND_SECONDS = 60  # for each of its steps
@@ -52,7 +52,7 @@ def check_links() -> None:
 
 class _Judges(dict[int, Judge]):
     def __missing__(self, topic_id: int) -> Judge:
-        return self.setdefault(topic_id, LoadedTopic(Topic.objects.get(pk=topic_id)).judge)
+        return self.setdefault(topic_id, TopicContext(Topic.objects.get(pk=topic_id)).judge)
 
 
 def _forget_old_addresses() -> None:
@@ -94,16 +94,18 @@ def _first_check(resource: Resource, text: str, judges: _Judges) -> LinkCheck:
     return check
 
 
-def _look_at(checks: Iterable[LinkCheck], judge_of: dict[int, Judge]) -> list[tuple[LinkCheck, Finding]]:
+def _look_at(checks: Iterable[LinkCheck], judge_of: dict[int, Judge]) -> list[tuple[LinkCheck, LinkCheckResult]]:
     with new_fetcher() as fetcher, new_reader() as reader:
         return ask_each(checks, lambda check: look(check, fetcher, reader, judge_of[check.pk]), ROUND_SECONDS)
 
 
-def _excused(finding: Finding) -> Finding:
-    return Finding(Sign.OUTAGE, f"{finding.reason} No other site could be reached either, so this does not count.")
+def _excused(finding: LinkCheckResult) -> LinkCheckResult:
+    return LinkCheckResult(
+        Sign.OUTAGE, f"{finding.reason} No other site could be reached either, so this does not count."
+    )
 
 
-def _settle(found: Iterable[tuple[LinkCheck, Finding]]) -> list[LinkCheck]:
+def _settle(found: Iterable[tuple[LinkCheck, LinkCheckResult]]) -> list[LinkCheck]:
     """Returns the checks of those that are dead and have no archived copy."""
     settled = ((check, settle(check, finding)) for check, finding in found)
     return [

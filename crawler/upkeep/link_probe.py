@@ -9,7 +9,7 @@ from http import HTTPStatus
 from itertools import takewhile
 
 from canon.urls import domain_of, host_of, text_key
-from crawler.fetching.client import Fetcher, FetchError, Reply
+from crawler.fetching.client import Fetcher, FetchError, Response
 from crawler.frontier.polite_fetch import Busy, Visit, visit
 from crawler.judging.assessment import Judge
 from crawler.models import LinkCheck
@@ -17,7 +17,7 @@ from crawler.pipeline.download import is_readable
 from crawler.reading.document import Document, Source, Unreadable
 from crawler.reading.fingerprint import fingerprints
 from crawler.reading.reader import Reader
-from crawler.reading.soft_errors import Obstacle, obstacle
+from crawler.reading.soft_errors import SoftError, obstacle
 from crawler.upkeep.due_queue import PATIENCE_SECONDS, conditions, validators
 
 MAX_READ_BYTES = 10_000_000  # a larger file is taken as alive, unread
@@ -36,7 +36,7 @@ class Sign(Enum):
     OUTAGE = auto()  # ours, for all we can tell
 
 
-class Doubt(StrEnum):
+class LinkWarning(StrEnum):
     """What only a moderator can settle. Each value is a flag."""
 
     NOT_FOUND = "Its page now says that it was not found."
@@ -47,10 +47,10 @@ class Doubt(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class LinkCheckResult:
     sign: Sign
     reason: str
-    doubt: Doubt | None = None
+    doubt: LinkWarning | None = None
     may_be_ours: bool = False  # a fault on our side would look the same
     moved_to: str = ""  # where permanent redirects lead
     validators: tuple[str, str] | None = None
@@ -59,7 +59,7 @@ class Finding:
     text: str = ""
 
 
-def look(check: LinkCheck, fetcher: Fetcher, reader: Reader, judge: Judge) -> Finding:
+def look(check: LinkCheck, fetcher: Fetcher, reader: Reader, judge: Judge) -> LinkCheckResult:
     """Raises Busy."""
     try:
         visited = visit(
@@ -74,7 +74,9 @@ def look(check: LinkCheck, fetcher: Fetcher, reader: Reader, judge: Judge) -> Fi
     except Busy:
         raise
     except FetchError as error:
-        return Finding(Sign.FAILURE if _is_absent(error) else Sign.UNCLEAR, str(error), may_be_ours=error.transient)
+        return LinkCheckResult(
+            Sign.FAILURE if _is_absent(error) else Sign.UNCLEAR, str(error), may_be_ours=error.transient
+        )
     reply = visited.reply
     document = _read(reply, reader)
     if not (200 <= reply.status < 300 or reply.status == HTTPStatus.NOT_MODIFIED):
@@ -104,7 +106,7 @@ def _is_absent(error: FetchError) -> bool:
     return error.unreachable and (is_silent or getattr(cause, "errno", None) == errno.EHOSTUNREACH)
 
 
-def _read(reply: Reply, reader: Reader) -> Document | None:
+def _read(reply: Response, reader: Reader) -> Document | None:
     if reply.truncated and reply.status < 300:
         return None
     source = Source(reply.body, reply.url, reply.content_type, reply.filename)
@@ -115,32 +117,32 @@ def _read(reply: Reply, reader: Reader) -> Document | None:
     return reader.study(source, skimmed) if reply.status < 300 and not obstacle(skimmed) else skimmed
 
 
-def _refused(status: int, document: Document | None) -> Finding:
-    if document and obstacle(document) is Obstacle.CHALLENGE:
-        return Finding(Sign.UNCLEAR, Obstacle.CHALLENGE)
+def _refused(status: int, document: Document | None) -> LinkCheckResult:
+    if document and obstacle(document) is SoftError.CHALLENGE:
+        return LinkCheckResult(Sign.UNCLEAR, SoftError.CHALLENGE)
     sign = Sign.FAILURE if status in GONE_STATUSES + BROKEN_STATUSES else Sign.UNCLEAR
-    return Finding(sign, f"The server answered {status}.", may_be_ours=status >= 500)
+    return LinkCheckResult(sign, f"The server answered {status}.", may_be_ours=status >= 500)
 
 
-def _judged(check: LinkCheck, visited: Visit, document: Document | None, judge: Judge) -> Finding:
+def _judged(check: LinkCheck, visited: Visit, document: Document | None, judge: Judge) -> LinkCheckResult:
     if not document:
-        return Finding(Sign.ALIVE, "It answers.")
+        return LinkCheckResult(Sign.ALIVE, "It answers.")
     if found := obstacle(document):
-        doubt = {Obstacle.NOT_FOUND: Doubt.NOT_FOUND, Obstacle.PARKED: Doubt.PARKED}.get(found)
-        return Finding(Sign.UNCLEAR, found, doubt)
+        doubt = {SoftError.NOT_FOUND: LinkWarning.NOT_FOUND, SoftError.PARKED: LinkWarning.PARKED}.get(found)
+        return LinkCheckResult(Sign.UNCLEAR, found, doubt)
     prints = fingerprints(document.text) or (text_key(re.sub(r"\d+", "", document.text)),)
     is_same = not set(prints).isdisjoint(check.fingerprints)
     is_changed = bool(check.fingerprints) and not is_same
     if visited.redirects and not is_same:
         went_home = _HOME.fullmatch(visited.reply.url) and not _HOME.fullmatch(check.address)
         if went_home or (is_changed and document.is_index):
-            return Finding(Sign.UNCLEAR, f"It redirects to {visited.reply.url}", Doubt.SENT_AWAY)
+            return LinkCheckResult(Sign.UNCLEAR, f"It redirects to {visited.reply.url}", LinkWarning.SENT_AWAY)
     glance = judge.glance(document)
     if check.on_topic and not (is_same or glance.passes or glance.near_miss):
         if not document.text.strip():
-            return Finding(Sign.UNCLEAR, "Its page has no text that can be read without a browser.")
-        return Finding(Sign.CHANGED, glance.reason, Doubt.LOST_TOPIC)
-    return Finding(
+            return LinkCheckResult(Sign.UNCLEAR, "Its page has no text that can be read without a browser.")
+        return LinkCheckResult(Sign.CHANGED, glance.reason, LinkWarning.LOST_TOPIC)
+    return LinkCheckResult(
         Sign.CHANGED if is_changed else Sign.ALIVE,
         "Its text has changed." if is_changed else "It answers.",
         fingerprints=() if is_same else prints,

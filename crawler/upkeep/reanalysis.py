@@ -8,17 +8,17 @@ from django.utils import timezone
 
 from canon.urls import origin_of, url_key
 from catalog.models import FoundKeyword, Resource, ResourceText, Topic
-from crawler.fetching.client import Reply
-from crawler.frontier.enqueue import Offer
+from crawler.fetching.client import Response
+from crawler.frontier.enqueue import DiscoveredLink
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import favour, rerank
 from crawler.learning.rescoring import rescore
 from crawler.models import Crawl, Fingerprint, Url
 from crawler.pipeline.analyse import examine
-from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.context import TopicContext
 from crawler.pipeline.download import interpret, is_readable
 from crawler.pipeline.enqueue_links import add_new_links
-from crawler.pipeline.results import Download, Find, Result
+from crawler.pipeline.results import Download, Find, PageResult
 from crawler.pipeline.save_resource import add_text, draft, keep_page
 from crawler.reading.reader import Reader
 from crawler.upkeep.referrals import count_referrals
@@ -28,7 +28,7 @@ READ_FIELDS = ("title", "authors", "published", "synopsis", "publisher", "doi", 
 log = logging.getLogger(__name__)
 
 
-class Fate(StrEnum):
+class ReanalysisOutcome(StrEnum):
     NEW = "New finds"
     REREAD = "Undecided finds read again"
     KNOWN = "Left as they were"
@@ -43,26 +43,26 @@ class Reanalysis:
     """Give it each reply, the oldest first, and then finish. To stop halfway, or to run twice, does no harm."""
 
     def __init__(self, topic: Topic, reader: Reader) -> None:
-        self._topic, self._loaded, self._reader = topic, LoadedTopic(topic), reader
-        self.fates = Counter[Fate]()
+        self._topic, self._loaded, self._reader = topic, TopicContext(topic), reader
+        self.fates = Counter[ReanalysisOutcome]()
 
-    def take(self, reply: Reply) -> None:
+    def take(self, reply: Response) -> None:
         self.fates[self._fate(reply)] += 1
 
     def finish(self) -> None:
         rescore(self._topic)
-        if self.fates[Fate.NEW]:
+        if self.fates[ReanalysisOutcome.NEW]:
             Crawl.objects.filter(pk=self._topic.pk).update(last_page_at=timezone.now())
             count_referrals(self._topic)
 
-    def _fate(self, reply: Reply) -> Fate:
+    def _fate(self, reply: Response) -> ReanalysisOutcome:
         is_page = is_readable(reply.content_type) and reply.url != origin_of(reply.url) + "/robots.txt"
         if not (is_page and 200 <= reply.status < 300):
-            return Fate.NO_PAGE
+            return ReanalysisOutcome.NO_PAGE
         if reply.skipped or reply.truncated or reply.status == 206:
-            return Fate.PARTIAL
+            return ReanalysisOutcome.PARTIAL
         if self._loaded.exclusions.match(reply.url):
-            return Fate.EXCLUDED
+            return ReanalysisOutcome.EXCLUDED
         known = Url.objects.filter(topic=self._topic, key=url_key(reply.url)).first()
         download = interpret(reply, known.anchor if known else "")
         assert isinstance(download, Download)
@@ -70,9 +70,9 @@ class Reanalysis:
             result = examine(download, self._loaded.judge, self._reader, is_resource=bool(known and known.resource_id))
         except Exception:  # one page that trips a parser must not cost the rest
             log.exception("A fault in reading %s", reply.url)
-            return Fate.UNREADABLE
+            return ReanalysisOutcome.UNREADABLE
         if result.state in (Url.State.UNREADABLE, Url.State.LATER):
-            return Fate.UNREADABLE
+            return ReanalysisOutcome.UNREADABLE
         with locked(self._topic) as crawl:
             url = self._url(reply.url, crawl)
             fate = self._store(url, result)
@@ -82,32 +82,32 @@ class Reanalysis:
     def _url(self, address: str, crawl: Crawl) -> Url:
         urls = Url.objects.filter(topic=self._topic, key=url_key(address))
         if not urls.exists():
-            self._loaded.growth(crawl).add([Offer(address)])
+            self._loaded.growth(crawl).add([DiscoveredLink(address)])
         return urls.get()
 
-    def _store(self, url: Url, result: Result) -> Fate:
+    def _store(self, url: Url, result: PageResult) -> ReanalysisOutcome:
         if url.resource_id and not result.find:
-            return Fate.KNOWN
+            return ReanalysisOutcome.KNOWN
         url.state, url.reason, url.title, url.due_at, url.lease = result.state, result.reason, result.title, None, 0
         url.fetched_at = url.fetched_at or timezone.now()
         if url.approved is None:  # a verdict was passed on to its links as a difference from this
             url.relevance = result.relevance
-        fate = self._keep(url, result.find) if result.find else Fate.NOT_KEPT
+        fate = self._keep(url, result.find) if result.find else ReanalysisOutcome.NOT_KEPT
         url.save()
         rerank([url.site_id])
         return fate
 
-    def _keep(self, url: Url, find: Find) -> Fate:
+    def _keep(self, url: Url, find: Find) -> ReanalysisOutcome:
         kept = keep_page(find, self._loaded, url)
         if kept.is_new:
             site = url.site
             site.finds, site.since_find = site.finds + 1, 0
             site.favour = favour(site)
             site.save(update_fields=["finds", "since_find", "favour"])
-            return Fate.NEW
+            return ReanalysisOutcome.NEW
         if url.state == Url.State.COPY:
-            return Fate.KNOWN
-        return Fate.REREAD if self._renew(kept.resource.pk, find) else Fate.KNOWN
+            return ReanalysisOutcome.KNOWN
+        return ReanalysisOutcome.REREAD if self._renew(kept.resource.pk, find) else ReanalysisOutcome.KNOWN
 
     def _renew(self, resource_id: int, find: Find) -> bool:
         """Put the new reading in place of the old, in a find of the crawler's that awaits its verdict."""

@@ -20,10 +20,10 @@ from crawler.frontier.polite_fetch import Busy, visit
 from crawler.frontier.sitemaps import PRODUCTIVE_FINDS
 from crawler.models import Revisit, Url
 from crawler.pipeline.analyse import examine
-from crawler.pipeline.context import LoadedTopic, new_fetcher, new_reader
+from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.download import interpret, is_readable
 from crawler.pipeline.enqueue_links import add_new_links
-from crawler.pipeline.results import Result
+from crawler.pipeline.results import PageResult
 from crawler.reading.reader import Reader
 from crawler.upkeep.due_queue import DAY, HOUR, PATIENCE_SECONDS, ask_each, conditions, take_due, validators
 
@@ -37,7 +37,7 @@ _READ = (Url.State.HUB, Url.State.KEPT, Url.State.NEAR_MISS, Url.State.OFF_TOPIC
 
 @dataclass(frozen=True, slots=True)
 class Seen:
-    result: Result
+    result: PageResult
     validators: tuple[str, str] | None = None
 
 
@@ -66,7 +66,7 @@ def revisit_hubs(topic: Topic) -> None:
     watched = Revisit.objects.filter(url__topic=topic).select_related("url")
     if not (due := take_due(watched, min(MAX_REVISITS, allowance(topic)[0]))):
         return
-    loaded = LoadedTopic(topic)
+    loaded = TopicContext(topic)
     with new_fetcher() as fetcher, new_reader() as reader:
         found = ask_each(due, lambda revisit: _look(revisit, loaded, fetcher, reader), ROUND_SECONDS)
     for revisit, seen in found:
@@ -78,7 +78,7 @@ def _first_revisit(url: Url) -> Revisit:
     return Revisit(url=url, address=url.address, interval=FIRST_INTERVAL, due_at=due_at)
 
 
-def _look(revisit: Revisit, loaded: LoadedTopic, fetcher: Fetcher, reader: Reader) -> Seen:
+def _look(revisit: Revisit, loaded: TopicContext, fetcher: Fetcher, reader: Reader) -> Seen:
     try:
         reply = visit(
             revisit.address,
@@ -91,15 +91,15 @@ def _look(revisit: Revisit, loaded: LoadedTopic, fetcher: Fetcher, reader: Reade
     except Busy:
         raise
     except FetchError as error:
-        return Seen(Result(Url.State.LATER if error.transient else Url.State.FAILED, str(error)))
+        return Seen(PageResult(Url.State.LATER if error.transient else Url.State.FAILED, str(error)))
     if reply.status == HTTPStatus.NOT_MODIFIED:
-        return Seen(Result(Url.State.HUB, "It has not changed."))
-    if isinstance(answer := interpret(reply), Result):
+        return Seen(PageResult(Url.State.HUB, "It has not changed."))
+    if isinstance(answer := interpret(reply), PageResult):
         return Seen(answer)
     return Seen(replace(examine(answer, loaded.judge, reader), find=None), validators(reply))
 
 
-def _settle(revisit: Revisit, seen: Seen, loaded: LoadedTopic) -> None:
+def _settle(revisit: Revisit, seen: Seen, loaded: TopicContext) -> None:
     result, new = seen.result, 0
     if seen.validators:
         revisit.etag, revisit.last_modified = seen.validators

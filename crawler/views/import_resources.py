@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from catalog.exchange.files import MAX_FILE_MEGABYTES, read_records
-from catalog.exchange.importing import Report, import_records
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.importing import ImportReport, import_records
+from catalog.exchange.rows import BadFile
 from catalog.models import Resource, Topic
 from crawler import jobs
 from crawler.models import Job
@@ -66,12 +66,12 @@ def load_resources(job: Job, status: str) -> jobs.Result:
     upload = next(jobs.files_of(job))
     jobs.report(job, 0, None, f"Reading {upload.name}")
 
-    def progress(report: Report) -> None:
+    def progress(report: ImportReport) -> None:
         jobs.report(job, report.rows, None, f"{report.rows:,} rows read")
 
     try:
         rows = read_records(BytesIO(upload.content), upload.name)
         report = import_records(jobs.topic_of(job), rows, status, job.user, progress)
-    except Unreadable as error:
+    except BadFile as error:
         raise jobs.JobFailed(f"{upload.name}: {error}") from None
     return {"summary": f"Resources: {report}", "problems": report.problems()}

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from canon.keywords import Role, Term
 from catalog.exchange.lists import read_addresses
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.rows import BadFile
 from catalog.keywords import add_keywords
 from catalog.models import Topic
 from crawler import jobs
@@ -35,7 +35,7 @@ class ExamplesForm(forms.Form):
     def clean_addresses(self) -> list[str]:
         try:
             listing = read_addresses(self.cleaned_data["addresses"])
-        except Unreadable as error:
+        except BadFile as error:
             raise forms.ValidationError(str(error)) from None
         if len(listing.items) > MAX_ADDRESSES:
             raise forms.ValidationError(f"That is {len(listing.items):,} addresses. Give at most {MAX_ADDRESSES}.")

@@ -9,7 +9,7 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 
 from catalog.exchange.lists import MAX_LIST_MEGABYTES
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.rows import BadFile
 from crawler import jobs
 from crawler.models import Job
 from crawler.services.list_import import Loaded
@@ -71,7 +71,7 @@ def load_lists(job: Job, load: Callable[[IO[bytes]], Loaded]) -> tuple[jobs.Resu
         file.name = upload.name
         try:
             outcomes.append(loaded := load(file))
-        except Unreadable as error:
+        except BadFile as error:
             problems.append(f"{upload.name}: {error}")
         else:
             source = f"{upload.name}: " if jobs.count_files(job) > 1 else ""

@@ -15,7 +15,7 @@ from crawler import jobs
 from crawler.frontier.locking import crawl_of
 from crawler.models import Job
 from crawler.services import exclusions
-from crawler.services.exclusion_preview import KEYWORD, KINDS, Proposal
+from crawler.services.exclusion_preview import KEYWORD, KINDS, ProposedExclusion
 from crawler.views.base import address, finished_job, show, ticked, topic_page
 from crawler.views.list_forms import ListForm, PasteField
 from crawler.views.uploads import UploadField
@@ -87,7 +87,7 @@ def _preview(request: HttpRequest, topic: Topic, job: Job) -> HttpResponse:
 def _save(request: HttpRequest, topic: Topic, preview: Job) -> HttpResponse:
     chosen, page = set(request.POST.getlist("save")), address("curate:rules", topic)
     proposed = [
-        Proposal(effect["kind"], effect["pattern"])
+        ProposedExclusion(effect["kind"], effect["pattern"])
         for number, effect in enumerate(preview.result["effects"])
         if (str(number) if number < MAX_SHOWN else "rest") in chosen
     ]

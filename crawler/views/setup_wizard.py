@@ -24,7 +24,7 @@ STEPS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class WizardStep:
     label: str
     url: str = ""
     is_done: bool = False
@@ -33,20 +33,20 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Guide:
-    steps: list[Step]
+    steps: list[WizardStep]
 
     @property
-    def following(self) -> Step:
+    def following(self) -> WizardStep:
         return self.steps[[step.is_current for step in self.steps].index(True) + 1]
 
     @property
-    def first_open(self) -> Step:
+    def first_open(self) -> WizardStep:
         """The one after the last that has been done, since a curator may skip some."""
         return self.steps[max(number for number, step in enumerate(self.steps) if step.is_done) + 1]
 
 
 def before_naming() -> Guide:
-    return Guide([Step(label, is_current=name == "curate:new") for name, label in STEPS.items()])
+    return Guide([WizardStep(label, is_current=name == "curate:new") for name, label in STEPS.items()])
 
 
 def guide(topic: Topic, current: str = "") -> Guide | None:
@@ -62,7 +62,9 @@ def guide(topic: Topic, current: str = "") -> Guide | None:
         "curate:trial": has_crawled,
     }
     urls = {name: address("curate:settings" if name == "curate:new" else name, topic) for name in STEPS}
-    return Guide([Step(label, urls[name], done.get(name, False), name == current) for name, label in STEPS.items()])
+    return Guide(
+        [WizardStep(label, urls[name], done.get(name, False), name == current) for name, label in STEPS.items()]
+    )
 
 
 def lacks_keywords(topic: Topic) -> bool:

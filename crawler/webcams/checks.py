@@ -11,9 +11,9 @@ from catalog.db.chunks import chunks, id_chunks
 from catalog.models import Camera, Resource, Topic
 from crawler.frontier.locking import crawl_of, locked
 from crawler.models import Watch
-from crawler.pipeline.context import LoadedTopic
+from crawler.pipeline.context import TopicContext
 from crawler.pipeline.webcams import probe_schedule
-from crawler.webcams.probe_runner import POLL_SECONDS, Lookout
+from crawler.webcams.probe_runner import POLL_SECONDS, ProbeRunner
 
 CHECK_SECONDS = 40  # of each minute
 MAX_CHECKS_AT_ONCE = 500
@@ -54,8 +54,8 @@ def _forget_unused(topic: Topic) -> None:
 
 
 def _run_errands(topic: Topic, seconds: float) -> None:
-    deadline, serving = time.monotonic() + seconds, [LoadedTopic(topic)]
-    with Lookout(approved_only=not crawl_of(topic).running) as lookout:
+    deadline, serving = time.monotonic() + seconds, [TopicContext(topic)]
+    with ProbeRunner(approved_only=not crawl_of(topic).running) as lookout:
         while lookout.is_busy or (time.monotonic() < deadline and lookout.expects_work(serving, 0)):
             lookout.tend(serving if time.monotonic() < deadline else [])
             time.sleep(POLL_SECONDS / 2)

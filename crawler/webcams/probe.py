@@ -10,12 +10,12 @@ from django.utils import timezone
 
 from canon.cameras import CameraKind
 from canon.urls import address
-from crawler.fetching.client import Fetcher, FetchError, Reply
+from crawler.fetching.client import Fetcher, FetchError, Response
 from crawler.frontier.polite_fetch import Busy, Refused, visit
 from crawler.frontier.url_rules import Exclusions
 from crawler.judging.webcams import playlists, snapshots
 from crawler.models import Watch
-from crawler.pipeline.webcams.probe_schedule import Report
+from crawler.pipeline.webcams.probe_schedule import ProbeResult
 from crawler.reading.document import Unreadable
 from crawler.upkeep.connectivity import Reach, reach_of, vouched_for
 
@@ -28,41 +28,43 @@ OUR_OUTAGE = "No other site could be reached either, so the fault may be ours."
 
 
 @dataclass(frozen=True, slots=True)
-class Looker:
+class CameraProber:
     fetcher: Fetcher
     exclusions: Exclusions
     vouched: dict[Reach, tuple[bool, float]] = field(default_factory=dict)
 
-    def look(self, watched: Watch) -> Report:
+    def look(self, watched: Watch) -> ProbeResult:
         """Raises Busy if the host's turn does not come soon."""
         try:
             return self._report(watched)
         except Busy:
             raise
         except (Refused, _Closed) as refusal:
-            return Report(reason=str(refusal))
+            return ProbeResult(reason=str(refusal))
         except (Unreadable, _Answered) as error:
-            return Report(reason=str(error), failed=True, may_pass=isinstance(error, Unreadable) or error.transient)
+            return ProbeResult(
+                reason=str(error), failed=True, may_pass=isinstance(error, Unreadable) or error.transient
+            )
         except FetchError as error:
             # Even a bad certificate may come from a portal on our own network.
             if not self._is_online(watched.url):
-                return Report(reason=f"{error} {OUR_OUTAGE}", may_pass=True)
-            return Report(reason=str(error), failed=True, may_pass=error.transient)
+                return ProbeResult(reason=f"{error} {OUR_OUTAGE}", may_pass=True)
+            return ProbeResult(reason=str(error), failed=True, may_pass=error.transient)
 
-    def _report(self, watched: Watch) -> Report:
-        get: Callable[..., Reply] = partial(self._get, referer=watched.referer)
+    def _report(self, watched: Watch) -> ProbeResult:
+        get: Callable[..., Response] = partial(self._get, referer=watched.referer)
         if watched.kind == CameraKind.HLS:
             reply = get(watched.url, max_bytes=playlists.MAX_PLAYLIST_BYTES)
             if (variant := playlists.first_variant(reply.body)) and (url := address(variant, reply.url)):
                 reply = get(url, max_bytes=playlists.MAX_PLAYLIST_BYTES)
-            return Report(playlists.examine(reply.body, timezone.now()))
+            return ProbeResult(playlists.examine(reply.body, timezone.now()))
         if watched.kind in (CameraKind.PLAYER, CameraKind.STREAM):
             get(watched.url, want=lambda _: False)
-            return Report(reason=ANSWERS)
+            return ProbeResult(reason=ANSWERS)
         reply = get(watched.url, max_bytes=snapshots.MAX_IMAGE_BYTES, want=snapshots.may_be_image)
-        return Report(snapshots.examine(reply.headers, reply.body, timezone.now()))
+        return ProbeResult(snapshots.examine(reply.headers, reply.body, timezone.now()))
 
-    def _get(self, url: str, referer: str, max_bytes: int = 0, want: Callable[[str], bool] | None = None) -> Reply:
+    def _get(self, url: str, referer: str, max_bytes: int = 0, want: Callable[[str], bool] | None = None) -> Response:
         reply = visit(
             url,
             self.fetcher,

@@ -8,28 +8,28 @@ from crawler.frontier.polite_fetch import Busy
 from crawler.judging.assessment import Judge, Verdict
 from crawler.judging.webcams.changes import wait_for_another_look
 from crawler.judging.webcams.judge import WebcamJudge
-from crawler.judging.webcams.snapshots import Sighting
+from crawler.judging.webcams.snapshots import ImageSnapshot
 from crawler.models import Watch
-from crawler.pipeline.context import LoadedTopic, new_camera_fetcher
+from crawler.pipeline.context import TopicContext, new_camera_fetcher
 from crawler.reading.document import Document
-from crawler.webcams.probe import Looker
+from crawler.webcams.probe import CameraProber
 
 SECOND_LOOK_SECONDS = 3
 
 
-def judge_with_images(loaded: LoadedTopic, document: Document) -> Judge:
+def judge_with_images(loaded: TopicContext, document: Document) -> Judge:
     """The topic's judge, once it has seen the images that it wants."""
     judge = loaded.judge
     if not isinstance(judge, WebcamJudge):
         return judge
-    looks: dict[str, list[Sighting]] = {url: [] for url in judge.assess(document).wanted_images}
+    looks: dict[str, list[ImageSnapshot]] = {url: [] for url in judge.assess(document).wanted_images}
 
     def look_at(urls: Sequence[str]) -> None:
         with new_camera_fetcher() as fetcher:
             for url in urls:
                 watched = Watch(topic=loaded.topic, url=url, referer=document.url)
                 with suppress(Busy):
-                    if sighting := Looker(fetcher, loaded.exclusions).look(watched).sighting:
+                    if sighting := CameraProber(fetcher, loaded.exclusions).look(watched).sighting:
                         looks[url].append(sighting)
 
     look_at(list(looks))

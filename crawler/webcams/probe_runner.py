@@ -13,11 +13,11 @@ from catalog.models import Camera, Resource, Topic
 from crawler.frontier import hosts
 from crawler.frontier.polite_fetch import Busy
 from crawler.models import HeldPage, Watch
-from crawler.pipeline.context import LoadedTopic, new_camera_fetcher, new_reader
+from crawler.pipeline.context import TopicContext, new_camera_fetcher, new_reader
 from crawler.pipeline.webcams import leases, probe_schedule
-from crawler.pipeline.webcams.probe_schedule import Report
+from crawler.pipeline.webcams.probe_schedule import ProbeResult
 from crawler.upkeep.connectivity import Reach
-from crawler.webcams.probe import Looker
+from crawler.webcams.probe import CameraProber
 from crawler.webcams.rejudge import rejudge
 
 MAX_THREADS = 8
@@ -32,7 +32,7 @@ class _Look(NamedTuple):
     watched: Watch
 
 
-class Lookout:
+class ProbeRunner:
     """Call `tend` often, and until `is_busy` is false. It does nothing for topics of other kinds."""
 
     def __init__(self, *, approved_only: bool = False) -> None:
@@ -40,7 +40,7 @@ class Lookout:
         self._fetcher = new_camera_fetcher()
         self._reader = new_reader()
         self._threads = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="look")
-        self._looks: dict[Future[Report | None], _Look] = {}
+        self._looks: dict[Future[ProbeResult | None], _Look] = {}
         self._vouched: dict[Reach, tuple[bool, float]] = {}
         self._next_poll = 0.0
 
@@ -56,7 +56,7 @@ class Lookout:
     def is_busy(self) -> bool:
         return bool(self._looks)
 
-    def tend(self, topics: Sequence[LoadedTopic]) -> None:
+    def tend(self, topics: Sequence[TopicContext]) -> None:
         """Store the looks that have ended, and begin what is due for these topics."""
         for future in [future for future in self._looks if future.done()]:
             topic, watched = self._looks[future]
@@ -75,7 +75,7 @@ class Lookout:
                     rejudge(loaded, page, self._reader)
         self._next_poll = time.monotonic() + POLL_SECONDS
 
-    def expects_work(self, topics: Sequence[LoadedTopic], within_seconds: float) -> bool:
+    def expects_work(self, topics: Sequence[TopicContext], within_seconds: float) -> bool:
         """Whether any errand is due so soon. One in a worker's hands may lead to more, if there is time to wait."""
         soon = Q(due_at__lte=time.time() + within_seconds)
         if within_seconds:
@@ -91,32 +91,34 @@ class Lookout:
         approved = Camera.objects.filter(resource__topic=topic, resource__status=Resource.Status.APPROVED)
         return rows.filter(key__in=approved.values("key")) if self._approved_only else rows
 
-    def _begin_looks(self, loaded: LoadedTopic) -> None:
+    def _begin_looks(self, loaded: TopicContext) -> None:
         """One at a time for each host, so that a slow one cannot take every thread."""
         while len(self._looks) < MAX_THREADS:
             busy = [look.watched.host for look in self._looks.values()]
             if not (watched := leases.due(self._watches(loaded.topic)).exclude(host__in=busy).first()):
                 return
             if leases.claim(watched):
-                future = self._threads.submit(_look, Looker(self._fetcher, loaded.exclusions, self._vouched), watched)
+                future = self._threads.submit(
+                    _look, CameraProber(self._fetcher, loaded.exclusions, self._vouched), watched
+                )
                 self._looks[future] = _Look(loaded.topic, watched)
 
 
-def _has_cameras(loaded: LoadedTopic) -> bool:
+def _has_cameras(loaded: TopicContext) -> bool:
     return loaded.topic.kind == Topic.Kind.WEBCAMS
 
 
-def _look(looker: Looker, watched: Watch) -> Report | None:
+def _look(looker: CameraProber, watched: Watch) -> ProbeResult | None:
     """None if the host is busy."""
     if leases.is_fatal(watched):
-        return Report(reason=f"A worker died {leases.MAX_CLAIMS} times while it looked at this.")
+        return ProbeResult(reason=f"A worker died {leases.MAX_CLAIMS} times while it looked at this.")
     try:
         return looker.look(watched)
     except Busy:
         return None
     except Exception as error:  # a fault costs one look, not the crawl
         log.exception("A fault in looking at %s", watched.url)
-        return Report(
+        return ProbeResult(
             reason=f"It met a fault in the program ({type(error).__name__}), which was logged.", may_pass=True
         )
     finally:

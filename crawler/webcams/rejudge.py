@@ -9,12 +9,12 @@ from django.utils import timezone
 from catalog.models import Resource
 from crawler.frontier.locking import locked
 from crawler.frontier.states import READ
-from crawler.frontier.url_patterns import Shapes
+from crawler.frontier.url_patterns import UrlPatterns
 from crawler.judging.webcams.judge import WebcamJudge
 from crawler.models import HeldPage, Site, Tally, Url
 from crawler.pipeline.analyse import examine
-from crawler.pipeline.context import LoadedTopic
-from crawler.pipeline.results import Find, Result
+from crawler.pipeline.context import TopicContext
+from crawler.pipeline.results import Find, PageResult
 from crawler.pipeline.save_resource import keep_page
 from crawler.pipeline.webcams import leases, probe_schedule
 from crawler.pipeline.webcams.defer_page import download_of
@@ -23,7 +23,7 @@ from crawler.reading.reader import Reader
 log = logging.getLogger(__name__)
 
 
-def rejudge(loaded: LoadedTopic, page: HeldPage, reader: Reader) -> None:
+def rejudge(loaded: TopicContext, page: HeldPage, reader: Reader) -> None:
     """The page is let go once none of its images has a look to come."""
     watched = list(page.watches.defer("thumbnail"))
     result = None
@@ -44,7 +44,7 @@ def rejudge(loaded: LoadedTopic, page: HeldPage, reader: Reader) -> None:
             page.delete()
 
 
-def _store(loaded: LoadedTopic, url: Url, result: Result) -> None:
+def _store(loaded: TopicContext, url: Url, result: PageResult) -> None:
     before = url.state
     if result.find:
         _keep(loaded, url, result.find)
@@ -59,13 +59,13 @@ def _store(loaded: LoadedTopic, url: Url, result: Result) -> None:
             Tally.objects.filter(pk=tally.pk).update(count=F("count") + 1)
 
 
-def _keep(loaded: LoadedTopic, url: Url, find: Find) -> None:
+def _keep(loaded: TopicContext, url: Url, find: Find) -> None:
     assessment, was_kept = find.assessment, url.resource_id and url.state != Url.State.COPY
     url.state = Url.State.KEPT
     kept = keep_page(find, loaded, url)
     if kept.is_new:
         Site.objects.filter(pk=url.site_id).update(finds=F("finds") + 1, since_find=0)
-        shapes = Shapes(loaded.topic, [url.address])
+        shapes = UrlPatterns(loaded.topic, [url.address])
         shapes.hit(url.address, kept.resource.found_via, find.document.text)
         shapes.save()
     elif url.state == Url.State.COPY and not was_kept:

@@ -36,13 +36,13 @@ class Header:
 
 
 @dataclass(frozen=True)
-class Table:
+class BackupTable:
     name: str
     columns: list[str]
     next_id: int | None  # so that the id of a deleted row is never given to another
 
 
-def write(path: Path, header: Header, tables: Iterable[tuple[Table, Iterable[Rows]]]) -> int:
+def write(path: Path, header: Header, tables: Iterable[tuple[BackupTable, Iterable[Rows]]]) -> int:
     """Say how many rows there were. Whatever was at the path stays until the new file is whole and on the disk."""
     count = 0
     with _draft_of(path) as file:
@@ -66,7 +66,7 @@ def is_backup(path: Path) -> bool:
     return False
 
 
-def survey(path: Path) -> tuple[Header, list[Table], int]:
+def survey(path: Path) -> tuple[Header, list[BackupTable], int]:
     """Read the whole file, so that no damage is found halfway through a restore. The number is of its rows."""
     with _opened(path) as (header, lines):
         marks, count, line = [], 0, b""
@@ -77,7 +77,7 @@ def survey(path: Path) -> tuple[Header, list[Table], int]:
                 marks.append(json.loads(line))
         if not marks or json.loads(line) != {"rows": count}:
             raise EOFError
-        return header, [Table(**mark) for mark in marks[:-1]], count
+        return header, [BackupTable(**mark) for mark in marks[:-1]], count
 
 
 def batches(path: Path) -> Iterator[tuple[str, list[list[Any]]]]:

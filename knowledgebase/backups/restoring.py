@@ -17,7 +17,7 @@ from crawler.frontier.states import WAITING_ITS_TURN, move
 from crawler.models import Url
 from knowledgebase.backups import dialects, file, tables
 from knowledgebase.backups.dialects import ask, quoted
-from knowledgebase.backups.file import BackupError, Header, Migration, Table
+from knowledgebase.backups.file import BackupError, BackupTable, Header, Migration
 from knowledgebase.backups.saving import Progress
 
 # These have rows in a database that nobody has used. The backup's rows replace them, ids and all.
@@ -81,7 +81,9 @@ def _make_tables(migrations: Collection[Migration]) -> None:
         executor.migrate([], [(step, False) for step, _ in everything if (step.app_label, step.name) in migrations])
 
 
-def _load(path: Path, contents: dict[str, Table], models: dict[str, type[Model]], total: int, say: Progress) -> None:
+def _load(
+    path: Path, contents: dict[str, BackupTable], models: dict[str, type[Model]], total: int, say: Progress
+) -> None:
     for name in contents:
         ask(f"DELETE FROM {quoted(name)}")
     done = 0

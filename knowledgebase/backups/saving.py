@@ -12,7 +12,7 @@ from django.utils import timezone
 from knowledgebase import VERSION
 from knowledgebase.backups import dialects, file, tables
 from knowledgebase.backups.dialects import quoted
-from knowledgebase.backups.file import BackupError, Header, Rows, Table
+from knowledgebase.backups.file import BackupError, BackupTable, Header, Rows
 
 Progress = Callable[[str], None]
 
@@ -30,12 +30,12 @@ def back_up(path: Path, progress: Progress = lambda line: None) -> int:
             return file.write(path, header, contents)
 
 
-def _contents(models: dict[str, type[Model]], progress: Progress) -> Generator[tuple[Table, Iterator[Rows]]]:
+def _contents(models: dict[str, type[Model]], progress: Progress) -> Generator[tuple[BackupTable, Iterator[Rows]]]:
     for name in sorted(models.keys() - tables.TRANSIENT):
         progress(f"Saving {name}")
         fields = tables.fields_of(models[name])
         conversions = [tables.writing(field) for field in fields.values()]
-        table = Table(name, list(fields), dialects.next_id(name))
+        table = BackupTable(name, list(fields), dialects.next_id(name))
         sql = f"SELECT {quoted(*fields)} FROM {quoted(name)} ORDER BY {quoted(str(models[name]._meta.pk.column))}"
         with closing(dialects.stream(sql)) as batches:
             yield table, (tables.converted(rows, conversions) for rows in batches)

@@ -8,7 +8,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from knowledgebase.backups.dialects import ask
 from knowledgebase.backups.tables import are_known
-from knowledgebase.doctor.result import Finding, fault, ok, warning
+from knowledgebase.doctor.result import CheckResult, fault, ok, warning
 from knowledgebase.processes.schema import is_migrated
 
 MIN_PACKET_MEGABYTES = 16  # MariaDB's default
@@ -17,7 +17,7 @@ MAX_CLOCK_SECONDS = 0.5  # hosts' turns are counted by each machine's own clock
 FATAL_CLOCK_SECONDS = 5
 
 
-def examine_database() -> Iterator[Finding]:
+def examine_database() -> Iterator[CheckResult]:
     version = ".".join(map(str, connection.get_database_version()))
     if not are_known(list(MigrationRecorder(connection).applied_migrations())):
         yield fault("It is of a later version of knowledgebase. Upgrade this machine.")
@@ -28,14 +28,14 @@ def examine_database() -> Iterator[Finding]:
     yield from _sqlite() if connection.vendor == "sqlite" else _mysql()
 
 
-def _sqlite() -> Iterator[Finding]:
+def _sqlite() -> Iterator[CheckResult]:
     if ask("PRAGMA journal_mode") != "wal":
         yield fault("Its disk cannot hold SQLite's write-ahead log. Put KB_DATA_DIR on a local disk.")
     if (damage := ask("PRAGMA quick_check(1)")) != "ok":
         yield fault(f"It is damaged: {' '.join(damage.split())}. Restore the latest backup into a new folder.")
 
 
-def _mysql() -> Iterator[Finding]:
+def _mysql() -> Iterator[CheckResult]:
     ours = "table_schema = DATABASE()"
     narrow = ask(
         f"SELECT table_name FROM information_schema.tables WHERE {ours} AND table_collation NOT LIKE 'utf8mb4%'"

@@ -10,13 +10,13 @@ from django.core import checks
 
 from catalog.db.errors import outage
 from catalog.models import Topic
-from knowledgebase.doctor.result import Finding, fault, ok, warning
+from knowledgebase.doctor.result import CheckResult, fault, ok, warning
 
 MIN_FREE_BYTES = 100 * 10**6
 GOOD_FREE_BYTES = 2 * 10**9
 
 
-def examine_settings() -> Iterator[Finding]:
+def examine_settings() -> Iterator[CheckResult]:
     problems = [problem for problem in checks.run_checks() if not problem.is_silenced()]
     for problem in problems:
         yield (fault if problem.is_serious() else warning)(f"{problem.msg} {problem.hint or ''}".strip())
@@ -24,7 +24,7 @@ def examine_settings() -> Iterator[Finding]:
         yield ok(f"The site is {f'at {settings.KB_SITE_URL}' if settings.KB_SITE_URL else 'for this machine only'}.")
 
 
-def examine_disk() -> Iterator[Finding]:
+def examine_disk() -> Iterator[CheckResult]:
     """Uploads pass through the temporary folder, which may be on another disk."""
     folders = [Path(tempfile.gettempdir()), settings.KB_DATA_DIR]
     for folder in {folder.stat().st_dev: folder for folder in folders}.values():
@@ -40,7 +40,7 @@ def examine_disk() -> Iterator[Finding]:
         yield fault(f"Nothing can be written in {settings.KB_DATA_DIR}: {error.strerror}. Run as the user who owns it.")
 
 
-def examine_indexes() -> Iterator[Finding]:
+def examine_indexes() -> Iterator[CheckResult]:
     """As a search would, this brings each up to date, and builds again one that is missing or damaged."""
     from tantivy import Query
 

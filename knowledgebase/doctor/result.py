@@ -8,18 +8,18 @@ class Level(StrEnum):
     FAULT = "FAULT"
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
     level: Level
     text: str  # how things stand and, unless all is well, what to do
 
 
-def ok(text: str) -> Finding:
-    return Finding(Level.OK, text)
+def ok(text: str) -> CheckResult:
+    return CheckResult(Level.OK, text)
 
 
-def warning(text: str) -> Finding:
-    return Finding(Level.WARNING, text)
+def warning(text: str) -> CheckResult:
+    return CheckResult(Level.WARNING, text)
 
 
-def fault(text: str) -> Finding:
-    return Finding(Level.FAULT, text)
+def fault(text: str) -> CheckResult:
+    return CheckResult(Level.FAULT, text)

@@ -6,10 +6,10 @@ from django.db import DatabaseError, InterfaceError
 
 from catalog.db.errors import database_fault
 from knowledgebase.doctor import database, machine, services, workers
-from knowledgebase.doctor.result import Finding, Level, fault
+from knowledgebase.doctor.result import CheckResult, Level, fault
 
 
-def examine() -> Iterator[tuple[str, Finding]]:
+def examine() -> Iterator[tuple[str, CheckResult]]:
     """Each finding, with the part that it is about."""
     yield from _findings("Settings", machine.examine_settings)
     yield from _findings("Disk", machine.examine_disk)
@@ -22,7 +22,7 @@ def examine() -> Iterator[tuple[str, Finding]]:
     yield from _findings("Services", services.examine_services)
 
 
-def _findings(part: str, examination: Callable[[], Iterator[Finding]]) -> Iterator[tuple[str, Finding]]:
+def _findings(part: str, examination: Callable[[], Iterator[CheckResult]]) -> Iterator[tuple[str, CheckResult]]:
     try:
         for finding in examination():
             yield part, finding

@@ -11,12 +11,12 @@ from crawler.fetching.services.openalex import OpenAlex
 from crawler.fetching.services.searxng import Searxng
 from crawler.fetching.services.service import ServiceError
 from crawler.fetching.services.wayback import Wayback
-from knowledgebase.doctor.result import Finding, fault, ok
+from knowledgebase.doctor.result import CheckResult, fault, ok
 
 PATIENCE_SECONDS = 10
 
 
-def examine_services() -> Iterator[Finding]:
+def examine_services() -> Iterator[CheckResult]:
     contact = settings.KB_CONTACT_URL
     questions: dict[str, Callable[[], object]] = {
         "KB_TIKA_URL": partial(_get, settings.KB_TIKA_URL, "/version"),

@@ -12,13 +12,13 @@ from catalog.models import Topic
 from crawler.control.slots import CLUSTER as SHIFTS
 from crawler.control.state import State, standing
 from knowledgebase import heartbeats
-from knowledgebase.doctor.result import Finding, fault, ok, warning
+from knowledgebase.doctor.result import CheckResult, fault, ok, warning
 
 LONG_QUEUE = 100
 LATELY = timedelta(days=1)
 
 
-def examine_workers() -> Iterator[Finding]:
+def examine_workers() -> Iterator[CheckResult]:
     for cluster in heartbeats.CLUSTERS:
         if machines := heartbeats.machines(cluster):
             yield ok(f"The cluster “{cluster}” is running on {', '.join(machines)}.")
@@ -33,7 +33,7 @@ def examine_workers() -> Iterator[Finding]:
         )
 
 
-def examine_broker() -> Iterator[Finding]:
+def examine_broker() -> Iterator[CheckResult]:
     refusals: tuple[type[Exception], ...] = ()
     if settings.KB_REDIS_URL:
         from redis import RedisError
@@ -51,7 +51,7 @@ def examine_broker() -> Iterator[Finding]:
         yield ok(text)
 
 
-def examine_crawls() -> Iterator[Finding]:
+def examine_crawls() -> Iterator[CheckResult]:
     for topic in Topic.objects.filter(crawl__running=True):
         stands = standing(topic)
         if stands.state == State.STALLED:

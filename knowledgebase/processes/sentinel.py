@@ -11,7 +11,7 @@ from types import FrameType
 from django_q.cluster import Sentinel
 from django_q.conf import Conf
 
-from knowledgebase.heartbeats import Heart
+from knowledgebase.heartbeats import HeartbeatWriter
 
 
 class ProcessLock:
@@ -29,13 +29,13 @@ class ProcessLock:
     __enter__, __exit__ = acquire, release
 
 
-class Guard(Sentinel):  # type: ignore[misc]
+class RestartingSentinel(Sentinel):  # type: ignore[misc]
     """Runs a cluster in this process, until it is interrupted or its parent, if one is named, has gone."""
 
     def __init__(self, parent: int | None) -> None:
         super().__init__(Event(), Event(), uuid.uuid4(), start=False)
         self._parent = parent
-        self._heart = Heart(Conf.CLUSTER_NAME)
+        self._heart = HeartbeatWriter(Conf.CLUSTER_NAME)
         # An idle worker holds the queue's lock while it waits. Killed there, it would starve all the others for good.
         for queue in (self.task_queue, self.result_queue):
             queue._rlock, queue._wlock = ProcessLock(), ProcessLock()

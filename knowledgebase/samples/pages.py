@@ -7,14 +7,14 @@ from html import escape
 from string import Template
 
 from knowledgebase.assets import TEMPLATE_FOLDER
-from knowledgebase.samples.sites import Page, Site
+from knowledgebase.samples.sites import SamplePage, SampleSite
 
 TEMPLATES = TEMPLATE_FOLDER / "samples"
 BLOCK_TAGS = ("<h2", "<ul", "</ul", "<li", "<script", "<video")
 REFRESH_SECONDS = 10
 
 
-def render_page(site: Site, page: Page) -> str:
+def render_page(site: SampleSite, page: SamplePage) -> str:
     return _fill(
         "page.html",
         window_title=escape(page.title if page.title == site.name else f"{page.title} | {site.name}"),
@@ -38,20 +38,20 @@ def _fill(template: str, **values: str) -> str:
     return Template((TEMPLATES / template).read_text(encoding="utf-8")).substitute(values)
 
 
-def _dateline(page: Page) -> str:
+def _dateline(page: SamplePage) -> str:
     if not page.published:
         return ""
     parts = [escape(page.label), f'<time datetime="{page.published}">{long_date(page.published)}</time>']
     return f'<p class="dateline">{" · ".join(filter(None, parts))}</p>'
 
 
-def _camera(site: Site, page: Page) -> str:
+def _camera(site: SampleSite, page: SamplePage) -> str:
     if not page.camera:
         return ""
     return _fill(f"cameras/{page.technique}.html", name=page.camera, caption=escape(site.cameras[page.camera].caption))
 
 
-def _head(site: Site, page: Page) -> Iterator[str]:
+def _head(site: SampleSite, page: SamplePage) -> Iterator[str]:
     yield from _meta("name", {"description": page.description, **page.tags})
     if page.metadata == "citation":
         citation = {"title": page.title, "author": site.name, "publication_date": page.published.replace("-", "/")}
@@ -70,7 +70,7 @@ def _meta(attribute: str, tags: dict[str, str]) -> list[str]:
     return [f'<meta {attribute}="{name}" content="{escape(value)}">' for name, value in tags.items() if value]
 
 
-def _open_graph(site: Site, page: Page) -> dict[str, str]:
+def _open_graph(site: SampleSite, page: SamplePage) -> dict[str, str]:
     return {
         "og:type": "article",
         "og:title": page.title,
@@ -81,7 +81,7 @@ def _open_graph(site: Site, page: Page) -> dict[str, str]:
     }
 
 
-def _linked_data(site: Site, page: Page) -> dict[str, object]:
+def _linked_data(site: SampleSite, page: SamplePage) -> dict[str, object]:
     organisation = {"@type": "Organization", "name": site.name}
     return {
         "@context": "https://schema.org",

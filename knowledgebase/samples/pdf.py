@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from knowledgebase.samples.pages import long_date
-from knowledgebase.samples.sites import Page, Site
+from knowledgebase.samples.sites import SamplePage, SampleSite
 
 # In points, on A4 paper.
 WIDTH, HEIGHT, MARGIN = 595, 842, 72
@@ -21,7 +21,7 @@ class Block:
     font: str = "Helvetica"
 
 
-def render_pdf(site: Site, page: Page) -> bytes:
+def render_pdf(site: SampleSite, page: SamplePage) -> bytes:
     front = [
         Block(page.label, 10),
         Block(page.title, 26 if page.cover else 18, "Helvetica-Bold"),

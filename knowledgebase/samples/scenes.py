@@ -9,7 +9,7 @@ from random import Random
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont, ImageOps
 
-from knowledgebase.samples.sites import Camera
+from knowledgebase.samples.sites import SampleCamera
 
 FRAME_SECONDS = 2
 # In pixels.
@@ -42,7 +42,7 @@ def current_frame() -> int:
 
 
 @lru_cache(maxsize=16)
-def photograph(camera: Camera, taken: int) -> bytes:
+def photograph(camera: SampleCamera, taken: int) -> bytes:
     canvas = Canvas(camera, taken)
     canvas.sky()
     SCENES[camera.scene](canvas)
@@ -59,7 +59,7 @@ def photograph(camera: Camera, taken: int) -> bytes:
 class Canvas:
     """The things that scenes are made of. The camera's caption seeds their layout, so only what drifts moves."""
 
-    def __init__(self, camera: Camera, taken: int) -> None:
+    def __init__(self, camera: SampleCamera, taken: int) -> None:
         self.light = LIGHTS[camera.light]
         self.taken = taken
         self.between = Random(camera.caption).uniform

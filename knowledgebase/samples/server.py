@@ -8,7 +8,7 @@ from threading import Event, Thread
 from typing import Self
 
 from knowledgebase.samples.responses import Publisher
-from knowledgebase.samples.sites import Site, load_sites
+from knowledgebase.samples.sites import SampleSite, load_sites
 
 POLL_SECONDS = 0.05  # how soon a server notices that it should stop
 
@@ -51,7 +51,7 @@ class SampleWeb:
     def __exit__(self, *_exception: object) -> None:
         self._running.close()
 
-    def _bind(self, number: int, site: Site, publisher: Publisher) -> "SiteServer":
+    def _bind(self, number: int, site: SampleSite, publisher: Publisher) -> "SiteServer":
         try:
             return SiteServer(f"127.0.0.{number + 2}", self._port, site, publisher)
         except OSError as error:
@@ -66,7 +66,7 @@ class SiteServer(ThreadingTCPServer):
     allow_reuse_address = True
     daemon_threads = True
 
-    def __init__(self, host: str, port: int, site: Site, publisher: Publisher) -> None:
+    def __init__(self, host: str, port: int, site: SampleSite, publisher: Publisher) -> None:
         super().__init__((host, port), Handler)
         self.site = site
         self.publisher = publisher

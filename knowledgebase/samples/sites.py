@@ -14,7 +14,7 @@ CONTENT = Path(__file__).parent / "content"
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class SamplePage:
     title: str
     body: str = ""
     description: str = ""
@@ -30,32 +30,32 @@ class Page:
 
 
 @dataclass(frozen=True, slots=True)
-class Camera:
+class SampleCamera:
     caption: str
     scene: str
     light: str
 
 
 @dataclass(frozen=True, slots=True)
-class Site:
+class SampleSite:
     key: str
     name: str
     topic: str
     colour: str
     menu: Mapping[str, str]
-    pages: Mapping[str, Page]  # by path
-    cameras: Mapping[str, Camera]
+    pages: Mapping[str, SamplePage]  # by path
+    cameras: Mapping[str, SampleCamera]
     seed: bool = False
     robots: str = "User-agent: *\nDisallow:\n"
 
 
-def load_sites() -> dict[str, Site]:
+def load_sites() -> dict[str, SampleSite]:
     """Every site by its key, always in the same order."""
     return {path.stem: _load(path) for path in sorted(CONTENT.glob("*.toml"))}
 
 
-def _load(path: Path) -> Site:
+def _load(path: Path) -> SampleSite:
     fields = read_table(path)
-    pages = {address: Page(**page) for address, page in fields.pop("pages").items()}
-    cameras = {name: Camera(**camera) for name, camera in fields.pop("cameras", {}).items()}
-    return Site(key=path.stem, pages=pages, cameras=cameras, **fields)
+    pages = {address: SamplePage(**page) for address, page in fields.pop("pages").items()}
+    cameras = {name: SampleCamera(**camera) for name, camera in fields.pop("cameras", {}).items()}
+    return SampleSite(key=path.stem, pages=pages, cameras=cameras, **fields)

@@ -15,13 +15,13 @@ def record(error=None):
 
 def test_an_outage_is_a_line_and_a_bug_keeps_its_traceback():
     full, bug = record(OperationalError("database or disk is full")), record(KeyError("kiln"))
-    assert all(map(logs.Terse().filter, (full, bug)))
+    assert all(map(logs.RateLimitFilter().filter, (full, bug)))
     assert full.getMessage().startswith("Job 7 failed: The database says: database or disk is full. Make room")
     assert (full.exc_info, bug.exc_info[0]) == (None, KeyError)
 
 
 def test_a_flood_is_cut_off_and_then_counted(monkeypatch):
-    terse = logs.Terse()
+    terse = logs.RateLimitFilter()
     assert sum(terse.filter(record()) for _ in range(1020)) == 20
     later = time.monotonic() + 61
     monkeypatch.setattr(time, "monotonic", lambda: later)

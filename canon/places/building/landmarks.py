@@ -6,13 +6,13 @@ import numpy as np
 
 from canon.data_files import read_lines
 from canon.places.building.towns import by_country
-from canon.places.entries import Entry, Kind, Named, keys_of
+from canon.places.entries import GazetteerEntry, Kind, Named, keys_of
 from canon.places.names import DATA
 
 FAME_AS_POPULATION = 300_000
 
 
-def read(towns: Sequence[Entry]) -> Iterator[Named]:
+def read(towns: Sequence[GazetteerEntry]) -> Iterator[Named]:
     within = by_country(towns)
     for line in read_lines(DATA / "landmarks.txt"):
         if line.startswith("["):
@@ -24,4 +24,4 @@ def read(towns: Sequence[Entry]) -> Iterator[Named]:
         lat, lon = map(float, numbers)
         names = joined.split("|")
         region = local[np.hypot(*(points - (lat, lon)).T).argmin()].region if local else ""
-        yield Entry(Kind.LANDMARK, names[0], country, region, lat, lon, FAME_AS_POPULATION), keys_of(names)
+        yield GazetteerEntry(Kind.LANDMARK, names[0], country, region, lat, lon, FAME_AS_POPULATION), keys_of(names)

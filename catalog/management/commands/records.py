@@ -7,8 +7,8 @@ from django.core.management.base import CommandError
 from catalog.exchange.exporting import full_records
 from catalog.exchange.files import read_records
 from catalog.exchange.formats import FORMATS
-from catalog.exchange.importing import Report, import_records
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.importing import ImportReport, import_records
+from catalog.exchange.rows import BadFile
 from catalog.management import base
 from catalog.models import Resource, Topic
 
@@ -42,7 +42,7 @@ class Command(base.Command):
         try:
             with path.open("rb") as file:
                 report = import_records(topic, read_records(file, path.name), status, progress=self._show)
-        except Unreadable as error:
+        except BadFile as error:
             raise CommandError(f"{path}: {error}") from error
         self.show_progress("")
         for sentence in report.problems():
@@ -51,5 +51,5 @@ class Command(base.Command):
         if report.bad:
             raise CommandError(f"{report.bad:,} of {report.rows:,} rows did not load. Mend them and import again.")
 
-    def _show(self, report: Report) -> None:
+    def _show(self, report: ImportReport) -> None:
         self.show_progress(f"{report.rows:,} rows read")

@@ -13,7 +13,7 @@ CLOSE = 10  # at most this many are found by meaning alone
 CLOSE_COSINE = 0.45
 
 
-class Sense:
+class QueryEmbedding:
     def __init__(self, vectors: Vectors, vector: Vector) -> None:
         self._vectors, self._vector = vectors, vector
         self.nearest = vectors.nearest(vector, NEAREST)
@@ -23,10 +23,10 @@ class Sense:
         return self._vectors.similarities(self._vector, ids)
 
 
-def sense_of(topic: Topic, index: Snapshot, text: str) -> Sense | None:
+def sense_of(topic: Topic, index: Snapshot, text: str) -> QueryEmbedding | None:
     """None while there are no vectors, or no model."""
     if (vectors := current_vectors(topic, index)) and (model := model_at_hand()):
-        return Sense(vectors, _vector(model, text))
+        return QueryEmbedding(vectors, _vector(model, text))
     return None
 
 

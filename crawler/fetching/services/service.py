@@ -8,7 +8,7 @@ from http import HTTPStatus
 from urllib.parse import unquote, urlencode, urlsplit
 
 from canon.urls import address
-from crawler.fetching.client import Fetcher, FetchError, Reply
+from crawler.fetching.client import Fetcher, FetchError, Response
 from crawler.fetching.wary_json import Json
 
 MAX_ANSWER_BYTES = 20_000_000
@@ -54,7 +54,7 @@ class Service:
             raise ServiceError(f"The address set for {self.name} must begin with http:// or https://.")
         return base.partition("?")[0].rstrip("/")
 
-    def _get(self, path: str, parameters: Mapping[str, str | int]) -> Reply:
+    def _get(self, path: str, parameters: Mapping[str, str | int]) -> Response:
         url = f"{self._base}{path}?{urlencode(parameters, errors='replace')}"
         headers = {"Accept": "application/json"}
         if credentials := urlsplit(self.base_url).netloc.rpartition("@")[0]:
@@ -66,7 +66,7 @@ class Service:
             message = f"{self.name} gave no answer. {error} Check that it is running at {self._base}."
             raise ServiceError(message, transient=error.transient) from error
 
-    def _refusal(self, reply: Reply) -> ServiceError:
+    def _refusal(self, reply: Response) -> ServiceError:
         transient = reply.status == HTTPStatus.TOO_MANY_REQUESTS or reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR
         if reply.status in self.advice:
             advice = self.advice[reply.status]

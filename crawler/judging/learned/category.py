@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crawler.judging.assessment import Arrays, Subject
-from crawler.judging.learned.features import Bag, Floats
+from crawler.judging.assessment import Arrays, CategorySpec
+from crawler.judging.learned.features import FeatureBag, Floats
 from crawler.judging.learned.vocabulary import Vocabulary
 
 NAME = "subject"
@@ -21,10 +21,10 @@ def blend(scores: Floats, described: Floats, examples: Floats) -> Floats:
     return np.asarray(chances / (chances.sum() or 1))
 
 
-class SubjectModel:
+class CategoryClassifier:
     """It answers for the categories as they are now: one that is newer than the model goes by its description."""
 
-    def __init__(self, arrays: Arrays, subjects: Sequence[Subject]) -> None:
+    def __init__(self, arrays: Arrays, subjects: Sequence[CategorySpec]) -> None:
         self._vocabulary = Vocabulary.load(arrays)
         trained = {slug: column for column, slug in enumerate(arrays["slugs"].tolist())}
         columns = [*(trained.get(subject.slug, 0) for subject in subjects), len(trained)]
@@ -35,6 +35,6 @@ class SubjectModel:
         # What belongs in a new category is unlike all that the model knows, and would be taken for "other".
         self.may_set_aside = bool(arrays["may_set_aside"] and known.all())
 
-    def chances(self, bag: Bag, described: Floats) -> Floats:
+    def chances(self, bag: FeatureBag, described: Floats) -> Floats:
         vector = self._vocabulary.vector(bag)
         return blend(vector.values @ self._weights[vector.columns] + self._intercepts, described, self._examples)

@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from canon.urls import text_key
-from crawler.judging.assessment import Profile, Subject
+from crawler.judging.assessment import CategorySpec, TopicConfig
 from crawler.judging.learned import comparison
-from crawler.judging.learned.category import NAME, SubjectModel, blend
-from crawler.judging.learned.dataset import Lesson, Trained, balancing_weights, folds
-from crawler.judging.learned.features import Bag, Floats, Wording
+from crawler.judging.learned.category import NAME, CategoryClassifier, blend
+from crawler.judging.learned.dataset import Trained, TrainingExample, balancing_weights, folds
+from crawler.judging.learned.features import DocumentWords, FeatureBag, Floats
 from crawler.judging.learned.vocabulary import Indices, Vocabulary
 
 MAX_WEIGHTS = 1_000_000  # features times categories, which keeps a stored model to about 2 MB
@@ -29,7 +29,7 @@ MIN_RECALL = 0.6  # below this, a category needs examples until it has plenty
 MAX_LOST_SHARE = 0.03  # of the approvals, that "other" may win in the test
 
 
-def train_subject(lessons: Sequence[Lesson], profile: Profile) -> Trained:
+def train_subject(lessons: Sequence[TrainingExample], profile: TopicConfig) -> Trained:
     """There must be at least one lesson and one category. A label is a category's index, and "other" comes last."""
     slugs = [subject.slug for subject in profile.subjects]
     other = len(slugs)
@@ -62,7 +62,7 @@ def train_subject(lessons: Sequence[Lesson], profile: Profile) -> Trained:
     }
     if not (old := profile.models.get(NAME)):
         return Trained(arrays, report, is_worse=False)
-    model = SubjectModel(old, profile.subjects)
+    model = CategoryClassifier(old, profile.subjects)
     is_worse = comparison.is_worse(
         arrays,
         old,
@@ -73,8 +73,8 @@ def train_subject(lessons: Sequence[Lesson], profile: Profile) -> Trained:
     return Trained(arrays, report, is_worse)
 
 
-def _bag_of(subject: Subject) -> Bag:
-    return Wording(subject.name, ". ".join([*subject.keywords, subject.description])).bag
+def _bag_of(subject: CategorySpec) -> FeatureBag:
+    return DocumentWords(subject.name, ". ".join([*subject.keywords, subject.description])).bag
 
 
 def _fit(rows: Any, labels: Indices, other: int) -> tuple[Floats, Floats, Floats]:

@@ -11,7 +11,7 @@ import numpy as np
 import numpy.typing as npt
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.learned.dataset import Lesson
+from crawler.judging.learned.dataset import TrainingExample
 from crawler.judging.learned.features import Floats
 
 MIN_LESSONS = 30
@@ -21,7 +21,7 @@ STANDARD_ERRORS = 2.0
 Answers = npt.NDArray[Any]
 
 
-def record(lessons: Sequence[Lesson], held_out: Answers, setting: int) -> Arrays:
+def record(lessons: Sequence[TrainingExample], held_out: Answers, setting: int) -> Arrays:
     """What to store with a model, so that its successor can be compared with it."""
     keys = np.array([lesson.key for lesson in lessons], np.int64)
     return {"lessons": keys, "held_out": held_out, "setting": np.array(setting, np.int64)}
@@ -30,8 +30,8 @@ def record(lessons: Sequence[Lesson], held_out: Answers, setting: int) -> Arrays
 def is_worse(
     new: Arrays,
     old: Arrays,
-    lessons: Sequence[Lesson],
-    ask_old: Callable[[Lesson], Any],
+    lessons: Sequence[TrainingExample],
+    ask_old: Callable[[TrainingExample], Any],
     merit: Callable[[Answers], Floats],
 ) -> bool:
     """`merit` gives each answer from 0 to 1. A model that learned from a verdict since withdrawn is never kept."""

@@ -8,10 +8,10 @@ import numpy as np
 import numpy.typing as npt
 
 from canon.urls import text_key
-from crawler.judging.assessment import Arrays, Profile
+from crawler.judging.assessment import Arrays, TopicConfig
 from crawler.judging.descriptions import Descriptions
 from crawler.judging.gate import Gate
-from crawler.judging.learned.features import MAX_TEXT_CHARS, Bag, Floats, Wording
+from crawler.judging.learned.features import MAX_TEXT_CHARS, DocumentWords, FeatureBag, Floats
 
 FOLDS = 5
 FOLDS_OF_MANY = 3  # as good a test once there are many lessons, in half the time
@@ -22,32 +22,32 @@ Mask = npt.NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class TrainingExample:
     """A document that a person judged. It holds little text, so that thousands fit in memory."""
 
     key: int  # changes with the text or the verdict
     on_topic: bool
     category: str  # a slug, or empty
-    bag: Bag
+    bag: FeatureBag
     keyword_relevance: float
     described: Floats  # how well it fits each category's description
     opening: str  # its title and first words
 
 
-class Teacher:
+class DatasetBuilder:
     """Turns judged documents into lessons for one topic."""
 
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: TopicConfig) -> None:
         self._gate = Gate(profile)
         self._descriptions = Descriptions(profile.subjects)
 
-    def lesson(self, title: str, text: str, on_topic: bool, category: str = "") -> Lesson:
+    def lesson(self, title: str, text: str, on_topic: bool, category: str = "") -> TrainingExample:
         category = category if on_topic else ""
         key = text_key(f"{on_topic} {category} {title} {text[:MAX_TEXT_CHARS]}")
         relevance = self._gate.find(title, text).relevance
-        bag = Wording(title, text).bag
+        bag = DocumentWords(title, text).bag
         described = self._descriptions.shares(title, text)
-        return Lesson(key, on_topic, category, bag, relevance, described, f"{title} {text[:OPENING_CHARS]}")
+        return TrainingExample(key, on_topic, category, bag, relevance, described, f"{title} {text[:OPENING_CHARS]}")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Trained:
     is_worse: bool  # than the profile's model of the same name, which should then be kept
 
 
-def folds(labels: npt.NDArray[Any], lessons: Sequence[Lesson]) -> Iterator[Mask]:
+def folds(labels: npt.NDArray[Any], lessons: Sequence[TrainingExample]) -> Iterator[Mask]:
     """Which lessons to hold out in each round. Each label is spread evenly, however few lessons it has."""
     count = FOLDS if len(lessons) < MANY_LESSONS else FOLDS_OF_MANY
     turns = np.empty(len(lessons), int)

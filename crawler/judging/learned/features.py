@@ -27,12 +27,12 @@ _NO_FEATURES = bytes(12)
 
 
 @dataclass(frozen=True, slots=True)
-class Bag:
+class FeatureBag:
     features: Features  # hashes, each once, in order
     weights: Floats
 
 
-class Wording:
+class DocumentWords:
     """The words of one document, from which its bag is made and its scores are explained."""
 
     def __init__(self, title: str, text: str) -> None:
@@ -45,7 +45,7 @@ class Wording:
         features, self._places = np.unique(self._features.ravel(), return_inverse=True)
         totals = np.log1p(np.bincount(self._places, weights.repeat(3)), dtype=np.float32)
         self._real = features != 0
-        self.bag = Bag(features[self._real], totals[self._real])
+        self.bag = FeatureBag(features[self._real], totals[self._real])
 
     def weightiest(self, effects: Floats) -> tuple[str, ...]:
         """The words whose features add up to the most, given an effect for each feature in the bag."""

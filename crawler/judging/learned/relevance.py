@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.learned.features import Bag, Floats, Wording
+from crawler.judging.learned.features import DocumentWords, FeatureBag, Floats
 from crawler.judging.learned.vocabulary import Vocabulary
 
 NAME = "relevance"
@@ -28,15 +28,15 @@ class RelevanceModel:
         self._slope, self._offset = map(float, arrays["calibration"])
         self.aside_below = float(arrays["aside_below"])  # a chance; 0 until the model can be trusted
 
-    def margin(self, bag: Bag, keyword_relevance: float) -> float:
+    def margin(self, bag: FeatureBag, keyword_relevance: float) -> float:
         """Above zero for what is more like the approvals than the rejections."""
         words = float(self._vocabulary.vector(bag).effects(self._weights).sum())
         return tempered(words + self._keyword_weight * keyword_relevance + self._intercept, float(len(bag.features)))
 
-    def chance(self, bag: Bag, keyword_relevance: float) -> float:
+    def chance(self, bag: FeatureBag, keyword_relevance: float) -> float:
         return float(logistic(self._slope * self.margin(bag, keyword_relevance) + self._offset))
 
-    def weighty_terms(self, wording: Wording, *, against: bool = False) -> tuple[str, ...]:
+    def weighty_terms(self, wording: DocumentWords, *, against: bool = False) -> tuple[str, ...]:
         effects = self._vocabulary.vector(wording.bag).effects(self._weights)
         return wording.weightiest(-effects if against else effects)
 

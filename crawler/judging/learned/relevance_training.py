@@ -9,9 +9,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from canon.urls import text_key
-from crawler.judging.assessment import Profile
+from crawler.judging.assessment import TopicConfig
 from crawler.judging.learned import comparison
-from crawler.judging.learned.dataset import Lesson, Mask, Trained, balancing_weights, folds
+from crawler.judging.learned.dataset import Mask, Trained, TrainingExample, balancing_weights, folds
 from crawler.judging.learned.features import Floats
 from crawler.judging.learned.relevance import NAME, RelevanceModel, logistic, tempered
 from crawler.judging.learned.vocabulary import Vocabulary
@@ -32,7 +32,7 @@ MIN_CAUGHT_SHARE = 0.25  # of the rejections
 MIN_RANKING = 0.8  # the share of pairs of an approval and a rejection that are put in the right order
 
 
-def train_relevance(lessons: Sequence[Lesson], profile: Profile) -> Trained:
+def train_relevance(lessons: Sequence[TrainingExample], profile: TopicConfig) -> Trained:
     """There must be at least one lesson."""
     bags = [lesson.bag for lesson in lessons]
     approved = np.array([lesson.on_topic for lesson in lessons])

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from crawler.judging.assessment import Profile
+from crawler.judging.assessment import TopicConfig
 from crawler.judging.learned import category, relevance, words
 from crawler.judging.learned.category_training import train_subject
-from crawler.judging.learned.dataset import Lesson, Trained
+from crawler.judging.learned.dataset import Trained, TrainingExample
 from crawler.judging.learned.relevance_training import train_relevance
 from crawler.judging.learned.words_training import train_words
 from crawler.judging.webcams.detectors import text as webcam_text
 
 
-def train_models(lessons: Sequence[Lesson], profile: Profile) -> dict[str, Trained]:
+def train_models(lessons: Sequence[TrainingExample], profile: TopicConfig) -> dict[str, Trained]:
     # A copy of a lesson would be tested on its twin, and flatter the report.
     lessons = list({lesson.key: lesson for lesson in lessons}.values())
     trained = {}

@@ -8,7 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.learned.features import Bag, Features, Floats
+from crawler.judging.learned.features import FeatureBag, Features, Floats
 
 Indices = npt.NDArray[np.intp]
 
@@ -34,7 +34,7 @@ class Vocabulary:
     rarity: Floats
 
     @classmethod
-    def learn(cls, bags: Sequence[Bag], min_documents: int, max_features: int) -> Self:
+    def learn(cls, bags: Sequence[FeatureBag], min_documents: int, max_features: int) -> Self:
         # Feature 0, which no bag holds, keeps the vocabulary from being empty.
         everything = np.concatenate([np.zeros(min_documents, np.uint32), *(bag.features for bag in bags)])
         features, documents = np.unique(everything, return_counts=True)
@@ -49,13 +49,13 @@ class Vocabulary:
     def arrays(self) -> Arrays:
         return {"features": self.features, "rarity": self.rarity}
 
-    def vector(self, bag: Bag) -> Vector:
+    def vector(self, bag: FeatureBag) -> Vector:
         columns = np.minimum(np.searchsorted(self.features, bag.features), len(self.features) - 1)
         known = self.features[columns] == bag.features
         values = bag.weights[known] * self.rarity[columns[known]]
         return Vector(known, columns[known], values / (np.linalg.norm(values) or 1))
 
-    def matrix(self, bags: Sequence[Bag]) -> Any:
+    def matrix(self, bags: Sequence[FeatureBag]) -> Any:
         """A sparse matrix with a row for each bag."""
         from scipy.sparse import csr_matrix
 

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.learned.dataset import Lesson
+from crawler.judging.learned.dataset import TrainingExample
 from crawler.judging.learned.features import Features, Floats, features_of
 from crawler.judging.word_frequency import RAREST, language_of, shares_in
 
@@ -23,7 +23,7 @@ DOUBT_DOCUMENTS = 3  # a word that so few hold gets half of its weight
 FULL_WEIGHT = 1.6  # in log odds, for each of a word's features
 
 
-def train_words(lessons: Sequence[Lesson]) -> Arrays:
+def train_words(lessons: Sequence[TrainingExample]) -> Arrays:
     """There must be at least one approval. A feature's weight is how far it raises the approvals' share."""
     approved = [lesson.bag.features for lesson in lessons if lesson.on_topic]
     rejected = [lesson.bag.features for lesson in lessons if not lesson.on_topic]

@@ -10,10 +10,10 @@ import numpy as np
 import numpy.typing as npt
 
 from canon.keywords import Matcher
-from crawler.judging.assessment import Glance
-from crawler.judging.links.keyword_hits import Signs, Spotter
+from crawler.judging.assessment import GateResult
+from crawler.judging.links.keyword_hits import KeywordFinder, KeywordHits
 from crawler.judging.links.wording import name
-from crawler.reading.document import Document, Link
+from crawler.reading.document import Document, PageLink
 
 PADDING_LINKS = 5  # added to a page's links, so that the only link of a page does not drown all others
 TYPICAL_LINKS = 30  # assumed to stand beside a link that comes without a page
@@ -21,7 +21,7 @@ COLD_WARMTH = 0.1  # below this, the text around a link is about something else
 CACHED_TOPICS = 16
 
 
-class Evidence(NamedTuple):
+class LinkFeatures(NamedTuple):
     """What one link, or all the links to an address, have shown."""
 
     # Summed over the links.
@@ -41,16 +41,16 @@ class Evidence(NamedTuple):
     excluded: float = 0
 
 
-_SUMS = Evidence._fields.index("warmest")
-_LAYOUT = struct.Struct(f"<{len(Evidence._fields)}f")
+_SUMS = LinkFeatures._fields.index("warmest")
+_LAYOUT = struct.Struct(f"<{len(LinkFeatures._fields)}f")
 
 
-class Clue(NamedTuple):
+class LinkObservation(NamedTuple):
     strength: float  # compares links to one address: the strongest is the best account of why it was fetched
-    evidence: Evidence
+    evidence: LinkFeatures
 
 
-def clues(document: Document, links: Sequence[Link], glance: Glance, matcher: Matcher) -> list[Clue]:
+def clues(document: Document, links: Sequence[PageLink], glance: GateResult, matcher: Matcher) -> list[LinkObservation]:
     """A clue for each of these links of the document, in order."""
     if not links:
         return []
@@ -62,12 +62,12 @@ def clues(document: Document, links: Sequence[Link], glance: Glance, matcher: Ma
     ]
 
 
-def bare_clue(url: str, anchor: str, relevance: float, matcher: Matcher) -> Clue:
+def bare_clue(url: str, anchor: str, relevance: float, matcher: Matcher) -> LinkObservation:
     """The clue in a link with no page around it: one from a sitemap, a feed or a search result."""
     return _clue(anchor, relevance, TYPICAL_LINKS, None, _spotter(matcher).signs(name(anchor, url)))
 
 
-def gather(evidence: bytes, clue: Clue) -> bytes:
+def gather(evidence: bytes, clue: LinkObservation) -> bytes:
     """The evidence with one more link in it. Empty bytes are no evidence yet."""
     if not evidence:
         return _LAYOUT.pack(*clue.evidence)
@@ -79,28 +79,28 @@ def revise(evidence: bytes, was: float, now: float) -> bytes:
     """The evidence after a decision changed the relevance of a page that links here. Swap the two to undo it."""
     if not evidence:
         return evidence
-    old = Evidence(*_LAYOUT.unpack(evidence))
+    old = LinkFeatures(*_LAYOUT.unpack(evidence))
     return _LAYOUT.pack(*old._replace(decided=old.decided + now - was))
 
 
 def columns(evidence: Sequence[bytes]) -> dict[str, npt.NDArray[np.float64]]:
     """Each field of Evidence, for many addresses at once."""
     packed = b"".join([one or bytes(_LAYOUT.size) for one in evidence])
-    rows = np.frombuffer(packed, "<f4").reshape(len(evidence), len(Evidence._fields))
-    return dict(zip(Evidence._fields, rows.T.astype(np.float64), strict=True))
+    rows = np.frombuffer(packed, "<f4").reshape(len(evidence), len(LinkFeatures._fields))
+    return dict(zip(LinkFeatures._fields, rows.T.astype(np.float64), strict=True))
 
 
-def _clue(anchor: str, relevance: float, links: int, warmth: float | None, signs: Signs) -> Clue:
+def _clue(anchor: str, relevance: float, links: int, warmth: float | None, signs: KeywordHits) -> LinkObservation:
     attention = 1 / (links + PADDING_LINKS)
     in_text, cold = warmth is not None, warmth is not None and warmth < COLD_WARMTH
     warmth = warmth or 0
     doubt, share = (1 - relevance) ** 2, relevance * attention
     # The arguments go by position, which is twice as quick as by name.
-    evidence = Evidence(1, relevance, doubt, attention, share, in_text, warmth, cold, 0, warmth, *signs)
+    evidence = LinkFeatures(1, relevance, doubt, attention, share, in_text, warmth, cold, 0, warmth, *signs)
     strength = relevance + warmth / 2 + signs.core + signs.subject / 2
-    return Clue(strength if anchor else strength / 2, evidence)
+    return LinkObservation(strength if anchor else strength / 2, evidence)
 
 
 @lru_cache(CACHED_TOPICS)
-def _spotter(matcher: Matcher) -> Spotter:
-    return Spotter(matcher.terms)
+def _spotter(matcher: Matcher) -> KeywordFinder:
+    return KeywordFinder(matcher.terms)

@@ -27,7 +27,7 @@ _WORD_BYTES = (string.ascii_letters + string.digits).encode() + bytes(range(128,
 _FLAT = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256)).lower()
 
 
-class Signs(NamedTuple):
+class KeywordHits(NamedTuple):
     """The kinds of keyword in a few words, each from 0 to 1."""
 
     core: float = 0
@@ -35,12 +35,12 @@ class Signs(NamedTuple):
     excluded: float = 0
 
 
-_SIGNS = {Role.CORE: Signs(core=1), Role.SUBJECT: Signs(subject=1), Role.EXCLUDE: Signs(excluded=1)}
-_CORE_STEM = Signs(core=0.3)
-_NO_SIGNS = Signs()
+_SIGNS = {Role.CORE: KeywordHits(core=1), Role.SUBJECT: KeywordHits(subject=1), Role.EXCLUDE: KeywordHits(excluded=1)}
+_CORE_STEM = KeywordHits(core=0.3)
+_NO_SIGNS = KeywordHits()
 
 
-class Spotter:
+class KeywordFinder:
     def __init__(self, terms: Sequence[Term]) -> None:
         signs = dict.fromkeys(_stems(term for term in terms if term.role is Role.CORE), _CORE_STEM)
         for role in reversed(Role):
@@ -49,11 +49,11 @@ class Spotter:
         self._worth = [0 if sign is _CORE_STEM else sign.core + sign.subject / 2 for sign in self._signs]
         self._automaton = BytesAhoCorasick(signs, MatchKind.LeftmostLongest, automaton_for(signs))
 
-    def signs(self, words: str) -> Signs:
+    def signs(self, words: str) -> KeywordHits:
         found = self._automaton.find_matches_as_indexes(_flat(words))
         if not found:
             return _NO_SIGNS
-        return Signs(*map(max, zip(*(self._signs[pattern] for pattern, _, _ in found), strict=True)))
+        return KeywordHits(*map(max, zip(*(self._signs[pattern] for pattern, _, _ in found), strict=True)))
 
     def warmths(self, text: str, anchors: Sequence[str]) -> list[float | None]:
         """How thickly keywords stand around each anchor, from 0 to 1; None for one outside the text, as in a menu."""

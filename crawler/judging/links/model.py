@@ -52,7 +52,7 @@ MIN_CURVATURE = 0.08  # keeps a step short where the model is sure and wrong
 _PRIOR, _FREEDOM = np.array(list(WEIGHTS.values())).T
 
 
-class Lead(NamedTuple):
+class LinkCandidate(NamedTuple):
     """An address, and what is known of it before it is fetched."""
 
     evidence: bytes
@@ -68,14 +68,14 @@ class LinkModel:
             learned = learned | dict(zip(arrays["traits"].tolist(), arrays["trait_weights"].tolist(), strict=True))
         self._weigh = lru_cache(CACHED_TRAITS)(lambda trait: learned.get(trait, 0) + _approval(trait, approved))
 
-    def priorities(self, leads: Sequence[Lead]) -> list[float]:
+    def priorities(self, leads: Sequence[LinkCandidate]) -> list[float]:
         """Each lead's chance of being on topic. One with no evidence was chosen by a person, and comes first."""
         wording = [_wording(lead, self._weigh) for lead in leads]
         chances = _chance(_features(leads) @ self._weights + wording).tolist()
         return [chance if lead.evidence else 1.0 for lead, chance in zip(leads, chances, strict=True)]
 
 
-def train_links(leads: Sequence[Lead], outcomes: Sequence[float], approved: ApprovedWords) -> Arrays:
+def train_links(leads: Sequence[LinkCandidate], outcomes: Sequence[float], approved: ApprovedWords) -> Arrays:
     """Fit a model to how relevant fetched pages turned out to be."""
     from scipy import sparse
 
@@ -92,7 +92,7 @@ def train_links(leads: Sequence[Lead], outcomes: Sequence[float], approved: Appr
     return {"weights": fitted[: len(WEIGHTS)], "traits": np.array(names, str), "trait_weights": fitted[len(WEIGHTS) :]}
 
 
-def _wording(lead: Lead, weigh: Callable[[str], float]) -> float:
+def _wording(lead: LinkCandidate, weigh: Callable[[str], float]) -> float:
     found = traits(lead.anchor, lead.url)
     return float(sum(map(operator.mul, map(weigh, found), found.values())))
 
@@ -101,7 +101,7 @@ def _approval(trait: str, approved: ApprovedWords) -> float:
     return 0 if ":" in trait else approved.weight(trait)
 
 
-def _features(leads: Sequence[Lead]) -> Floats:
+def _features(leads: Sequence[LinkCandidate]) -> Floats:
     """A row for each lead, and a column for each of WEIGHTS."""
     seen = columns([lead.evidence for lead in leads])
     referrers = np.maximum(seen["referrers"], 1)
@@ -124,7 +124,7 @@ def _features(leads: Sequence[Lead]) -> Floats:
     return np.array([features[name] for name in WEIGHTS]).T
 
 
-def _trait_matrix(leads: Sequence[Lead]) -> tuple[list[str], Any]:
+def _trait_matrix(leads: Sequence[LinkCandidate]) -> tuple[list[str], Any]:
     """The commonest traits, and a sparse matrix with a row for each lead and a column for each of them."""
     from scipy import sparse
 

@@ -14,7 +14,7 @@ from canon.places.countries import country_name
 from canon.places.distance import distance_km, is_point
 from canon.places.mentions import Passage
 from canon.places.place import Place
-from crawler.reading.html.page import Page
+from crawler.reading.html.page import HtmlPage
 
 MAX_SCRIPT_CHARS = 100_000
 MAX_JSON_OBJECTS = 500
@@ -28,7 +28,7 @@ _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _ADDRESS_KEYS = ("addressLocality", "addressRegion", "addressCountry")
 
 
-def stated_point(page: Page) -> Place | None:
+def stated_point(page: HtmlPage) -> Place | None:
     for reader, source, confidence in (
         (_tags, "geo tag", 0.95),
         (_linked_data, "JSON-LD", 0.95),
@@ -43,7 +43,7 @@ def stated_point(page: Page) -> Place | None:
     return None
 
 
-def stated_address(page: Page) -> Iterator[Passage]:
+def stated_address(page: HtmlPage) -> Iterator[Passage]:
     """A town that is stated without coordinates."""
     if name := page.meta("geo.placename", "og:locality"):
         country, _, region = page.meta("geo.region").partition("-")
@@ -64,7 +64,7 @@ def _of_one_place(points: list[Point]) -> list[Point]:
     return [] if is_spread else points
 
 
-def _tags(page: Page) -> Iterator[Point]:
+def _tags(page: HtmlPage) -> Iterator[Point]:
     pairs = [page.meta("geo.position"), page.meta("icbm")]
     pairs += [
         f"{page.meta(f'{p}latitude')};{page.meta(f'{p}longitude')}" for p in ("place:location:", "og:", "geo.", "")
@@ -76,7 +76,7 @@ def _tags(page: Page) -> Iterator[Point]:
             return
 
 
-def _linked_data(page: Page) -> Iterator[Point]:
+def _linked_data(page: HtmlPage) -> Iterator[Point]:
     for item in _objects(page):
         try:
             yield float(str(item["latitude"]).replace(",", ".")), float(str(item["longitude"]).replace(",", ".")), ""
@@ -84,7 +84,7 @@ def _linked_data(page: Page) -> Iterator[Point]:
             continue
 
 
-def _objects(page: Page) -> Iterator[dict[str, Any]]:
+def _objects(page: HtmlPage) -> Iterator[dict[str, Any]]:
     """Every object in the page's JSON-LD, however deep."""
     found: list[dict[str, Any]] = []
     for script in page.select("script[type='application/ld+json']"):
@@ -95,7 +95,7 @@ def _objects(page: Page) -> Iterator[dict[str, Any]]:
     return islice(found, MAX_JSON_OBJECTS)
 
 
-def _maps(page: Page) -> Iterator[Point]:
+def _maps(page: HtmlPage) -> Iterator[Point]:
     embedded = (
         unquote(element.getattr("data-src") or element.getattr("src") or "")
         for element in page.select("iframe,img[src*=map]")

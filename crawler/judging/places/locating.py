@@ -11,7 +11,7 @@ from canon.places.place import Place
 from canon.places.points import place_at
 from crawler.judging.places.coordinates import stated_address, stated_point
 from crawler.reading.document import Document
-from crawler.reading.html.page import Page
+from crawler.reading.html.page import HtmlPage
 
 MAX_MARKUP_CHARS = 300_000
 MAX_LINE_CHARS = 300
@@ -34,7 +34,7 @@ WEB_ADDRESS_DOUBT = 1.0
 
 
 def locate(document: Document) -> Place | None:
-    page = Page(document.html[:MAX_MARKUP_CHARS], document.url)
+    page = HtmlPage(document.html[:MAX_MARKUP_CHARS], document.url)
     country = country_of_host(urlsplit(document.url).hostname or "")
     point = stated_point(page)
     language = (page.attribute("html", "lang") or document.language).lower().partition("-")[0]
@@ -46,7 +46,7 @@ def locate(document: Document) -> Place | None:
     return Place(country_name(country), country, source="domain", confidence=DOMAIN_CONFIDENCE)
 
 
-def _passages(document: Document, page: Page) -> Iterator[Passage]:
+def _passages(document: Document, page: HtmlPage) -> Iterator[Passage]:
     yield from stated_address(page)
     seen = {document.title}
     yield Passage(document.title[:MAX_LINE_CHARS], "title")

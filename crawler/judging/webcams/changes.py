@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from crawler.judging.webcams.snapshots import Sighting
+from crawler.judging.webcams.snapshots import ImageSnapshot
 
 RECENT = timedelta(days=1)
 SHORTEST_WAIT, LONGEST_WAIT = timedelta(seconds=15), timedelta(hours=1)
 SHORTEST_THIRD_WAIT = timedelta(minutes=20)
 
 
-def update_interval(looks: Sequence[Sighting]) -> timedelta | None:
+def update_interval(looks: Sequence[ImageSnapshot]) -> timedelta | None:
     """About how often an image is replaced, or None if it was not seen to change. It errs on the long side."""
     intervals = [_interval(first, second) for first, second in pairwise(looks) if _changed(first, second)]
     return max(min(intervals), timedelta(seconds=1)) if intervals else None
 
 
-def wait_for_another_look(looks: Sequence[Sighting]) -> timedelta | None:
+def wait_for_another_look(looks: Sequence[ImageSnapshot]) -> timedelta | None:
     """How long to leave an image, or None if another look would tell no more."""
     latest = looks[-1]
     if not latest.is_like_a_camera or latest.age > RECENT or update_interval(looks):
@@ -26,7 +26,7 @@ def wait_for_another_look(looks: Sequence[Sighting]) -> timedelta | None:
     return min(LONGEST_WAIT, max(SHORTEST_WAIT if len(looks) == 1 else SHORTEST_THIRD_WAIT, 2 * latest.age))
 
 
-def last_change(looks: Sequence[Sighting], known: datetime | None) -> datetime:
+def last_change(looks: Sequence[ImageSnapshot], known: datetime | None) -> datetime:
     """A broken camera's last frame is often uploaded again and again, so the same pixels outweigh a new date."""
     latest = looks[-1]
     if known is None or len(looks) == 1:
@@ -36,16 +36,16 @@ def last_change(looks: Sequence[Sighting], known: datetime | None) -> datetime:
     return max(latest.at - latest.age, looks[-2].at)
 
 
-def is_stale(latest: Sighting, changed_at: datetime) -> bool:
+def is_stale(latest: ImageSnapshot, changed_at: datetime) -> bool:
     return latest.at - changed_at > RECENT
 
 
-def _changed(first: Sighting, second: Sighting) -> bool:
+def _changed(first: ImageSnapshot, second: ImageSnapshot) -> bool:
     """An image that changes its size is a rotation of different pictures."""
     return first.digest != second.digest and (first.width, first.height) == (second.width, second.height)
 
 
-def _interval(first: Sighting, second: Sighting) -> timedelta:
+def _interval(first: ImageSnapshot, second: ImageSnapshot) -> timedelta:
     if first.modified and second.modified and second.modified > first.modified:
         return second.modified - first.modified
     return second.at - first.at

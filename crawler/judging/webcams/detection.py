@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 
-from crawler.judging.assessment import Camera, Signal
+from crawler.judging.assessment import DetectedCamera, Signal
 
 MAX_EVIDENCE_CHARS = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Detection:
     """Of the findings that share a name, only the strongest counts, but the cameras of all are kept."""
 
     name: str
     points: int
     evidence: str
-    cameras: tuple[Camera, ...] = ()
+    cameras: tuple[DetectedCamera, ...] = ()
 
     @property
     def signal(self) -> Signal:

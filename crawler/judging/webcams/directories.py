@@ -1,13 +1,13 @@
 """Directories of webcams, which are worth following though they show no camera."""
 
-from crawler.judging.webcams.page import Page
+from crawler.judging.webcams.page import WebcamPage
 from crawler.judging.webcams.patterns import found
 
 MIN_CAMERA_LINKS = 3
 MIN_LINKS_UNDER_TITLE = 5
 
 
-def is_directory(page: Page) -> bool:
+def is_directory(page: WebcamPage) -> bool:
     """Whether several links name webcams, or a page that is titled as a list of them has several links."""
     links = [reference for reference in page.references if reference.tag == "a" and reference.written]
     links = [link for link in links if not any(found(name, link.label) for name in ("own_camera_words", "selling"))]

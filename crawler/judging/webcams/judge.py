@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Self
 
 from canon.cameras import CameraKind
-from crawler.judging.assessment import AsideCause, Assessment, Camera, Glance, Profile, Signal, Verdict
+from crawler.judging.assessment import AsideCause, Assessment, DetectedCamera, GateResult, Signal, TopicConfig, Verdict
 from crawler.judging.gate import Gate, named
 from crawler.judging.learned import relevance
 from crawler.judging.places import locate
 from crawler.judging.predict import Models
-from crawler.judging.webcams.detection import Finding
+from crawler.judging.webcams.detection import Detection
 from crawler.judging.webcams.detectors import (
     applets,
     headings,
@@ -24,7 +24,7 @@ from crawler.judging.webcams.detectors import (
     text,
 )
 from crawler.judging.webcams.directories import is_directory
-from crawler.judging.webcams.page import Page, take_apart
+from crawler.judging.webcams.page import WebcamPage, take_apart
 from crawler.judging.webcams.shapes import could_be_camera
 from crawler.judging.webcams.verdict import total, weigh
 from crawler.reading.document import Document
@@ -39,7 +39,7 @@ _DETECTORS = (refresh, streams, scripts, applets, pictures, headings, lookalikes
 
 
 class WebcamJudge:
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, profile: TopicConfig) -> None:
         self._profile = profile
         self._gate = Gate(profile)
         self._models = Models(profile)
@@ -53,7 +53,7 @@ class WebcamJudge:
         judge._looks = looks
         return judge
 
-    def glance(self, document: Document) -> Glance:
+    def glance(self, document: Document) -> GateResult:
         page = take_apart(document)
         assessment = self._weigh(page)
         counts = assessment.verdict is Verdict.QUEUE
@@ -64,7 +64,7 @@ class WebcamJudge:
             reason = f"It is a directory of webcams, whose links are followed. {reason}"
         inherited = max(assessment.score, DIRECTORY_RELEVANCE if is_hub else 0.0)
         near_miss = not passes and total(assessment.signals) >= self._profile.webcam_threshold / 2
-        return Glance(passes, reason, inherited, near_miss, is_hub)
+        return GateResult(passes, reason, inherited, near_miss, is_hub)
 
     def assess(self, document: Document) -> Assessment:
         weighed = self._weigh(take_apart(document))
@@ -94,7 +94,7 @@ class WebcamJudge:
             return _set_aside(assessment, AsideCause.EXCLUSION_KEYWORD, f"It has {named('exclusion', found.excluded)}.")
         return _set_aside(assessment, opinion.aside_cause, opinion.objection) if opinion.aside_cause else assessment
 
-    def _weigh(self, page: Page) -> Assessment:
+    def _weigh(self, page: WebcamPage) -> Assessment:
         findings = [finding for detector in _DETECTORS for finding in detector.detect(page)]
         findings += [*self._text.detect(page), *images.detect(self._looks)]
         assessment = weigh((finding.signal for finding in findings), self._profile.webcam_threshold)
@@ -107,7 +107,7 @@ class WebcamJudge:
         return replace(assessment, cameras=cameras, wanted_images=wanted)
 
 
-def _has_fired(page: Page, signals: Sequence[Signal]) -> bool:
+def _has_fired(page: WebcamPage, signals: Sequence[Signal]) -> bool:
     """A weak signal, such as a no-cache header, is worth a request only on a page that is little but a picture."""
     points = sum(signal.points for signal in signals if signal.points > 0)
     has_code_signal = any(signal.points > 0 and signal.name != text.NAME for signal in signals)
@@ -121,11 +121,11 @@ def _set_aside(assessment: Assessment, cause: AsideCause, reason: str) -> Assess
     return replace(assessment, wanted_images=())
 
 
-def _cameras(findings: Sequence[Finding]) -> tuple[Camera, ...]:
+def _cameras(findings: Sequence[Detection]) -> tuple[DetectedCamera, ...]:
     """Each camera once, the surest first. Mere hints are left out where there is better."""
     with_cameras = sorted((finding for finding in findings if finding.cameras), key=lambda finding: -finding.points)
     sure = [finding for finding in with_cameras if finding.points > pictures.HINTED_POINTS]
-    cameras: dict[str, Camera] = {}
+    cameras: dict[str, DetectedCamera] = {}
     for finding in sure or with_cameras:
         for camera in finding.cameras:
             cameras.setdefault(camera.url, camera)
@@ -137,7 +137,7 @@ def _cameras(findings: Sequence[Finding]) -> tuple[Camera, ...]:
     return tuple(distinct)[:MAX_CAMERAS]
 
 
-def _wanted_images(page: Page, findings: Sequence[Finding]) -> tuple[str, ...]:
+def _wanted_images(page: WebcamPage, findings: Sequence[Detection]) -> tuple[str, ...]:
     if not page.url:
         return ()
     others = (

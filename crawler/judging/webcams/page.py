@@ -10,9 +10,9 @@ from resiliparse.parse.html import ElementNode
 
 from canon.cameras import CameraKind
 from canon.urls import address, site_of
-from crawler.judging.assessment import Camera
+from crawler.judging.assessment import DetectedCamera
 from crawler.reading.document import Document
-from crawler.reading.html.page import Page as Markup
+from crawler.reading.html.page import HtmlPage
 
 MAX_MARKUP_CHARS = 1_000_000
 MAX_SCRIPT_CHARS = 200_000
@@ -60,7 +60,7 @@ class Reference:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class WebcamPage:
     url: str  # what its addresses are relative to; empty for a local file
     title: str
     name: str  # its title and main heading
@@ -79,7 +79,7 @@ class Page:
         """Whether there is so little to read that what the page shows is the point of it."""
         return len(self.text) <= MAX_BRIEF_CHARS
 
-    def cameras(self, reference: Reference, kind: CameraKind) -> tuple[Camera, ...]:
+    def cameras(self, reference: Reference, kind: CameraKind) -> tuple[DetectedCamera, ...]:
         """The camera at a reference, unless its address would have to be guessed or holds a login."""
         written = reference.written
         if not written:
@@ -91,7 +91,7 @@ class Page:
             return ()
         as_written = _STREAM_SCHEME.match(written) or (not self.url and ":" not in written)
         url = written if as_written else address(written, self.url or None)
-        return (Camera(url, kind, reference.label or reference.heading),) if url else ()
+        return (DetectedCamera(url, kind, reference.label or reference.heading),) if url else ()
 
     def leads_within_site(self, link: str) -> bool:
         """Whether a link is to another page of this site, and not to a larger picture."""
@@ -102,15 +102,15 @@ class Page:
         return target is not None and target != here and site_of(target) == site_of(here)
 
 
-def take_apart(document: Document) -> Page:
-    markup = Markup(document.html[:MAX_MARKUP_CHARS], document.url)
+def take_apart(document: Document) -> WebcamPage:
+    markup = HtmlPage(document.html[:MAX_MARKUP_CHARS], document.url)
     scripts = _scripts(markup)
     title = next((_label(tag.text) for tag in markup.select("head title")), "") or document.title
     headings = tuple(_label(heading.text) for heading in markup.select("h1,h2,h3,h4")[:MAX_HEADINGS])
     wording = markup.text(main_only=False)[:MAX_WORDING_CHARS]
     tags = {_attribute(tag, "http-equiv"): _attribute(tag, "content") for tag in markup.select("meta[http-equiv]")}
     quoted = (Reference("script", match[1]) for match in _QUOTED_ADDRESS.finditer(scripts.replace("\\/", "/")))
-    return Page(
+    return WebcamPage(
         url=markup.base,
         title=title,
         name=" ".join((title, *(_label(heading.text) for heading in markup.select("h1")[:2]))),
@@ -128,7 +128,7 @@ def take_apart(document: Document) -> Page:
     )
 
 
-def _scripts(markup: Markup) -> str:
+def _scripts(markup: HtmlPage) -> str:
     inline = [script.text or "" for script in markup.select("script") if "ld+json" not in _attribute(script, "type")]
     handlers = [_attribute(element, "onload") for element in markup.select("[onload]")]
     libraries = [repr(_attribute(script, "src")) for script in markup.select("script[src]")]
@@ -136,7 +136,7 @@ def _scripts(markup: Markup) -> str:
     return "\n".join(sorted(inline + handlers + libraries, key=len))[:MAX_SCRIPT_CHARS]
 
 
-def _references(markup: Markup) -> Iterator[Reference]:
+def _references(markup: HtmlPage) -> Iterator[Reference]:
     heading = ""
     for element in markup.select(_ELEMENTS):
         if element.tag in _HEADINGS:
@@ -178,7 +178,7 @@ def _names(element: ElementNode) -> str:
     return " ".join(_attribute(element, name) for name in ("id", "name", "class"))
 
 
-def _parameters(markup: Markup, applet: ElementNode) -> dict[str, str]:
+def _parameters(markup: HtmlPage, applet: ElementNode) -> dict[str, str]:
     own = {name: _attribute(applet, name) for name in ("code", "codebase")}
     given = markup.select("param[name]", applet)
     return own | {_attribute(param, "name").lower(): _attribute(param, "value")[:MAX_ADDRESS_CHARS] for param in given}

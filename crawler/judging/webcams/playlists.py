@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from hashlib import blake2b
 
-from crawler.judging.webcams.snapshots import Sighting
+from crawler.judging.webcams.snapshots import ImageSnapshot
 from crawler.reading.document import Unreadable
 
 MAX_PLAYLIST_BYTES = 500_000
@@ -19,10 +19,10 @@ def first_variant(playlist: bytes) -> str:
     return match[1].decode(errors="replace") if match else ""
 
 
-def examine(playlist: bytes, at: datetime) -> Sighting:
+def examine(playlist: bytes, at: datetime) -> ImageSnapshot:
     """Raises Unreadable unless the stream is running. A frozen one lists the same segments, with new tokens at most."""
     if b"#EXTINF" not in playlist:
         raise Unreadable("The address does not give a playlist with any video in it.")
     if b"#EXT-X-ENDLIST" in playlist:
         raise Unreadable("The stream has ended.")
-    return Sighting(at, None, 0, 0, blake2b(_TOKEN.sub(b"", playlist), digest_size=16).hexdigest())
+    return ImageSnapshot(at, None, 0, 0, blake2b(_TOKEN.sub(b"", playlist), digest_size=16).hexdigest())

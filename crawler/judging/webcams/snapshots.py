@@ -23,7 +23,7 @@ _JPEG_START = b"\xff\xd8\xff"
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class ImageSnapshot:
     at: datetime
     modified: datetime | None  # by our clock
     width: int
@@ -47,7 +47,7 @@ def may_be_image(content_type: str) -> bool:
     return not content_type.lower().startswith(("video/", "audio/"))
 
 
-def examine(headers: Mapping[str, str], body: bytes, at: datetime) -> Sighting:
+def examine(headers: Mapping[str, str], body: bytes, at: datetime) -> ImageSnapshot:
     """Read an image, or the start of an MJPEG stream, that was fetched at a moment. Raises Unreadable."""
     headers = {name.lower(): value for name, value in headers.items()}
     if len(body) >= MAX_IMAGE_BYTES:
@@ -64,7 +64,7 @@ def examine(headers: Mapping[str, str], body: bytes, at: datetime) -> Sighting:
     thumbnail = BytesIO()
     small.save(thumbnail, "JPEG", quality=THUMBNAIL_QUALITY)
     digest = blake2b(small.tobytes(), digest_size=16).hexdigest()
-    return Sighting(at, _modified(headers, at), width, height, digest, is_drawing, thumbnail.getvalue())
+    return ImageSnapshot(at, _modified(headers, at), width, height, digest, is_drawing, thumbnail.getvalue())
 
 
 def _shrunk(image: Image.Image) -> Image.Image:

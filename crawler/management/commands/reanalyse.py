@@ -8,7 +8,7 @@ from catalog.management import base
 from crawler.fetching.warc import ArchiveError, read_warc, warc_files
 from crawler.pipeline.archive import archive_folder
 from crawler.pipeline.context import new_reader
-from crawler.upkeep.reanalysis import Fate, Reanalysis
+from crawler.upkeep.reanalysis import Reanalysis, ReanalysisOutcome
 
 
 class Command(base.Command):
@@ -35,7 +35,7 @@ class Command(base.Command):
             reanalysis.finish()
         self.show_progress("")
         fates = reanalysis.fates
-        counts = [f"{fate}: {fates[fate]:,}." for fate in Fate if fates[fate]]
+        counts = [f"{fate}: {fates[fate]:,}." for fate in ReanalysisOutcome if fates[fate]]
         self.stdout.write(" ".join([f"Replies read: {fates.total():,}.", *counts]))
         if problems:
             raise CommandError(" ".join(problems))

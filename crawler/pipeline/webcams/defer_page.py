@@ -6,14 +6,14 @@ import zlib
 from canon.cameras import CameraKind
 from catalog.models import Topic
 from crawler.models import HeldPage, Url
-from crawler.pipeline.results import Download, Unseen
+from crawler.pipeline.results import Download, PendingImages
 from crawler.pipeline.webcams import probe_schedule
 from crawler.reading.document import Source
 
 MAX_HELD_BYTES = 2_000_000  # more than a judge reads
 
 
-def hold(topic: Topic, url: Url, unseen: Unseen) -> None:
+def hold(topic: Topic, url: Url, unseen: PendingImages) -> None:
     """Call this with the frontier locked."""
     source = unseen.download.source
     watched = probe_schedule.watch(topic, dict.fromkeys(unseen.images, CameraKind.IMAGE), source.url)

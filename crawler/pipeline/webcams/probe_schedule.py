@@ -14,7 +14,7 @@ from catalog.db.change_log import announce
 from catalog.models import Camera, Resource, Topic
 from crawler.frontier.locking import locked
 from crawler.judging.webcams import changes
-from crawler.judging.webcams.snapshots import Sighting
+from crawler.judging.webcams.snapshots import ImageSnapshot
 from crawler.models import HeldPage, Watch
 from crawler.pipeline.webcams.leases import unchanged
 
@@ -26,10 +26,10 @@ BUSY_SECONDS = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class ProbeResult:
     """What a visit came to. With neither a sighting nor a failure, nothing can be told about the camera."""
 
-    sighting: Sighting | None = None
+    sighting: ImageSnapshot | None = None
     reason: str = ""
     failed: bool = False
     may_pass: bool = False  # it is worth trying again soon
@@ -46,9 +46,9 @@ def watch(topic: Topic, kinds: Mapping[str, str], referer: str) -> list[Watch]:
     return list(Watch.objects.filter(topic=topic, key__in=[each.key for each in new]).defer("thumbnail"))
 
 
-def sightings(watched: Watch) -> list[Sighting]:
+def sightings(watched: Watch) -> list[ImageSnapshot]:
     return [
-        Sighting(_moment(at), _moment(modified) if modified is not None else None, *rest)
+        ImageSnapshot(_moment(at), _moment(modified) if modified is not None else None, *rest)
         for at, modified, *rest in watched.looks
     ]
 
@@ -57,7 +57,7 @@ def postpone(watched: Watch, seconds: float) -> None:
     unchanged(watched).update(due_at=time.time() + seconds, claims=0)
 
 
-def record(topic: Topic, claimed: Watch, report: Report) -> None:
+def record(topic: Topic, claimed: Watch, report: ProbeResult) -> None:
     """Store a visit's result, in the watch and its cameras, and have its pages judged again."""
     with locked(topic):
         if not (watched := unchanged(claimed).first()):
@@ -86,7 +86,7 @@ def show(watched: Watch, cameras: QuerySet[Camera]) -> None:
     )
 
 
-def _note_sighting(watched: Watch, latest: Sighting) -> float | None:
+def _note_sighting(watched: Watch, latest: ImageSnapshot) -> float | None:
     looks = [*sightings(watched), latest][-MAX_KEPT_LOOKS:]
     watched.looks = [_stored(look) for look in looks]
     watched.thumbnail, watched.failures = latest.thumbnail, 0
@@ -102,7 +102,7 @@ def _note_sighting(watched: Watch, latest: Sighting) -> float | None:
     return wait.total_seconds() if wait else None
 
 
-def _note_trouble(watched: Watch, report: Report) -> float | None:
+def _note_trouble(watched: Watch, report: ProbeResult) -> float | None:
     watched.reason = report.reason
     watched.failures += report.failed
     if report.failed and (watched.failures >= FAILURES_TO_OFFLINE or not report.may_pass):
@@ -114,7 +114,7 @@ def _note_trouble(watched: Watch, report: Report) -> float | None:
     return None
 
 
-def _stored(look: Sighting) -> list[object]:
+def _stored(look: ImageSnapshot) -> list[object]:
     modified = look.modified.timestamp() if look.modified else None
     return [look.at.timestamp(), modified, look.width, look.height, look.digest, look.is_drawing]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from resiliparse.parse.html import ElementNode
 
 from crawler.reading.dates import date_in, is_dateline, without_dates
-from crawler.reading.html.page import Page, text_of
+from crawler.reading.html.page import HtmlPage, text_of
 from crawler.reading.names import credited, has_credit, is_organisation, people, without_asides, without_credit
 from crawler.reading.text import ends_sentence, one_line, squeezed
 from crawler.reading.wordlists import pattern, table
@@ -22,7 +22,7 @@ _BY = re.compile(r"\b(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or):? (?=[^\Wa-z\d])")
 _RIGHTS_HOLDER = re.compile(r"(?:©|\(c\)|[Cc]opyright)[\d\s,©–-]*(?:by )?([^\W\d]+(?: [^\W\d]+){1,2})")
 
 
-def authors_of(page: Page, near_title: list[str]) -> tuple[str, ...]:
+def authors_of(page: HtmlPage, near_title: list[str]) -> tuple[str, ...]:
     if cited := credited(page.metas(*table("metadata")["cited_author"])):
         return cited
     declared = [credited(page.linked("author") or page.linked("creator"))]
@@ -37,7 +37,7 @@ def authors_of(page: Page, near_title: list[str]) -> tuple[str, ...]:
     return best or credited(_beside_a_date(near_title) or _site_owner(page))
 
 
-def lines_near_title(page: Page, title: str) -> list[str]:
+def lines_near_title(page: HtmlPage, title: str) -> list[str]:
     """The short lines just under the title and just above it, where a byline would be."""
     lines = page.whole_text.split("\n")
     places = [number for number, line in enumerate(lines) if line == title]
@@ -52,7 +52,7 @@ def _is_prose(line: str) -> bool:
     return (ends_sentence(line) or line.endswith(":")) and len(line.split()) > _MAX_UNSTOPPED_WORDS
 
 
-def _is_house_name(name: str, page: Page) -> bool:
+def _is_house_name(name: str, page: HtmlPage) -> bool:
     return page.is_site(name) or bool(pattern("names", "house").fullmatch(name))
 
 
@@ -62,7 +62,7 @@ def _is_fuller(names: tuple[str, ...], others: tuple[str, ...]) -> bool:
     return ours >= theirs and names != others and all(map(people, names)) and (ours > theirs or not people(others[0]))
 
 
-def _marked(page: Page) -> Iterator[tuple[str, ...]]:
+def _marked(page: HtmlPage) -> Iterator[tuple[str, ...]]:
     for selector in table("pages")["byline"]:
         if shown := [(element, names) for element in page.shown(selector) if (names := _named(element))]:
             # Co-authors stand side by side; a name elsewhere on the page is another article's.
@@ -84,7 +84,7 @@ def _beside_a_date(near_title: list[str]) -> list[str]:
     return next(filter(None, (people(rest.strip(" ,|•·–—/-")) for rest in rests)), [])
 
 
-def _site_owner(page: Page) -> list[str]:
+def _site_owner(page: HtmlPage) -> list[str]:
     """A person who holds the copyright and gave the site its name has written it."""
     holders = (match[1] for match in _RIGHTS_HOLDER.finditer(page.whole_text[-500:]))
     return next((people(name) for name in holders if squeezed(name) in page.host_names), [])

@@ -9,7 +9,7 @@ from resiliparse.parse.html import ElementNode
 
 from crawler.reading.dates import date_in, date_of, is_dateline, labelled_date
 from crawler.reading.html.byline import MAX_BYLINE_CHARS
-from crawler.reading.html.page import Page, text_of
+from crawler.reading.html.page import HtmlPage, text_of
 from crawler.reading.wordlists import pattern, table
 
 _DATES_COMPARED = 3
@@ -20,7 +20,7 @@ _SHORT_YEAR = re.compile(r"(?<![\w.])([0-3]?\d\.[01]?\d\.)([0-3]\d)(?!\.?\d)")
 _WHOLE_DATE_CHARS = len("2021-08-31")
 
 
-def published_of(page: Page, near_title: list[str]) -> str:
+def published_of(page: HtmlPage, near_title: list[str]) -> str:
     if cited := date_of(page.meta(*table("metadata")["cited_date"])):
         return cited
     in_address = date_of("-".join(match.groups())) if (match := _IN_ADDRESS.search(page.url)) else ""
@@ -43,7 +43,7 @@ def _local(stamp: str, shown: Iterator[str]) -> str:
     return neighbour if neighbour in islice(shown, _DATES_COMPARED) else day
 
 
-def _shown(page: Page, near_title: list[str]) -> Iterator[str]:
+def _shown(page: HtmlPage, near_title: list[str]) -> Iterator[str]:
     """The dates that may be the page's own, the likeliest first, with blanks among them."""
     *marked, loose = table("pages")["dateline"]
     for element in (element for selector in marked for element in page.shown(selector)):
@@ -63,7 +63,7 @@ def _lines_of(element: ElementNode) -> list[str]:
     return [whole, *map(text_of, element.children)] if len(whole) <= MAX_BYLINE_CHARS else []
 
 
-def _unambiguous(text: str, page: Page) -> str:
+def _unambiguous(text: str, page: HtmlPage) -> str:
     """Spells out "03/05/22" on pages from where the day is known to come first."""
     language = page.language.lower().replace("_", "-")
     if language in ("", "en", "en-us", "en-ca") and not pattern("dates", "day_first_site", "{}").match(page.url):

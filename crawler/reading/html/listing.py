@@ -3,7 +3,7 @@
 from resiliparse.parse.html import ElementNode
 
 from crawler.reading.html.main_text import content_of
-from crawler.reading.html.page import Page, raw_text, text_of
+from crawler.reading.html.page import HtmlPage, raw_text, text_of
 from crawler.reading.text import ends_sentence
 from crawler.reading.wordlists import pattern, table
 
@@ -16,7 +16,7 @@ _LIST_TYPES = {"CollectionPage", "SearchResultsPage"}
 _LIST_CLASSES = "body.archive, body.search-results, body.search-no-results, body.home.blog, body.paged"
 
 
-def is_listing(page: Page, title: str) -> bool:
+def is_listing(page: HtmlPage, title: str) -> bool:
     """Takes the furniture out of the page, so it is the last thing to ask."""
     if page.meta("citation_title") or page.tree.body is None:
         return False
@@ -44,18 +44,18 @@ def is_listing(page: Page, title: str) -> bool:
     return len(contents) >= _MIN_TEASERS and not has_prose(_AN_ARTICLE_CHARS / 3)
 
 
-def _remove_furniture(page: Page) -> None:
+def _remove_furniture(page: HtmlPage) -> None:
     for element in page.select(", ".join([*table("pages")["furniture"], "script", "style", "body > header"])):
         if not page.select("h1, main, article", element):
             element.remove()
 
 
-def _is_named_as_one(page: Page, title: str) -> bool:
+def _is_named_as_one(page: HtmlPage, title: str) -> bool:
     is_titled = pattern("pages", "index_title", "(?:{})").fullmatch(title)
     return bool(is_titled or pattern("pages", "index_address", "{}").search(page.url))
 
 
-def _teasers(page: Page, content: ElementNode) -> list[ElementNode]:
+def _teasers(page: HtmlPage, content: ElementNode) -> list[ElementNode]:
     """The short items that are each headed by a link to another page."""
     links = page.select(
         ":is(h2, h3, h4) > a[href]:not([href^='#']), a[href]:not([href^='#']) > :is(h2, h3, h4)", content
@@ -64,7 +64,7 @@ def _teasers(page: Page, content: ElementNode) -> list[ElementNode]:
     return [item for item in items if len(text_of(item)) <= _MAX_TEASER_CHARS]
 
 
-def _prose_chars(page: Page, element: ElementNode) -> int:
+def _prose_chars(page: HtmlPage, element: ElementNode) -> int:
     """How much of the text is in paragraphs of whole sentences that are not themselves links."""
     linked = {text_of(link) for link in page.select("a[href]", element)}
     lines = (line.strip() for line in element.inner_text.splitlines())
@@ -75,7 +75,7 @@ def _prose_chars(page: Page, element: ElementNode) -> int:
     )
 
 
-def _linked_share(page: Page, content: ElementNode) -> float:
+def _linked_share(page: HtmlPage, content: ElementNode) -> float:
     links = page.select("a[href]", content)
     if len(links) < _MIN_LINKS:
         return 0

@@ -2,7 +2,7 @@
 
 from resiliparse.parse.html import ElementNode
 
-from crawler.reading.html.page import Page, raw_text, text_of
+from crawler.reading.html.page import HtmlPage, raw_text, text_of
 from crawler.reading.text import ends_sentence, one_line, paragraphs
 from crawler.reading.wordlists import table
 
@@ -14,13 +14,13 @@ _MIN_SHARE_OF_TEXT = 0.9
 _MIN_SHARE_KEPT = 0.2
 
 
-def content_of(page: Page) -> ElementNode | None:
+def content_of(page: HtmlPage) -> ElementNode | None:
     """The one element that the page marks as its content."""
     marked = (page.select(selector) for selector in table("pages")["content"])
     return next((elements[0] for elements in marked if len(elements) == 1), None)
 
 
-def best_text(page: Page, skimmed: str) -> str:
+def best_text(page: HtmlPage, skimmed: str) -> str:
     """Asks trafilatura, which is better and ten times dearer, unless the page leaves no doubt."""
     if _is_plainly_marked(page, skimmed):
         return skimmed
@@ -32,7 +32,7 @@ def best_text(page: Page, skimmed: str) -> str:
     return text if len(text) >= len(skimmed) * _MIN_SHARE_KEPT else skimmed
 
 
-def prose_of(page: Page, text: str) -> str:
+def prose_of(page: HtmlPage, text: str) -> str:
     """The opening of the text as the page's own paragraphs, which unlike extracted lines never break at a tag."""
     selectors = table("pages")
     aside = ", ".join([*selectors["never_prose"], *selectors["seldom_prose"], *selectors["never_text"]])
@@ -54,7 +54,7 @@ def prose_of(page: Page, text: str) -> str:
     return "\n".join(line for line in text[:_PROSE_CHARS].split("\n") if line not in unwanted)
 
 
-def _is_plainly_marked(page: Page, skimmed: str) -> bool:
+def _is_plainly_marked(page: HtmlPage, skimmed: str) -> bool:
     """Whether the content is marked, and is paragraphs and sections with nothing to strip from between them."""
     content = content_of(page)
     if content is None or len(raw_text(content)) < len(skimmed) * _MIN_SHARE_OF_TEXT:

@@ -22,7 +22,7 @@ _TAG = re.compile(
 )
 
 
-class Page:
+class HtmlPage:
     def __init__(self, html: str, url: str) -> None:
         self.html = html
         self.url = url

@@ -7,7 +7,7 @@ from resiliparse.parse.html import ElementNode
 
 from canon.urls import address
 from crawler.reading.document import Document, Source
-from crawler.reading.html.page import Page, raw_text
+from crawler.reading.html.page import HtmlPage, raw_text
 from crawler.reading.html.title import title_of
 from crawler.reading.links import gathered
 from crawler.reading.text import decoded
@@ -20,7 +20,7 @@ _REFRESH = re.compile(r"[\d.]*\s?[;,]\s?(?:url\s?=\s?)?[\"']?([^\"']+)", re.IGNO
 
 
 def skim_page(source: Source) -> Document:
-    page = Page(decoded(source, is_html=True), source.url)
+    page = HtmlPage(decoded(source, is_html=True), source.url)
     robots = set(re.split(r"[\s,;]+", " ".join([*page.metas("robots"), *page.metas(ROBOTS_NAME)]).lower()))
     text = page.text(main_only=True)
     if len(text) < _TOO_LITTLE_CHARS:
@@ -39,7 +39,7 @@ def skim_page(source: Source) -> Document:
     )
 
 
-def _targets(page: Page) -> Iterator[tuple[str, str]]:
+def _targets(page: HtmlPage) -> Iterator[tuple[str, str]]:
     if refresh := _REFRESH.match(page.meta("refresh")):
         yield refresh[1], ""
     if full_text := page.meta("citation_pdf_url"):
@@ -50,7 +50,7 @@ def _targets(page: Page) -> Iterator[tuple[str, str]]:
         yield frame.getattr("src") or "", frame.getattr("title") or ""
 
 
-def _label(page: Page, link: ElementNode) -> str:
+def _label(page: HtmlPage, link: ElementNode) -> str:
     """What a screen reader would say for a link that has no text."""
     labels = [image.getattr("alt") for image in page.select("img[alt]", link)]
     return next(filter(None, [*labels, *map(link.getattr, ("aria-label", "title", "alt"))]), "")

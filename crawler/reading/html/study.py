@@ -10,7 +10,7 @@ from crawler.reading.html.byline import authors_of, lines_near_title
 from crawler.reading.html.dateline import published_of
 from crawler.reading.html.listing import is_listing
 from crawler.reading.html.main_text import best_text, content_of, prose_of
-from crawler.reading.html.page import Page
+from crawler.reading.html.page import HtmlPage
 from crawler.reading.html.title import site_after
 from crawler.reading.limits import MAX_NAME_CHARS
 from crawler.reading.publication_type import declared_type, type_of
@@ -24,7 +24,7 @@ _MAX_CHARS_BESIDE_A_VIDEO = 1200
 
 
 def study_page(document: Document) -> Document:
-    page = Page(document.html, document.url)
+    page = HtmlPage(document.html, document.url)
     names = table("metadata")
     near_title = lines_near_title(page, document.title)
     text = best_text(page, document.text)
@@ -51,7 +51,7 @@ def study_page(document: Document) -> Document:
     return studied
 
 
-def _abstract(page: Page, text: str) -> str:
+def _abstract(page: HtmlPage, text: str) -> str:
     declared = [page.meta(*table("metadata")["abstract"]), *page.linked("abstract")]
     marked = page.select(", ".join(table("pages")["abstract"]))
     # Many of them are a journal's table of contents.
@@ -62,23 +62,23 @@ def _abstract(page: Page, text: str) -> str:
     return next(filter(None, map(tidy_abstract, found)), "")
 
 
-def _keywords(page: Page, text: str) -> tuple[str, ...]:
+def _keywords(page: HtmlPage, text: str) -> tuple[str, ...]:
     declared = page.metas(*table("metadata")["keywords"]) or page.linked("keywords")
     return keywords_in(declared) or labelled_keywords(text)
 
 
-def _doi(page: Page, near_title: list[str]) -> str:
+def _doi(page: HtmlPage, near_title: list[str]) -> str:
     """Only the page's own: a DOI further down belongs to a work that it cites."""
     declared = [value for name in table("metadata")["doi"] for value in page.metas(name)]
     labelled = [line for line in near_title if line.lower().startswith(("doi", "https://doi.org/"))]
     return next(filter(None, map(doi_in, [*declared, *page.linked("identifier"), *page.linked("@id"), *labelled])), "")
 
 
-def _publisher(page: Page, title: str) -> str:
+def _publisher(page: HtmlPage, title: str) -> str:
     return page.meta(*table("metadata")["publisher"]) or next(iter(page.site_names), "") or site_after(title, page)
 
 
-def _type(page: Page, document: Document) -> PublicationType:
+def _type(page: HtmlPage, document: Document) -> PublicationType:
     tags = [tag for rule in table("types").values() for tag in rule.get("tags", ()) if page.meta(tag)]
     statements = [*page.metas("dc.type"), *page.metas("eprints.type"), *page.metas("og:type"), *page.linked_types]
     is_short = len(document.text) <= _MAX_CHARS_BESIDE_A_VIDEO

@@ -2,7 +2,7 @@
 
 import re
 
-from crawler.reading.html.page import Page, text_of
+from crawler.reading.html.page import HtmlPage, text_of
 from crawler.reading.text import one_line, squeezed
 from crawler.reading.titles import real_title
 from crawler.reading.wordlists import pattern, table
@@ -14,14 +14,14 @@ _SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})+\. (?=[^\W\d])")
 _PERMALINK_MARKS = "¶§#🔗 "
 
 
-def title_of(page: Page) -> str:
+def title_of(page: HtmlPage) -> str:
     title = _likeliest(page)
     for number in page.select("h1 > .section-number")[:1]:
         title = title.removeprefix(text_of(number) + " ")
     return _SECTION_NUMBER.sub("", title)
 
 
-def site_after(title: str, page: Page) -> str:
+def site_after(title: str, page: HtmlPage) -> str:
     """The site's name, if the window's title is the page's title and then that name."""
     *rest, last = _SEPARATOR.split(one_line(page.tree.title or ""))
     named = "".join(rest)
@@ -29,7 +29,7 @@ def site_after(title: str, page: Page) -> str:
     return last if is_title and _looks_like_a_site(last) else ""
 
 
-def _likeliest(page: Page) -> str:
+def _likeliest(page: HtmlPage) -> str:
     if cited := real_title(page.meta("citation_title", "bepress_citation_title", "eprints.title")):
         return cited
     window = real_title(page.tree.title or "")
@@ -47,7 +47,7 @@ def _likeliest(page: Page) -> str:
     return next(iter([*titles, *main, *(lesser if not window else [])]), "") or _without_home(window)
 
 
-def _headings(page: Page, selector: str) -> list[str]:
+def _headings(page: HtmlPage, selector: str) -> list[str]:
     found = []
     for heading in page.select(selector)[:_MAX_HEADINGS]:
         text = text_of(heading)
@@ -89,7 +89,7 @@ def _alike(heading: str, title: str) -> bool:
     return len(ours) >= 3 and len(ours & theirs) * 2 >= min(len(ours), len(theirs)) > 1
 
 
-def _without_site(title: str, page: Page, *, is_window: bool) -> str:
+def _without_site(title: str, page: HtmlPage, *, is_window: bool) -> str:
     pieces = _SEPARATOR.split(title)  # parts, with the separators between them
     if len(pieces) == 1:
         site, colon, rest = title.partition(": ")

@@ -20,7 +20,7 @@ _CODE_PAGES = {-535: "utf-8", 65001: "utf-8", 1200: "utf-16-le", 10000: "mac-rom
 
 
 @dataclass(frozen=True, slots=True)
-class Properties:
+class OfficeProperties:
     title: str = ""
     authors: tuple[str, ...] = ()
     date: str = ""
@@ -31,16 +31,16 @@ class Properties:
     identifier: str = ""
 
 
-def properties_of(body: bytes) -> Properties:
+def properties_of(body: bytes) -> OfficeProperties:
     try:
         if body.startswith(b"PK"):
             return _of_archive(body)
         return _of_compound_file(body) if body.startswith(olefile.MAGIC) else _of_rtf(body)
     except Exception:  # noqa: BLE001 - broken properties, however broken, must not cost a readable text
-        return Properties()
+        return OfficeProperties()
 
 
-def _of_archive(body: bytes) -> Properties:
+def _of_archive(body: bytes) -> OfficeProperties:
     """Office Open XML, OpenDocument and EPUB all use Dublin Core's names."""
     with ZipFile(BytesIO(body)) as archive:
         part = next(name for name in archive.namelist() if name in _PARTS or name.endswith(".opf"))
@@ -57,7 +57,7 @@ def _of_archive(body: bytes) -> Properties:
     def first(*names: str) -> str:
         return next(iter(every(*names)), "")
 
-    return Properties(
+    return OfficeProperties(
         title=first("title"),
         authors=every("initial-creator", "creator"),  # in OpenDocument, the creator is whoever saved it last
         date=first("date", "modified", "created", "creation-date"),
@@ -69,7 +69,7 @@ def _of_archive(body: bytes) -> Properties:
     )
 
 
-def _of_compound_file(body: bytes) -> Properties:
+def _of_compound_file(body: bytes) -> OfficeProperties:
     with olefile.OleFileIO(BytesIO(body)) as file:
         summary = file.get_metadata()
 
@@ -79,7 +79,7 @@ def _of_compound_file(body: bytes) -> Properties:
         return one_line(value or "")
 
     saved = summary.last_saved_time or summary.create_time
-    return Properties(
+    return OfficeProperties(
         title=text(summary.title),
         authors=(text(summary.author),),
         date=saved.isoformat() if saved and saved.year > 1980 else "",  # "never" is written as 1601
@@ -88,7 +88,7 @@ def _of_compound_file(body: bytes) -> Properties:
     )
 
 
-def _of_rtf(body: bytes) -> Properties:
+def _of_rtf(body: bytes) -> OfficeProperties:
     head = body[:_RTF_HEAD_BYTES]
     code_page = re.search(rb"\\ansicpg\d+", head)
 
@@ -99,7 +99,7 @@ def _of_rtf(body: bytes) -> Properties:
         return " ".join(Contents(anydoc.to_document(rtf, "rtf")).lines) if rtf else ""
 
     saved = re.search(rb"\\(?:rev|crea)tim ?\\yr(\d{4}) ?\\mo(\d\d?) ?\\dy(\d\d?)", head)
-    return Properties(
+    return OfficeProperties(
         title=text(b"title"),
         authors=(text(b"author"),),
         date=b"-".join(saved.groups()).decode() if saved else "",

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from crawler.reading.bibliography import after_label, keywords_in, tidy_abstract
 from crawler.reading.names import is_organisation
 from crawler.reading.pdf.layout import Block, Line, Sheet, text_of
-from crawler.reading.pdf.prose import Mender
+from crawler.reading.pdf.prose import Dehyphenator
 from crawler.reading.pdf.title import Title
 from crawler.reading.text import ends_sentence, word_count
 from crawler.reading.wordlists import pattern
@@ -19,7 +19,7 @@ _MAX_TURNS = 2
 _SECTION_NUMBER = re.compile(r"^(?:[\d.]+|I\b|[■▪])[.|) ]*")
 
 
-def labelled_abstract(sheets: Sequence[Sheet], mender: Mender) -> str:
+def labelled_abstract(sheets: Sequence[Sheet], mender: Dehyphenator) -> str:
     for label in ("abstract", "summary"):
         for number, sheet in enumerate(sheets):
             for first in chain(_openings(sheet, label), _further_down(sheet, label, mender)):
@@ -28,7 +28,7 @@ def labelled_abstract(sheets: Sequence[Sheet], mender: Mender) -> str:
     return ""
 
 
-def _further_down(sheet: Sheet, label: str, mender: Mender) -> Iterator[Line]:
+def _further_down(sheet: Sheet, label: str, mender: Dehyphenator) -> Iterator[Line]:
     """A thesis repeats its title and author under the heading, and a journal may put a translation first."""
     for heading in (line for line in sheet.lines if after_label(line.text, label) == "" and line.text[0].isupper()):
         for block in sheet.blocks:
@@ -46,7 +46,7 @@ def _is_running_text(text: str) -> bool:
     return sum(word[0].isupper() for word in words) < 0.6 * len(words)
 
 
-def unlabelled_abstract(sheets: Sequence[Sheet], title: Title, mender: Mender) -> str:
+def unlabelled_abstract(sheets: Sequence[Sheet], title: Title, mender: Dehyphenator) -> str:
     """Many journals print no heading: the abstract is the first paragraph after the authors and their addresses."""
     sheet = sheets[title.page]
     headings = list(filter(is_opening, sheet.lines))
@@ -61,7 +61,7 @@ def unlabelled_abstract(sheets: Sequence[Sheet], title: Title, mender: Mender) -
     return ""
 
 
-def keywords_on(sheets: Sequence[Sheet], mender: Mender) -> tuple[str, ...]:
+def keywords_on(sheets: Sequence[Sheet], mender: Dehyphenator) -> tuple[str, ...]:
     for sheet in sheets:
         for first in _openings(sheet, "keywords"):
             lines = [first]
@@ -104,7 +104,7 @@ def _openings(sheet: Sheet, label: str) -> Iterator[Line]:
         yield from (other for other in sheet.lines if abs(other.y - line.y) < line.size and other.left > line.right)
 
 
-def _is_paragraph(lines: Block, mender: Mender) -> bool:
+def _is_paragraph(lines: Block, mender: Dehyphenator) -> bool:
     opening = text_of(lines[:2], mender).split()
     is_prose = sum(word.islower() for word in opening) > 0.5 * len(opening) and lines[0].text[0].isupper()
     is_prose = is_prose and sum(word.islower() for word in lines[0].text.split()) > 0.3 * word_count(lines[0].text)
@@ -114,7 +114,7 @@ def _is_paragraph(lines: Block, mender: Mender) -> bool:
     return word_count(text_of(lines, mender)) >= _MIN_UNLABELLED_WORDS
 
 
-def _abstract_from(first: Line, sheets: Sequence[Sheet], mender: Mender) -> str:
+def _abstract_from(first: Line, sheets: Sequence[Sheet], mender: Dehyphenator) -> str:
     if _stops(first) and after_label(first.text, "abstract_part") is None:
         return ""
     page, lines = 0, _column(first, sheets[0])

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import pypdfium2.raw as pdfium
 
-from crawler.reading.pdf.prose import LINE_END_HYPHENS, TEX_LIGATURES, Mender, legible
+from crawler.reading.pdf.prose import LINE_END_HYPHENS, TEX_LIGATURES, Dehyphenator, legible
 
 _MAX_CHARS = 15_000
 _MAX_LINES = 400
@@ -61,7 +61,7 @@ class Sheet:
         return sum(line.text.count(" ") + 1 for line in self.lines)
 
 
-def text_of(block: Block, mender: Mender) -> str:
+def text_of(block: Block, mender: Dehyphenator) -> str:
     return mender.joined([line.text for line in block])
 
 

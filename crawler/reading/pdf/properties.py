@@ -16,7 +16,7 @@ _MAX_PACKETS = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Properties:
+class PdfProperties:
     title: str
     authors: tuple[str, ...]
     created: str
@@ -25,12 +25,12 @@ class Properties:
     journal: str
 
 
-def properties_of(pdf: Any, body: bytes) -> Properties:
+def properties_of(pdf: Any, body: bytes) -> PdfProperties:
     info: dict[str, str] = {}
     with suppress(UnicodeDecodeError):
         info = {key: one_line(value) for key, value in pdf.get_metadata_dict().items()}
     packet = _packet(body, info.get("Title", ""))
-    return Properties(
+    return PdfProperties(
         title=real_title(info.get("Title", "")),
         authors=_values(packet, "creator") or (info.get("Author", ""),),
         created=info.get("CreationDate", ""),

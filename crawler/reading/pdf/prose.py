@@ -49,7 +49,7 @@ def printed_lines(page: str) -> list[str]:
     return list(filter(None, map(legible, page.splitlines())))
 
 
-class Mender:
+class Dehyphenator:
     """Joins lines. Whether a hyphen at a line's end is part of the word is learnt from the rest of the document."""
 
     def __init__(self, pages: Sequence[Sequence[str]]) -> None:
@@ -88,7 +88,7 @@ def running_heads(pages: Sequence[Sequence[str]]) -> set[str]:
     return {line for line, count in counts.items() if count >= _MIN_REPEATS and not _is_sentence(line)}
 
 
-def reflowed(pages: Sequence[Sequence[str]], mender: Mender) -> str:
+def reflowed(pages: Sequence[Sequence[str]], mender: Dehyphenator) -> str:
     """The text with a line for each paragraph. Running heads are kept only on the first page."""
     heads = running_heads(pages)
     paragraphs: list[list[str]] = []

@@ -21,8 +21,8 @@ from crawler.reading.pdf.abstract import is_opening, keywords_on, labelled_abstr
 from crawler.reading.pdf.authors import authors_on, organisation_on
 from crawler.reading.pdf.imprint import doi_on, journal_on, published_on
 from crawler.reading.pdf.layout import Sheet, sheet_of
-from crawler.reading.pdf.properties import Properties, properties_of
-from crawler.reading.pdf.prose import Mender, printed_lines, reflowed
+from crawler.reading.pdf.properties import PdfProperties, properties_of
+from crawler.reading.pdf.prose import Dehyphenator, printed_lines, reflowed
 from crawler.reading.pdf.title import COVER_WORDS, Title, title_on
 from crawler.reading.text import paragraphs, squeezed
 from crawler.reading.titles import title_from_outside
@@ -40,7 +40,7 @@ _DINGBAT = re.compile("[\u2460-\u27bf\ufffd]")
 def read_pdf(source: Source) -> Document:
     with closing(_opened(source.body)) as pdf:
         pages, targets = _contents(pdf)
-        mender = Mender(pages)
+        mender = Dehyphenator(pages)
         text = paragraphs(reflowed(pages, mender))
         _insist_on_text(text, len(pages), source.body)
         sheets = [_sheet(pdf[number]) for number in _front_pages(pages)]
@@ -68,7 +68,9 @@ def _form(sheets: Sequence[Sheet], words_a_page: float) -> PublicationType:
     return PublicationType.REPORT if sheets[0].words <= COVER_WORDS else PublicationType.OTHER
 
 
-def _with_bibliography(document: Document, sheets: list[Sheet], embedded: Properties, mender: Mender) -> Document:
+def _with_bibliography(
+    document: Document, sheets: list[Sheet], embedded: PdfProperties, mender: Dehyphenator
+) -> Document:
     title = title_on(sheets, embedded.title, mender)
     document = replace(
         document,

@@ -10,7 +10,7 @@ from crawler.reading.dates import date_in
 from crawler.reading.limits import MAX_TITLE_CHARS
 from crawler.reading.names import has_credit, is_organisation, is_organisation_name, people
 from crawler.reading.pdf.layout import Block, Line, Sheet, text_of
-from crawler.reading.pdf.prose import Mender
+from crawler.reading.pdf.prose import Dehyphenator
 from crawler.reading.text import ends_sentence, squeezed, word_count
 from crawler.reading.titles import is_label, real_title
 from crawler.reading.wordlists import pattern, words
@@ -30,7 +30,7 @@ class Title:
     page: int  # counted from 0
 
 
-def title_on(sheets: Sequence[Sheet], embedded: str, mender: Mender) -> Title | None:
+def title_on(sheets: Sequence[Sheet], embedded: str, mender: Dehyphenator) -> Title | None:
     """The likeliest title on the first page that has one. `embedded` is a hint, and believed only if printed."""
     for number, sheet in enumerate(sheets):
         blocks = [block for block in _candidates(sheet) if _could_be_title(text_of(block, mender), block)]
@@ -153,7 +153,7 @@ def _body_size(sheet: Sheet) -> float:
     return sizes.most_common(1)[0][0]
 
 
-def _with_subtitle(block: Block, sheet: Sheet, embedded: str, mender: Mender) -> Block:
+def _with_subtitle(block: Block, sheet: Sheet, embedded: str, mender: Dehyphenator) -> Block:
     """Adds the smaller lines under a title, if the title runs on into them or the embedded one holds both."""
     line = next(sheet.below(block[-1]), None)
     if not line or line.y - block[-1].y > 3 * block[-1].size or has_credit(line.text):
@@ -164,7 +164,7 @@ def _with_subtitle(block: Block, sheet: Sheet, embedded: str, mender: Mender) ->
     return [*block, *subtitle] if is_confirmed or (is_open and len(subtitle) <= 3) else block
 
 
-def _spelt(lines: Block, embedded: str, mender: Mender) -> str:
+def _spelt(lines: Block, embedded: str, mender: Dehyphenator) -> str:
     """The embedded title has the better capitals and spaces, where it says the same."""
     text = text_of(lines, mender)
     if lines[-1].unmarked.endswith(",") and not lines[-1].text.endswith(","):

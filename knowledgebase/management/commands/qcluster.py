@@ -9,7 +9,7 @@ from catalog.management import base
 from crawler.control.slots import CLUSTER as SHIFTS
 from crawler.engine.prefork import give_way, prepare_to_fork
 from knowledgebase.processes.schema import require_migrated
-from knowledgebase.processes.sentinel import Guard
+from knowledgebase.processes.sentinel import RestartingSentinel
 
 
 class Command(base.Command):
@@ -30,4 +30,4 @@ class Command(base.Command):
 
             prepare_to_fork()
             keep_crawling()
-        Guard(parent).start()
+        RestartingSentinel(parent).start()

@@ -1,7 +1,7 @@
 import pytest
 
 from catalog.exchange import files, jsonl
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.rows import BadFile
 from tests.catalog.exchange.bringing import SAMPLES, entries, load, xlsx
 from tests.files import zipped
 
@@ -182,5 +182,5 @@ def test_json_lines_lists_bad_lines_and_names_each_unknown_field_once(topic):
 def test_a_file_that_cannot_be_used_is_refused_with_advice(monkeypatch, content, name, advice):
     monkeypatch.setattr(files, "MAX_FILE_MEGABYTES", 1)
     monkeypatch.setattr(jsonl, "MAX_LINE_BYTES", 1_000_000)
-    with pytest.raises(Unreadable, match=advice):
+    with pytest.raises(BadFile, match=advice):
         entries(content, name)

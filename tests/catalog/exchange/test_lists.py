@@ -3,7 +3,7 @@ import pytest
 from canon.keywords import Role, Term
 from catalog.exchange import lists
 from catalog.exchange.lists import read_addresses, read_exclusions, read_keywords
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.rows import BadFile
 from tests.catalog.exchange.bringing import SAMPLES, file_of, xlsx
 
 
@@ -85,7 +85,7 @@ def test_an_exclusion_is_of_the_kind_given_or_else_of_the_kind_it_looks():
 
 def test_a_list_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(lists, "MAX_LIST_ROWS", 2)
-    with pytest.raises(Unreadable, match="more than 2 items"):
+    with pytest.raises(BadFile, match="more than 2 items"):
         read_keywords("oak\nelm\nash")
 
 
@@ -101,7 +101,7 @@ def test_a_list_past_the_limit_is_refused(monkeypatch):
     ids=["roles alone", "titled", "aliases", "excel", "exclusions"],
 )
 def test_a_table_without_its_main_column_is_refused(read, content, column):
-    with pytest.raises(Unreadable, match=f"no column “{column}”"):
+    with pytest.raises(BadFile, match=f"no column “{column}”"):
         read(file_of(content))
 
 

@@ -14,7 +14,7 @@ from canon.publications import PublicationType
 from catalog.exchange.formats import FORMATS
 from catalog.exchange.importing import import_records
 from catalog.exchange.lists import read_addresses, read_exclusions, read_keywords
-from catalog.exchange.rows import Unreadable
+from catalog.exchange.rows import BadFile
 from catalog.exchange.safe_csv import csv_lines, unguarded
 from catalog.models import Decision, Resource, Topic
 from tests.catalog.exchange.bringing import SAMPLES, exported, file_of, load
@@ -125,7 +125,7 @@ def test_no_cell_is_a_formula_wherever_a_spreadsheet_splits_the_line(text, cell)
 def test_a_damaged_file_gives_rows_or_a_message_and_never_a_crash(path, place, lost, added):
     data = path.read_bytes()
     damaged = data[:place] + added.encode() + data[place + lost :]
-    with suppress(Unreadable):
+    with suppress(BadFile):
         for read in (read_addresses, read_keywords, read_exclusions):
             assert all(row.line > 0 and row.cause for row in read(file_of(damaged)).bad_rows)
         topic = Topic.objects.get_or_create(slug="damaged")[0]

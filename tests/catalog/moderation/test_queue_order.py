@@ -1,11 +1,11 @@
 import random
 from itertools import groupby
 
-from catalog.moderation.queue_order import Candidate, arranged
+from catalog.moderation.queue_order import QueueItem, arranged
 
 
 def falling(count, site="", first=0, top=0.99, step=0.01):
-    return [Candidate(first + at, top - at * step, site) for at in range(count)]
+    return [QueueItem(first + at, top - at * step, site) for at in range(count)]
 
 
 def test_the_likeliest_come_first_and_every_eighth_is_the_most_doubtful():
@@ -36,7 +36,7 @@ def test_a_few_that_were_set_aside_are_offered_only_while_the_queue_lasts():
 
 def test_any_queue_comes_out_whole_and_the_same_whether_shuffled_or_taken_one_at_a_time():
     chance = random.Random(0)
-    queue = [Candidate(pk, round(chance.random(), 1), chance.choice("aaabbcdefghijkl")) for pk in range(120)]
+    queue = [QueueItem(pk, round(chance.random(), 1), chance.choice("aaabbcdefghijkl")) for pk in range(120)]
     order = list(arranged(queue))
     assert sorted(order) == list(range(120))
     assert list(arranged(chance.sample(queue, 120))) == order

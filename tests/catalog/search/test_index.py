@@ -8,7 +8,7 @@ from catalog.db import change_log
 from catalog.models import Resource
 from catalog.moderation import decisions
 from catalog.search import index
-from catalog.search.manifest import Seal
+from catalog.search.manifest import IndexManifest
 from catalog.search.options import Sort
 from tests.catalog.publishing import publish, results, titles
 from tests.factories import make_resource, make_topic
@@ -83,10 +83,10 @@ def test_a_search_does_not_wait_for_a_merge_and_the_index_is_sealed_after_it(top
             publish(topic, f"Walnut {count}")
             assert results(topic).count == count
         folder = index.folder_of(topic)
-        assert not Seal.read(folder).is_intact(folder)
+        assert not IndexManifest.read(folder).is_intact(folder)
     finally:
         may_merge.set()
     with FileLock(folder.with_suffix(".lock"), timeout=30):
-        assert Seal.read(folder).is_intact(folder)
+        assert IndexManifest.read(folder).is_intact(folder)
     assert index.current_index(topic).searcher.num_segments == 1
     assert results(topic).count == index.MERGED_SEGMENTS

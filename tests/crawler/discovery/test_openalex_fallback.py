@@ -4,8 +4,8 @@ import pytest
 
 from crawler.discovery.openalex_fallback import queue_blocked_articles
 from crawler.discovery.queries import add_queries, run_due
-from crawler.engine.foreground import ForegroundOrders
-from crawler.engine.loop import Shift
+from crawler.engine.foreground import ForegroundPlan
+from crawler.engine.loop import CrawlLoop
 from crawler.models import HeldWork
 from crawler.pipeline.seeds import add_seeds
 from tests.web import Site
@@ -44,7 +44,7 @@ def press():
 
 
 def crawl(topic):
-    Shift(ForegroundOrders(topic, patience_seconds=0)).run()
+    CrawlLoop(ForegroundPlan(topic, patience_seconds=0)).run()
     queue_blocked_articles(topic)
 
 

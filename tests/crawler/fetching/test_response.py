@@ -2,21 +2,21 @@ import pytest
 import time_machine
 from urllib3 import HTTPHeaderDict
 
-from crawler.fetching.response import MAX_RETRY_AFTER_SECONDS, Reply
+from crawler.fetching.response import MAX_RETRY_AFTER_SECONDS, Response
 
 URL = "https://example.org/files/white%20ash.pdf?from=/a"
 
 
-def reply(name, *values, status=200) -> Reply:
-    return Reply(URL, status, HTTPHeaderDict([(name, value) for value in values]))
+def reply(name, *values, status=200) -> Response:
+    return Response(URL, status, HTTPHeaderDict([(name, value) for value in values]))
 
 
 def test_headers_given_as_a_dictionary_ignore_case():
-    assert Reply(URL, 200, {"content-TYPE": "text/html; charset=utf-8"}).content_type == "text/html; charset=utf-8"
+    assert Response(URL, 200, {"content-TYPE": "text/html; charset=utf-8"}).content_type == "text/html; charset=utf-8"
 
 
 def test_missing_headers_read_as_empty():
-    bare = Reply(URL, 302, {})
+    bare = Response(URL, 302, {})
     assert (bare.content_type, bare.location, bare.retry_after, bare.noindex) == ("", None, None, False)
 
 
@@ -71,7 +71,7 @@ def test_retry_after_is_read_in_both_forms(value, seconds):
 
 def test_a_date_to_retry_is_counted_by_the_servers_clock():
     headers = {"Date": "Mon, 01 Jan 2001 00:00:00 GMT", "Retry-After": "Mon, 01 Jan 2001 00:01:00 GMT"}
-    assert Reply(URL, 503, headers).retry_after == 60
+    assert Response(URL, 503, headers).retry_after == 60
 
 
 @pytest.mark.parametrize(

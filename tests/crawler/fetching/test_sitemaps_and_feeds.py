@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from crawler.fetching import sitemaps_and_feeds
-from crawler.fetching.sitemaps_and_feeds import Entry, Listing, announced_feeds, read_listing
+from crawler.fetching.sitemaps_and_feeds import Listing, ListingEntry, announced_feeds, read_listing
 
 SITE = "https://example.org"
 
@@ -28,18 +28,18 @@ def rss(*items: str) -> str:
 
 def test_a_sitemap_gives_each_canonical_address_once():
     assert read(sitemap("/a", "/b?utm_source=map", "/a")) == Listing(
-        "sitemap", (Entry(f"{SITE}/a"), Entry(f"{SITE}/b"))
+        "sitemap", (ListingEntry(f"{SITE}/a"), ListingEntry(f"{SITE}/b"))
     )
 
 
 def test_a_sitemap_gives_a_news_title_but_no_image():
     extra = '<image xmlns="urn:i"><loc>/a.jpg</loc></image><news xmlns="urn:n"><title>Ash</title></news>'
-    assert read(sitemap("/a", extra=extra)).entries == (Entry(f"{SITE}/a", "Ash"),)
+    assert read(sitemap("/a", extra=extra)).entries == (ListingEntry(f"{SITE}/a", "Ash"),)
 
 
 def test_an_index_gives_further_sitemaps():
     index = "<sitemapindex><sitemap><loc>/s.xml.gz</loc><lastmod>2024-05-01</lastmod></sitemap></sitemapindex>"
-    assert read(index).entries == (Entry(f"{SITE}/s.xml.gz"),)
+    assert read(index).entries == (ListingEntry(f"{SITE}/s.xml.gz"),)
 
 
 @pytest.mark.parametrize("text", [sitemap("/a", "/é"), f"{SITE}/a\n\n{SITE}/é\n"], ids=["xml", "text"])
@@ -63,7 +63,7 @@ def test_a_sitemap_that_breaks_off_gives_only_its_whole_entries():
 def test_an_rss_feed_gives_titles_as_plain_text():
     item = "<title>Oak&nbsp;&amp; <i>Ulmus</i></title><atom:link href='/self'/><link>/a</link>"
     listing = read(rss(item + "<pubDate>Wed, 01 May 2024 00:00:00 GMT</pubDate>"))
-    assert listing == Listing("feed", (Entry(f"{SITE}/a", "Oak & Ulmus"),))
+    assert listing == Listing("feed", (ListingEntry(f"{SITE}/a", "Oak & Ulmus"),))
 
 
 def test_an_item_with_no_link_uses_its_permalink_or_is_left_out():
@@ -76,13 +76,13 @@ def test_an_atom_feed_gives_each_entrys_page():
       <entry><title type="html">&lt;b>Ash&lt;/b></title><updated>2024-05-01T00:00:00Z</updated>
         <link rel="edit" href="edit"/><link type="application/json" href="a.json"/><link href="a"/></entry>
       <entry><title>No link</title></entry></feed>"""
-    assert read(atom).entries == (Entry(f"{SITE}/blog/a", "Ash"),)
+    assert read(atom).entries == (ListingEntry(f"{SITE}/blog/a", "Ash"),)
 
 
 def test_an_old_rdf_feed_is_read_in_its_own_encoding():
     rdf = """<?xml version="1.0" encoding="ISO-8859-1"?><rdf:RDF xmlns:rdf="urn:rdf" xmlns:dc="urn:dc">
       <item><title>Chêne</title><link>/a</link><dc:date>2024-05-01</dc:date></item></rdf:RDF>"""
-    assert read(rdf.encode("latin-1")).entries == (Entry(f"{SITE}/a", "Chêne"),)
+    assert read(rdf.encode("latin-1")).entries == (ListingEntry(f"{SITE}/a", "Chêne"),)
 
 
 @pytest.mark.parametrize(

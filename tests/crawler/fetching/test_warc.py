@@ -6,14 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from crawler.fetching.response import Reply
+from crawler.fetching.response import Response
 from crawler.fetching.warc import ArchiveError, WarcWriter, read_warc, warc_files
 
 ROOMY = 10**9
 
 
-def page(number: int) -> Reply:
-    return Reply(
+def page(number: int) -> Response:
+    return Response(
         f"https://example.org/{number}", 200, {"Content-Type": "text/html"}, random.Random(number).randbytes(2000)
     )
 
@@ -26,11 +26,11 @@ def written(folder, *replies):
     return path
 
 
-def kept(folder) -> list[Reply]:
+def kept(folder) -> list[Response]:
     return [reply for path in warc_files(folder) for reply in read_warc(path)]
 
 
-def read_until_error(path) -> tuple[list[Reply], str]:
+def read_until_error(path) -> tuple[list[Response], str]:
     replies = []
     with pytest.raises(ArchiveError) as caught:
         replies.extend(read_warc(path))
@@ -45,10 +45,10 @@ def record(block: bytes, kind: str = "response", uri: str = "<https://example.or
 def test_replies_come_back_as_they_went_in(tmp_path):
     replies = [
         page(1),
-        Reply("https://example.org/", 301, {"Location": "/1"}),
-        Reply(page(2).url, 200, {}, b"x", False, True),
+        Response("https://example.org/", 301, {"Location": "/1"}),
+        Response(page(2).url, 200, {}, b"x", False, True),
     ]
-    assert list(read_warc(written(tmp_path / "new", *replies, Reply(page(3).url, 200, {}, skipped=True)))) == replies
+    assert list(read_warc(written(tmp_path / "new", *replies, Response(page(3).url, 200, {}, skipped=True)))) == replies
 
 
 def test_a_fetched_reply_is_kept_unpacked_with_the_meaning_of_its_headers(tmp_path, site, fetcher):

@@ -8,8 +8,8 @@ from django.utils import timezone
 from crawler.frontier import claims, states
 from crawler.frontier.robots import RobotsCache
 from crawler.models import Host, Url
-from crawler.pipeline.context import LoadedTopic
-from crawler.pipeline.results import Outcome, Result, Turn
+from crawler.pipeline.context import TopicContext
+from crawler.pipeline.results import ClaimResult, HostUse, PageResult
 from crawler.pipeline.seeds import add_seeds, offer, refetch, remove_seeds, seeds_of
 from crawler.pipeline.store import store
 from tests.factories import make_topic
@@ -26,7 +26,7 @@ def claim(topic, most=10):
 
 
 def finish(topic, held, reason):
-    store(LoadedTopic(topic), [Outcome(held, Turn(time.time()), Result(Url.State.OFF_TOPIC, reason))])
+    store(TopicContext(topic), [ClaimResult(held, HostUse(time.time()), PageResult(Url.State.OFF_TOPIC, reason))])
 
 
 def test_the_best_url_of_each_host_is_claimed_best_first(topic):

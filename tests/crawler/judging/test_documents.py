@@ -5,21 +5,21 @@ from dataclasses import replace
 import pytest
 
 from canon.keywords import Role, Term
-from crawler.judging.assessment import AsideCause, Profile, Subject, Verdict
+from crawler.judging.assessment import AsideCause, CategorySpec, TopicConfig, Verdict
 from crawler.judging.descriptions import Descriptions
 from crawler.judging.registry import judge_for
 from crawler.reading.document import Document
 
-PROFILE = Profile(
+PROFILE = TopicConfig(
     terms=(
         *(Term(text, Role.CORE) for text in ("urban wood", "reclaimed wood")),
         *(Term(text) for text in ("wood", "kiln", "sawmill", "slab")),
         Term("dating", Role.EXCLUDE),
     ),
     subjects=(
-        Subject("milling", "Milling", keywords=("sawmill", "kiln")),
-        Subject("pests", "Pests", keywords=("emerald ash borer",)),
-        Subject("barns", "Barns", "Timber from the deconstruction of farm buildings."),
+        CategorySpec("milling", "Milling", keywords=("sawmill", "kiln")),
+        CategorySpec("pests", "Pests", keywords=("emerald ash borer",)),
+        CategorySpec("barns", "Barns", "Timber from the deconstruction of farm buildings."),
     ),
 )
 
@@ -100,6 +100,9 @@ def test_judging_does_not_import_scikit_learn():
 
 
 def test_a_categorys_keyword_in_the_title_outweighs_several_of_anothers_in_the_text():
-    subjects = [Subject("mail", "Mail", keywords=("SMTP",)), Subject("sockets", "Sockets", keywords=("TLS", "port"))]
+    subjects = [
+        CategorySpec("mail", "Mail", keywords=("SMTP",)),
+        CategorySpec("sockets", "Sockets", keywords=("TLS", "port")),
+    ]
     mail, sockets = Descriptions(subjects).shares("An SMTP client", "SMTP needs a socket, a port and TLS. " * 5)
     assert mail > sockets

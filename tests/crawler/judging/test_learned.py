@@ -3,15 +3,15 @@ from dataclasses import replace
 
 import pytest
 
-from crawler.judging.assessment import Profile, Subject, Verdict
-from crawler.judging.learned.dataset import Teacher
+from crawler.judging.assessment import CategorySpec, TopicConfig, Verdict
+from crawler.judging.learned.dataset import DatasetBuilder
 from crawler.judging.learned.training import train_models
 from crawler.judging.registry import judge_for
 from tests.writing import writing
 
 NAMES = ("Milling", "Pests", "Furniture")
-PROFILE = Profile(subjects=tuple(Subject(name, name) for name in NAMES))
-TEACHER = Teacher(PROFILE)
+PROFILE = TopicConfig(subjects=tuple(CategorySpec(name, name) for name in NAMES))
+TEACHER = DatasetBuilder(PROFILE)
 
 
 def lessons(subject, count, start=0):
@@ -46,7 +46,7 @@ def test_a_page_about_two_subjects_gets_a_secondary_category(sound):
 
 def test_a_category_that_is_newer_than_the_model_goes_by_its_keywords(sound):
     profile = trained(sound)
-    grown = replace(profile, subjects=(Subject("fire", "Fire", keywords=("wildfire", "ember")), *profile.subjects))
+    grown = replace(profile, subjects=(CategorySpec("fire", "Fire", keywords=("wildfire", "ember")), *profile.subjects))
 
     assert opinion(grown, "Wildfire and embers. A wildfire.").categories[0] == "fire"
     assert opinion(grown, writing("Pests", 500)).categories[0] == "Pests"
@@ -86,5 +86,5 @@ def test_a_model_that_tests_worse_is_refused_unless_the_categories_changed_or_a_
 
     assert train_models(arbitrary, old)["subject"].is_worse
     assert not train_models(arbitrary[1:], old)["subject"].is_worse
-    changed = replace(old, subjects=(*old.subjects[:2], Subject("Furniture", "Furniture", "Chairs.")))
+    changed = replace(old, subjects=(*old.subjects[:2], CategorySpec("Furniture", "Furniture", "Chairs.")))
     assert not train_models(arbitrary, changed)["subject"].is_worse

@@ -3,7 +3,7 @@ import pytest
 from canon.keywords import Role
 from crawler.judging.phrases import key_phrases
 from crawler.judging.proposals import MAX_SAMPLE_CHARS, propose_keywords
-from crawler.judging.word_frequency import Everyday
+from crawler.judging.word_frequency import WordFrequencies
 
 TEXTS = [
     "Most people have never heard of urban lumber. A sawmill cuts it, and a kiln is used for the boards.",
@@ -23,7 +23,7 @@ def proposals():
 def test_rake_ends_phrases_at_stop_words_and_marks_and_puts_the_longest_first():
     text = "A kiln is used for reclaimed barn wood, and for slabs."
 
-    assert key_phrases(text, Everyday(text)) == ["reclaimed barn wood", "slabs", "kiln"]
+    assert key_phrases(text, WordFrequencies(text)) == ["reclaimed barn wood", "slabs", "kiln"]
 
 
 def test_phrases_common_to_most_examples_are_core_and_the_others_subject(proposals):

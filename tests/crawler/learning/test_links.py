@@ -2,21 +2,25 @@
 
 from catalog.moderation import decisions
 from crawler.judging.learned.words import ApprovedWords
-from crawler.judging.links.features import Clue, Evidence, gather
-from crawler.judging.links.model import Lead, LinkModel, train_links
+from crawler.judging.links.features import LinkFeatures, LinkObservation, gather
+from crawler.judging.links.model import LinkCandidate, LinkModel, train_links
 from crawler.learning import links
 from crawler.learning.feedback import follow_decisions
 from crawler.learning.training import train
 from crawler.models import Crawl, Site, Url
 from crawler.pipeline import analyse
-from crawler.pipeline.context import LoadedTopic, approved_words
+from crawler.pipeline.context import TopicContext, approved_words
 from crawler.pipeline.seeds import offer
 from tests.crawling import article, crawl, elsewhere, url_at
 from tests.writing import make_verdicts
 
 
 def lead(anchor, **evidence):
-    return Lead(gather(b"", Clue(0, Evidence(referrers=1, attention=0.1, **evidence))), anchor, "http://a.example/x")
+    return LinkCandidate(
+        gather(b"", LinkObservation(0, LinkFeatures(referrers=1, attention=0.1, **evidence))),
+        anchor,
+        "http://a.example/x",
+    )
 
 
 def test_before_any_learning_keywords_and_good_referrers_count_and_housekeeping_does_not():
@@ -68,7 +72,7 @@ def test_a_rejection_for_poor_quality_teaches_the_frontier_nothing(topic, site):
 
 def test_waiting_links_are_reordered_by_the_words_of_what_was_approved(topic, site):
     def priorities():
-        links.learn_links(LoadedTopic(topic), Crawl.objects.get(), 1)
+        links.learn_links(TopicContext(topic), Crawl.objects.get(), 1)
         return [url_at(topic, site.url(f"/{word}")).priority for word in words]
 
     words = ("dovetails", "harpsichord", "people")  # in the approvals; in no document; everywhere
@@ -96,7 +100,7 @@ def test_a_word_of_the_approvals_loses_its_lead_if_its_links_do_not_pay(topic):
 def test_an_old_crawl_reorders_a_few_urls_for_each_page(topic):
     offer(topic, [f"http://a.example/{number}" for number in range(100)], "A test.", 0.5)
     Crawl.objects.update(pages=links.YOUNG_PAGES, reordered_to=0)
-    links.learn_links(LoadedTopic(topic), Crawl.objects.get(), 2)
+    links.learn_links(TopicContext(topic), Crawl.objects.get(), 2)
     assert Url.objects.filter(pk__lte=Crawl.objects.get().reordered_to).count() == 2 * links.REORDER_URLS_PER_PAGE
 
 

@@ -7,7 +7,7 @@ from itertools import count, pairwise
 import pytest
 
 from crawler.control import state
-from crawler.engine.loop import Shift
+from crawler.engine.loop import CrawlLoop
 from crawler.fetching.client import Fetcher
 from crawler.frontier import url_patterns
 from crawler.frontier.url_rules import add_rules
@@ -76,7 +76,7 @@ def test_two_topics_share_one_hosts_delay(topic, site, settings):
     both = [topic, make_topic("other")]
     for each in both:
         add_seeds(each, [site.serve("/", article("Home", "/a"))])
-    Shift(BothTopics()).run()
+    CrawlLoop(BothTopics()).run()
     assert sorted(site.paths) == ["/", "/", "/a", "/a", "/robots.txt"]
     assert min(gaps(site)) >= 0.1
 

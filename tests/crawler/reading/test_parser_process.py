@@ -5,12 +5,12 @@ import psutil
 import pytest
 
 from crawler.reading.document import Unreadable
-from crawler.reading.parser_process import Child
+from crawler.reading.parser_process import ParserProcess
 
 
 @pytest.fixture
 def child():
-    child = Child(memory_bytes=300 * 2**20)
+    child = ParserProcess(memory_bytes=300 * 2**20)
     yield child
     child.close()
 
@@ -37,7 +37,7 @@ def test_memory_is_capped(child):
 
 
 def test_a_parser_that_hangs_is_killed():
-    child = Child(seconds=0.3)
+    child = ParserProcess(seconds=0.3)
     before = set(psutil.Process().children())
     with pytest.raises(Unreadable, match=r"more than 0\.3 seconds"):
         child.run(time.sleep, 60)

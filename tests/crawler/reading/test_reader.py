@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.reading.document import Link, Source, Unreadable
+from crawler.reading.document import PageLink, Source, Unreadable
 from tests.files import OFFICE_FORMATS, PROSE, Text, office, pdf, zipped
 
 LINES = ["Drying Ash Boards", PROSE]
@@ -28,8 +28,8 @@ def test_with_no_heading_the_anchor_is_the_title_and_then_the_name(read, anchor,
 def test_links_inside_documents_are_found(read, name):
     document = read(office(name, [*LINES, "See www.example.com/kilns."], link="https://example.org/mill"))
     assert document.links == (
-        Link("https://example.org/mill", "Further reading"),
-        Link("https://www.example.com/kilns"),
+        PageLink("https://example.org/mill", "Further reading"),
+        PageLink("https://www.example.com/kilns"),
     )
 
 

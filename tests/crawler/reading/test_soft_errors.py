@@ -1,18 +1,18 @@
 import pytest
 
-from crawler.reading.soft_errors import Obstacle
+from crawler.reading.soft_errors import SoftError
 from tests.files import PROSE
 
 
 @pytest.mark.parametrize(
     ("title", "text", "kind"),
     [
-        ("Page not found", "Try the search box.", Obstacle.NOT_FOUND),
-        ("Mill News", "Sorry, the page you asked for could not be found.", Obstacle.NOT_FOUND),
-        ("Just a moment...", "Enable JavaScript and cookies to continue", Obstacle.CHALLENGE),
-        ("Drying ash", "You must be logged in to view this page.", Obstacle.LOGIN),
-        ("Mill News", "Error establishing a database connection", Obstacle.ERROR),
-        ("example.org", "This domain is for sale.", Obstacle.PARKED),
+        ("Page not found", "Try the search box.", SoftError.NOT_FOUND),
+        ("Mill News", "Sorry, the page you asked for could not be found.", SoftError.NOT_FOUND),
+        ("Just a moment...", "Enable JavaScript and cookies to continue", SoftError.CHALLENGE),
+        ("Drying ash", "You must be logged in to view this page.", SoftError.LOGIN),
+        ("Mill News", "Error establishing a database connection", SoftError.ERROR),
+        ("example.org", "This domain is for sale.", SoftError.PARKED),
     ],
 )
 def test_what_stands_in_for_a_page_is_no_resource(read_page, title, text, kind):

@@ -14,7 +14,7 @@ from crawler.models import LinkCheck
 from crawler.upkeep import link_checks
 from crawler.upkeep.due_queue import take_due
 from crawler.upkeep.health import settle
-from crawler.upkeep.link_probe import Doubt, Finding, Sign
+from crawler.upkeep.link_probe import LinkCheckResult, LinkWarning, Sign
 from crawler.upkeep.tasks import find_fresh, tidy
 from tests.crawling import article, elsewhere, pages, prose
 from tests.factories import make_resource
@@ -193,7 +193,7 @@ def test_some_moves_leave_the_address_alone(work, site, check, why):
         make_resource(work.topic, url=new)
     site.serve("/work", status=308, headers={"Location": new})
     site.serve("/new", article("/work"))
-    assert (check(work), work.url, work.flag) == (["moved"], old, Doubt.SAME_AS_OTHER if why == "taken" else "")
+    assert (check(work), work.url, work.flag) == (["moved"], old, LinkWarning.SAME_AS_OTHER if why == "taken" else "")
 
 
 def test_a_rewritten_page_has_changed(work, site, check):
@@ -204,10 +204,10 @@ def test_a_rewritten_page_has_changed(work, site, check):
 @pytest.mark.parametrize(
     ("reply", "doubt"),
     [
-        (Response("<title>Page not found</title><p>Sorry.</p>"), Doubt.NOT_FOUND),
-        (Response("<title>wood.org</title><p>This domain is for sale.</p>"), Doubt.PARKED),
-        (Response(status=301, headers={"Location": "/"}), Doubt.SENT_AWAY),
-        (Response(elsewhere("Ferries")), Doubt.LOST_TOPIC),
+        (Response("<title>Page not found</title><p>Sorry.</p>"), LinkWarning.NOT_FOUND),
+        (Response("<title>wood.org</title><p>This domain is for sale.</p>"), LinkWarning.PARKED),
+        (Response(status=301, headers={"Location": "/"}), LinkWarning.SENT_AWAY),
+        (Response(elsewhere("Ferries")), LinkWarning.LOST_TOPIC),
     ],
 )
 def test_a_doubt_goes_to_a_moderator_once(work, site, check, reply, doubt):
@@ -267,6 +267,6 @@ def test_a_worker_that_comes_back_late_is_refused(work, days_pass):
     assert not take_due(LinkCheck.objects.filter(pk=work.pk), 1)
     days_pass(1)
     [taken_over] = take_due(LinkCheck.objects.filter(pk=work.pk), 1)
-    assert settle(late, Finding(Sign.FAILURE, "Gone.")) is None
-    assert settle(taken_over, Finding(Sign.ALIVE, "It answers.")) == work
+    assert settle(late, LinkCheckResult(Sign.FAILURE, "Gone.")) is None
+    assert settle(taken_over, LinkCheckResult(Sign.ALIVE, "It answers.")) == work
     assert LinkCheck.objects.get(pk=work.pk).due_at > time.time()

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from catalog.models import Resource
 from catalog.moderation import decisions
-from crawler.fetching.client import Reply
+from crawler.fetching.client import Response
 from crawler.fetching.warc import ArchiveError, WarcWriter, warc_files
 from crawler.frontier.url_rules import add_rule
 from crawler.pipeline.archive import archive_folder, archive_writer, report_archive
@@ -21,7 +21,9 @@ def reanalyse(*paths):
 
 
 def page(name, body=None, **options):
-    return Reply(f"https://example.org/{name}", 200, {"Content-Type": HTML}, body or article(name).encode(), **options)
+    return Response(
+        f"https://example.org/{name}", 200, {"Content-Type": HTML}, body or article(name).encode(), **options
+    )
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
 from catalog.models import Topic
-from crawler.engine.foreground import ForegroundOrders
-from crawler.engine.loop import Shift
+from crawler.engine.foreground import ForegroundPlan
+from crawler.engine.loop import CrawlLoop
 from crawler.models import Watch
 from crawler.pipeline.seeds import add_seeds
 from crawler.webcams import probe_runner
@@ -23,6 +23,6 @@ def crawl(webcams):
             add_seeds(webcams, seeds)
         else:
             Watch.objects.filter(due_at__isnull=False).update(due_at=1)
-        Shift(ForegroundOrders(webcams, patience_seconds=patience_seconds)).run()
+        CrawlLoop(ForegroundPlan(webcams, patience_seconds=patience_seconds)).run()
 
     return run

@@ -146,7 +146,7 @@ def test_a_dead_workers_look_is_taken_over_and_its_late_result_refused(site, cra
     assert not leases.claim(rival)
 
     crawl()
-    probe_schedule.record(webcams, abandoned, probe_schedule.Report(reason="Too late.", failed=True))
+    probe_schedule.record(webcams, abandoned, probe_schedule.ProbeResult(reason="Too late.", failed=True))
 
     assert Camera.objects.get().state == "live"
 

@@ -10,7 +10,7 @@ from catalog.models import Resource
 from knowledgebase.doctor import machine
 from knowledgebase.doctor.database import examine_database
 from knowledgebase.doctor.services import examine_services
-from knowledgebase.heartbeats import CLUSTERS, Heart
+from knowledgebase.heartbeats import CLUSTERS, HeartbeatWriter
 from tests.databases import MYSQL_URL, database_at, new_database
 from tests.factories import make_resource
 from tests.web import Site, closed_port_url
@@ -30,7 +30,7 @@ def faults():
 
 @pytest.fixture
 def hearts(db):
-    hearts = {cluster: Heart(cluster) for cluster in CLUSTERS}
+    hearts = {cluster: HeartbeatWriter(cluster) for cluster in CLUSTERS}
     for heart in hearts.values():
         heart.beat()
     return hearts

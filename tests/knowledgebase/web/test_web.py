@@ -21,7 +21,7 @@ from rest_framework.authtoken.models import Token
 
 from catalog.models import Topic
 from knowledgebase.backups.dialects import ask
-from knowledgebase.heartbeats import CLUSTERS, Heart
+from knowledgebase.heartbeats import CLUSTERS, HeartbeatWriter
 from knowledgebase.processes import server
 from tests.databases import database_at
 from tests.factories import make_moderator, make_resource, make_topic
@@ -116,7 +116,7 @@ def test_health_says_one_word_whatever_the_name_or_scheme(client, db, settings):
     assert client.get("/health", HTTP_HOST="127.0.1.5").text == "ok\n"
     statuses = []
     for cluster in CLUSTERS:
-        Heart(cluster).beat()
+        HeartbeatWriter(cluster).beat()
         statuses.append(client.get("/health/workers").status_code)
     assert statuses == [503, 200]
     with time_machine.travel(timezone.now() + timedelta(minutes=2)):

@@ -8,8 +8,8 @@ from typing import Any
 
 from canon.cameras import CameraKind
 from canon.data_files import read_table
-from crawler.judging.webcams.detection import Finding
-from crawler.judging.webcams.page import Page, Reference
+from crawler.judging.webcams.detection import Detection
+from crawler.judging.webcams.page import Reference, WebcamPage
 from crawler.judging.webcams.patterns import DATA, found
 
 MOST_POINTS = 40
@@ -17,7 +17,7 @@ MOST_POINTS = 40
 _PICTURE = re.compile(r"\.(jpe?g|cgi|mjpe?g)\b", re.IGNORECASE)
 
 
-def detect(page: Page) -> Iterator[Finding]:
+def detect(page: WebcamPage) -> Iterator[Detection]:
     for applet in page.applets:
         chance = _chance(applet)
         if chance < 0.5:
@@ -25,7 +25,9 @@ def detect(page: Page) -> Iterator[Finding]:
         written = next(filter(_PICTURE.search, applet.values()), "")
         kind = CameraKind.MJPEG if found("mjpeg", written) else CameraKind.IMAGE
         evidence = f"The applet {applet['code']} is a camera's, with a chance of {chance:.0%}."
-        yield Finding("applet", round(MOST_POINTS * chance), evidence, page.cameras(Reference("param", written), kind))
+        yield Detection(
+            "applet", round(MOST_POINTS * chance), evidence, page.cameras(Reference("param", written), kind)
+        )
 
 
 def _chance(applet: Mapping[str, str]) -> float:

@@ -5,21 +5,21 @@ from dataclasses import replace
 from datetime import timedelta
 
 from canon.cameras import CameraKind
-from crawler.judging.assessment import Camera
+from crawler.judging.assessment import DetectedCamera
 from crawler.judging.webcams.changes import RECENT, update_interval
-from crawler.judging.webcams.detection import Finding
-from crawler.judging.webcams.snapshots import Sighting
+from crawler.judging.webcams.detection import Detection
+from crawler.judging.webcams.snapshots import ImageSnapshot
 
 SHAPE_POINTS = 4
 RECENT_POINTS = 10
 CHANGED_POINTS = 16
 MOST_POINTS = SHAPE_POINTS + RECENT_POINTS + CHANGED_POINTS
 
-Looks = Mapping[str, Sequence[Sighting]]
+Looks = Mapping[str, Sequence[ImageSnapshot]]
 """The looks at each image, by its address, the earliest first."""
 
 
-def detect(looks: Looks) -> Iterator[Finding]:
+def detect(looks: Looks) -> Iterator[Detection]:
     """The best image gives the signals, so that two middling ones do not add up. All that are as good are cameras."""
     findings = {url: list(_findings(url, seen)) for url, seen in looks.items() if seen}
     points = {url: sum(finding.points for finding in found) for url, found in findings.items()}
@@ -28,22 +28,22 @@ def detect(looks: Looks) -> Iterator[Finding]:
         return
     # Beside an image that was seen to change, one that is merely new is only the page's latest photograph.
     least = min(max(points[best], SHAPE_POINTS + RECENT_POINTS), SHAPE_POINTS + CHANGED_POINTS)
-    cameras = tuple(Camera(url, CameraKind.IMAGE) for url in points if points[url] >= least)
+    cameras = tuple(DetectedCamera(url, CameraKind.IMAGE) for url in points if points[url] >= least)
     for finding in findings[best]:
         yield replace(finding, cameras=cameras)
 
 
-def _findings(url: str, looks: Sequence[Sighting]) -> Iterator[Finding]:
+def _findings(url: str, looks: Sequence[ImageSnapshot]) -> Iterator[Detection]:
     """A banner, badge or drawing gives none, and nor does an old photograph."""
     last, interval = looks[-1], update_interval(looks)
     if not all(look.is_like_a_camera for look in looks) or (last.age > RECENT and not interval):
         return
-    yield Finding("image shape", SHAPE_POINTS, f"An image is {last.width} by {last.height} pixels: {url}")
+    yield Detection("image shape", SHAPE_POINTS, f"An image is {last.width} by {last.height} pixels: {url}")
     if last.modified and last.age <= RECENT:
-        yield Finding("recent image", RECENT_POINTS, f"The image was {_span(last.age)} old.")
+        yield Detection("recent image", RECENT_POINTS, f"The image was {_span(last.age)} old.")
     if interval:
         evidence = f"The image changed between looks, and updates at least every {_span(interval)}."
-        yield Finding("changed image", CHANGED_POINTS, evidence)
+        yield Detection("changed image", CHANGED_POINTS, evidence)
 
 
 def _span(time: timedelta) -> str:

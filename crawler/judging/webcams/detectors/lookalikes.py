@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from crawler.judging.webcams.detection import Finding
-from crawler.judging.webcams.page import Page
+from crawler.judging.webcams.detection import Detection
+from crawler.judging.webcams.page import WebcamPage
 from crawler.judging.webcams.patterns import count, found
 
 OWN_CAMERA = "visitor's own camera"
@@ -17,38 +17,38 @@ SLIGHT_POINTS = -3
 MANY_PRICES = 3
 
 
-def detect(page: Page) -> Iterator[Finding]:
+def detect(page: WebcamPage) -> Iterator[Detection]:
     yield from _own_camera(page)
     yield from _shop(page)
     yield from _article(page)
 
 
-def _own_camera(page: Page) -> Iterator[Finding]:
+def _own_camera(page: WebcamPage) -> Iterator[Detection]:
     if call := found("own_camera_code", page.scripts):
-        yield Finding(OWN_CAMERA, CERTAIN_POINTS, f"A script uses “{call}”.")
+        yield Detection(OWN_CAMERA, CERTAIN_POINTS, f"A script uses “{call}”.")
     if words := found("own_camera_words", f"{page.name} {page.text} {page.buttons}"):
         is_waiting = any(each.tag == "video" and not each.written for each in page.references)
-        yield Finding(OWN_CAMERA, CERTAIN_POINTS if is_waiting else POSSIBLE_POINTS, f"The page says “{words}”.")
+        yield Detection(OWN_CAMERA, CERTAIN_POINTS if is_waiting else POSSIBLE_POINTS, f"The page says “{words}”.")
 
 
-def _shop(page: Page) -> Iterator[Finding]:
+def _shop(page: WebcamPage) -> Iterator[Detection]:
     """A resort's camera page may give a price, and an amateur's may name its hardware. A shop does both."""
     prices = count("price", page.wording)
     selling = found("selling", f"{page.wording} {page.buttons}")
     goods = found("makes", f"{page.name} {page.wording}") or found("hardware", page.wording)
     if words := selling or goods:
         points = CERTAIN_POINTS if prices or (selling and goods) else LIKELY_POINTS if selling else SLIGHT_POINTS
-        yield Finding(SHOP_OR_ARTICLE, points, f"The page says “{words}”" + (" and gives prices." if prices else "."))
+        yield Detection(SHOP_OR_ARTICLE, points, f"The page says “{words}”" + (" and gives prices." if prices else "."))
     if prices >= MANY_PRICES:
-        yield Finding(SHOP_OR_ARTICLE, LIKELY_POINTS, f"The page gives {prices} prices.")
+        yield Detection(SHOP_OR_ARTICLE, LIKELY_POINTS, f"The page gives {prices} prices.")
     elif prices and page.is_brief:
-        yield Finding(SHOP_OR_ARTICLE, POSSIBLE_POINTS, "The page gives a price.")
+        yield Detection(SHOP_OR_ARTICLE, POSSIBLE_POINTS, "The page gives a price.")
 
 
-def _article(page: Page) -> Iterator[Finding]:
+def _article(page: WebcamPage) -> Iterator[Detection]:
     if page.has_listing:
-        yield Finding(SHOP_OR_ARTICLE, LIKELY_POINTS, "The page prints code, as a tutorial does.")
+        yield Detection(SHOP_OR_ARTICLE, LIKELY_POINTS, "The page prints code, as a tutorial does.")
     if words := found("about_cameras", page.title) or found("makes", page.title):
-        yield Finding(SHOP_OR_ARTICLE, TITLE_POINTS, f"The title says “{words}”.")
+        yield Detection(SHOP_OR_ARTICLE, TITLE_POINTS, f"The title says “{words}”.")
     if words := found("other_trades", page.text):
-        yield Finding(SHOP_OR_ARTICLE, LIKELY_POINTS, f"The page says “{words}”.")
+        yield Detection(SHOP_OR_ARTICLE, LIKELY_POINTS, f"The page says “{words}”.")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Self
 
 from canon.cameras import CameraKind
-from crawler.judging.webcams.detection import Finding
+from crawler.judging.webcams.detection import Detection
 from crawler.judging.webcams.detectors.headings import names_a_webcam
 from crawler.judging.webcams.directories import is_directory
-from crawler.judging.webcams.page import Page, Reference
+from crawler.judging.webcams.page import Reference, WebcamPage
 from crawler.judging.webcams.patterns import found
 from crawler.judging.webcams.shapes import could_be_camera
 
@@ -28,7 +28,7 @@ _DRAWING = re.compile(r"\.(png|gif)", re.IGNORECASE)
 _UPLOADED_ONCE = re.compile(r"/(19|20)\d\d/\d\d/|[/_](img|dsc)_?\d{4}", re.IGNORECASE)
 
 
-def detect(page: Page) -> Iterator[Finding]:
+def detect(page: WebcamPage) -> Iterator[Detection]:
     shown = candidates(page)
     setting = _Setting.of(page, shown)
     for picture in shown:
@@ -37,7 +37,7 @@ def detect(page: Page) -> Iterator[Finding]:
             evidence = (
                 f"A picture is presented as a camera's: {picture.written or picture.names} {picture.label}".strip()
             )
-            yield Finding("camera picture", points, evidence, page.cameras(picture, CameraKind.IMAGE))
+            yield Detection("camera picture", points, evidence, page.cameras(picture, CameraKind.IMAGE))
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ class _Setting:
     has_few: bool
 
     @classmethod
-    def of(cls, page: Page, shown: list[Reference]) -> Self:
+    def of(cls, page: WebcamPage, shown: list[Reference]) -> Self:
         is_brief = page.is_brief and not _is_about_charts(page)
         has_few = len({picture.written for picture in shown}) <= FEW_PICTURES and not is_directory(page)
         has_few = has_few and not any(map(_is_chart, _pictures(page)))
@@ -72,7 +72,7 @@ class _Setting:
         return NAMED_POINTS if self.has_few and found("latest_picture", written) else 0
 
 
-def candidates(page: Page) -> list[Reference]:
+def candidates(page: WebcamPage) -> list[Reference]:
     """The pictures that might be a camera's. One that is a link, or has no size, still might."""
     pictures = [
         picture
@@ -90,21 +90,21 @@ def candidates(page: Page) -> list[Reference]:
     )
 
 
-def likeliest_first(page: Page) -> list[Reference]:
+def likeliest_first(page: WebcamPage) -> list[Reference]:
     return sorted(candidates(page), key=lambda p: (-_points(p), not _PHOTOGRAPH.search(p.written), -p.width * p.height))
 
 
-def shows_only_charts(page: Page) -> bool:
+def shows_only_charts(page: WebcamPage) -> bool:
     """Whether what the page refreshes is radar, satellite pictures or graphs."""
     has_charts = _is_about_charts(page) or any(map(_is_chart, _pictures(page)))
     return has_charts and not any(map(_points, candidates(page)))
 
 
-def _is_about_charts(page: Page) -> bool:
+def _is_about_charts(page: WebcamPage) -> bool:
     return bool(found("chart", page.name)) and not (found("webcam", page.name) or found("camera", page.name))
 
 
-def _pictures(page: Page) -> Iterator[Reference]:
+def _pictures(page: WebcamPage) -> Iterator[Reference]:
     for reference in page.references:
         if reference.tag == "img" or (reference.tag != "a" and _PICTURE_ADDRESS.search(reference.written)):
             yield reference
@@ -115,7 +115,7 @@ def _folder_names_webcams(written: str) -> bool:
     return bool(found("webcam", _HOST.sub("", written).rpartition("/")[0]))
 
 
-def _is_teaser(page: Page, picture: Reference) -> bool:
+def _is_teaser(page: WebcamPage, picture: Reference) -> bool:
     """Sites put a small copy on every page, as a link to the camera's own."""
     is_about_cameras = found("webcam", page.title) or found("camera", page.title)
     return not is_about_cameras and page.leads_within_site(picture.link) and bool(found("webcam", picture.link))

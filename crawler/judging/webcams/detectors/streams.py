@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from canon.cameras import CameraKind
-from crawler.judging.webcams.detection import Finding
+from crawler.judging.webcams.detection import Detection
 from crawler.judging.webcams.detectors.headings import names_a_webcam
-from crawler.judging.webcams.page import Page, Reference
+from crawler.judging.webcams.page import Reference, WebcamPage
 from crawler.judging.webcams.patterns import found
 
 CAMERA_POINTS = 40
@@ -17,17 +17,17 @@ _NAME = "stream"
 _FRAMES = ("iframe", "frame", "embed", "object")
 
 
-def detect(page: Page) -> Iterator[Finding]:
+def detect(page: WebcamPage) -> Iterator[Detection]:
     for reference in page.references:
         if reference.written and (finding := _stream(page, reference) or _frame(page, reference)):
             yield finding
 
 
-def _stream(page: Page, reference: Reference) -> Finding | None:
+def _stream(page: WebcamPage, reference: Reference) -> Detection | None:
     return _camera_stream(page, reference) or _other_stream(page, reference)
 
 
-def _frame(page: Page, reference: Reference) -> Finding | None:
+def _frame(page: WebcamPage, reference: Reference) -> Detection | None:
     """A player from a host that we do not know."""
     if reference.tag not in _FRAMES or _kind(reference) or found("not_a_player", reference.written):
         return None
@@ -42,7 +42,7 @@ def _frame(page: Page, reference: Reference) -> Finding | None:
     else:
         return None
     evidence = f"A frame is presented as a camera: {reference.written}"
-    return Finding(_NAME, points, evidence, page.cameras(reference, CameraKind.PLAYER))
+    return Detection(_NAME, points, evidence, page.cameras(reference, CameraKind.PLAYER))
 
 
 def _is_hosted(reference: Reference) -> bool:
@@ -51,7 +51,7 @@ def _is_hosted(reference: Reference) -> bool:
     return bool(is_shown and found("webcam_host", reference.written))
 
 
-def _camera_stream(page: Page, reference: Reference) -> Finding | None:
+def _camera_stream(page: WebcamPage, reference: Reference) -> Detection | None:
     written = reference.written
     if found("mjpeg", written):
         kind, what = CameraKind.MJPEG, "An MJPEG stream"
@@ -63,10 +63,10 @@ def _camera_stream(page: Page, reference: Reference) -> Finding | None:
         return None
     # A link leads to someone's camera, where an embedded stream shows it.
     points = LIVE_POINTS if reference.tag == "a" and kind is CameraKind.MJPEG else CAMERA_POINTS
-    return Finding(_NAME, points, f"{what}: {written}", page.cameras(reference, kind))
+    return Detection(_NAME, points, f"{what}: {written}", page.cameras(reference, kind))
 
 
-def _other_stream(page: Page, reference: Reference) -> Finding | None:
+def _other_stream(page: WebcamPage, reference: Reference) -> Detection | None:
     kind = _kind(reference)
     if kind is None:
         return None
@@ -87,7 +87,7 @@ def _other_stream(page: Page, reference: Reference) -> Finding | None:
         points, what = CAMERA_POINTS, "A camera's live stream"
     else:
         points, what = LIVE_POINTS if says_live or kind is not CameraKind.PLAYER else 0, "A stream"
-    return Finding(_NAME, points, f"{what}: {reference.written}", page.cameras(reference, kind)) if points else None
+    return Detection(_NAME, points, f"{what}: {reference.written}", page.cameras(reference, kind)) if points else None
 
 
 def _kind(reference: Reference) -> CameraKind | None:

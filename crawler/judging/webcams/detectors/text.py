@@ -12,8 +12,8 @@ import numpy as np
 
 from canon.data_files import read_lines
 from crawler.judging.assessment import Arrays
-from crawler.judging.webcams.detection import Finding
-from crawler.judging.webcams.page import Page
+from crawler.judging.webcams.detection import Detection
+from crawler.judging.webcams.page import WebcamPage
 from crawler.judging.webcams.patterns import DATA
 
 NAME = "text"
@@ -62,7 +62,7 @@ class TextDetector:
         """Above zero for a webcam page. The classes are taken to be equally likely, and unknown words say nothing."""
         return sum(self._weights.get(word, 0.0) for word in _words(text))
 
-    def detect(self, page: Page) -> Iterator[Finding]:
+    def detect(self, page: WebcamPage) -> Iterator[Detection]:
         text = text_of(page)
         fewest = max(FEWEST_POINTS, -(len(page.text) // CHARS_PER_LOST_POINT))
         points = max(fewest, min(MOST_POINTS, round(POINTS_PER_NAT * self.log_odds(text))))
@@ -71,10 +71,10 @@ class TextDetector:
                 set(_words(text)) & self._weights.keys(), key=lambda word: (-points * self._weights[word], word)
             )
             verb = "reads like" if points > 0 else "does not read like"
-            yield Finding(NAME, points, f"It {verb} a webcam page: {', '.join(known[:5])}.")
+            yield Detection(NAME, points, f"It {verb} a webcam page: {', '.join(known[:5])}.")
 
 
-def text_of(page: Page) -> str:
+def text_of(page: WebcamPage) -> str:
     return " ".join((page.title, *page.headings[:MAX_HEADINGS], page.text))
 
 

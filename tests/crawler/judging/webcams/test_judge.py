@@ -3,14 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from crawler.judging.assessment import Profile, Verdict
+from crawler.judging.assessment import TopicConfig, Verdict
 from crawler.judging.webcams.detectors import text
 from crawler.judging.webcams.judge import WebcamJudge
 from crawler.reading.document import Source
 from crawler.reading.reader import Reader
 
 PAGES = tomllib.loads(Path(__file__).with_name("pages.toml").read_text(encoding="utf-8"))
-JUDGE = WebcamJudge(Profile(kind="webcams"))
+JUDGE = WebcamJudge(TopicConfig(kind="webcams"))
 
 
 def read(markup):
@@ -46,7 +46,7 @@ def test_each_camera_is_listed_once_and_none_that_needs_a_login():
 
 
 def test_the_topics_threshold_decides():
-    strict = WebcamJudge(Profile(kind="webcams", webcam_threshold=60))
+    strict = WebcamJudge(TopicConfig(kind="webcams", webcam_threshold=60))
     assert strict.assess(read(PAGES["cameras"]["ipcamlive"])).verdict is Verdict.OFF_TOPIC
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.reading.document import Link
+from crawler.reading.document import PageLink
 from tests.files import PROSE, Text, long_pdf, pdf
 
 TITLE = "Losses in Sawing and Drying Street Trees in Three Northern Towns"
@@ -78,7 +78,7 @@ def test_running_heads_are_left_out(read):
 
 def test_links_are_found_with_their_text(read):
     page = [Text(PROSE), Text("Mill survey", link="https://example.org/mill")]
-    assert read(pdf(page)).links == (Link("https://example.org/mill", "Mill survey"),)
+    assert read(pdf(page)).links == (PageLink("https://example.org/mill", "Mill survey"),)
 
 
 def test_a_doi_that_is_cut_short_is_not_taken_for_the_works_own(read):
