@@ -9,8 +9,8 @@ from pathlib import Path
 
 from canon.keywords import Role, Term
 from crawler.judging.assessment import TopicConfig
-from crawler.judging.learned.training import train_models
 from crawler.judging.registry import judge_for
+from crawler.judging.training import train_models
 from crawler.reading.document import Document
 
 

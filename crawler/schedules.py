@@ -18,16 +18,16 @@ class PeriodicTask(NamedTuple):
 ROUTINES = (
     PeriodicTask("Restart shifts that died", "crawler.tasks.keep_crawling", 1, CLUSTER),
     PeriodicTask("Learn from new decisions", "crawler.tasks.keep_up", 1),
-    PeriodicTask("Check cameras", "crawler.webcams.checks.check_cameras", 1),
-    PeriodicTask("Place resources that have no place", "crawler.upkeep.geocode.place_resources", 5),
-    PeriodicTask("Check links", "crawler.upkeep.link_checks.check_links", 5),
-    PeriodicTask("Look for fresh finds", "crawler.upkeep.tasks.find_fresh", 15),
-    PeriodicTask("Keep within bounds, and choose hubs to watch", "crawler.upkeep.tasks.tidy", 60),
-    PeriodicTask("Send the e-mail that is due", "crawler.services.mail.send_due", 5),
-    PeriodicTask("Give resources their vectors", "catalog.search.semantic.embedding.keep_embedding", 1),
-    PeriodicTask("Restart jobs that died", "crawler.jobs.tend", 1),
-    PeriodicTask("Crawl from imported resources", "crawler.discovery.tasks.reread_imports", 1),
-    PeriodicTask("Run saved queries and describe blocked articles", "crawler.discovery.tasks.search_again", 15),
+    PeriodicTask("Check cameras", "crawler.tasks.check_cameras", 1),
+    PeriodicTask("Place resources that have no place", "crawler.tasks.place_resources", 5),
+    PeriodicTask("Check links", "crawler.tasks.check_links", 5),
+    PeriodicTask("Look for fresh finds", "crawler.tasks.find_fresh", 15),
+    PeriodicTask("Keep within bounds, and choose hubs to watch", "crawler.tasks.tidy", 60),
+    PeriodicTask("Send the e-mail that is due", "crawler.tasks.send_due_mail", 5),
+    PeriodicTask("Give resources their vectors", "crawler.tasks.keep_embedding", 1),
+    PeriodicTask("Restart jobs that died", "crawler.tasks.tend_jobs", 1),
+    PeriodicTask("Crawl from imported resources", "crawler.tasks.reread_imports", 1),
+    PeriodicTask("Run saved queries and describe blocked articles", "crawler.tasks.search_again", 15),
 )
 
 

@@ -1,16 +1,28 @@
-"""What django-q runs. Each task can run twice, or be killed at any point, with no harm done."""
+"""What django-q runs. The database stores these functions' paths, so they stay here when the work behind them moves.
+
+Each can run twice, or be killed at any point, with no harm done.
+"""
 
 import time
 
 from django.conf import settings
 
 from catalog.models import Topic
+from catalog.search.semantic import embedding
+from crawler import jobs
 from crawler.control.slots import SHIFT_SECONDS, HeldSlot, queue_shifts, take_slot
 from crawler.control.state import allowance
+from crawler.discovery.imported import reread_discarded
+from crawler.discovery.openalex_fallback import queue_blocked_articles
+from crawler.discovery.queries import run_due
 from crawler.engine.loop import CrawlLoop
 from crawler.frontier.claims import has_work
 from crawler.learning.refresh import catch_up
+from crawler.services import mail
+from crawler.upkeep import geocode, link_checks, retention
 from crawler.upkeep.referrals import count_referrals
+from crawler.upkeep.revisits import choose_hubs, revisit_hubs
+from crawler.webcams import checks
 
 CATCH_UP_SECONDS = 40  # for each topic, each minute
 
@@ -58,6 +70,55 @@ def keep_up() -> None:
     for topic in Topic.objects.all():
         catch_up(topic, CATCH_UP_SECONDS)
         count_referrals(topic)
+
+
+def reread_imports() -> None:
+    for topic in _running_topics():
+        reread_discarded(topic)
+
+
+def search_again() -> None:
+    for topic in _running_topics():
+        run_due(topic)
+        queue_blocked_articles(topic)
+
+
+def find_fresh() -> None:
+    for topic in _running_topics():
+        revisit_hubs(topic)
+
+
+def tidy() -> None:
+    retention.trim_logs()
+    retention.trim_tombstones()
+    for topic in Topic.objects.all():
+        retention.trim_texts(topic)
+        retention.trim_frontier(topic)
+        choose_hubs(topic)
+
+
+def check_cameras() -> None:
+    checks.check_cameras()
+
+
+def check_links() -> None:
+    link_checks.check_links()
+
+
+def place_resources() -> None:
+    geocode.place_resources()
+
+
+def keep_embedding() -> None:
+    embedding.keep_embedding()
+
+
+def send_due_mail() -> None:
+    mail.send_due()
+
+
+def tend_jobs() -> None:
+    jobs.tend()
 
 
 def _await_slot() -> HeldSlot | None:

@@ -7,8 +7,8 @@ from django.db.models.functions import Left
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
+from catalog.admin.excerpt import SEARCHED_CHARS, highlighted
 from catalog.admin.forms import ReviewForm
-from catalog.admin.highlighting import SEARCHED_CHARS, highlighted
 from catalog.models import Resource, ResourceText, Topic
 from catalog.moderation.assignments import held_by_others
 from catalog.moderation.merge import look_alikes

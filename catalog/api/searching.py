@@ -10,11 +10,11 @@ from rest_framework.response import Response
 
 from catalog.api.base import READ_PROBLEMS, TopicView
 from catalog.api.serializers import Completions, SearchReply, resource_replies
+from catalog.highlight import as_html
 from catalog.models import Resource, Topic
 from catalog.record import Record
 from catalog.search.options import MAX_RADIUS_KM, MIN_RADIUS_KM, Sort
 from catalog.search.request import FACETS, MAX_PAGE_SIZE, MAX_QUERY_WORDS, PAGE_SIZE, read_search
-from catalog.templatetags.catalogue import marked
 
 if TYPE_CHECKING:
     from catalog.search.results import Results
@@ -115,7 +115,7 @@ def search_reply(results: "Results", request: HttpRequest) -> Record:
         "did_you_mean": results.did_you_mean,
         "place": _understood(results),
         "results": [
-            reply | distance_of(results, hit.resource) | {"snippet": marked(hit.snippet)}
+            reply | distance_of(results, hit.resource) | {"snippet": as_html(hit.snippet)}
             for hit, reply in zip(results.hits, replies, strict=True)
         ],
         # A category goes by its name here, as it does in each result.

@@ -10,6 +10,7 @@ from django.db import models
 from django.utils.text import slugify
 
 from canon.keywords import Role, Term, fold
+from canon.kinds import KINDS, TopicKind
 from canon.urls import text_key
 
 MAX_KEYWORD_CHARS = 200
@@ -87,12 +88,16 @@ class Topic(models.Model):
         self.revise()
 
     @property
+    def traits(self) -> TopicKind:
+        return KINDS[self.kind]
+
+    @property
     def shows_cameras(self) -> bool:
-        return self.kind == self.Kind.WEBCAMS
+        return self.traits.has_cameras
 
     @property
     def has_places(self) -> bool:
-        return self.find_places or self.shows_cameras
+        return self.find_places or self.traits.has_places
 
     def revise(self) -> None:
         """Tell running workers that the topic's settings, keywords, categories, rules or models have changed."""

@@ -13,9 +13,6 @@ from catalog.search.request import Search
 from catalog.search.schema import SCHEMA
 from catalog.search.snapshot import Snapshot, with_ids
 
-# "Webcams in Norway" asks for all of them, whatever their own pages call them.
-_ANY_CAMERA = frozenset({"webcam", "webcams", "camera", "cameras", "cam", "cams"})
-
 PINNED = Query.exists_query("lat")
 
 
@@ -25,8 +22,8 @@ def place_in(topic: Topic, search: Search) -> PlaceQuery | None:
         return None
     prepare_gazetteer()
     named = split_query(search.text)
-    if named and topic.shows_cameras:
-        return replace(named, words=" ".join(word for word in named.words.split() if word.lower() not in _ANY_CAMERA))
+    if named and (generic := topic.traits.generic_words):
+        return replace(named, words=" ".join(word for word in named.words.split() if word.lower() not in generic))
     return named
 
 

@@ -12,6 +12,7 @@ from django.db.models.functions import Left
 from tantivy import Query
 
 from canon.places.distance import distance_km
+from catalog.highlight import Passage, is_marked
 from catalog.models import Category, Resource, ResourceText, Topic
 from catalog.search.areas import PINNED, limits_of, nearest_first, origin_of, place_in
 from catalog.search.facets import Choice, Facets
@@ -21,7 +22,7 @@ from catalog.search.options import Sort
 from catalog.search.ranking import Meaning, ranked
 from catalog.search.request import Search
 from catalog.search.snapshot import with_ids
-from catalog.search.snippets import Marker, Passage, is_marked
+from catalog.search.snippets import Marker
 from catalog.search.spelling import corrected
 
 UNLISTED_FIELDS = ("edited_fields", "weighty_terms", "signals", "notes", "referrers", "anchor_text", "found_at")

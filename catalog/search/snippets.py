@@ -1,4 +1,4 @@
-"""Showing where a resource matches. Passages are plain text in pieces, so that no markup is ever built here."""
+"""Finds where a resource matches a query, and the short stretch that shows it best."""
 
 import re
 import unicodedata
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from catalog.highlight import Passage, Piece, highlight
 from catalog.search.words import STOP_WORDS, stem, words_of
 
 SNIPPET_CHARS = 260
@@ -19,14 +20,6 @@ MAX_MARKED_STEMS = 64
 _LETTER = r"(?:[^\W_\u0e00-\u109f\u3005-\ud7a3]|[\u0300-\u036f])"  # of a script that has spaces between words
 _WORD = re.compile(rf"(?<!{_LETTER}){_LETTER}{{1,64}}|(?!{_LETTER})\w")
 _ACCENTED = re.compile("[\xc0-\u052f\u1e00-\u1fff]")  # the alphabets that have accents
-
-
-class Piece(NamedTuple):
-    text: str
-    marked: bool = False
-
-
-Passage = list[Piece]
 
 
 class _Mark(NamedTuple):
@@ -71,10 +64,6 @@ class Marker:
         return marks
 
 
-def is_marked(passage: Passage) -> bool:
-    return any(piece.marked for piece in passage)
-
-
 def _start(word: str) -> str:
     """How all words with this stem begin. Stemming may respell the last two letters: "drying" becomes "dri"."""
     return word[: min(max(2, len(word) - 2), 6)]
@@ -106,9 +95,4 @@ def _opening(text: str, at: int) -> int:
 
 
 def _pieces(text: str, marks: list[_Mark], start: int, end: int) -> Passage:
-    pieces = []
-    for mark in marks:
-        if start <= mark.start and mark.end <= end:
-            pieces += [Piece(text[start : mark.start]), Piece(text[mark.start : mark.end], marked=True)]
-            start = mark.end
-    return [piece for piece in (*pieces, Piece(text[start:end])) if piece.text]
+    return highlight(text, ((mark.start, mark.end, True) for mark in marks), start, end)

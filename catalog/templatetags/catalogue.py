@@ -2,21 +2,17 @@
 
 import calendar
 from collections.abc import Sequence
-from html import escape
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from django import template
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
+from catalog.highlight import Passage, as_html
 from catalog.models import Resource, Topic
 from catalog.search import labels
 from catalog.search.request import Search
 from catalog.views import citations, colours
-
-if TYPE_CHECKING:
-    from catalog.search.snippets import Passage
 
 MAX_NAMED_AUTHORS = 3
 
@@ -26,8 +22,8 @@ register.filter("coins", citations.coins)
 
 
 @register.filter
-def marked(passage: "Passage") -> SafeString:
-    return SafeString("".join(f"<mark>{escape(p.text)}</mark>" if p.marked else escape(p.text) for p in passage))
+def marked(passage: Passage) -> SafeString:
+    return as_html(passage)
 
 
 @register.filter

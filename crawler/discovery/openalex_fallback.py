@@ -45,7 +45,7 @@ def hold_works(topic: Topic, works: Sequence[Work]) -> None:
 
 
 def queue_blocked_articles(topic: Topic) -> None:
-    if settings.KB_OPENALEX_KEY and topic.kind == Topic.Kind.DOCUMENTS:
+    if settings.KB_OPENALEX_KEY and topic.traits.is_bibliographic:
         _look_up_dois(topic)
     loaded = TopicContext(topic)
     unsettled = HeldWork.objects.filter(is_settled=False, url__topic=topic).exclude(url__state__in=UNFETCHED)

@@ -61,7 +61,7 @@ def services(topic: Topic) -> dict[str, Search]:
     chosen: dict[str, Search] = {}
     if settings.KB_SEARXNG_URL:
         chosen["SearXNG"] = _search_web
-    if settings.KB_OPENALEX_KEY and topic.kind == Topic.Kind.DOCUMENTS:
+    if settings.KB_OPENALEX_KEY and topic.traits.is_bibliographic:
         chosen["OpenAlex"] = _search_articles
     return chosen
 

@@ -1,12 +1,11 @@
-"""The one place where a topic's kind picks its judge."""
+"""Makes the judge that a topic's kind names."""
 
+from pkgutil import resolve_name
+
+from canon.kinds import KINDS
 from crawler.judging.assessment import Judge, TopicConfig
-from crawler.judging.documents import DocumentJudge
 
 
 def judge_for(profile: TopicConfig) -> Judge:
-    if profile.kind == "webcams":
-        from crawler.judging.webcams.judge import WebcamJudge
-
-        return WebcamJudge(profile)
-    return DocumentJudge(profile)
+    judge: Judge = resolve_name(KINDS[profile.kind].judge)(profile)
+    return judge

@@ -48,7 +48,7 @@ def train(topic: Topic, progress: Progress = lambda _: None) -> Training:
             progress(f"{len(lessons):,} documents read")
     trained = {}
     if lessons:
-        from crawler.judging.learned.training import train_models  # scikit-learn takes a second to import
+        from crawler.judging.training import train_models  # scikit-learn takes a second to import
 
         progress("Training and testing the models")
         trained = train_models(lessons, profile)

@@ -10,8 +10,9 @@ from django.db.models import CASCADE, ManyToOneRel, QuerySet
 from catalog.db.change_log import delete_resources
 from catalog.db.chunks import CHUNK_ROWS
 from catalog.models import Topic
+from crawler import jobs
 from crawler.control import state
-from crawler.models import Link, Url
+from crawler.models import Job, Link, Url
 from crawler.pipeline.archive import archive_folder
 
 RESOURCES_AT_ONCE = 25  # each brings its text, keywords and fingerprints with it
@@ -51,3 +52,9 @@ def _until_gone(rows: QuerySet[Any], size: int = CHUNK_ROWS) -> Iterator[list[in
     """Ids for the caller to delete. In no order, so that the database need not sort the rest each time."""
     while ids := list(rows.order_by().values_list("pk", flat=True)[:size]):
         yield ids
+
+
+def delete(job: Job) -> jobs.Result:
+    if job.topic:
+        delete_topic(job.topic, lambda done, total: jobs.report(job, done, total, f"{done:,} of {total:,} deleted"))
+    return {"summary": "The topic has been deleted."}

@@ -6,9 +6,9 @@ from pathlib import Path
 from django.db import transaction
 
 from canon.urls import url_key
-from catalog.categories import delete_category, filed_under
 from catalog.db.chunks import chunks
 from catalog.models import Category, Keyword, Resource, Topic
+from catalog.moderation.categories import delete_category, filed_under
 from crawler.frontier.locking import crawl_of
 from crawler.frontier.url_rules import add_rules, remove_rules
 from crawler.models import SeedQuery, Url

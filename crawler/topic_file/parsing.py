@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Model
 
 from canon.keywords import Role, fold
+from canon.kinds import KINDS
 from canon.urls import typed_address
 from catalog.exchange.rows import quoted
 from catalog.logos import MAX_LOGO_BYTES, as_logo
@@ -69,7 +70,7 @@ def parse(text: str, folder: Path | None) -> TopicFile:
     _check(Topic(slug=slug, **fields), {name: f"settings.{name}" for name in SETTINGS})
     notes: list[str] = []
     keywords = _keywords(top.table("keywords", list(Role)), notes)
-    if fields["kind"] == Topic.Kind.DOCUMENTS and not any(keyword.role == Role.CORE for keyword in keywords):
+    if KINDS[str(fields["kind"])].needs_keywords and not any(keyword.role == Role.CORE for keyword in keywords):
         raise TopicFileError("keywords.core: a topic of documents needs at least one core keyword.")
     urls = top.table("urls", RULE_KEYS)
     rules = {

@@ -8,11 +8,11 @@ from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from catalog.categories import delete_category, filed_under, merge_category
 from catalog.exchange.importing import MAX_CATEGORIES
 from catalog.models import Category, Topic
+from catalog.moderation.categories import filed_under
 from crawler import jobs
-from crawler.models import Job
+from crawler.services.categories import dissolve
 from crawler.views.base import address, finished_job, show, topic_page
 from crawler.views.keywords import WordsField
 from crawler.views.setup_wizard import guide
@@ -80,23 +80,6 @@ def edit_category(request: HttpRequest, topic: Topic, pk: int) -> HttpResponse:
         return _save(request, form)
     held = filed_under(category).count()
     return show(request, topic, "curate/category.html", title, form=form, others=others, held=held, back=back)
-
-
-def dissolve(job: Job, category_id: int, heir_id: int | None) -> jobs.Result:
-    categories = jobs.topic_of(job).categories.in_bulk()
-    if category_id not in categories:
-        return {"summary": "The category is gone."}
-    category, total = categories[category_id], filed_under(categories[category_id]).count()
-
-    def progress(done: int) -> None:
-        jobs.report(job, done, total, f"{done:,} of {total:,} resources filed anew")
-
-    if heir_id is None:
-        return {"summary": f"“{category}” is deleted. Resources that it held: {delete_category(category, progress):,}."}
-    if heir_id not in categories:
-        raise jobs.JobFailed("The category to merge it into has been deleted.")
-    moved = merge_category(category, categories[heir_id], progress)
-    return {"summary": f"“{category}” is merged into “{categories[heir_id]}”. Resources moved: {moved:,}."}
 
 
 def _save(request: HttpRequest, form: CategoryForm) -> HttpResponse:

@@ -1,18 +1,14 @@
 """Resources that a curator already has, from a spreadsheet, a reference manager or a browser."""
 
-from io import BytesIO
-
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from catalog.exchange.files import MAX_FILE_MEGABYTES, read_records
-from catalog.exchange.importing import ImportReport, import_records
-from catalog.exchange.rows import BadFile
+from catalog.exchange.files import MAX_FILE_MEGABYTES
 from catalog.models import Resource, Topic
 from crawler import jobs
-from crawler.models import Job
+from crawler.services.import_resources import load_resources
 from crawler.views.base import finished_job, show, topic_page
 from crawler.views.setup_wizard import guide
 from crawler.views.uploads import UploadField
@@ -60,18 +56,3 @@ def import_page(request: HttpRequest, topic: Topic) -> HttpResponse:
         outcome=finished_job(request, topic, load_resources),
         guide=guide(topic, "curate:seeds"),
     )
-
-
-def load_resources(job: Job, status: str) -> jobs.Result:
-    upload = next(jobs.files_of(job))
-    jobs.report(job, 0, None, f"Reading {upload.name}")
-
-    def progress(report: ImportReport) -> None:
-        jobs.report(job, report.rows, None, f"{report.rows:,} rows read")
-
-    try:
-        rows = read_records(BytesIO(upload.content), upload.name)
-        report = import_records(jobs.topic_of(job), rows, status, job.user, progress)
-    except BadFile as error:
-        raise jobs.JobFailed(f"{upload.name}: {error}") from None
-    return {"summary": f"Resources: {report}", "problems": report.problems()}

@@ -15,10 +15,10 @@ from catalog.keywords import remove_keywords, set_role
 from catalog.models import Keyword, Topic
 from catalog.models.topic import MAX_KEYWORD_CHARS
 from crawler import jobs
-from crawler.models import Job, Url
-from crawler.services.list_import import load_keywords
+from crawler.models import Url
+from crawler.services.list_import import add_listed_keywords
 from crawler.views.base import address, finished_job, show, ticked, topic_page
-from crawler.views.list_forms import LinesField, ListForm, PasteField, load_lists
+from crawler.views.list_forms import LinesField, ListForm, PasteField
 from crawler.views.rules import start_preview
 from crawler.views.setup_wizard import guide, lacks_keywords
 
@@ -62,7 +62,7 @@ def keyword_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     if form.is_valid():
         job = jobs.start(
             topic,
-            add_listed,
+            add_listed_keywords,
             "Adding keywords",
             user=request.user,
             files=form.lists(),
@@ -70,7 +70,7 @@ def keyword_list(request: HttpRequest, topic: Topic) -> HttpResponse:
             role=form.cleaned_data["role"],
         )
         return redirect(job)
-    outcome = finished_job(request, topic, add_listed)
+    outcome = finished_job(request, topic, add_listed_keywords)
     keywords = topic.keywords.exclude(role=Role.EXCLUDE.value).order_by("role", "text")
     return show(
         request,
@@ -87,18 +87,11 @@ def keyword_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     )
 
 
-def add_listed(job: Job, role: str) -> jobs.Result:
-    topic = jobs.topic_of(job)
-    result, outcomes = load_lists(job, lambda file: load_keywords(topic, file, Role(role), hold_exclusions=True))
-    exclusions = [text for each in outcomes for term in each.exclusions for text in (term.text, *term.aliases)]
-    return result | {"changed": any(each.changed for each in outcomes), "exclusions": exclusions}
-
-
 @topic_page()
 @require_POST
 def preview_listed(request: HttpRequest, topic: Topic) -> HttpResponse:
     """The exclusions among a list of keywords."""
-    if not (job := finished_job(request, topic, add_listed)):
+    if not (job := finished_job(request, topic, add_listed_keywords)):
         raise Http404
     return redirect(start_preview(request, topic, [("keyword", text) for text in job.result["exclusions"]]))
 

@@ -1,6 +1,5 @@
 """The Learning page: how well the models test, what they still need, and two ways to train them now."""
 
-from functools import partial
 from typing import Any
 
 from django import forms
@@ -11,7 +10,7 @@ from django.views.decorators.http import require_POST
 from catalog.models import Topic
 from crawler import jobs
 from crawler.learning.metrics import standing_of
-from crawler.models import Job
+from crawler.services.training import learn_from_folder, retrain
 from crawler.views.base import CURATE, LOOK, address, may, show, topic_page
 from crawler.views.uploads import MAX_TOTAL_MEGABYTES, ManyFilesInput, UploadField, UploadsField
 
@@ -70,27 +69,3 @@ def start_retraining(request: HttpRequest, topic: Topic) -> HttpResponse:
     under_way = jobs.unfinished(jobs.jobs_of(topic, retrain)).first()
     back = address("curate:learning", topic)
     return redirect(under_way or jobs.start(topic, retrain, "Retraining", user=request.user, back=back))
-
-
-def retrain(job: Job) -> jobs.Result:
-    from crawler.learning.refresh import retrain_now
-
-    return {"summary": retrain_now(jobs.topic_of(job), partial(jobs.report, job, 0, None))}
-
-
-def learn_from_folder(job: Job, paths: list[str]) -> jobs.Result:
-    """With no paths, the job's one file is a zip file."""
-    from crawler.learning.examples import add_examples
-    from crawler.learning.folders import in_upload, in_zip
-    from crawler.reading.document import Unreadable
-
-    uploads = list(jobs.files_of(job))
-    try:
-        readers = {path: partial(bytes, upload.content) for path, upload in zip(paths, uploads, strict=False)}
-        files = in_upload(readers) if paths else in_zip(uploads[0].content)
-    except Unreadable as error:
-        raise jobs.JobFailed(f"{'The folder' if paths else uploads[0].name}: {error}") from None
-    stored = add_examples(jobs.topic_of(job), files, partial(jobs.report, job, 0, None))
-    if not stored.added + stored.known:
-        raise jobs.JobFailed(f"None of the files could be read. {stored.problems[0]}")
-    return {"summary": f"{stored} {retrain(job)['summary']}", "problems": stored.problems}

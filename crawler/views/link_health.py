@@ -10,8 +10,9 @@ from django.shortcuts import redirect
 from canon.urls import BadUrl
 from catalog.models import Resource, Topic
 from crawler import jobs
-from crawler.models import Job, Revisit
-from crawler.upkeep.site_moves import Move, carry_out, preview
+from crawler.models import Revisit
+from crawler.services.move_site import move_site
+from crawler.upkeep.site_moves import Move, preview
 from crawler.views.base import address, show, topic_page
 
 LINKS_ON_A_PAGE = 50
@@ -65,8 +66,3 @@ def link_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         hub_count=hubs.count(),
         archives=[(use, use.size / 1e6) for use in topic.archives.order_by("machine")],
     )
-
-
-def move_site(job: Job, old: str, new: str) -> jobs.Result:
-    moved = carry_out(jobs.topic_of(job), Move(old, new), job.user, lambda done, total: jobs.report(job, done, total))
-    return {"summary": moved.summary, "problems": moved.problems}

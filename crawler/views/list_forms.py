@@ -1,18 +1,12 @@
 """A list that is pasted or uploaded, on its way to the job that loads it."""
 
-from collections.abc import Callable
-from io import BytesIO
-from typing import IO, Any
+from typing import Any
 
 from django import forms
 from django.core.files import File
 from django.core.files.base import ContentFile
 
 from catalog.exchange.lists import MAX_LIST_MEGABYTES
-from catalog.exchange.rows import BadFile
-from crawler import jobs
-from crawler.models import Job
-from crawler.services.list_import import Loaded
 from crawler.views.uploads import UploadField
 
 MAX_PASTED_CHARS = 500_000
@@ -60,22 +54,3 @@ class ListForm(forms.Form):
     def lists(self) -> list["File[Any]"]:
         text, file = self.cleaned_data["text"], self.cleaned_data["file"]
         return [*([ContentFile(text.encode(), PASTED)] if text.strip() else []), *([file] if file else [])]
-
-
-def load_lists(job: Job, load: Callable[[IO[bytes]], Loaded]) -> tuple[jobs.Result, list[Loaded]]:
-    """Load each of the job's files. One that cannot be used costs only itself."""
-    outcomes, problems = [], []
-    for upload in jobs.files_of(job):
-        jobs.report(job, 0, None, "Loading the list")
-        file = BytesIO(upload.content)
-        file.name = upload.name
-        try:
-            outcomes.append(loaded := load(file))
-        except BadFile as error:
-            problems.append(f"{upload.name}: {error}")
-        else:
-            source = f"{upload.name}: " if jobs.count_files(job) > 1 else ""
-            problems += [source + sentence for sentence in loaded.problems + loaded.remarks]
-    if not outcomes:
-        raise jobs.JobFailed(" ".join(problems))
-    return {"summary": " ".join(each.summary for each in outcomes), "problems": problems}, outcomes

@@ -1,36 +1,21 @@
 """The ways to a new topic: name one, load one that is shipped, or upload a topic file."""
 
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-
 from django import forms
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from canon.data_files import read_table
 from catalog.models import Topic
 from catalog.models.topic import free_slug
 from crawler import jobs
 from crawler.control import state
-from crawler.models import Job
-from crawler.topic_file import import_topic
+from crawler.services.topic_files import load_shipped, load_topic_file, shipped_topics
 from crawler.views import setup_wizard
 from crawler.views.base import address, admin_page, show
-from crawler.views.topic_files import TopicFileForm, load_topic_file, loaded
+from crawler.views.topic_files import TopicFileForm
 
 ADD = "catalog.add_topic"
-
-
-@dataclass(frozen=True, slots=True)
-class Shipped:
-    slug: str
-    name: str
-    description: str
-    path: Path
 
 
 class NameForm(forms.ModelForm[Topic]):
@@ -82,13 +67,3 @@ def choose_shipped(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(address("curate:home", topic))
     title = f"Loading “{shipped_topics()[slug].name}”"
     return redirect(jobs.start(None, load_shipped, title, user=request.user, back=reverse("curate:new"), slug=slug))
-
-
-def load_shipped(job: Job, slug: str) -> jobs.Result:
-    return loaded(job, *import_topic(shipped_topics()[slug].path))
-
-
-@cache
-def shipped_topics() -> dict[str, Shipped]:
-    files = {path: read_table(path) for path in sorted(settings.SHIPPED_TOPICS.glob("*.toml"))}
-    return {top["slug"]: Shipped(top["slug"], top["name"], top["description"], path) for path, top in files.items()}

@@ -1,7 +1,5 @@
 """A topic's seeds, and the searches that find more."""
 
-from functools import partial
-
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -12,11 +10,11 @@ from django.views.decorators.http import require_POST
 from canon.keywords import Role
 from catalog.models import Topic
 from crawler import jobs
-from crawler.models import Job
 from crawler.pipeline.seeds import remove_seeds, seeds_of
-from crawler.services.list_import import load_seeds
+from crawler.services.list_import import add_listed_seeds
+from crawler.services.seed_search import search_for_seeds
 from crawler.views.base import address, finished_job, show, ticked, topic_page
-from crawler.views.list_forms import LinesField, ListForm, PasteField, load_lists
+from crawler.views.list_forms import LinesField, ListForm, PasteField
 from crawler.views.setup_wizard import guide
 
 PER_PAGE = 50
@@ -38,7 +36,7 @@ def seed_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     if form.is_valid():
         lists = form.lists()
         return redirect(
-            jobs.start(topic, add_listed, "Adding seeds", user=request.user, files=lists, shown_at=request.path)
+            jobs.start(topic, add_listed_seeds, "Adding seeds", user=request.user, files=lists, shown_at=request.path)
         )
     seeds = seeds_of(topic).filter(address__icontains=request.GET.get("q", "").strip()[:500]).order_by("-pk")
     return show(
@@ -47,14 +45,10 @@ def seed_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "curate/seeds.html",
         "Seeds",
         form=form,
-        outcome=finished_job(request, topic, add_listed),
+        outcome=finished_job(request, topic, add_listed_seeds),
         page=Paginator(seeds, PER_PAGE).get_page(request.GET.get("page")),
         guide=guide(topic, "curate:seeds"),
     )
-
-
-def add_listed(job: Job) -> jobs.Result:
-    return load_lists(job, partial(load_seeds, jobs.topic_of(job)))[0]
 
 
 @topic_page()
@@ -94,7 +88,7 @@ def query_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "Find seeds",
         form=form,
         seeds_form=SeedsForm(),
-        outcome=finished_job(request, topic, search),
+        outcome=finished_job(request, topic, search_for_seeds),
         page=Paginator(topic.queries.order_by("pk"), PER_PAGE).get_page(request.GET.get("page")),
         services=" and ".join(queries.services(topic)),
         links=queries.LINKS_PER_QUERY,
@@ -110,18 +104,6 @@ def use_queries(request: HttpRequest, topic: Topic) -> HttpResponse:
     if "remove" in request.POST:
         messages.success(request, f"Queries removed: {topic.queries.filter(pk__in=chosen).delete()[0]:,}.")
         return redirect(back)
-    return redirect(jobs.start(topic, search, "Searching for seeds", user=request.user, shown_at=back, chosen=chosen))
-
-
-def search(job: Job, chosen: list[int]) -> jobs.Result:
-    """Send the chosen queries, or all of them."""
-    from crawler.discovery.queries import longest_unasked_first, run_queries, services
-
-    topic = jobs.topic_of(job)
-    if not services(topic):
-        raise jobs.JobFailed("No search service is set. Run the queries yourself, and paste the results.")
-    queries = [query for query in longest_unasked_first(topic) if query.pk in chosen or not chosen]
-    searched = run_queries(
-        topic, queries, lambda done, text: jobs.report(job, done, len(queries), f"Asking for {text}")
+    return redirect(
+        jobs.start(topic, search_for_seeds, "Searching for seeds", user=request.user, shown_at=back, chosen=chosen)
     )
-    return {"summary": str(searched), "problems": searched.problems}

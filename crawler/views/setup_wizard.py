@@ -68,7 +68,7 @@ def guide(topic: Topic, current: str = "") -> Guide | None:
 
 
 def lacks_keywords(topic: Topic) -> bool:
-    return topic.kind == Topic.Kind.DOCUMENTS and not topic.keywords.filter(role=Role.CORE.value).exists()
+    return topic.traits.needs_keywords and not topic.keywords.filter(role=Role.CORE.value).exists()
 
 
 def has_seeds(topic: Topic) -> bool:

@@ -9,15 +9,16 @@ from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
+from canon.kinds import KINDS
 from catalog.logos import MAX_LOGO_BYTES, as_logo
 from catalog.models import Topic
 from crawler import jobs
 from crawler.control import state
-from crawler.models import Job
-from crawler.services.delete_topic import delete_topic
+from crawler.services.delete_topic import delete
+from crawler.services.topic_files import load_topic_file
 from crawler.views.base import address, show, topic_page
 from crawler.views.setup_wizard import hindrance
-from crawler.views.topic_files import TopicFileForm, load_topic_file
+from crawler.views.topic_files import TopicFileForm
 from crawler.views.uploads import MEGABYTE, UploadField
 
 SECTIONS = {
@@ -25,7 +26,6 @@ SECTIONS = {
     "What counts as a find": ("min_core", "min_further", "webcam_threshold", "learned_aside"),
     "Limits of the crawl": ("daily_pages", "max_queue", "max_distance", "archive_megabytes"),
 }
-NOT_FOR = {Topic.Kind.DOCUMENTS: ("webcam_threshold",), Topic.Kind.WEBCAMS: ("min_core", "min_further")}
 
 
 class SettingsForm(forms.ModelForm[Topic]):
@@ -42,7 +42,8 @@ class SettingsForm(forms.ModelForm[Topic]):
     def __init__(self, request: HttpRequest, topic: Topic) -> None:
         is_sent = "save" in request.POST
         super().__init__(request.POST if is_sent else None, request.FILES if is_sent else None, instance=topic)
-        for name in (*NOT_FOR[Topic.Kind(topic.kind)], *(() if topic.logo else ("drop_logo",))):
+        unused = {name for kind in KINDS.values() for name in kind.own_settings} - set(topic.traits.own_settings)
+        for name in (*unused, *(() if topic.logo else ("drop_logo",))):
             del self.fields[name]
 
     def sections(self) -> dict[str, list[forms.BoundField]]:
@@ -116,9 +117,3 @@ def confirm_deletion(request: HttpRequest, topic: Topic) -> HttpResponse:
         "Pages fetched": state.crawl_of(topic).pages,
     }
     return show(request, topic, "curate/delete.html", "Delete this topic", losses=losses, is_wrong=typed is not None)
-
-
-def delete(job: Job) -> jobs.Result:
-    if job.topic:
-        delete_topic(job.topic, lambda done, total: jobs.report(job, done, total, f"{done:,} of {total:,} deleted"))
-    return {"summary": "The topic has been deleted."}

@@ -7,13 +7,11 @@ from django.shortcuts import redirect
 
 from catalog.models import Topic
 from crawler import jobs
-from crawler.control.state import allowance, crawl_of
-from crawler.models import Job, Url
-from crawler.pipeline.seeds import refetch
+from crawler.models import Url
+from crawler.services.trial_crawl import TRIAL_PAGES, fetch_again, trial
 from crawler.views.base import finished_job, show, topic_page
 from crawler.views.setup_wizard import guide, hindrance
 
-TRIAL_PAGES = 200
 SHOWN_FINDS = 10
 PER_PAGE = 50
 
@@ -41,13 +39,6 @@ def trial_page(request: HttpRequest, topic: Topic) -> HttpResponse:
     )
 
 
-def trial(job: Job) -> jobs.Result:
-    jobs.report(job, 0, TRIAL_PAGES, "Getting ready")
-    from crawler.engine.trial_crawl import run_trial
-
-    return {"summary": run_trial(job, jobs.topic_of(job), TRIAL_PAGES)}
-
-
 @topic_page()
 def near_misses(request: HttpRequest, topic: Topic) -> HttpResponse:
     if request.method == "POST":
@@ -63,16 +54,3 @@ def near_misses(request: HttpRequest, topic: Topic) -> HttpResponse:
         outcome=finished_job(request, topic, fetch_again),
         guide=guide(topic, "curate:near-misses"),
     )
-
-
-def fetch_again(job: Job) -> jobs.Result:
-    """A running crawl does the fetching. Otherwise a trial does, so that the curator need not wait to see."""
-    jobs.report(job, 0, None, "Putting them at the front of the crawl")
-    from crawler.engine.trial_crawl import run_trial
-
-    topic = jobs.topic_of(job)
-    count = refetch(topic.urls.filter(state=Url.State.NEAR_MISS))
-    summary = f"Near misses put at the front of the crawl: {count:,}."
-    if not count or crawl_of(topic).running or allowance(topic)[1]:
-        return {"summary": summary}
-    return {"summary": f"{summary} {run_trial(job, topic, min(count, TRIAL_PAGES))}"}

@@ -23,7 +23,7 @@ FORGET_AFTER = timedelta(days=30)
 
 def check_cameras(seconds: float = CHECK_SECONDS) -> None:
     """This also takes the later looks of a running crawl that has no page left to keep its shifts going."""
-    topics = list(Topic.objects.filter(kind=Topic.Kind.WEBCAMS))
+    topics = [topic for topic in Topic.objects.all() if topic.shows_cameras]
     for topic in topics:
         _call_for_checks(topic)
         _forget_unused(topic)

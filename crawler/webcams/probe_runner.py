@@ -105,7 +105,7 @@ class ProbeRunner:
 
 
 def _has_cameras(loaded: TopicContext) -> bool:
-    return loaded.topic.kind == Topic.Kind.WEBCAMS
+    return loaded.topic.shows_cameras
 
 
 def _look(looker: CameraProber, watched: Watch) -> ProbeResult | None:

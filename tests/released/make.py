@@ -102,9 +102,9 @@ def use_the_rest(scratch, wood, mo):
     from crawler import jobs
     from crawler.discovery.suggestions import suggest
     from crawler.learning.examples import Given, add_examples
+    from crawler.services.import_resources import load_resources
+    from crawler.tasks import tidy
     from crawler.upkeep.link_checks import check_links
-    from crawler.upkeep.tasks import tidy
-    from crawler.views.import_resources import load_resources
     from tests.crawling import article
     from tests.pictures import jpeg
 

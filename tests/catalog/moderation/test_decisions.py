@@ -1,9 +1,9 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from catalog.categories import merge_category
 from catalog.models import Resource
 from catalog.moderation import decisions
+from catalog.moderation.categories import merge_category
 from catalog.moderation.decisions import Conflict
 from tests.factories import make_moderator, make_resource, make_topic
 

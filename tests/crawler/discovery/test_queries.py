@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from crawler.control import state
 from crawler.discovery.queries import add_queries
-from crawler.discovery.tasks import search_again
 from crawler.pipeline.seeds import seeds_of
+from crawler.tasks import search_again
 from tests.web import Response, Site
 
 

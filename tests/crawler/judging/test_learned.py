@@ -5,8 +5,8 @@ import pytest
 
 from crawler.judging.assessment import CategorySpec, TopicConfig, Verdict
 from crawler.judging.learned.dataset import DatasetBuilder
-from crawler.judging.learned.training import train_models
 from crawler.judging.registry import judge_for
+from crawler.judging.training import train_models
 from tests.writing import writing
 
 NAMES = ("Milling", "Pests", "Furniture")

@@ -54,9 +54,10 @@ def test_a_manual_gives_its_own_paragraphs_without_notes_or_code(read_page):
 def test_abbreviations_end_no_sentence():
     first = "Dr. Example of the U.S. Forest Service dried ash, e.g. in Fig. 2."
     assert sentences(f"{first} The rest split.") == [first, "The rest split."]
+    assert sentences("Approx. 40 Quercus spp. died. Ash did not.") == ["Approx. 40 Quercus spp. died.", "Ash did not."]
 
 
-def test_finding_sentences_loads_no_science_library_and_leaves_no_stub_of_nltk():
+def test_finding_sentences_loads_no_science_library():
     script = "from crawler.reading.reader import warm_up; warm_up(); import sys; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"scipy", "sklearn", "nltk", "trafilatura", "pypdfium2"} & set(loaded)

@@ -10,8 +10,8 @@ from catalog.moderation import decisions
 from catalog.search.index import current_index
 from crawler.models import Url
 from crawler.pipeline.seeds import add_seeds, offer
+from crawler.tasks import tidy
 from crawler.upkeep import retention
-from crawler.upkeep.tasks import tidy
 from tests.factories import make_resource
 
 

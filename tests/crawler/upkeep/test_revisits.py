@@ -2,8 +2,8 @@ import pytest
 
 from catalog.moderation import decisions
 from crawler.models import Crawl, Revisit
+from crawler.tasks import find_fresh, tidy
 from crawler.upkeep.due_queue import DAY
-from crawler.upkeep.tasks import find_fresh, tidy
 from tests.crawling import article, crawl, elsewhere, pages, url_at
 from tests.web import Response
 

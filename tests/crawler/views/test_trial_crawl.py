@@ -2,7 +2,7 @@ import pytest
 
 from crawler.models import Crawl, Job
 from crawler.pipeline.seeds import add_seeds
-from crawler.views import trial_crawl
+from crawler.services import trial_crawl
 from tests.web import Site
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -1,11 +1,11 @@
 from canon.keywords import Role, Term
-from catalog.admin.highlighting import MAX_PASSAGES, OPENING_CHARS, highlighted
+from catalog.admin.excerpt import MAX_PASSAGES, OPENING_CHARS, highlighted
 
 TERMS = (Term("urban wood", Role.CORE), Term("kiln"))
 
 
 def test_a_short_text_is_shown_whole_with_its_keywords_marked():
-    assert highlighted("Urban-wood in kilns.", TERMS) == [
+    assert [(piece.text, piece.role) for piece in highlighted("Urban-wood in kilns.", TERMS)] == [
         *(("Urban-wood", "core"), (" in ", ""), ("kilns", "subject"), (".", ""))
     ]
 

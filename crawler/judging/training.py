@@ -1,14 +1,15 @@
 """Trains whichever models a topic has the lessons for."""
 
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
+from canon.kinds import KINDS
 from crawler.judging.assessment import TopicConfig
 from crawler.judging.learned import category, relevance, words
 from crawler.judging.learned.category_training import train_subject
 from crawler.judging.learned.dataset import Trained, TrainingExample
 from crawler.judging.learned.relevance_training import train_relevance
 from crawler.judging.learned.words_training import train_words
-from crawler.judging.webcams.detectors import text as webcam_text
 
 
 def train_models(lessons: Sequence[TrainingExample], profile: TopicConfig) -> dict[str, Trained]:
@@ -21,7 +22,6 @@ def train_models(lessons: Sequence[TrainingExample], profile: TopicConfig) -> di
         trained[category.NAME] = train_subject(lessons, profile)
     if approvals := sum(lesson.on_topic for lesson in lessons):
         trained[words.NAME] = Trained(train_words(lessons), {"approvals": approvals}, is_worse=False)
-    if lessons and profile.kind == "webcams":
-        arrays = webcam_text.train((lesson.opening, lesson.on_topic) for lesson in lessons)
-        trained[webcam_text.MODEL_NAME] = Trained(arrays, {"pages": len(lessons)}, is_worse=False)
+    if lessons and (trainer := KINDS[profile.kind].trainer):
+        trained |= resolve_name(trainer)(lessons)
     return trained
