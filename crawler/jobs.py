@@ -163,13 +163,13 @@ def tend() -> None:
     silent = Job.objects.filter(state=Job.State.RUNNING, seen_at__lt=now - SILENCE)
     _fail(
         silent.filter(attempt__gte=MAX_ATTEMPTS),
-        "Its worker was stopped each time it tried, perhaps for want of memory or time. Try it in smaller parts.",
+        "It was interrupted each time, perhaps for want of memory or time. Try it in smaller parts.",
     )
     waiting = Job.objects.filter(state=Job.State.WAITING)
-    _fail(waiting.filter(created_at__lt=now - MAX_WAIT), "No worker took it up within a day.")
+    _fail(waiting.filter(created_at__lt=now - MAX_WAIT), "The server did not start it within a day.")
     if not get_broker().queue_size():
         _queue(waiting.filter(seen_at__lt=now - SILENCE))
-    _queue(silent, note="Its worker was stopped, so it will be run again.")
+    _queue(silent, note="It was interrupted, so it will be run again.")
     for ids in id_chunks(Job.objects.filter(seen_at__lt=now - KEPT_FOR)):
         Job.objects.filter(pk__in=ids).delete()
 

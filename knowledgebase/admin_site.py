@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 
 SECTIONS = {
     "Catalogue": ("catalog",),
@@ -11,6 +12,7 @@ SECTIONS = {
     "Accounts": ("auth", "authtoken", "axes"),
     "Background tasks": ("django_q",),
 }
+TECHNICAL_MODELS = {"Host", "Robots", "Slot", "Schedule", "Success", "Failure", "OrmQ"}
 
 
 class AdminSite(admin.AdminSite):
@@ -20,6 +22,15 @@ class AdminSite(admin.AdminSite):
         from knowledgebase.first_account import is_needed  # this module is loaded before the models are
 
         return super().login(request, {"needs_first_account": is_needed(), **(extra_context or {})})
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
+        """The lists that only whoever runs the server needs are kept apart."""
+        sections, technical = self.get_app_list(request), []
+        for section in sections:
+            technical += [model for model in section["models"] if model["object_name"] in TECHNICAL_MODELS]
+            section["models"] = [model for model in section["models"] if model not in technical]
+        lists = {"app_list": [section for section in sections if section["models"]], "technical_lists": technical}
+        return super().index(request, lists | (extra_context or {}))
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         apps = {app["app_label"]: app for app in super().get_app_list(request, app_label)}

@@ -36,6 +36,12 @@ def test_the_settings_that_are_read_are_those_that_are_explained():
     assert found(r"^\| `(KB_\w+)`", ROOT / "docs/settings.md") == read
 
 
+def test_every_admin_page_links_to_the_same_glossary(admin_client):
+    assert 'href="/admin/glossary/"' in admin_client.get("/admin/auth/user/").text
+    shown = set(re.findall(r">(.+)</dt><dd>(.+)</dd>", admin_client.get("/admin/glossary/").text))
+    assert shown == found(r"^\| (?!Word|---)(.+) \| (.+) \|$", ROOT / "docs/glossary.md")
+
+
 def test_every_command_in_the_help_is_explained():
     listed = set(re.findall(r"^  (\w+)  ", OVERVIEW, re.MULTILINE))
     assert "crawl" in listed

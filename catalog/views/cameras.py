@@ -1,4 +1,4 @@
-"""Cameras on the public site. A page shows our own thumbnails, and loads a camera only when the visitor asks."""
+"""Cameras on the public catalogue. A page shows our own thumbnails, and loads a camera only when the visitor asks."""
 
 from collections.abc import Iterable
 

@@ -83,8 +83,8 @@ def standing(topic: Topic) -> CrawlStatus:
         )
     seen_at = Slot.objects.aggregate(last=Max("seen_at"))["last"]
     if max(filter(None, [seen_at, crawl.started_at]), default=topic.created_at) < timezone.now() - STALL_TIME:
-        last = f"No worker has been seen since {naturaltime(seen_at)}" if seen_at else "No worker has ever been seen"
-        return CrawlStatus(State.STALLED, f"{last}. Ask whoever hosts this site to run `knowledgebase doctor`.")
+        last = f"The crawler last ran {naturaltime(seen_at)}" if seen_at else "The crawler has never run"
+        return CrawlStatus(State.STALLED, f"{last}. Ask whoever runs the server to run `knowledgebase doctor`.")
     if not crawl.last_page_at:
         return CrawlStatus(State.RUNNING, "It is about to fetch its first page.")
     when = naturaltime(crawl.last_page_at)
@@ -103,7 +103,7 @@ def what_waits(topic: Topic) -> str:
     troubled = sites.filter(failures__gt=0)
     if example := troubled.order_by("-rank").first():
         count = _count(troubled)
-        who = "No host answers" if count == sites.count() else f"No usable answer from {_some(count, 'site')}"
+        who = "No site answers" if count == sites.count() else f"No usable answer from {_some(count, 'site')}"
         sentences.append(f"{who}, so seeds and links there are kept for later: {example.problem}")
     elif slow := sites.filter(host__ready_at__gt=time.time() + SHIFT_SECONDS / 2, host__lease=0).count():
         sentences.append(f"{_some(slow, 'site')} asked us to wait.")

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from canon.kinds import KINDS
 from crawler.judging.assessment import TopicConfig
 from crawler.judging.learned import category, relevance, words
-from crawler.judging.learned.category_training import train_subject
+from crawler.judging.learned.category_training import train_categories
 from crawler.judging.learned.dataset import Trained, TrainingExample
 from crawler.judging.learned.relevance_training import train_relevance
 from crawler.judging.learned.words_training import train_words
@@ -19,7 +19,7 @@ def train_models(lessons: Sequence[TrainingExample], profile: TopicConfig) -> di
     if lessons:
         trained[relevance.NAME] = train_relevance(lessons, profile)
     if lessons and profile.subjects:
-        trained[category.NAME] = train_subject(lessons, profile)
+        trained[category.NAME] = train_categories(lessons, profile)
     if approvals := sum(lesson.on_topic for lesson in lessons):
         trained[words.NAME] = Trained(train_words(lessons), {"approvals": approvals}, is_worse=False)
     if lessons and (trainer := KINDS[profile.kind].trainer):

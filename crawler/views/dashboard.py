@@ -3,6 +3,7 @@
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -53,7 +54,7 @@ def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
         barren=[(site, waiting[site.pk]) for site in overview.barren_sites],
         unmatched=overview.unmatched_keywords[:SHOWN_KEYWORDS],
         more_unmatched=overview.unmatched_keywords[SHOWN_KEYWORDS:],
-        slots=Slot.objects.exclude(seen_at=None).order_by("-seen_at"),
+        crawler_seen_at=Slot.objects.aggregate(last=Max("seen_at"))["last"],
         troubles=stats.service_troubles(topic),
         form=form,
     )

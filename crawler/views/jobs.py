@@ -40,12 +40,12 @@ def job_list(request: HttpRequest, topic: Topic) -> HttpResponse:
 def _worry(job: Job) -> str:
     quiet_for = timezone.now() - job.seen_at
     if job.state == Job.State.RUNNING and quiet_for > jobs.SILENCE:
-        return "Its worker has gone silent. It will be run again once a worker is free."
+        return "It seems to have been interrupted. It will be run again soon."
     if job.state != Job.State.WAITING or quiet_for < PATIENCE:
         return ""
     if Job.objects.filter(state=Job.State.RUNNING, seen_at__gt=timezone.now() - jobs.SILENCE).exists():
-        return "The workers are busy with other jobs. This one starts when one of them is free."
+        return "Other jobs are running. This one starts when one of them has finished."
     return (
-        "No worker has taken it up. It starts as soon as one does. "
-        "If this lasts, ask whoever hosts this site whether `knowledgebase start` or `knowledgebase work` is running."
+        "The server has not started it yet. "
+        "If this lasts, ask whoever runs the server whether `knowledgebase start` or `knowledgebase work` is running."
     )

@@ -4,6 +4,7 @@ from crawler.views import (
     categories,
     dashboard,
     explain_url,
+    glossary,
     import_resources,
     jobs,
     keyword_proposals,
@@ -62,5 +63,6 @@ urlpatterns = [
     path("start/", new_topic.new_topic, name="new"),
     path("start/<slug:slug>/", new_topic.choose_shipped, name="shipped"),
     path("topics/<slug:slug>/", include(of_a_topic)),
+    path("glossary/", glossary.glossary, name="glossary"),
     path("jobs/<int:pk>/", jobs.job_page, name="job"),
 ]

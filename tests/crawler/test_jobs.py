@@ -49,7 +49,7 @@ def page_of(client, job):
 def test_a_job_runs_outside_the_request_with_its_files_and_then_drops_them(topic, run_tasks, admin_client):
     files = [ContentFile(b"x" * 2_000_001, "big.txt"), ContentFile(b"", "empty.txt")]
     job = jobs.start(topic, measure, "Measuring files", files=files, unit="bytes")
-    assert "Waiting for a worker" in page_of(admin_client, job)
+    assert "Waiting to start" in page_of(admin_client, job)
 
     run_tasks()
 
@@ -84,15 +84,15 @@ def test_a_job_whose_worker_dies_is_run_again_and_then_given_up(topic, run_tasks
 
     job.refresh_from_db()
     assert states == ["running", "waiting", "running", "failed"]
-    assert "worker was stopped" in job.note
+    assert "was interrupted" in job.note
     assert not FilePiece.objects.exists()
 
 
 def test_a_job_that_no_worker_takes_says_so(topic, admin_client):
     job = jobs.start(topic, refuse, "Measuring")
-    assert "No worker has taken it up" not in page_of(admin_client, job)
+    assert "The server has not started it yet" not in page_of(admin_client, job)
     with later(seconds=20):
-        assert "No worker has taken it up" in page_of(admin_client, job)
+        assert "The server has not started it yet" in page_of(admin_client, job)
 
 
 def test_a_job_whose_task_was_lost_is_queued_again(topic, run_tasks):

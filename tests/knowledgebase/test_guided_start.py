@@ -24,7 +24,7 @@ def test_a_curator_goes_from_an_empty_installation_to_a_published_resource(page,
     def work(name):
         """Start a job, see its progress page, and let a worker run it. The page moves on by itself."""
         press(name)
-        page.get_by_text("Waiting for a worker").wait_for()
+        page.get_by_text("Waiting to start").wait_for()
         run_tasks()
         page.wait_for_url(re.compile(r"\?job="))
 

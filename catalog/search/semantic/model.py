@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 
 class ModelUnavailable(Exception):
-    """The message says why, to whoever hosts the site."""
+    """The message says why, to whoever runs the server."""
 
 
 class Model:

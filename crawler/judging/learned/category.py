@@ -1,4 +1,4 @@
-"""The subject model: a chance for each category, and one for "other", which is learned from rejections."""
+"""The category model: a chance for each category, and one for "other", which is learned from rejections."""
 
 from collections.abc import Sequence
 

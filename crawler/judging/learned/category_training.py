@@ -1,4 +1,4 @@
-"""Trains the subject model, a ridge regression for each category, and tests it category by category."""
+"""Trains the category model, a ridge regression for each category, and tests it category by category."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -29,7 +29,7 @@ MIN_RECALL = 0.6  # below this, a category needs examples until it has plenty
 MAX_LOST_SHARE = 0.03  # of the approvals, that "other" may win in the test
 
 
-def train_subject(lessons: Sequence[TrainingExample], profile: TopicConfig) -> Trained:
+def train_categories(lessons: Sequence[TrainingExample], profile: TopicConfig) -> Trained:
     """There must be at least one lesson and one category. A label is a category's index, and "other" comes last."""
     slugs = [subject.slug for subject in profile.subjects]
     other = len(slugs)

@@ -196,7 +196,7 @@ def test_a_trap_comes_to_an_end(topic, site, trap, page, monkeypatch):
 def test_when_no_host_answers_the_crawl_says_so_and_keeps_its_seeds(topic):
     crawl(topic, closed_port_url(), "http://unknown.example/")
     assert list(Url.objects.values_list("state", "attempts")) == [("waiting", 0)] * 2
-    assert "No host answers" in state.what_waits(topic)
+    assert "No site answers" in state.what_waits(topic)
 
 
 def test_seeds_are_fetched_once_their_host_is_back(topic, site, names):

@@ -85,7 +85,7 @@ def test_each_stall_is_told_once_and_never_at_first_sight(topic, mailoutbox):
     look_twice()
     look_twice()
     assert [message.subject for message in mailoutbox] == ["Wood: crawling has stalled"]
-    assert "No worker has ever been seen" in mailoutbox[0].body
+    assert "The crawler has never run" in mailoutbox[0].body
     Crawl.objects.update(pages=5, last_page_at=ago(minutes=30))
     assert mail.send_due().messages == 0
     look_twice()
@@ -107,7 +107,7 @@ def test_days_without_an_answer_from_any_site_are_a_stall(topic, mailoutbox):
     assert not mailoutbox
     Crawl.objects.update(last_page_at=ago(days=3))
     look_twice()
-    assert "No host answers" in mailoutbox[0].body
+    assert "No site answers" in mailoutbox[0].body
 
 
 def test_a_curator_chooses_who_gets_mail(admin_client, topic, mailoutbox):
