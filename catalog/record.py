@@ -3,9 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
+from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ValueKind
 from catalog.models import Resource
 
 Record = dict[str, Any]
+
+# Worked out once, since a search makes a record for each result.
+_BLANK: Record = dict.fromkeys(FIELD_NAMES)
+_TEXTS = tuple(field.name for field in PLAIN_FIELDS if field.kind is not ValueKind.NAMES)
+_LISTS = tuple(field.name for field in PLAIN_FIELDS if field.kind is ValueKind.NAMES)
 
 
 def as_record(resource: Resource) -> Record:
@@ -19,23 +25,18 @@ def as_record(resource: Resource) -> Record:
 
 def record_of(resource: Resource, other_urls: Iterable[str], keywords: Iterable[tuple[str, int]]) -> Record:
     """The record of a resource that need not be stored."""
-    return {
-        "url": resource.url or None,
-        "other_urls": list(other_urls),
-        "title": resource.title or None,
-        "authors": resource.authors,
-        "published": resource.published or None,
-        "synopsis": resource.synopsis or None,
-        "publisher": resource.publisher or None,
-        "doi": resource.doi or None,
-        "language": resource.language or None,
-        "type": resource.type or None,
-        "categories": [category.name for category in resource.categories],
-        "keywords": [{"keyword": keyword, "count": count} for keyword, count in keywords],
-        "author_keywords": resource.author_keywords,
-        "referrals": resource.referrals,
-        "place": _place(resource),
-    }
+    record = _BLANK.copy()  # gives the keys their order
+    for name in _TEXTS:
+        record[name] = getattr(resource, name) or None
+    for name in _LISTS:
+        record[name] = getattr(resource, name)
+    record["url"] = resource.url or None
+    record["other_urls"] = list(other_urls)
+    record["categories"] = [category.name for category in resource.categories]
+    record["keywords"] = [{"keyword": keyword, "count": count} for keyword, count in keywords]
+    record["referrals"] = resource.referrals
+    record["place"] = _place(resource)
+    return record
 
 
 def _place(resource: Resource) -> Record | None:

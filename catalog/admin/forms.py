@@ -4,10 +4,12 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.text import capfirst
 
 from canon.urls import BadUrl, typed_address
 from catalog.admin.history import summary_of
 from catalog.exchange.cells import joined, split
+from catalog.fields import PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Resource
 from catalog.moderation.addresses import check_free
 from catalog.moderation.edits import (
@@ -69,14 +71,22 @@ class AddressField(forms.CharField):
             raise ValidationError(str(error)) from None
 
 
+def _box_for(field: ResourceField) -> forms.Field | None:
+    """None where Django's own will do: for a date, a choice or a short line."""
+    label = capfirst(field.column.verbose_name)
+    if field.kind is ValueKind.NAMES:
+        return NamesField(label=label)
+    if field.kind is ValueKind.LONG_TEXT:
+        return ProseField(rows=6, label=label)
+    if field.kind is ValueKind.LINE and not field.column.max_length:
+        return LineField(rows=2 if field.name == "title" else 1, label=label)
+    return None
+
+
 class ReviewForm(forms.ModelForm[Resource]):
     """Only what the person changed counts as an edit, whatever the crawler filled in while the form was open."""
 
     version = forms.IntegerField(widget=forms.HiddenInput)
-    title = LineField(rows=2)
-    authors = NamesField()
-    synopsis = ProseField(rows=6)
-    publisher = LineField(rows=1, label="Publisher or journal")
 
     class Meta:
         model = Resource
@@ -87,6 +97,9 @@ class ReviewForm(forms.ModelForm[Resource]):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
+        for plain in PLAIN_FIELDS:
+            if plain.name in self.fields and (box := _box_for(plain)):
+                self.fields[plain.name] = box
         for name, field in self.fields.items():
             field.show_hidden_initial = name in EDITABLE_FIELDS
             if isinstance(field, forms.ModelChoiceField):
@@ -120,7 +133,6 @@ class ReviewForm(forms.ModelForm[Resource]):
 
 class ResourceForm(ReviewForm):
     url = AddressField(label="Main address", help_text="The one that it replaces stays among its addresses.")
-    author_keywords = NamesField(label="Author's keywords")
 
 
 class NewResourceForm(forms.ModelForm[Resource]):

@@ -20,6 +20,7 @@ from catalog.admin.history import changes_in, history_of
 from catalog.admin.verdicts import VERDICTS
 from catalog.db.change_log import delete_resources
 from catalog.db.chunks import id_chunks
+from catalog.fields import PLAIN_FIELDS
 from catalog.models import Resource
 from catalog.moderation import decisions
 from catalog.moderation.edits import CATEGORY_FIELDS, PLACE_FIELDS
@@ -28,6 +29,9 @@ from catalog.moderation.merge import look_alikes
 MAX_TITLE_CHARS = 140  # in the list
 MAX_SEARCH_WORDS = 12  # a longer title is found by its first words
 MAX_LISTED_FOR_DELETION = 100
+
+_MAIN_FIELDS = ("title", "authors", "published", "type", "synopsis")
+_OTHER_FIELDS = tuple(field.name for field in PLAIN_FIELDS if field.name not in _MAIN_FIELDS)
 
 
 class ResourceList(ChangeList):
@@ -55,8 +59,8 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
     change_list_template = "moderating/resource_list.html"
     change_form_template = "moderating/resource.html"
     fieldsets = [
-        (None, {"fields": ["version", "title", "authors", "published", "type", "synopsis", *CATEGORY_FIELDS]}),
-        ("Publication", {"fields": ["url", "publisher", "doi", "language", "author_keywords"]}),
+        (None, {"fields": ["version", *_MAIN_FIELDS, *CATEGORY_FIELDS]}),
+        ("Publication", {"fields": ["url", *_OTHER_FIELDS]}),
     ]
 
     class Media:

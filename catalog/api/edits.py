@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from canon.publications import PublicationType
+from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Category
 from catalog.moderation.edits import CATEGORY_FIELDS, MAX_LINE_CHARS, MAX_LIST_ITEMS, MAX_SYNOPSIS_CHARS
 
@@ -17,6 +17,14 @@ def _texts(most: int = MAX_LIST_ITEMS) -> serializers.ListField:
     return serializers.ListField(
         child=serializers.CharField(max_length=MAX_LINE_CHARS), required=False, max_length=most
     )
+
+
+def _input_for(field: ResourceField) -> Any:
+    if field.kind is ValueKind.NAMES:
+        return _texts()
+    if field.kind is ValueKind.CHOICE:
+        return serializers.ChoiceField(field.choices, required=False, allow_null=True)
+    return _text(MAX_SYNOPSIS_CHARS if field.kind is ValueKind.LONG_TEXT else MAX_LINE_CHARS)
 
 
 class VersionedSerializer(serializers.Serializer[Any]):
@@ -41,17 +49,12 @@ class PlaceEditSerializer(serializers.Serializer[Any]):
 
 class EditSerializer(VersionedSerializer):
     url = serializers.CharField(required=False)
-    title = _text()
-    authors = _texts()
-    published = _text()
-    synopsis = _text(MAX_SYNOPSIS_CHARS)
-    publisher = _text()
-    doi = _text()
-    language = _text()
-    type = serializers.ChoiceField([kind.value for kind in PublicationType], required=False, allow_null=True)
     categories = _texts(most=len(CATEGORY_FIELDS))
-    author_keywords = _texts()
     place = PlaceEditSerializer(required=False, allow_null=True, help_text="Replaces the whole place.")
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields() | {field.name: _input_for(field) for field in PLAIN_FIELDS}
+        return {name: fields[name] for name in ("version", "why", *FIELD_NAMES, *fields) if name in fields}
 
     def validate_categories(self, names: list[str]) -> list[Category]:
         known = {key.casefold(): c for c in self.context["topic"].categories.all() for key in (c.name, c.slug)}

@@ -11,6 +11,7 @@ from rest_framework import serializers
 
 from canon.cameras import CameraKind
 from catalog.cameras import thumbnail_path
+from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Address, Camera, FoundKeyword, Resource, Topic
 from catalog.record import Record, record_of
 from catalog.search.request import FACETS
@@ -22,6 +23,12 @@ def _text(help_text: str = "") -> serializers.CharField:
 
 def _texts(help_text: str = "") -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), help_text=help_text)
+
+
+def _output_for(field: ResourceField) -> Any:
+    if field.kind is ValueKind.NAMES:
+        return _texts()
+    return _text("2021, 2021-08 or 2021-08-31." if field.kind is ValueKind.DATE else "")
 
 
 class KeywordCount(serializers.Serializer[Any]):
@@ -51,17 +58,8 @@ class PublicResource(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     url = serializers.CharField()
     other_urls = _texts()
-    title = _text()
-    authors = _texts()
-    published = _text("2021, 2021-08 or 2021-08-31.")
-    synopsis = _text()
-    publisher = _text()
-    doi = _text()
-    language = _text()
-    type = _text()
     categories = _texts("Names, the primary first.")
     keywords = KeywordCount(many=True)
-    author_keywords = _texts()
     referrals = serializers.IntegerField(help_text="How many pages link to it.")
     place = PlaceSerializer(allow_null=True)
     cameras = ShownCamera(many=True)
@@ -72,6 +70,10 @@ class PublicResource(serializers.Serializer[Any]):
     added = serializers.DateTimeField(allow_null=True, help_text="When it was approved.")
     version = serializers.IntegerField(help_text="Rises with each decision.")
     page_url = serializers.CharField(help_text="Its page on this site, once it is approved.")
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields() | {field.name: _output_for(field) for field in PLAIN_FIELDS}
+        return {name: fields[name] for name in ("id", *FIELD_NAMES, *fields)}
 
 
 def resource_replies(resources: Sequence[Resource], topic: Topic, request: HttpRequest) -> list[Record]:

@@ -15,6 +15,7 @@ from catalog.exchange.latex import from_latex, to_latex
 from catalog.exchange.rows import BadRow, BadValue, Row
 from catalog.exchange.uploads import lines_in
 from catalog.exchange.vocabulary import meaning
+from catalog.fields import PLAIN_FIELDS
 from catalog.moderation.edits import MAX_LINE_CHARS
 from catalog.record import Record
 
@@ -28,7 +29,11 @@ _ENTRIES = {
     Type.BOOK: ("book", "publisher"),
     Type.CONFERENCE_PAPER: ("inproceedings", "booktitle"),
 }
-_CARRIED = ("title", "authors", "published", "synopsis", "publisher", "language", "author_keywords")
+_WITH_TAGS = tuple(field for field in PLAIN_FIELDS if field.bibtex)
+_CARRIED = (
+    *("title", "authors", "published", "synopsis", "publisher", "author_keywords"),
+    *(field.name for field in _WITH_TAGS),
+)
 _PUBLISHER_FIELDS = (
     *("journal", "journaltitle", "booktitle", "institution", "school", "university", "publisher", "organization"),
 )
@@ -64,7 +69,7 @@ def _fields(record: Record, publisher_field: str) -> dict[str, str]:
             "year": date[:4],
             "date": date if "-" in date else "",
             **safe,
-            "language": to_latex(record["language"] or ""),
+            **{field.bibtex[0]: to_latex(record[field.name] or "") for field in _WITH_TAGS},
             "keywords": ", ".join(_item(keyword, "[,;]") for keyword in record["author_keywords"]),
             "abstract": to_latex(record["synopsis"] or ""),
         }
@@ -156,7 +161,7 @@ def _values(kind: str, fields: Mapping[str, str]) -> dict[str, Any]:
         "synopsis": first("abstract"),
         "publisher": first(*_PUBLISHER_FIELDS),
         "doi": verbatim("doi"),
-        "language": first("language", "langid"),
+        **{field.name: first(*field.bibtex) for field in _WITH_TAGS},
         "type": meaning("types", first("type")) or meaning("types", kind),
         "author_keywords": [from_latex(keyword) for keyword in _split(keywords, separator)],
     } | references.from_extras(extras)

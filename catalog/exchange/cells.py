@@ -3,16 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from catalog.fields import FIELD_NAMES
 from catalog.record import Record
 
 Cell = str | int | float | None
 
 PLACE_PARTS = ("name", "country", "lat", "lon", "source")
-COLUMNS = (
-    *("url", "other_urls", "title", "authors", "published", "synopsis", "publisher", "doi", "language", "type"),
-    *("categories", "keywords", "author_keywords", "referrals"),
-    *(f"place_{part}" for part in PLACE_PARTS),
-)
+COLUMNS = (*(name for name in FIELD_NAMES if name != "place"), *(f"place_{part}" for part in PLACE_PARTS))
 PRIVATE_COLUMNS = ("status", "rejection", "text")
 
 _ITEM = re.compile(r'\s*+(?:"((?:[^"]|"")*+)"[ ]*+(?:[;\n]|\Z)|([^;\n]*+)[;\n]?)')

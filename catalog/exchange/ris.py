@@ -9,6 +9,7 @@ from catalog.exchange import references
 from catalog.exchange.rows import Row
 from catalog.exchange.uploads import lines_in
 from catalog.exchange.vocabulary import meaning
+from catalog.fields import PLAIN_FIELDS, ValueKind
 from catalog.record import Record
 
 _TAGS_OF_TYPES = {
@@ -26,7 +27,8 @@ _TAGS_OF_TYPES = {
     Type.DATA_SET: "DATA",
 }
 _IN_A_PERIODICAL = (Type.JOURNAL_ARTICLE, Type.MAGAZINE, Type.NEWSPAPER, Type.CONFERENCE_PAPER, Type.WEB_ARTICLE)
-_CARRIED = ("url", "title", "authors", "published", "synopsis", "publisher", "doi", "language", "author_keywords")
+_WITH_TAGS = tuple(field for field in PLAIN_FIELDS if field.ris)
+_CARRIED = ("url", "title", "authors", "published", "publisher", *(field.name for field in _WITH_TAGS))
 _EXTRA_TAG = "U1"  # the format leaves it to the user
 _TAGGED = re.compile(r"[ \t\ufeff]*+(?:([A-Z][A-Z0-9])(?:\s{1,3}-|  –)(?:\s|$)|ER\s*+$)")
 START = re.compile(r"[ \t]*+TY(?:\s{1,3}-|  –)\s")
@@ -49,10 +51,9 @@ def _tagged(record: Record) -> Iterator[tuple[str, str | None]]:
     yield "PY", date[:4]
     yield "DA", date.replace("-", "/") if "-" in date else None
     yield "T2" if record["type"] in _IN_A_PERIODICAL else "PB", record["publisher"]
-    yield "AB", record["synopsis"]
-    yield "DO", record["doi"]
-    yield "LA", record["language"]
-    yield from (("KW", keyword) for keyword in record["author_keywords"])
+    for field in _WITH_TAGS:
+        value = record[field.name]
+        yield from ((field.ris[0], item) for item in (value if field.kind is ValueKind.NAMES else [value]))
     yield "UR", record["url"]
 
 
@@ -97,11 +98,8 @@ def _values(tags: dict[str, list[list[str]]]) -> dict[str, Any]:
         "title": first("TI", "T1", "CT", "BT"),
         "authors": [references.author(name) for name in each("AU") or each("A1")],
         "published": references.dated(first("PY") or ("" if first("DA") else first("Y1")), first("DA")),
-        "synopsis": first("AB", "N2"),
         # Outside a periodical, the second title is that of a series or of the whole book.
         "publisher": container or first("PB") if kind in _IN_A_PERIODICAL else first("PB") or container,
-        "doi": first("DO"),
-        "language": first("LA"),
         "type": kind,
-        "author_keywords": each("KW"),
+        **{field.name: (each if field.kind is ValueKind.NAMES else first)(*field.ris) for field in _WITH_TAGS},
     } | references.from_extras({name: value for name, _, value in extras})

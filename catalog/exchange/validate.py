@@ -1,24 +1,24 @@
 """Checks a row from any format, without the database."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from canon.publications import PublicationType
 from catalog.exchange import dates, values
 from catalog.exchange.cells import PLACE_PARTS
 from catalog.exchange.rows import BadValue, quoted
 from catalog.exchange.vocabulary import meaning
+from catalog.fields import PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models.resource import MAX_TEXT_CHARS
 from catalog.models.topic import MAX_KEYWORD_CHARS
-from catalog.moderation.edits import MAX_SYNOPSIS_CHARS
+from catalog.moderation.edits import MAX_LINE_CHARS, MAX_SYNOPSIS_CHARS
 
 MAX_NAME_CHARS = 255
 MAX_CATEGORY_CHARS = 200
-MAX_LANGUAGE_CHARS = 35
 
 _COUNTED = re.compile(r"(.+) \(([0-9]{1,9})\)", re.DOTALL)
+_NORMALISERS: dict[str, Callable[[str], str]] = {"doi": values.doi, "language": values.language}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,17 +41,8 @@ def entry_of(given: Mapping[str, Any], status: str) -> ValidRow:
     """Lists may be given as cells, and the place as `place_name` and so on. Raises BadValue."""
     remarks: list[str] = []
     keywords, uncounted = _keywords(given.get("keywords"))
-    details = {
-        "title": values.line("title", given.get("title")),
-        "authors": values.items("author", given.get("authors")),
-        "published": _published(values.line("date", given.get("published")), remarks),
-        "synopsis": values.line("synopsis", given.get("synopsis"), MAX_SYNOPSIS_CHARS),
-        "publisher": values.line("publisher", given.get("publisher")),
-        "doi": values.doi(values.line("DOI", given.get("doi"), MAX_NAME_CHARS)),
-        "language": values.language(values.line("language", given.get("language"), MAX_LANGUAGE_CHARS)),
-        "type": _type(values.line("type", given.get("type")), remarks),
-        "author_keywords": values.items("author's keyword", given.get("author_keywords")) + uncounted,
-    }
+    details = {field.name: _plain_value(field, given.get(field.name), remarks) for field in PLAIN_FIELDS}
+    details["author_keywords"] += uncounted
     return ValidRow(
         urls=_urls(given, str(details["doi"])),
         details={name: value for name, value in details.items() if value},
@@ -64,6 +55,22 @@ def entry_of(given: Mapping[str, Any], status: str) -> ValidRow:
         rejection=_rejection(values.line("rejection", given.get("rejection")) or "off topic"),
         remarks=remarks,
     )
+
+
+def _plain_value(field: ResourceField, given: object, remarks: list[str]) -> Any:
+    noun = field.noun or field.name.replace("_", " ")
+    match field.kind:
+        case ValueKind.NAMES:
+            return values.items(noun, given)
+        case ValueKind.DATE:
+            return _published(values.line(noun, given), remarks)
+        case ValueKind.CHOICE:
+            return _choice(field, noun, values.line(noun, given), remarks)
+        case ValueKind.LONG_TEXT:
+            return values.line(noun, given, MAX_SYNOPSIS_CHARS)
+        case _:
+            text = values.line(noun, given, field.column.max_length or MAX_LINE_CHARS)
+            return _NORMALISERS.get(field.name, str)(text)
 
 
 def _urls(given: Mapping[str, Any], doi: str) -> list[str]:
@@ -79,11 +86,13 @@ def _published(text: str, remarks: list[str]) -> str:
         return doubt.year
 
 
-def _type(text: str, remarks: list[str]) -> str:
-    known = meaning("types", text)
-    if not known and not values.is_blank(text):
-        remarks.append(f"The type {quoted(text)} was left out. The types are: {', '.join(PublicationType)}.")
-    return known or ""
+def _choice(field: ResourceField, noun: str, text: str, remarks: list[str]) -> str:
+    choice = meaning("types", text) if field.name == "type" else text
+    if choice and choice in field.choices:
+        return choice
+    if not values.is_blank(text):
+        remarks.append(f"The {noun} {quoted(text)} was left out. The {noun}s are: {', '.join(field.choices)}.")
+    return ""
 
 
 def _status(text: str) -> str:

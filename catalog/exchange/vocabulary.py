@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from canon.data_files import read_table
+from catalog.fields import PLAIN_FIELDS
 
 
 def meaning(section: str, name: str) -> str | None:
@@ -23,8 +24,10 @@ def preference(section: str, name: str) -> int:
 
 @cache
 def _meanings(section: str) -> dict[str, str]:
-    names = read_table(Path(__file__).parent / "data" / "names.toml")
-    return {_squeezed(name): ours for ours, theirs in names[section].items() for name in _all(ours, theirs)}
+    names = read_table(Path(__file__).parent / "data" / "names.toml")[section]
+    if section == "columns":  # a field needs a line in the file only if it has other names
+        names = names | {field.name: [] for field in PLAIN_FIELDS if field.name not in names}
+    return {_squeezed(name): ours for ours, theirs in names.items() for name in _all(ours, theirs)}
 
 
 def _all(ours: str, theirs: list[str]) -> list[str]:

@@ -6,16 +6,13 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from canon.urls import BadUrl, site_of, typed_address
+from catalog.fields import PLAIN_FIELDS
 from catalog.models import Resource
 
 CATEGORY_FIELDS = ("primary_category", "secondary_category")
 CATEGORY_COLUMNS = tuple(f"{name}_id" for name in CATEGORY_FIELDS)
 PLACE_FIELDS = ("place_name", "place_region", "place_country", "place_lat", "place_lon")
-EDITABLE_FIELDS = (
-    *("url", "title", "authors", "published", "synopsis", "publisher", "doi", "language", "type", "author_keywords"),
-    *CATEGORY_FIELDS,
-    *PLACE_FIELDS,
-)
+EDITABLE_FIELDS = ("url", *(each.name for each in PLAIN_FIELDS), *CATEGORY_FIELDS, *PLACE_FIELDS)
 # Forms, the API and imports share these, so that whatever one lets in can be edited, exported and loaded again.
 MAX_LINE_CHARS = 5000  # such as a title or a name
 MAX_SYNOPSIS_CHARS = 100_000

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from canon.urls import site_of, url_key
 from catalog.db.bulk import insert_rows
 from catalog.db.change_log import announce
+from catalog.fields import CRAWLED_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Address, Category, FoundKeyword, Resource, ResourceText
 from catalog.models.resource import MAX_TEXT_CHARS
 from crawler.models import Fingerprint, Url
@@ -13,10 +14,7 @@ from crawler.pipeline.duplicates import addresses_of, original_of
 from crawler.pipeline.results import Find
 from crawler.pipeline.webcams.save_cameras import attach_cameras, showing_the_same
 
-FILLABLE_FIELDS = (
-    *("format", "title", "authors", "published", "synopsis", "publisher", "doi", "language", "type", "author_keywords"),
-    *("primary_category", "secondary_category", "signals"),
-)
+FILLABLE_FIELDS = ("format", *CRAWLED_NAMES, "primary_category", "secondary_category", "signals")
 PLACE_PARTS = ("name", "region", "country", "lat", "lon", "source", "confidence")
 
 
@@ -36,15 +34,7 @@ def draft(find: Find, loaded: TopicContext) -> Resource:
         url=url,
         site=site_of(url) if url else "",
         format=document.format,
-        title=document.title,
-        authors=list(document.authors),
-        published=document.published,
-        synopsis=find.synopsis,
-        publisher=document.publisher,
-        doi=document.doi[:255],
-        language=document.language[:35],
-        type=document.type.value,
-        author_keywords=list(document.author_keywords),
+        **{field.name: _found_value(find, field) for field in PLAIN_FIELDS if field.crawled},
         primary_category=primary,
         secondary_category=secondary,
         aside=assessment.aside_cause or "",
@@ -61,6 +51,12 @@ def draft(find: Find, loaded: TopicContext) -> Resource:
             setattr(resource, f"place_{part}", value[:255] if isinstance(value, str) else value)
     resource.rank_quality(len(assessment.keywords))
     return resource
+
+
+def _found_value(find: Find, field: ResourceField) -> str | list[str]:
+    """Cut to fit its column. The synopsis is made after the document is read, so the find holds it."""
+    value = find.synopsis if field.name == "synopsis" else getattr(find.document, field.name)
+    return list(value) if field.kind is ValueKind.NAMES else str(value)[: field.column.max_length]
 
 
 def keep(find: Find, loaded: TopicContext, *, referrer_id: int | None = None, known_id: int | None = None) -> Kept:
@@ -104,7 +100,7 @@ def _join(original_id: int, find: Find, loaded: TopicContext) -> Resource:
             fields.remove("secondary_category")
         # A landing page, which names its full text, describes the work better than the layout of a PDF does.
         if find.document.pdf_url and resource.format == "pdf" and resource.origin == Resource.Origin.CRAWLED:
-            fields += [name for name in FILLABLE_FIELDS[1:10] if getattr(fresh, name)]
+            fields += [name for name in CRAWLED_NAMES if getattr(fresh, name)]
         values = {name: getattr(fresh, name) for name in fields if name not in resource.edited_fields}
         if not text:
             values |= {"score": fresh.score, "weighty_terms": fresh.weighty_terms}
