@@ -69,7 +69,7 @@ def _fields(record: Record, publisher_field: str) -> dict[str, str]:
             "year": date[:4],
             "date": date if "-" in date else "",
             **safe,
-            **{field.bibtex[0]: to_latex(record[field.name] or "") for field in _WITH_TAGS},
+            **{field.bibtex[0]: to_latex(record.get(field.name) or "") for field in _WITH_TAGS},
             "keywords": ", ".join(_item(keyword, "[,;]") for keyword in record["author_keywords"]),
             "abstract": to_latex(record["synopsis"] or ""),
         }

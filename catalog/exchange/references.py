@@ -49,7 +49,7 @@ def extras_of(record: Record, carried: Iterable[str]) -> dict[str, str]:
     """The cells that a format's own fields would not bring back, escaped so that none can end a line or an entry."""
     cells = cells_of(record)
     for name in carried:
-        if _comes_back(name, record[name]):
+        if _comes_back(name, record.get(name)):
             del cells[name]
     return {
         name: _UNSAFE_IN_A_LINE.sub(lambda found: "%" + found[0].encode().hex("%"), str(value))

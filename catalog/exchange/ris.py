@@ -52,7 +52,7 @@ def _tagged(record: Record) -> Iterator[tuple[str, str | None]]:
     yield "DA", date.replace("-", "/") if "-" in date else None
     yield "T2" if record["type"] in _IN_A_PERIODICAL else "PB", record["publisher"]
     for field in _WITH_TAGS:
-        value = record[field.name]
+        value = record.get(field.name) or ""  # a program may pass a record that lacks a newer field
         yield from ((field.ris[0], item) for item in (value if field.kind is ValueKind.NAMES else [value]))
     yield "UR", record["url"]
 
