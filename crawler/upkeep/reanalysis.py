@@ -7,6 +7,7 @@ from enum import StrEnum
 from django.utils import timezone
 
 from canon.urls import origin_of, url_key
+from catalog.fields import CRAWLED_NAMES
 from catalog.models import FoundKeyword, Resource, ResourceText, Topic
 from crawler.fetching.client import Response
 from crawler.frontier.enqueue import DiscoveredLink
@@ -22,8 +23,6 @@ from crawler.pipeline.results import Download, Find, PageResult
 from crawler.pipeline.save_resource import add_text, draft, keep_page
 from crawler.reading.reader import Reader
 from crawler.upkeep.referrals import count_referrals
-
-READ_FIELDS = ("title", "authors", "published", "synopsis", "publisher", "doi", "language", "type", "author_keywords")
 
 log = logging.getLogger(__name__)
 
@@ -118,7 +117,7 @@ class Reanalysis:
         # With other addresses, its text and some of its fields may have come from a better copy.
         is_sole = resource.addresses.count() == 1
         names = [
-            name for name in READ_FIELDS if name not in resource.edited_fields and (is_sole or getattr(fresh, name))
+            name for name in CRAWLED_NAMES if name not in resource.edited_fields and (is_sole or getattr(fresh, name))
         ]
         values = {name: getattr(fresh, name) for name in (*names, "notes", "signals")}
         undecided.filter(pk=resource_id).update(**values, scored_with=0)
