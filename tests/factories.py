@@ -37,7 +37,10 @@ def make_resource(topic, title="Urban wood", *, text="", categories=(), keywords
         fields.setdefault("decided_at", timezone.now())
     if fields.get("status") == "rejected":
         fields.setdefault("rejection", "off topic")
+    flag = fields.pop("flag", "")
     resource = Resource.objects.create(topic=topic, title=title, url=url, site=site_of(url), **fields)
+    if flag:
+        resource.flags.create(cause="other", about=flag)
     ResourceText.objects.create(resource=resource, text=text)
     for address in (url, *other_urls):
         Address.objects.create(topic=topic, resource=resource, url=address, key=url_key(address))

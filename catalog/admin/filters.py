@@ -29,7 +29,7 @@ class FlagFilter(admin.SimpleListFilter):
         return [("yes", "Needs attention")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Resource]) -> QuerySet[Resource]:
-        return queryset.exclude(flag="") if self.value() else queryset
+        return queryset & Resource.objects.flagged() if self.value() else queryset
 
 
 class CategoryFilter(admin.SimpleListFilter):

@@ -7,10 +7,10 @@ from django.db.models import Q, QuerySet
 from django.utils.text import capfirst
 
 from catalog.models import Category, Decision, Resource
-from catalog.moderation.decisions import ADDRESSES
+from catalog.moderation.decisions import ADDRESSES, FLAG
 from catalog.moderation.edits import CATEGORY_FIELDS, EDITABLE_FIELDS, field
 
-TOLD_FIELDS = ("status", "rejection", "aside", "flag", *EDITABLE_FIELDS)
+TOLD_FIELDS = ("status", "rejection", "aside", *EDITABLE_FIELDS)
 MAX_HISTORY = 50
 
 
@@ -36,6 +36,8 @@ def changes_in(decision: Decision, categories: Iterable[Category]) -> list[Chang
             before, after = (_worded(name, side.get(column), names) for side in (decision.before, decision.after))
             if before != after:
                 changes.append(Change(capfirst(field(name).verbose_name), before, after))
+    if FLAG in decision.after:
+        changes.append(Change("Needs attention", decision.before.get(FLAG, ""), decision.after[FLAG]))
     if (moved := decision.after.get(ADDRESSES)) and "merged_into_id" in decision.after:
         held = ("\n".join(moved), "")
         changes.append(Change("Addresses", *(held if decision.after["merged_into_id"] else held[::-1])))

@@ -3,6 +3,7 @@ from catalog.models.changes import ChangeCounter, Tombstone
 from catalog.models.decision import Decision
 from catalog.models.embedding import Embedding
 from catalog.models.example import Example
+from catalog.models.flag import Flag
 from catalog.models.landmarks import LandmarkBatch, LandmarkDump
 from catalog.models.resource import Address, FoundKeyword, Resource, ResourceText
 from catalog.models.topic import Category, Keyword, Topic
@@ -15,6 +16,7 @@ __all__ = [
     "Decision",
     "Embedding",
     "Example",
+    "Flag",
     "FoundKeyword",
     "Keyword",
     "LandmarkBatch",

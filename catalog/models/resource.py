@@ -13,6 +13,7 @@ from django.utils import timezone
 from canon.places.distance import Point
 from canon.publications import PublicationType
 from canon.urls import MAX_HOST_CHARS
+from catalog.models.flag import Flag
 from catalog.models.topic import MAX_KEYWORD_CHARS, Category, Topic
 
 MAX_TEXT_CHARS = 1_000_000
@@ -35,6 +36,9 @@ class ResourceQuerySet(models.QuerySet["Resource"]):
     def queued(self) -> "ResourceQuerySet":
         """What awaits a moderator."""
         return self.filter(status=Resource.Status.PENDING, aside="")
+
+    def flagged(self) -> "ResourceQuerySet":
+        return self.filter(pk__in=Flag.objects.open().values("resource"))
 
 
 class Resource(models.Model):
@@ -118,7 +122,6 @@ class Resource(models.Model):
     weighty_terms = models.JSONField(default=list, blank=True)
     signals = models.JSONField(default=list, blank=True)
     notes = models.JSONField(default=list, blank=True)  # sentences about how it was read
-    flag = models.TextField("needs attention", blank=True)  # why a moderator should look at it again
     health = models.CharField("link health", max_length=15, choices=Health, default=Health.ALIVE)
     archived_url = models.TextField("archived copy", blank=True)
 
@@ -146,6 +149,11 @@ class Resource(models.Model):
 
     def __str__(self) -> str:
         return self.title or self.url
+
+    @property
+    def flag(self) -> str:
+        """Its oldest open flag as a sentence, or "". For a list, prefetch "flags"."""
+        return next((str(flag) for flag in self.flags.all() if flag.is_open), "") if self.pk else ""
 
     @property
     def categories(self) -> list[Category]:

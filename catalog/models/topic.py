@@ -12,6 +12,7 @@ from django.utils.text import slugify
 from canon.keywords import Role, Term, fold
 from canon.kinds import KINDS, TopicKind
 from canon.urls import text_key
+from catalog.models.flag import Flag
 
 MAX_KEYWORD_CHARS = 200
 MAX_SLUG_CHARS = 80
@@ -100,12 +101,24 @@ class Topic(models.Model):
         return self.find_places or self.traits.has_places
 
     def revise(self) -> None:
-        """Tell running workers that the topic's settings, keywords, categories, rules or models have changed."""
+        """Tell running workers that the topic's settings, keywords, categories, rules or models have changed.
+
+        Every change to keywords ends here, so this also deletes the flags of those that are no longer exclusions.
+        """
+        self._drop_lapsed_flags()
         self.revision = time.time_ns()
         Topic.objects.filter(pk=self.pk).update(revision=self.revision)
 
     def terms(self) -> tuple[Term, ...]:
         return tuple(keyword.term for keyword in self.keywords.order_by("pk"))
+
+    def _drop_lapsed_flags(self) -> None:
+        flags = Flag.objects.filter(resource__topic=self, cause=Flag.Cause.KEYWORD)
+        if words := set(flags.order_by().values_list("about", flat=True).distinct()):
+            excluded = set(self.keywords.filter(role=Role.EXCLUDE.value).values_list("key", flat=True))
+            for word in words:
+                if Keyword.key_of(word) not in excluded:
+                    flags.filter(about=word).delete()
 
 
 class Keyword(models.Model):

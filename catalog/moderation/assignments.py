@@ -5,10 +5,10 @@ from datetime import timedelta
 from itertools import chain
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from catalog.models import Resource, Topic
+from catalog.models import Flag, Resource, Topic
 from catalog.moderation.queue import flagged, in_review_order
 from catalog.moderation.queue_order import SITE_MEMORY
 
@@ -33,7 +33,8 @@ def claim_next(topic: Topic, user: User, seen: Sequence[int] = ()) -> Resource |
 def hold(ids: Collection[int], user: User) -> list[int]:
     """Take or renew claims, and say which were had. The UPDATE's own condition settles any race."""
     now = timezone.now()
-    undecided = Q(status=Resource.Status.PENDING) | (Q(status=Resource.Status.APPROVED) & ~Q(flag=""))
+    is_flagged = Exists(Flag.objects.open().filter(resource=OuterRef("pk")))
+    undecided = Q(status=Resource.Status.PENDING) | Q(is_flagged, status=Resource.Status.APPROVED)
     free = Q(claimed_by=None) | Q(claimed_by=user) | Q(claimed_until__lte=now)
     open_to_user = Resource.objects.filter(undecided, free)
     return [pk for pk in ids if open_to_user.filter(pk=pk).update(claimed_by=user, claimed_until=now + CLAIM_TIME)]

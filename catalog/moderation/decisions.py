@@ -16,6 +16,11 @@ from catalog.db.change_log import announce
 from catalog.models import Decision, Resource, ResourceText, Topic
 from catalog.moderation.addresses import add_address, hand_over, take_back
 from catalog.moderation.edits import CATEGORY_COLUMNS, Edits, edited_columns, field, filed_as
+from catalog.moderation.flags import close_flags, reopen_flags
+
+# Among changes, and in a decision's `before` and `after`: the sentence that the resource's flags show. It is no column.
+# A change to "" closes the flags. Any other opens those that the undone decision, or else the last merge, closed.
+FLAG = "flag"
 
 # In a decision's `after`, beside the columns.
 ADDRESSES = "addresses"  # those that it added or moved
@@ -72,11 +77,15 @@ def undo(decision: Decision, user: User | None) -> Decision:
         raise Conflict("Its resource has been deleted.")
     if obstacle := obstacle_to_undoing(decision):
         raise Conflict(obstacle)
-    changes = {name: field(name).to_python(value) for name, value in decision.before.items()}
+    changes = changes_to_revert(decision)
     changes |= _categories_before(decision, resource)
     if "url" in changes:
         resource.addresses.filter(key__in=map(url_key, decision.after.get(ADDRESSES, ()))).delete()
     return decide(resource, user, Decision.Action.UNDO, changes, undoes=decision)
+
+
+def changes_to_revert(decision: Decision) -> dict[str, Any]:
+    return {name: value if name == FLAG else field(name).to_python(value) for name, value in decision.before.items()}
 
 
 def obstacle_to_undoing(decision: Decision) -> str:
@@ -93,7 +102,7 @@ def obstacle_to_undoing(decision: Decision) -> str:
 def verdict(status: str, rejection: str = "") -> dict[str, Any]:
     """The changes that give a resource a status. A person's verdict ends whatever the machine held against it."""
     decided_at = None if status == Resource.Status.PENDING else timezone.now()
-    return {"status": status, "rejection": rejection, "decided_at": decided_at, "aside": "", "flag": ""}
+    return {"status": status, "rejection": rejection, "decided_at": decided_at, "aside": "", FLAG: ""}
 
 
 @transaction.atomic
@@ -116,6 +125,11 @@ def decide(
     wanted = {**edited_columns(current, edits or {}), **changes}
     if was_public and wanted.get("status") == Resource.Status.APPROVED:
         wanted.pop("decided_at", None)  # approving again does not make it a new addition
+    flag_wanted, flag_before = wanted.pop(FLAG, None), current.flag
+    flag_after = flag_before if flag_wanted is None else ""
+    if flag_wanted and (reverted := undoes or last_merge(current)):
+        reopen_flags(current, reverted)
+        flag_after = current.flag
     after = {name: value for name, value in wanted.items() if getattr(current, name) != value}
     notes = {
         ADDRESSES: _move_addresses(current, after),
@@ -125,6 +139,9 @@ def decide(
 
     unclaimed = {} if action == Decision.Action.EDIT else {"claimed_by_id": None, "claimed_until": None}
     Resource.objects.filter(pk=current.pk).update(**after, **unclaimed, version=current.version + 1)
+    before = {name: getattr(current, name) for name in after}
+    if flag_before != flag_after:
+        before[FLAG], after[FLAG] = flag_before, flag_after
     decision = Decision.objects.create(
         topic_id=current.topic_id,
         resource=current,
@@ -132,10 +149,12 @@ def decide(
         who=user.get_username() if user else "",
         action=action,
         why=why,
-        before={name: getattr(current, name) for name in after},
+        before=before,
         after=after | {name: note for name, note in notes.items() if note},
         undoes=undoes,
     )
+    if flag_before and not flag_after:
+        close_flags(current, decision)
     public = [current.pk] if was_public or after.get("status") == Resource.Status.APPROVED else []
     if keeper_id := after.get("merged_into_id") or current.merged_into_id:
         public += Resource.objects.public().filter(pk=keeper_id).values_list("pk", flat=True)

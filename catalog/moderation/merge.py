@@ -9,8 +9,7 @@ from django.db import transaction
 
 from canon.urls import site_of, url_key
 from catalog.models import Address, Decision, Resource, ResourceText
-from catalog.moderation.decisions import Conflict, decide, last_merge, verdict
-from catalog.moderation.edits import field
+from catalog.moderation.decisions import FLAG, Conflict, changes_to_revert, decide, last_merge, verdict
 
 MAX_LOOK_ALIKES = 3
 
@@ -43,7 +42,7 @@ def separate(address: Address, user: User | None) -> Decision:
     changes = verdict(Resource.Status.PENDING) | {"merged_into_id": None}
     if earlier := last_merge(copy):
         changes |= {name: getattr(copy, name) for name in changes}
-        changes |= {name: field(name).to_python(value) for name, value in earlier.before.items()}
+        changes |= changes_to_revert(earlier)
     return decide(copy, user, Decision.Action.SEPARATE, changes, why=f"It is not the same work as “{keeper}”.")
 
 
@@ -69,7 +68,7 @@ def _copy_at(url: str, keeper: Resource) -> Resource:
         score=keeper.score,
         keep_in_queue=True,
         reason=f"It was separated from “{keeper}”.",
-        **_as_copy_of(keeper),
+        **{name: value for name, value in _as_copy_of(keeper).items() if name != FLAG},
     )
     ResourceText.objects.create(resource=copy)
     return copy

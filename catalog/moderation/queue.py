@@ -31,7 +31,7 @@ def in_review_order(topic: Topic, among: QuerySet[Resource] | None = None, shown
 
 def flagged(topic: Topic) -> QuerySet[Resource]:
     """What is public, and should be looked at again."""
-    return Resource.objects.public().filter(topic=topic).exclude(flag="")
+    return Resource.objects.public().filter(topic=topic).flagged()
 
 
 def _front(queue: QuerySet[Resource]) -> list[QueueItem]:

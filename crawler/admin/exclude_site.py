@@ -13,20 +13,18 @@ from crawler.models import UrlRule
 def reject_and_exclude(resource: Resource, user: User, edits: Edits) -> Decision:
     site = resource.site
     is_new = not UrlRule.objects.filter(topic=resource.topic_id, kind=UrlRule.Kind.SITE, pattern=site).exists()
-    decision = decisions.reject(resource, user, edits=edits, why=_why(site) if is_new else "")
-    add_rule(resource.topic, UrlRule.Kind.SITE, site, user.get_username())
+    why = f"Off topic, and the site {site} was excluded." if is_new else ""
+    decision = decisions.reject(resource, user, edits=edits, why=why)
+    rule = add_rule(resource.topic, UrlRule.Kind.SITE, site, user.get_username())
+    if is_new:
+        UrlRule.objects.filter(pk=rule.pk).update(decision=decision)
     return decision
 
 
 def lift_exclusion(decision: Decision) -> None:
     """Only a rule that this very decision made is removed."""
-    for rule in UrlRule.objects.filter(topic=decision.topic_id, kind=UrlRule.Kind.SITE, added_by=decision.who):
-        if decision.why == _why(rule.pattern):
-            remove_rule(rule)
-
-
-def _why(site: str) -> str:
-    return f"Off topic, and the site {site} was excluded."
+    for rule in UrlRule.objects.filter(decision=decision):
+        remove_rule(rule)
 
 
 offer(

@@ -13,7 +13,8 @@ from django.db.models import QuerySet
 
 from canon.urls import host_of
 from catalog.db.chunks import chunks
-from catalog.models import Resource, Topic
+from catalog.models import Flag, Resource, Topic
+from catalog.models.flag import RULE_CAUSES, SENTENCES
 from crawler.frontier.locking import crawl_of, locked
 from crawler.frontier.states import UNFETCHED, move
 from crawler.models import Url, UrlRule
@@ -51,9 +52,7 @@ class Exclusions:
 
 
 def reason_for(rule: UrlRule) -> str:
-    if rule.kind == UrlRule.Kind.PART:
-        return f"Its address holds the excluded part “{rule.pattern}”."
-    return f"{rule.pattern} is {'social media' if rule.kind == UrlRule.Kind.SOCIAL else 'an excluded site'}."
+    return SENTENCES[rule.kind].format(rule.pattern)
 
 
 def add_rule(topic: Topic, kind: str, pattern: str, who: str = "") -> UrlRule:
@@ -84,12 +83,15 @@ def add_rules(topic: Topic, wanted: Iterable[tuple[str, str]], who: str = "") ->
         move(
             topic, Url.objects.filter(pk__in=ids, state__in=UNFETCHED), Url.State.EXCLUDED, reason_for(rule), rule=rule
         )
-    for rule, ids in _by_rule(matching_resources(topic, exclusions)):
+    matches = list(matching_resources(topic, exclusions))
+    pending = Resource.objects.filter(status=Resource.Status.PENDING, keep_in_queue=False)
+    for rule, ids in _by_rule(matches):
+        newly_excluded = pending.filter(pk__in=ids).exclude(aside=Resource.Aside.RULE)
+        newly_excluded.update(aside=Resource.Aside.RULE, reason=reason_for(rule))
+    for rule, ids in _by_rule((rule, pk, url) for _, pk, url in matches for rule in exclusions.all_matches(url)):
         with transaction.atomic():
-            resources = Resource.objects.filter(pk__in=ids)
-            pending = resources.filter(status=Resource.Status.PENDING, keep_in_queue=False)
-            pending.exclude(aside=Resource.Aside.RULE).update(aside=Resource.Aside.RULE, reason=reason_for(rule))
-            resources.public().filter(flag="").update(flag=reason_for(rule))
+            public = list(Resource.objects.public().filter(pk__in=ids).values_list("pk", flat=True))
+            Flag.objects.raise_on(public, rule.kind, rule.pattern)
     return rules
 
 
@@ -101,7 +103,8 @@ def remove_rules(topic: Topic, rules: Collection[UrlRule]) -> None:
         topic.rules.filter(pk__in=[rule.pk for rule in chunk]).delete()
     topic.revise()
     remaining = Exclusions.of(topic)
-    _release_resources(topic, remaining, flags={reason_for(rule) for rule in rules})
+    _drop_lapsed_flags(topic)
+    _release_resources(topic, remaining)
     _release_urls(topic, remaining)
 
 
@@ -122,13 +125,14 @@ def matching_resources(topic: Topic, exclusions: Exclusions) -> Iterator[tuple[U
     return ((rule, pk, url) for pk, url in rows if (rule := exclusions.match(url)))
 
 
-def _release_resources(topic: Topic, remaining: Exclusions, flags: Collection[str]) -> None:
-    for chunk in chunks(list(topic.resources.exclude(flag="").values_list("pk", "url", "flag")), 50):
-        with transaction.atomic():
-            for pk, url, flag in chunk:
-                if flag in flags:
-                    heir = remaining.match(url)
-                    Resource.objects.filter(pk=pk, flag=flag).update(flag=reason_for(heir) if heir else "")
+def _drop_lapsed_flags(topic: Topic) -> None:
+    kept = set(topic.rules.values_list("kind", "pattern"))
+    flags = Flag.objects.filter(resource__topic=topic, cause__in=RULE_CAUSES).values_list("pk", "cause", "about")
+    for ids in chunks([pk for pk, kind, pattern in flags if (kind, pattern) not in kept]):
+        Flag.objects.filter(pk__in=ids).delete()
+
+
+def _release_resources(topic: Topic, remaining: Exclusions) -> None:
     set_aside = topic.resources.filter(aside=Resource.Aside.RULE)
     for heir, ids in _by_rule((remaining.match(url), pk, url) for pk, url in set_aside.values_list("pk", "url")):
         if heir:

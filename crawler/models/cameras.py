@@ -1,41 +1,32 @@
-"""What the judges of webcams and places have asked for, and the answers."""
+"""Cameras to probe, the pages that wait for those probes, and where sites seem to be."""
 
 from django.db import models
 
 from canon.cameras import CameraKind
 from canon.urls import MAX_HOST_CHARS
 from catalog.models import Topic
+from crawler.models.leased import LeasedItem
 from crawler.models.url import Url
 
 
-class Errand(models.Model):
-    """Work that comes due. A worker claims it by putting that time off, so a dead worker's errand comes back."""
+class Watch(LeasedItem):
+    """An image or stream to probe, once for all the topic's pages that show it."""
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="+", db_index=False)
-    due_at = models.FloatField(null=True)
-    claims = models.PositiveSmallIntegerField(default=0)  # since it was last finished
-
-    class Meta:
-        abstract = True
-
-
-class Watch(Errand):
-    """An image or stream that is looked at, once for all the topic's pages that show it."""
-
     url = models.TextField()
     key = models.BigIntegerField()  # canon.urls.text_key of the address, as in Camera
     host = models.CharField(max_length=MAX_HOST_CHARS)
     kind = models.CharField(max_length=10, default=CameraKind.IMAGE.value)
     referer = models.TextField()
 
-    looks = models.JSONField(default=list)  # the latest sightings, the earliest first
+    looks = models.JSONField(default=list)  # the latest snapshots, the earliest first
     thumbnail = models.BinaryField(default=b"")
-    tries = models.PositiveIntegerField(default=0)  # visits that ended in a sighting or a failure
+    tries = models.PositiveIntegerField(default=0)  # probes that ended in a snapshot or a failure
     failures = models.PositiveIntegerField(default=0)  # in a row, less those that may have been our own
     tried_at = models.DateTimeField(null=True)
     changed_at = models.DateTimeField(null=True)
     interval_seconds = models.PositiveIntegerField(null=True)
-    state = models.CharField(max_length=10, blank=True)  # a Camera.State, once a visit has told anything
+    state = models.CharField(max_length=10, blank=True)  # a Camera.State, once a probe has told anything
     reason = models.TextField(blank=True)
 
     class Meta:
@@ -47,9 +38,10 @@ class Watch(Errand):
         return self.url
 
 
-class HeldPage(Errand):
-    """A page that is kept until its images have been seen, to be judged again without another request."""
+class HeldPage(LeasedItem):
+    """A page that is kept until its images have been probed, to be judged again without another request."""
 
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="+", db_index=False)
     url = models.OneToOneField(Url, models.CASCADE, related_name="+")
     body = models.BinaryField()  # compressed
     content_type = models.TextField()

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from canon.urls import MAX_HOST_CHARS, BadUrl, site_of, typed_address
-from catalog.models import Topic
+from catalog.models import Decision, Topic
 
 
 class UrlRule(models.Model):
@@ -22,6 +22,9 @@ class UrlRule(models.Model):
         help_text="A site such as example.com, which covers its subdomains, or a part such as shopping-cart.",
     )
     added_by = models.CharField(max_length=150, blank=True, editable=False)  # empty if a topic file brought it
+    decision = models.ForeignKey(  # the verdict that made it, if one did
+        Decision, models.SET_NULL, null=True, editable=False, related_name="+"
+    )
 
     class Meta:
         verbose_name = "URL rule"

@@ -1,19 +1,19 @@
-"""What is looked at again by the clock, and how full each machine's archive is."""
+"""Addresses that are checked on a schedule, and how full each machine's archive is."""
 
 from django.db import models
 
 from catalog.models import Resource, Topic
+from crawler.models.leased import LeasedItem
 from crawler.models.url import Url
 
 MAX_VALIDATOR_CHARS = 255
 
 
-class Appointment(models.Model):
-    """An address to ask for again. Taking one moves it on a little, so that it comes back if its worker dies."""
+class Recheck(LeasedItem):
+    """An address to request again, with the validators for a conditional request."""
 
     address = models.TextField()
-    due_at = models.FloatField(default=0, db_index=True)
-    lease = models.BigIntegerField(default=0)
+    due_at = models.FloatField(default=0, db_index=True)  # there is always a next time
     etag = models.CharField(max_length=MAX_VALIDATOR_CHARS, blank=True)
     last_modified = models.CharField(max_length=MAX_VALIDATOR_CHARS, blank=True)
     checked_at = models.DateTimeField("last checked", null=True)
@@ -26,7 +26,7 @@ class Appointment(models.Model):
         return self.address
 
 
-class LinkCheck(Appointment):
+class LinkCheck(Recheck):
     """What is known of an approved resource's main address. Another address starts afresh."""
 
     resource = models.OneToOneField(Resource, models.CASCADE, primary_key=True, related_name="link_check")
@@ -35,10 +35,9 @@ class LinkCheck(Appointment):
     failing_since = models.DateTimeField(null=True)
     fingerprints = models.JSONField(default=list)  # of the text, as it was when it last changed
     on_topic = models.BooleanField(default=False)  # whether that text passed the gate
-    doubts = models.JSONField(default=list)  # the flags raised so far, so that none is raised twice
 
 
-class Revisit(Appointment):
+class Revisit(Recheck):
     """A hub, feed or sitemap that has led to finds."""
 
     url = models.OneToOneField(Url, models.CASCADE, primary_key=True, related_name="revisit")

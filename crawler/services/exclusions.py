@@ -11,7 +11,7 @@ from canon.keywords import Role
 from catalog.db.chunks import chunks
 from catalog.exchange.lists import read_exclusions
 from catalog.exchange.rows import BadFile
-from catalog.models import Keyword, Resource, Topic
+from catalog.models import Flag, Keyword, Resource, Topic
 from crawler import jobs
 from crawler.frontier.locking import crawl_of
 from crawler.frontier.url_rules import add_rules, remove_rules
@@ -20,7 +20,6 @@ from crawler.pipeline.seeds import refetch
 from crawler.services.exclusion_preview import KEYWORD, Progress, ProposedExclusion, effects, holders, screen
 
 MAX_PROPOSALS = 5000
-KEYWORD_FLAG = "It holds the exclusion keyword “{}”."
 
 
 def preview(job: Job, proposed: Sequence[Sequence[str]] = (), kind: str = "") -> jobs.Result:
@@ -85,8 +84,9 @@ def _exclude_keywords(topic: Topic, words: Collection[str], progress: Progress) 
         new = (Keyword(topic=topic, text=word, role=Role.EXCLUDE, key=Keyword.key_of(word)) for word in chunk)
         Keyword.objects.bulk_create(new, ignore_conflicts=True)
     topic.revise()
-    for word, pk, *_ in holders(topic, topic.resources.public().filter(flag=""), words, progress):
-        Resource.objects.public().filter(pk=pk, flag="").update(flag=KEYWORD_FLAG.format(word))
+    for word, pk, *_ in holders(topic, topic.resources.public(), words, progress):
+        if Resource.objects.public().filter(pk=pk).exists():
+            Flag.objects.raise_on([pk], Flag.Cause.KEYWORD, word)
     rescore(topic, progress=progress)
 
 
@@ -96,7 +96,6 @@ def _readmit_keywords(topic: Topic, keywords: Collection[Keyword]) -> None:
         return
     topic.keywords.filter(pk__in=[keyword.pk for keyword in keywords]).delete()
     topic.revise()
-    topic.resources.filter(flag__in=[KEYWORD_FLAG.format(keyword) for keyword in keywords]).update(flag="")
     misses = topic.urls.filter(state=Url.State.NEAR_MISS, reason__contains="exclusion keyword")
     for ids in chunks([pk for pk, reason in misses.values_list("pk", "reason") if _names_any(reason, keywords)]):
         refetch(Url.objects.filter(pk__in=ids))

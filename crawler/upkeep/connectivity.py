@@ -13,12 +13,12 @@ from crawler.pipeline.context import new_fetcher
 from crawler.upkeep.due_queue import PATIENCE_SECONDS
 from crawler.upkeep.link_probe import same_site
 
-MAX_WITNESSES = 5
+MAX_TEST_SITES = 5
 MAX_CANDIDATES = 5000
 
 
 class Reach(Enum):
-    """What must work for a host to answer. A witness speaks only for hosts that need the same."""
+    """What must work for a host to answer. A test site tells only about hosts that need the same."""
 
     NAME = auto()
     PUBLIC_ADDRESS = auto()
@@ -36,13 +36,13 @@ def vouched_for(suspects: Collection[str]) -> set[Reach]:
     """Where our connection works: at least half of the other sites that answered most lately answer now."""
     reaches = set()
     for reach in set(map(reach_of, suspects)):
-        answers = [answer for url in _witnesses(reach, suspects) if (answer := _answers(url)) is not None]
+        answers = [answer for url in _test_sites(reach, suspects) if (answer := _answers(url)) is not None]
         if answers and 2 * sum(answers) >= len(answers):
             reaches.add(reach)
     return reaches
 
 
-def _witnesses(reach: Reach, suspects: Collection[str]) -> list[str]:
+def _test_sites(reach: Reach, suspects: Collection[str]) -> list[str]:
     """The robots.txt of some sites, each of another domain. Every site expects to be asked for that."""
     suspected = {domain_of(host_of(url)) for url in suspects}
     by_domain: dict[str, str] = {}
@@ -50,7 +50,7 @@ def _witnesses(reach: Reach, suspects: Collection[str]) -> list[str]:
     for url in (f"{origin}/robots.txt" for origin in latest[:MAX_CANDIDATES]):
         if reach_of(url) is reach and (domain := domain_of(host_of(url))) not in suspected:
             by_domain.setdefault(domain, url)
-    return list(by_domain.values())[:MAX_WITNESSES]
+    return list(by_domain.values())[:MAX_TEST_SITES]
 
 
 def _answers(url: str) -> bool | None:

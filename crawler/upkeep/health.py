@@ -1,16 +1,18 @@
-"""What a finding does to a resource. Nothing here removes one, or changes what a person decided."""
+"""What the result of a link check does to a resource. Nothing here removes one, or changes what a person decided."""
 
 import time
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from canon.urls import site_of, url_key
 from catalog.db.change_log import announce
 from catalog.models import Address, Resource, ResourceText
 from catalog.models.resource import MAX_TEXT_CHARS
+from crawler.frontier import leased_queue
 from crawler.models import LinkCheck
 from crawler.upkeep.due_queue import DAY, HOUR
 from crawler.upkeep.link_probe import LinkCheckResult, LinkWarning, Sign, same_site
@@ -28,9 +30,9 @@ _PUBLIC_FIELDS = ("url", "site", "health", "archived_url")
 def settle(check: LinkCheck, finding: LinkCheckResult) -> Resource | None:
     """Record a finding, unless another worker has taken the check over or a person has changed the address."""
     resource = Resource.objects.select_for_update().filter(pk=check.pk).first()
-    if not (resource and resource.url == check.address and LinkCheck.objects.filter(pk=check.pk, lease=check.lease)):
+    if not (resource and resource.url == check.address and leased_queue.unchanged(check).exists()):
         return None
-    before = {name: getattr(resource, name) for name in (*_PUBLIC_FIELDS, "flag")}
+    before = {name: getattr(resource, name) for name in _PUBLIC_FIELDS}
     check.checked_at, check.reason = timezone.now(), finding.reason
     if finding.sign is Sign.FAILURE:
         _count_failure(check, resource)
@@ -41,12 +43,12 @@ def settle(check: LinkCheck, finding: LinkCheckResult) -> Resource | None:
     elif finding.sign in (Sign.ALIVE, Sign.CHANGED) and not finding.doubt:
         _note_life(check, resource, finding)
     if finding.doubt:
-        _raise(finding.doubt, check, resource)
+        _warn(finding.doubt, resource)
     check.due_at, check.lease = time.time() + _seconds_to_next(finding, resource), 0
     check.save()
     changed = [name for name, value in before.items() if getattr(resource, name) != value]
     resource.save(update_fields=changed)
-    if set(changed) & set(_PUBLIC_FIELDS):
+    if changed:
         announce([resource.pk])
     return resource
 
@@ -65,9 +67,7 @@ def _note_life(check: LinkCheck, resource: Resource, finding: LinkCheckResult) -
     check.fingerprints = list(finding.fingerprints) or check.fingerprints
     check.on_topic = check.on_topic or finding.on_topic
     resource.health, resource.archived_url = Health.CHANGED if finding.sign is Sign.CHANGED else Health.ALIVE, ""
-    if resource.flag in check.doubts:  # nobody has looked at it yet, and now nobody need
-        check.doubts.remove(resource.flag)
-        resource.flag = ""
+    resource.flags.open().from_link_checks().delete()
     if finding.moved_to:
         _follow(check, resource, finding.moved_to)
     if finding.text and resource.origin == Resource.Origin.CRAWLED:
@@ -87,17 +87,16 @@ def _follow(check: LinkCheck, resource: Resource, url: str) -> None:
         topic_id=resource.topic_id, key=url_key(url), defaults={"resource": resource, "url": url}
     )
     if address.resource_id != resource.pk:
-        _raise(LinkWarning.SAME_AS_OTHER, check, resource)
+        _warn(LinkWarning.SAME_AS_OTHER, resource)
         return
     check.reason = f"Its address was updated from {resource.url}"
     check.address, resource.url, resource.site = url, url, site_of(url)
 
 
-def _raise(doubt: LinkWarning, check: LinkCheck, resource: Resource) -> None:
-    """A doubt that was raised, and is no longer the flag, has been answered. One that meets another flag waits."""
-    if doubt not in check.doubts and not resource.flag:
-        resource.flag = doubt.value
-        check.doubts.append(doubt.value)
+def _warn(warning: LinkWarning, resource: Resource) -> None:
+    """A warning that a moderator has closed is not raised again. One that meets another open flag waits."""
+    if not resource.flags.filter(Q(cause=warning.cause) | Q(is_open=True)).exists():
+        resource.flags.create(cause=warning.cause)
 
 
 def _seconds_to_next(finding: LinkCheckResult, resource: Resource) -> float:

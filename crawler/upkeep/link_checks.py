@@ -11,15 +11,16 @@ from django.db.models.functions import Left
 
 from catalog.db.change_log import announce
 from catalog.db.chunks import id_chunks
-from catalog.models import Resource, ResourceText, Topic
+from catalog.models import Flag, Resource, ResourceText, Topic
 from crawler.fetching.services.service import ServiceError
 from crawler.fetching.services.wayback import Wayback
+from crawler.frontier.leased_queue import take_due
 from crawler.judging.assessment import Judge
 from crawler.models import LinkCheck
 from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.reading.document import Document
 from crawler.upkeep.connectivity import reach_of, vouched_for
-from crawler.upkeep.due_queue import DAY, ask_each, take_due
+from crawler.upkeep.due_queue import DAY, ask_each
 from crawler.upkeep.health import settle
 from crawler.upkeep.link_probe import LinkCheckResult, Sign, look
 
@@ -39,13 +40,13 @@ def check_links() -> None:
     approved = LinkCheck.objects.filter(resource__status=Resource.Status.APPROVED)
     checks = take_due(approved.select_related("resource"), MAX_CHECKS)
     judge_of = {check.pk: judges[check.resource.topic_id] for check in checks}
-    found = _look_at(checks, judge_of)
+    found = _probe_all(checks, judge_of)
     dead = _settle((check, finding) for check, finding in found if not finding.may_be_ours)
     suspects = [(check, finding) for check, finding in found if finding.may_be_ours]
     working = vouched_for([check.address for check, _ in suspects])
     _settle((check, _excused(finding)) for check, finding in suspects if reach_of(check.address) not in working)
-    # Asked again, since our connection may have come back only just in time for the witnesses.
-    dead += _settle(_look_at([check for check, _ in suspects if reach_of(check.address) in working], judge_of))
+    # Asked again, since our connection may have come back only just in time for the test of other sites.
+    dead += _settle(_probe_all([check for check, _ in suspects if reach_of(check.address) in working], judge_of))
     if settings.KB_WAYBACK_URL:
         _find_copies(dead)
 
@@ -59,10 +60,9 @@ def _forget_old_addresses() -> None:
     """What was found at an address says nothing about the one that a person has put in its place."""
     for ids in id_chunks(LinkCheck.objects.exclude(address=F("resource__url"))):
         with transaction.atomic():
-            resources = Resource.objects.filter(pk__in=ids)
-            resources.update(health=Resource.Health.ALIVE, archived_url="")
+            Resource.objects.filter(pk__in=ids).update(health=Resource.Health.ALIVE, archived_url="")
+            Flag.objects.filter(resource__in=ids).from_link_checks().delete()
             for check in LinkCheck.objects.filter(pk__in=ids).select_related("resource"):
-                resources.filter(pk=check.pk, flag__in=check.doubts).update(flag="")
                 LinkCheck(
                     pk=check.pk, address=check.resource.url, fingerprints=check.fingerprints, on_topic=check.on_topic
                 ).save()
@@ -94,7 +94,7 @@ def _first_check(resource: Resource, text: str, judges: _Judges) -> LinkCheck:
     return check
 
 
-def _look_at(checks: Iterable[LinkCheck], judge_of: dict[int, Judge]) -> list[tuple[LinkCheck, LinkCheckResult]]:
+def _probe_all(checks: Iterable[LinkCheck], judge_of: dict[int, Judge]) -> list[tuple[LinkCheck, LinkCheckResult]]:
     with new_fetcher() as fetcher, new_reader() as reader:
         return ask_each(checks, lambda check: look(check, fetcher, reader, judge_of[check.pk]), ROUND_SECONDS)
 

@@ -1,4 +1,4 @@
-"""Looks at one resource's address, and says what it found. It changes nothing."""
+"""Requests one resource's address, and reports the result. It changes nothing."""
 
 import errno
 import re
@@ -9,6 +9,7 @@ from http import HTTPStatus
 from itertools import takewhile
 
 from canon.urls import domain_of, host_of, text_key
+from catalog.models.flag import SENTENCES, Flag
 from crawler.fetching.client import Fetcher, FetchError, Response
 from crawler.frontier.polite_fetch import Busy, Visit, visit
 from crawler.judging.assessment import Judge
@@ -37,13 +38,17 @@ class Sign(Enum):
 
 
 class LinkWarning(StrEnum):
-    """What only a moderator can settle. Each value is a flag."""
+    """What only a moderator can settle. Each is named after a cause of flags."""
 
-    NOT_FOUND = "Its page now says that it was not found."
-    PARKED = "Its domain now seems to be parked or for sale."
-    SENT_AWAY = "Its address now leads to a home page or a list, not to the work."
-    LOST_TOPIC = "Its page no longer seems to be about the topic."
-    SAME_AS_OTHER = "Its address now leads to another resource. Merge the two if they are one work."
+    NOT_FOUND = SENTENCES[Flag.Cause.NOT_FOUND]
+    PARKED = SENTENCES[Flag.Cause.PARKED]
+    SENT_AWAY = SENTENCES[Flag.Cause.SENT_AWAY]
+    LOST_TOPIC = SENTENCES[Flag.Cause.LOST_TOPIC]
+    SAME_AS_OTHER = SENTENCES[Flag.Cause.SAME_AS_OTHER]
+
+    @property
+    def cause(self) -> Flag.Cause:
+        return Flag.Cause[self.name]
 
 
 @dataclass(frozen=True, slots=True)

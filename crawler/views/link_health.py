@@ -1,4 +1,4 @@
-"""The page of broken links, site moves, watched hubs and the archive."""
+"""The page of broken links, site moves, revisited hubs and the archive."""
 
 from django import forms
 from django.conf import settings
@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from canon.urls import BadUrl
-from catalog.models import Resource, Topic
+from catalog.models import Flag, Resource, Topic
 from crawler import jobs
 from crawler.models import Revisit
 from crawler.services.move_site import move_site
@@ -45,9 +45,11 @@ def link_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     public = topic.resources.public()
     counts = dict(public.values_list("health").annotate(Count("pk")).order_by())
     health = request.GET.get("health", "")
-    is_troubled = Q(health__in=[Resource.Health.DEAD, Resource.Health.UNVERIFIABLE]) | ~Q(flag="")
+    is_flagged = Q(pk__in=Flag.objects.open().values("resource"))
+    is_troubled = Q(health__in=[Resource.Health.DEAD, Resource.Health.UNVERIFIABLE]) | is_flagged
     listed = public.filter(Q(health=health) if health in Resource.Health.values else is_troubled)
-    pages = Paginator(listed.select_related("link_check").order_by("health", "site", "pk"), LINKS_ON_A_PAGE)
+    listed = listed.select_related("link_check").prefetch_related("flags")
+    pages = Paginator(listed.order_by("health", "site", "pk"), LINKS_ON_A_PAGE)
     hubs = Revisit.objects.filter(url__topic=topic).order_by("interval", "pk")
     return show(
         request,

@@ -22,12 +22,12 @@ FORGET_AFTER = timedelta(days=30)
 
 
 def check_cameras(seconds: float = CHECK_SECONDS) -> None:
-    """This also takes the later looks of a running crawl that has no page left to keep its shifts going."""
+    """This also takes the later probes of a running crawl that has no page left to keep its shifts going."""
     topics = [topic for topic in Topic.objects.all() if topic.shows_cameras]
     for topic in topics:
         _call_for_checks(topic)
         _forget_unused(topic)
-        _run_errands(topic, seconds / len(topics))
+        _run_probes(topic, seconds / len(topics))
 
 
 def _call_for_checks(topic: Topic) -> None:
@@ -40,9 +40,7 @@ def _call_for_checks(topic: Topic) -> None:
         cameras.values_list("url", "kind", "resource__url")[:MAX_CHECKS_AT_ONCE], CAMERAS_PER_TRANSACTION
     ):
         with locked(topic):
-            ids = [
-                watched.pk for url, kind, page in chunk for watched in probe_schedule.watch(topic, {url: kind}, page)
-            ]
+            ids = [target.pk for url, kind, page in chunk for target in probe_schedule.watch(topic, {url: kind}, page)]
             Watch.objects.filter(pk__in=ids, due_at=None).update(due_at=time.time())
 
 
@@ -53,9 +51,9 @@ def _forget_unused(topic: Topic) -> None:
             unused.filter(pk__in=ids).delete()
 
 
-def _run_errands(topic: Topic, seconds: float) -> None:
+def _run_probes(topic: Topic, seconds: float) -> None:
     deadline, serving = time.monotonic() + seconds, [TopicContext(topic)]
-    with ProbeRunner(approved_only=not crawl_of(topic).running) as lookout:
-        while lookout.is_busy or (time.monotonic() < deadline and lookout.expects_work(serving, 0)):
-            lookout.tend(serving if time.monotonic() < deadline else [])
+    with ProbeRunner(approved_only=not crawl_of(topic).running) as runner:
+        while runner.is_busy or (time.monotonic() < deadline and runner.expects_work(serving, 0)):
+            runner.tend(serving if time.monotonic() < deadline else [])
             time.sleep(POLL_SECONDS / 2)

@@ -1,4 +1,4 @@
-"""One polite look at an image, stream or player."""
+"""One polite probe of an image, stream or player."""
 
 import time
 from collections.abc import Callable
@@ -82,7 +82,7 @@ class CameraProber:
         return reply
 
     def _is_online(self, url: str) -> bool:
-        """An answer is kept for a while, so that many dead cameras do not make a nuisance for the witnesses."""
+        """An answer is kept for a while, so that many dead cameras do not cause many requests to the test sites."""
         reach = reach_of(url)
         is_online, until = self.vouched.get(reach, (False, 0.0))
         if time.time() >= until:

@@ -1,4 +1,4 @@
-"""Looks at a page's images while someone waits, as `inspect` does. Nothing is stored."""
+"""Probes a page's images while someone waits, as `inspect` does. Nothing is stored."""
 
 import time
 from collections.abc import Sequence
@@ -22,19 +22,19 @@ def judge_with_images(loaded: TopicContext, document: Document) -> Judge:
     judge = loaded.judge
     if not isinstance(judge, WebcamJudge):
         return judge
-    looks: dict[str, list[ImageSnapshot]] = {url: [] for url in judge.assess(document).wanted_images}
+    snapshots: dict[str, list[ImageSnapshot]] = {url: [] for url in judge.assess(document).wanted_images}
 
-    def look_at(urls: Sequence[str]) -> None:
+    def probe(urls: Sequence[str]) -> None:
         with new_camera_fetcher() as fetcher:
             for url in urls:
-                watched = Watch(topic=loaded.topic, url=url, referer=document.url)
+                target = Watch(topic=loaded.topic, url=url, referer=document.url)
                 with suppress(Busy):
-                    if sighting := CameraProber(fetcher, loaded.exclusions).look(watched).sighting:
-                        looks[url].append(sighting)
+                    if snapshot := CameraProber(fetcher, loaded.exclusions).look(target).sighting:
+                        snapshots[url].append(snapshot)
 
-    look_at(list(looks))
-    hopeful = [url for url, seen in looks.items() if seen and wait_for_another_look(seen)]
-    if hopeful and judge.seeing(looks).assess(document).verdict is Verdict.OFF_TOPIC:
+    probe(list(snapshots))
+    hopeful = [url for url, seen in snapshots.items() if seen and wait_for_another_look(seen)]
+    if hopeful and judge.seeing(snapshots).assess(document).verdict is Verdict.OFF_TOPIC:
         time.sleep(SECOND_LOOK_SECONDS)
-        look_at(hopeful)
-    return judge.seeing(looks)
+        probe(hopeful)
+    return judge.seeing(snapshots)

@@ -1,4 +1,4 @@
-"""Runs the errands of webcam topics beside other work: looks in threads, and judging in the caller's."""
+"""Probes cameras in threads beside other work, and judges their pages again in the caller's thread."""
 
 import logging
 import time
@@ -10,11 +10,11 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 
 from catalog.models import Camera, Resource, Topic
-from crawler.frontier import hosts
+from crawler.frontier import hosts, leased_queue
 from crawler.frontier.polite_fetch import Busy
 from crawler.models import HeldPage, Watch
 from crawler.pipeline.context import TopicContext, new_camera_fetcher, new_reader
-from crawler.pipeline.webcams import leases, probe_schedule
+from crawler.pipeline.webcams import probe_schedule
 from crawler.pipeline.webcams.probe_schedule import ProbeResult
 from crawler.upkeep.connectivity import Reach
 from crawler.webcams.probe import CameraProber
@@ -27,9 +27,9 @@ POLL_SECONDS = 0.1
 log = logging.getLogger(__name__)
 
 
-class _Look(NamedTuple):
+class _RunningProbe(NamedTuple):
     topic: Topic
-    watched: Watch
+    target: Watch
 
 
 class ProbeRunner:
@@ -39,8 +39,8 @@ class ProbeRunner:
         self._approved_only = approved_only
         self._fetcher = new_camera_fetcher()
         self._reader = new_reader()
-        self._threads = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="look")
-        self._looks: dict[Future[ProbeResult | None], _Look] = {}
+        self._threads = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="probe")
+        self._probes: dict[Future[ProbeResult | None], _RunningProbe] = {}
         self._vouched: dict[Reach, tuple[bool, float]] = {}
         self._next_poll = 0.0
 
@@ -54,70 +54,70 @@ class ProbeRunner:
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._looks)
+        return bool(self._probes)
 
     def tend(self, topics: Sequence[TopicContext]) -> None:
-        """Store the looks that have ended, and begin what is due for these topics."""
-        for future in [future for future in self._looks if future.done()]:
-            topic, watched = self._looks[future]
+        """Store the probes that have ended, and begin what is due for these topics."""
+        for future in [future for future in self._probes if future.done()]:
+            topic, target = self._probes[future]
             if report := future.result():
-                probe_schedule.record(topic, watched, report)
+                probe_schedule.record(topic, target, report)
             else:
-                wait = hosts.seconds_to_wait(hosts.host_ids([watched.host])[watched.host])
-                probe_schedule.postpone(watched, max(wait, probe_schedule.BUSY_SECONDS))
-            del self._looks[future]
+                wait = hosts.seconds_to_wait(hosts.host_ids([target.host])[target.host])
+                probe_schedule.postpone(target, max(wait, probe_schedule.BUSY_SECONDS))
+            del self._probes[future]
         if time.monotonic() < self._next_poll:
             return
         for loaded in filter(_has_cameras, topics):
-            self._begin_looks(loaded)
-            for page in leases.due(HeldPage.objects.filter(topic=loaded.topic))[:MAX_PAGES_AT_ONCE]:
-                if leases.claim(page):
+            self._begin_probes(loaded)
+            for page in leased_queue.due(HeldPage.objects.filter(topic=loaded.topic))[:MAX_PAGES_AT_ONCE]:
+                if leased_queue.claim(page):
                     rejudge(loaded, page, self._reader)
         self._next_poll = time.monotonic() + POLL_SECONDS
 
     def expects_work(self, topics: Sequence[TopicContext], within_seconds: float) -> bool:
-        """Whether any errand is due so soon. One in a worker's hands may lead to more, if there is time to wait."""
+        """Whether any work is due so soon. One in a worker's hands may lead to more, if there is time to wait."""
         soon = Q(due_at__lte=time.time() + within_seconds)
         if within_seconds:
             soon |= Q(due_at__isnull=False, claims__gt=0)
         return any(
-            self._watches(loaded.topic).filter(soon).exists()
+            self._targets(loaded.topic).filter(soon).exists()
             or HeldPage.objects.filter(soon, topic=loaded.topic).exists()
             for loaded in filter(_has_cameras, topics)
         )
 
-    def _watches(self, topic: Topic) -> QuerySet[Watch]:
+    def _targets(self, topic: Topic) -> QuerySet[Watch]:
         rows = Watch.objects.filter(topic=topic).defer("thumbnail")
         approved = Camera.objects.filter(resource__topic=topic, resource__status=Resource.Status.APPROVED)
         return rows.filter(key__in=approved.values("key")) if self._approved_only else rows
 
-    def _begin_looks(self, loaded: TopicContext) -> None:
+    def _begin_probes(self, loaded: TopicContext) -> None:
         """One at a time for each host, so that a slow one cannot take every thread."""
-        while len(self._looks) < MAX_THREADS:
-            busy = [look.watched.host for look in self._looks.values()]
-            if not (watched := leases.due(self._watches(loaded.topic)).exclude(host__in=busy).first()):
+        while len(self._probes) < MAX_THREADS:
+            busy = [probe.target.host for probe in self._probes.values()]
+            if not (target := leased_queue.due(self._targets(loaded.topic)).exclude(host__in=busy).first()):
                 return
-            if leases.claim(watched):
+            if leased_queue.claim(target):
                 future = self._threads.submit(
-                    _look, CameraProber(self._fetcher, loaded.exclusions, self._vouched), watched
+                    _probe, CameraProber(self._fetcher, loaded.exclusions, self._vouched), target
                 )
-                self._looks[future] = _Look(loaded.topic, watched)
+                self._probes[future] = _RunningProbe(loaded.topic, target)
 
 
 def _has_cameras(loaded: TopicContext) -> bool:
     return loaded.topic.shows_cameras
 
 
-def _look(looker: CameraProber, watched: Watch) -> ProbeResult | None:
+def _probe(prober: CameraProber, target: Watch) -> ProbeResult | None:
     """None if the host is busy."""
-    if leases.is_fatal(watched):
-        return ProbeResult(reason=f"A worker died {leases.MAX_CLAIMS} times while it looked at this.")
+    if leased_queue.is_fatal(target):
+        return ProbeResult(reason=leased_queue.GIVEN_UP)
     try:
-        return looker.look(watched)
+        return prober.look(target)
     except Busy:
         return None
-    except Exception as error:  # a fault costs one look, not the crawl
-        log.exception("A fault in looking at %s", watched.url)
+    except Exception as error:  # a fault costs one probe, not the crawl
+        log.exception("A fault in probing %s", target.url)
         return ProbeResult(
             reason=f"It met a fault in the program ({type(error).__name__}), which was logged.", may_pass=True
         )

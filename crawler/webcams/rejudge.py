@@ -1,4 +1,4 @@
-"""Judges a held page again, with what the looks at its images have shown."""
+"""Judges a held page again, with what the probes of its images have shown."""
 
 import logging
 from dataclasses import asdict
@@ -7,6 +7,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from catalog.models import Resource
+from crawler.frontier import leased_queue
 from crawler.frontier.locking import locked
 from crawler.frontier.states import READ
 from crawler.frontier.url_patterns import UrlPatterns
@@ -16,7 +17,7 @@ from crawler.pipeline.analyse import examine
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.results import Find, PageResult
 from crawler.pipeline.save_resource import keep_page
-from crawler.pipeline.webcams import leases, probe_schedule
+from crawler.pipeline.webcams import probe_schedule
 from crawler.pipeline.webcams.defer_page import download_of
 from crawler.reading.reader import Reader
 
@@ -24,23 +25,23 @@ log = logging.getLogger(__name__)
 
 
 def rejudge(loaded: TopicContext, page: HeldPage, reader: Reader) -> None:
-    """The page is let go once none of its images has a look to come."""
-    watched = list(page.watches.defer("thumbnail"))
+    """The page is deleted once none of its images has a probe to come."""
+    targets = list(page.watches.defer("thumbnail"))
     result = None
-    if isinstance(judge := loaded.judge, WebcamJudge) and not leases.is_fatal(page):
-        seeing = judge.seeing({each.url: probe_schedule.sightings(each) for each in watched})
+    if isinstance(judge := loaded.judge, WebcamJudge) and not leased_queue.is_fatal(page):
+        seeing = judge.seeing({each.url: probe_schedule.sightings(each) for each in targets})
         try:
             result = examine(download_of(page), seeing, reader, is_resource=page.url.resource_id is not None)
         except Exception:  # a fault costs one page, not the crawl
             log.exception("A fault in judging %s again", page.url.address)
     with locked(loaded.topic):
-        if not leases.unchanged(page).update(due_at=None, claims=0):
+        if not leased_queue.release(page, None):
             return
         # In any other state, a rule or a later fetch has overtaken the page.
         url = Url.objects.filter(pk=page.url_id, state__in=READ).first()
         if url and result:
             _store(loaded, url, result)
-        if not (url and result and any(each.due_at for each in watched)):
+        if not (url and result and any(each.due_at for each in targets)):
             page.delete()
 
 

@@ -2,15 +2,18 @@
 
 import gzip
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from catalog.models import Camera, Decision, Resource, Topic
+from catalog.models import Camera, Decision, Keyword, Resource, Topic
 from catalog.moderation import decisions
 from crawler import jobs
+from crawler.frontier.url_rules import remove_rule
 from crawler.models import Job, Url
 from crawler.pipeline.seeds import seeds_of
 from tests.databases import KINDS, command, database_at, everything
@@ -42,6 +45,49 @@ def test_its_backup_restores(release, empty, kind):
 def test_its_topic_file_loads(release, db):
     command("topic", "import", release / "topic.toml")
     check_topic(Topic.objects.get())
+
+
+def test_the_flags_of_release_1_0_become_rows(data_folder, django_db_blocker):
+    path = data_folder / "knowledgebase.sqlite3"
+    path.write_bytes(gzip.decompress((Path(__file__).parent / "1.0" / "knowledgebase.sqlite3.gz").read_bytes()))
+    keyword, parked = "It holds the exclusion keyword “{}”.", "Its domain now seems to be parked or for sale."
+    with closing(sqlite3.connect(path)) as old, old:
+        [[topic]] = old.execute("SELECT id FROM catalog_topic WHERE slug = 'wood'")
+        both, stale, answered = (
+            pk
+            for [pk] in old.execute(
+                f"SELECT id FROM catalog_resource WHERE topic_id = {topic} AND merged_into_id IS NULL LIMIT 3"
+            ).fetchall()
+        )
+        old.execute(
+            "INSERT INTO catalog_keyword (topic_id, text, role, aliases, capitals_only, key)"
+            " VALUES (?, 'zebra', 'exclude', '[]', 0, ?)",
+            [topic, Keyword.key_of("zebra")],
+        )
+        old.execute(
+            "INSERT INTO crawler_urlrule (topic_id, kind, pattern, added_by) VALUES (?, 'site', 'shop.org', 'mo')",
+            [topic],
+        )
+        change = "UPDATE catalog_resource SET status = 'approved', health = 'changed',"
+        change += " flag = ?, title = ?, url = ? WHERE id = ?"
+        old.execute(change, ["shop.org is an excluded site.", "Zebra", "https://shop.org/", both])
+        old.execute(change, [keyword.format("deleted"), "Oak", "https://a.org/", stale])
+        old.execute(change, ["", "Elm", "https://b.org/", answered])
+        decide = "INSERT INTO catalog_decision (topic_id, resource_id, who, at, action, why, before, after)"
+        decide += " VALUES (?, ?, 'mo', '2026-01-01', ?, ?, ?, ?)"
+        approval = old.execute(
+            decide, [topic, answered, "approve", "", json.dumps({"flag": parked}), '{"flag": ""}']
+        ).lastrowid
+        rejection = old.execute(
+            decide, [topic, None, "reject", "Off topic, and the site shop.org was excluded.", "{}", "{}"]
+        ).lastrowid
+    with django_db_blocker.unblock(), database_at("", data_folder):
+        command("migrate")
+        both, stale, answered = (Resource.objects.get(pk=pk) for pk in (both, stale, answered))
+        assert (both.flag, stale.flag, answered.flag) == ("shop.org is an excluded site.", "", "")
+        remove_rule(both.topic.rules.get(decision=rejection))
+        decisions.undo(Decision.objects.get(pk=approval), None)
+        assert (both.flag, answered.flag) == (keyword.format("zebra"), parked)
 
 
 def check_topic(wood):

@@ -1,4 +1,4 @@
-"""Keeps a page while the images that its judge wants are looked at."""
+"""Keeps a page while the images that its judge wants are probed."""
 
 import time
 import zlib
@@ -16,16 +16,16 @@ MAX_HELD_BYTES = 2_000_000  # more than a judge reads
 def hold(topic: Topic, url: Url, unseen: PendingImages) -> None:
     """Call this with the frontier locked."""
     source = unseen.download.source
-    watched = probe_schedule.watch(topic, dict.fromkeys(unseen.images, CameraKind.IMAGE), source.url)
+    targets = probe_schedule.watch(topic, dict.fromkeys(unseen.images, CameraKind.IMAGE), source.url)
     fields = {
         "topic": topic,
         "body": zlib.compress(source.body[:MAX_HELD_BYTES], 1),
         "content_type": source.content_type,
         "headers": unseen.download.headers,
-        "due_at": time.time() if any(each.tried_at for each in watched) else None,
+        "due_at": time.time() if any(each.tried_at for each in targets) else None,
         "claims": 0,
     }
-    HeldPage.objects.update_or_create(url=url, defaults=fields)[0].watches.set(watched)
+    HeldPage.objects.update_or_create(url=url, defaults=fields)[0].watches.set(targets)
 
 
 def download_of(page: HeldPage) -> Download:

@@ -1,4 +1,4 @@
-"""What is known of each image or stream, and when it is next looked at."""
+"""What is known of each image or stream, and when it is next probed."""
 
 import time
 from collections.abc import Mapping
@@ -12,14 +12,14 @@ from canon.cameras import CameraKind
 from canon.urls import host_of, text_key
 from catalog.db.change_log import announce
 from catalog.models import Camera, Resource, Topic
+from crawler.frontier.leased_queue import release, unchanged
 from crawler.frontier.locking import locked
 from crawler.judging.webcams import changes
 from crawler.judging.webcams.snapshots import ImageSnapshot
 from crawler.models import HeldPage, Watch
-from crawler.pipeline.webcams.leases import unchanged
 
-MAX_KEPT_LOOKS = 4
-MAX_DISCOVERY_TRIES = 3  # after these, only an approved camera is looked at again
+MAX_SNAPSHOTS = 4
+MAX_DISCOVERY_TRIES = 3  # after these, only an approved camera is probed again
 FAILURES_TO_OFFLINE = 2
 RETRY_SECONDS = 15 * 60
 BUSY_SECONDS = 2
@@ -27,7 +27,7 @@ BUSY_SECONDS = 2
 
 @dataclass(frozen=True, slots=True)
 class ProbeResult:
-    """What a visit came to. With neither a sighting nor a failure, nothing can be told about the camera."""
+    """With neither a snapshot nor a failure, nothing can be told about the camera."""
 
     sighting: ImageSnapshot | None = None
     reason: str = ""
@@ -36,7 +36,7 @@ class ProbeResult:
 
 
 def watch(topic: Topic, kinds: Mapping[str, str], referer: str) -> list[Watch]:
-    """The watch on each address. New ones are due at once. Call this with the frontier locked."""
+    """The row for each address. New ones are due at once. Call this with the frontier locked."""
     now = time.time()
     new = [
         Watch(topic=topic, url=url, key=text_key(url), host=host_of(url), kind=kind, referer=referer, due_at=now)
@@ -54,19 +54,20 @@ def sightings(watched: Watch) -> list[ImageSnapshot]:
 
 
 def postpone(watched: Watch, seconds: float) -> None:
-    unchanged(watched).update(due_at=time.time() + seconds, claims=0)
+    release(watched, time.time() + seconds)
 
 
 def record(topic: Topic, claimed: Watch, report: ProbeResult) -> None:
-    """Store a visit's result, in the watch and its cameras, and have its pages judged again."""
+    """Store a probe's result, in its row and its cameras, and have its pages judged again."""
     with locked(topic):
         if not (watched := unchanged(claimed).first()):
             return
-        watched.tries, watched.claims, watched.tried_at = watched.tries + 1, 0, timezone.now()
-        wait = _note_sighting(watched, report.sighting) if report.sighting else _note_trouble(watched, report)
+        watched.tries, watched.tried_at = watched.tries + 1, timezone.now()
+        watched.lease = watched.claims = 0
+        wait = _note_snapshot(watched, report.sighting) if report.sighting else _note_trouble(watched, report)
         watched.due_at = None if wait is None else time.time() + wait
         watched.save()
-        # A page in another worker's hands is due again too: that worker has not seen this look.
+        # A page in another worker's hands is due again too: that worker has not seen this result.
         HeldPage.objects.filter(watches=watched).update(due_at=time.time())
         show(watched, Camera.objects.filter(key=watched.key, resource__topic=topic))
 
@@ -86,19 +87,19 @@ def show(watched: Watch, cameras: QuerySet[Camera]) -> None:
     )
 
 
-def _note_sighting(watched: Watch, latest: ImageSnapshot) -> float | None:
-    looks = [*sightings(watched), latest][-MAX_KEPT_LOOKS:]
-    watched.looks = [_stored(look) for look in looks]
+def _note_snapshot(watched: Watch, latest: ImageSnapshot) -> float | None:
+    snapshots = [*sightings(watched), latest][-MAX_SNAPSHOTS:]
+    watched.looks = [_stored(snapshot) for snapshot in snapshots]
     watched.thumbnail, watched.failures = latest.thumbnail, 0
-    watched.changed_at = changes.last_change(looks, watched.changed_at)
+    watched.changed_at = changes.last_change(snapshots, watched.changed_at)
     watched.state = Camera.State.STALE if changes.is_stale(latest, watched.changed_at) else Camera.State.LIVE
     watched.reason = "The picture has not changed for over a day." if watched.state == Camera.State.STALE else ""
     if watched.kind != CameraKind.IMAGE:
         return None
-    if interval := changes.update_interval(looks):
+    if interval := changes.update_interval(snapshots):
         # Each estimate errs on the long side, and those from checks hours apart most of all.
         watched.interval_seconds = min(filter(None, [watched.interval_seconds, int(interval.total_seconds())]))
-    wait = changes.wait_for_another_look(looks) if watched.tries < MAX_DISCOVERY_TRIES else None
+    wait = changes.wait_for_another_look(snapshots) if watched.tries < MAX_DISCOVERY_TRIES else None
     return wait.total_seconds() if wait else None
 
 
@@ -114,9 +115,9 @@ def _note_trouble(watched: Watch, report: ProbeResult) -> float | None:
     return None
 
 
-def _stored(look: ImageSnapshot) -> list[object]:
-    modified = look.modified.timestamp() if look.modified else None
-    return [look.at.timestamp(), modified, look.width, look.height, look.digest, look.is_drawing]
+def _stored(snapshot: ImageSnapshot) -> list[object]:
+    modified = snapshot.modified.timestamp() if snapshot.modified else None
+    return [snapshot.at.timestamp(), modified, snapshot.width, snapshot.height, snapshot.digest, snapshot.is_drawing]
 
 
 def _moment(timestamp: float) -> datetime:

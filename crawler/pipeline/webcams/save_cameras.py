@@ -32,9 +32,9 @@ def attach_cameras(topic: Topic, resource: Resource, find: Find) -> None:
     Camera.objects.bulk_create(new)
     pictured = {camera.url: camera.kind for camera in new if camera.kind in PICTURED_KINDS}
     if pictured and not resource.aside and resource.status != Resource.Status.REJECTED:
-        for watched in probe_schedule.watch(topic, pictured, find.document.url):
-            if watched.tried_at:
-                probe_schedule.show(watched, cameras.filter(key=watched.key))
+        for target in probe_schedule.watch(topic, pictured, find.document.url):
+            if target.tried_at:
+                probe_schedule.show(target, cameras.filter(key=target.key))
     if (new or gone) and resource.status == Resource.Status.APPROVED:
         announce([resource.pk])
 

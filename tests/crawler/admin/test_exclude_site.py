@@ -15,9 +15,9 @@ def test_one_step_rejects_and_excludes_the_site_and_one_undoes_both(topic, clien
     resource, _, other = (make_resource(topic, url=f"https://{host}/") for host in ("www.a.org", "x.a.org", "b.org"))
     public = make_resource(topic, url="https://a.org/public", status="approved")
     decision = exclude(client, resource)
-    assert (list(Resource.objects.queued()), list(Resource.objects.exclude(flag=""))) == ([other], [public])
+    assert (list(Resource.objects.queued()), list(Resource.objects.flagged())) == ([other], [public])
     client.post(reverse("admin:review-back", args=["wood", resource.pk]), {"decision": decision})
-    assert (Resource.objects.queued().count(), Resource.objects.exclude(flag="").count()) == (3, 0)
+    assert (Resource.objects.queued().count(), Resource.objects.flagged().count()) == (3, 0)
     assert not topic.rules.filter(pattern="a.org").exists()
 
 

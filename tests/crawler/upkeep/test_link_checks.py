@@ -10,10 +10,10 @@ from django.db import connection
 from catalog.models import Decision, Resource, ResourceText
 from catalog.moderation import decisions
 from crawler.fetching import sockets
+from crawler.frontier.leased_queue import take_due
 from crawler.models import LinkCheck
 from crawler.tasks import find_fresh, tidy
 from crawler.upkeep import link_checks
-from crawler.upkeep.due_queue import take_due
 from crawler.upkeep.health import settle
 from crawler.upkeep.link_probe import LinkCheckResult, LinkWarning, Sign
 from tests.crawling import article, elsewhere, pages, prose

@@ -7,12 +7,12 @@ import pytest
 from PIL import Image
 
 from catalog.models import Camera, Resource
-from crawler.frontier import hosts
+from crawler.frontier import hosts, leased_queue
 from crawler.frontier.claims import has_work
 from crawler.judging.webcams import changes
 from crawler.models import HeldPage, Tally, Url, Watch
 from crawler.pipeline.seeds import add_seeds
-from crawler.pipeline.webcams import leases, probe_schedule
+from crawler.pipeline.webcams import probe_schedule
 from crawler.services.inspection import Inspector
 from tests.pictures import camera, jpeg, still
 
@@ -142,8 +142,8 @@ def test_a_dead_workers_look_is_taken_over_and_its_late_result_refused(site, cra
     site.handle("/a.jpg", camera())
     crawl(site.serve("/", REFRESHING.format("Pier", "a.jpg")))
     abandoned, rival = Watch.objects.get(), Watch.objects.get()
-    assert leases.claim(abandoned)
-    assert not leases.claim(rival)
+    assert leased_queue.claim(abandoned)
+    assert not leased_queue.claim(rival)
 
     crawl()
     probe_schedule.record(webcams, abandoned, probe_schedule.ProbeResult(reason="Too late.", failed=True))
