@@ -42,7 +42,7 @@ class ResourceList(ChangeList):
         super().get_results(request)
         self.queryset = everything
         page = Resource.objects.filter(pk__in=list(self.result_list)).order_by(*everything.query.order_by)
-        self.result_list = page.select_related("primary_category")
+        self.result_list = page.select_related("primary_category").prefetch_related("flags")
 
 
 @admin.register(Resource)

@@ -6,7 +6,7 @@ from typing import Any
 
 from catalog.exchange.validate import ValidRow
 from catalog.models import Resource
-from catalog.moderation.decisions import verdict
+from catalog.moderation.decisions import FLAG, verdict
 from catalog.moderation.edits import CATEGORY_FIELDS, PLACE_FIELDS, filed_as
 
 _WORDS = {"title", "synopsis", "text"}  # where keywords are counted
@@ -82,7 +82,8 @@ class Draft:
         is_open = self.resource.status == Resource.Status.PENDING and not self.resource.keep_in_queue
         if not is_open or self.was_undone or entry.status == Resource.Status.PENDING:
             return False
-        self._set(verdict(entry.status, entry.rejection if entry.status == Resource.Status.REJECTED else ""))
+        changes = verdict(entry.status, entry.rejection if entry.status == Resource.Status.REJECTED else "")
+        self._set({name: value for name, value in changes.items() if name != FLAG})
         return True
 
     def _file(self, category_ids: Sequence[int], confirmed: bool) -> None:
