@@ -8,6 +8,7 @@ from itertools import accumulate
 from django.db import connection, transaction
 from django.utils import timezone
 
+from canon.causes import UrlCause
 from canon.urls import host_of, text_key, url_key
 from catalog.db.bulk import insert_rows, update_rows
 from catalog.db.chunks import chunks
@@ -23,19 +24,27 @@ DAYS = 90
 SEEDS = 200
 ROWS_AT_ONCE = 2000
 WORDS = ("news", "about", "forest", "timber", "city", "events", "research", "report", "people", "tree", "shop", "guide")
-STATES = {  # each with its share in 1,000 URLs, and its reason
-    Url.State.WAITING: (780, WAITING_ITS_TURN),
-    Url.State.SKIPPED: (40, "It is not a document."),
-    Url.State.EXCLUDED: (20, "Its address holds an excluded part."),
-    Url.State.FORBIDDEN: (10, "The site's robots.txt does not allow it."),
-    Url.State.OFF_TOPIC: (100, "It has none of the topic's keywords."),
-    Url.State.KEPT: (20, "It has the core keyword “urban wood”, with the subject keywords “kiln” and “sawmill”."),
-    Url.State.NEAR_MISS: (10, "It has only the core keyword “urban wood”, and needs 3 different keywords."),
-    Url.State.REDIRECTED: (10, "It redirects to another address."),
-    Url.State.FAILED: (10, "The server answered 404 (Not Found)."),
+STATES = {  # each with its share in 1,000 URLs, its cause and its reason
+    Url.State.WAITING: (780, UrlCause.LINK, WAITING_ITS_TURN),
+    Url.State.SKIPPED: (40, UrlCause.NOT_A_DOCUMENT, "It is not a document."),
+    Url.State.EXCLUDED: (20, UrlCause.RULE, "Its address holds an excluded part."),
+    Url.State.FORBIDDEN: (10, UrlCause.ROBOTS, "The site's robots.txt does not allow it."),
+    Url.State.OFF_TOPIC: (100, UrlCause.LACKS_KEYWORDS, "It has none of the topic's keywords."),
+    Url.State.KEPT: (
+        20,
+        UrlCause.ON_TOPIC,
+        "It has the core keyword “urban wood”, with the subject keywords “kiln” and “sawmill”.",
+    ),
+    Url.State.NEAR_MISS: (
+        10,
+        UrlCause.LACKS_KEYWORDS,
+        "It has only the core keyword “urban wood”, and needs 3 different keywords.",
+    ),
+    Url.State.REDIRECTED: (10, UrlCause.REDIRECT, "It redirects to another address."),
+    Url.State.FAILED: (10, UrlCause.HTTP_STATUS, "The server answered 404 (Not Found)."),
 }
 UNFETCHED = (Url.State.WAITING, Url.State.SKIPPED, Url.State.EXCLUDED, Url.State.FORBIDDEN)
-URL_FIELDS = "topic site key address is_seed state reason priority evidence anchor fetched_at"
+URL_FIELDS = "topic site key address is_seed state cause reason priority evidence anchor fetched_at"
 
 
 def made_up_origin(number):
@@ -83,13 +92,13 @@ def _url_rows(topic, urls, sites):
     chance, origins, now = random.Random(0), list(sites), timezone.now()
     zipf = list(accumulate(1 / rank for rank in range(1, len(origins) + 1)))
     owners = origins + chance.choices(origins, cum_weights=zipf, k=max(urls - len(origins), 0))
-    states = chance.choices(list(STATES), [share for share, _ in STATES.values()], k=urls)
+    states = chance.choices(list(STATES), [share for share, *_ in STATES.values()], k=urls)
     evidence = gather(b"", bare_clue(origins[0] + "/", "", 0.3, TopicContext(topic).judge.matcher))
     for number, (origin, state) in enumerate(zip(owners, states, strict=False)):
         words = chance.choices(WORDS, k=4)
         address = f"{origin}/{words[0]}/{'-'.join(words[1:])}-{number}"
         at = None if state in UNFETCHED else now - timedelta(days=DAYS * (1 - number / urls))
         yield (
-            *(topic.pk, sites[origin], url_key(address), address, number < SEEDS, state.value, STATES[state][1]),
+            *(topic.pk, sites[origin], url_key(address), address, number < SEEDS, state.value, *STATES[state][1:]),
             *(chance.random(), evidence, " ".join(words), at),
         )

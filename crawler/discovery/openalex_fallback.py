@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import asdict
+from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
+from canon.causes import UrlCause
 from canon.publications import PublicationType
 from canon.urls import url_key
 from catalog.db.chunks import id_chunks
@@ -19,7 +21,7 @@ from crawler.frontier.polite_fetch import MAX_REDIRECTS
 from crawler.frontier.states import UNFETCHED
 from crawler.judging.assessment import Verdict
 from crawler.models import HeldWork, Url
-from crawler.pipeline.analyse import NOINDEX, find_in
+from crawler.pipeline.analyse import find_in
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.save_resource import keep
 from crawler.pipeline.seeds import urls_at
@@ -61,8 +63,7 @@ def queue_blocked_articles(topic: Topic) -> None:
 def _blocked(topic: Topic) -> QuerySet[Url]:
     """A page that is gone, or that asks not to be indexed, is not blocked."""
     refused = topic.urls.filter(state__in=[Url.State.FORBIDDEN, Url.State.FAILED, Url.State.NO_CONTENT], resource=None)
-    is_gone = Q(reason__contains="answered 404") | Q(reason__contains="answered 410")
-    return refused.exclude(is_gone | Q(reason=NOINDEX))
+    return refused.exclude(status_code__in=[HTTPStatus.NOT_FOUND, HTTPStatus.GONE]).exclude(cause=UrlCause.NOINDEX)
 
 
 def _look_up_dois(topic: Topic) -> None:

@@ -6,6 +6,7 @@ from ipaddress import IPv6Address, ip_address
 
 from django.utils import timezone
 
+from canon.causes import UrlCause
 from canon.urls import site_of, text_key, url_key
 from catalog.models import Address, Resource, Topic
 from crawler.frontier.locking import locked
@@ -28,7 +29,7 @@ def suggest(topic: Topic, address: str, note: str, client: str) -> None:
     if known.exists():
         return
     with locked(topic):
-        seeds.offer(topic, [address], REASON)
+        seeds.offer(topic, [address], REASON, cause=UrlCause.SUGGESTED)
         urls = seeds.urls_at(topic, [address]).filter(resource=None).exclude(state=Url.State.EXCLUDED)
         if known.exists() or not urls.exists():
             return

@@ -14,6 +14,7 @@ import ada_url
 import requests
 from urllib3 import HTTPResponse, exceptions
 
+from canon.causes import UrlCause
 from crawler.fetching import sockets
 from crawler.fetching.connections import GuardedAdapter
 from crawler.fetching.errors import FetchError
@@ -71,7 +72,7 @@ class Fetcher:
         truncate: bool = False,
         want: Callable[[str], bool] | None = None,
     ) -> Response:
-        """Make one request. Any status is a Reply; the lack of a usable one raises FetchError.
+        """Make one request. Any status is a Response; the lack of a usable one raises FetchError.
 
         A body over `max_bytes` is refused or, with `truncate`, cut. `want` is given the content type of a successful
         reply, and says whether to download its body. With any other status the status is the answer, so only the
@@ -126,11 +127,15 @@ class Fetcher:
 
     def _explained(self, error: BaseException, host: str) -> FetchError:
         if isinstance(error, _TIME_OUTS):
-            return FetchError(f"{host} took more than {self._max_seconds:g} seconds to reply.", transient=True)
+            return FetchError(
+                f"{host} took more than {self._max_seconds:g} seconds to reply.", transient=True, cause=UrlCause.TIMEOUT
+            )
         if isinstance(error, ssl.SSLCertVerificationError):
-            return FetchError(f"The certificate of {host} cannot be trusted: {error.verify_message.rstrip('.')}.")
+            return FetchError(
+                f"The certificate of {host} cannot be trusted: {error.verify_message.rstrip('.')}.", cause=UrlCause.TLS
+            )
         if isinstance(error, ssl.SSLError):
-            return FetchError(f"A secure connection to {host} could not be made.", transient=True)
+            return FetchError(f"A secure connection to {host} could not be made.", transient=True, cause=UrlCause.TLS)
         if isinstance(error, exceptions.DecodeError):
             return FetchError(f"{host} sent a compressed reply that is damaged.")
         if isinstance(error, OSError | exceptions.ProtocolError | exceptions.SSLError):
@@ -142,7 +147,9 @@ def _parsed(url: str) -> ada_url.URL:
     with suppress(ValueError):
         if (parsed := ada_url.URL(url)).protocol in ("http:", "https:"):
             return parsed
-    raise FetchError("Only web addresses that begin with http:// or https:// can be fetched.")
+    raise FetchError(
+        "Only web addresses that begin with http:// or https:// can be fetched.", cause=UrlCause.BAD_ADDRESS
+    )
 
 
 def _first_cause(error: BaseException) -> BaseException:
@@ -163,4 +170,4 @@ def _is_endless(response: HTTPResponse) -> bool:
 
 def _too_large(limit: int) -> FetchError:
     size = f"{limit / 1e6:.3g} MB" if limit >= 1e6 else f"{limit:,} bytes"
-    return FetchError(f"The file is larger than the limit of {size}.")
+    return FetchError(f"The file is larger than the limit of {size}.", cause=UrlCause.TOO_LARGE)

@@ -18,9 +18,10 @@ from canon.places.place import Place
 from canon.places.points import place_at
 from canon.urls import domain_of
 from crawler.fetching import rdap, whois
-from crawler.fetching.client import Fetcher, FetchError
+from crawler.fetching.client import FetchError
 from crawler.fetching.guard import AddressGuard
 from crawler.fetching.owner import Owner, is_listed
+from crawler.fetching.transport import Transport
 from crawler.fetching.wary_json import Json
 
 REGISTRATION_SOURCE = "a guess from the domain's registration"
@@ -49,7 +50,7 @@ class Registries:
 
     def __init__(
         self,
-        fetcher: Fetcher,
+        fetcher: Transport,
         directories: Directories,
         allowed_networks: Sequence[str] = (),
         pause_seconds: float = PAUSE_SECONDS,

@@ -11,6 +11,7 @@ from typing import Any, cast
 
 import certifi
 
+from canon.causes import UrlCause
 from crawler.fetching.errors import FetchError
 from crawler.fetching.guard import AddressGuard
 
@@ -64,7 +65,8 @@ def connect(host: str, port: int, guard: AddressGuard, allowance: ReadBudget) ->
     if not permitted:
         raise FetchError(
             f"{host} is not on the public internet (its address is {found[0][-1][0]}). "
-            "Whoever hosts this installation can allow it with KB_ALLOWED_NETWORKS."
+            "Whoever hosts this installation can allow it with KB_ALLOWED_NETWORKS.",
+            cause=UrlCause.PRIVATE_ADDRESS,
         )
     # IPv4 goes first, because a machine with a broken IPv6 route would spend all its tries waiting.
     permitted.sort(key=lambda candidate: candidate[0] != socket.AF_INET)
@@ -121,6 +123,6 @@ def _look_up(host: str, port: int, allowance: ReadBudget) -> list[Any]:
     try:
         return answer.result(allowance.seconds_left())
     except UnicodeError as error:
-        raise FetchError(f"{host} is not a possible name for a host.") from error
+        raise FetchError(f"{host} is not a possible name for a host.", cause=UrlCause.BAD_ADDRESS) from error
     except OSError as error:
         raise FetchError(f"The name {host} could not be found.", unreachable=True) from error

@@ -187,6 +187,7 @@ class _Unpacked:
             return b"" if self.ended_early else self._file.read1(size)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             # A wrong checksum condemns the record just read. Any other fault lies beyond it.
+            # gzip raises the same class, with no code, for a wrong checksum and for a bad header after the record.
             if "CRC" in str(error):
                 raise _Damage from error
             self.ended_early = True

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import Q
 
+from canon.causes import UrlCause
 from canon.urls import domain_of, host_of
 from catalog.db.bulk import update_rows
 from catalog.models import Topic
@@ -20,6 +21,7 @@ from crawler.frontier.ranking import BEST_WAITING, rerank
 from crawler.frontier.robots import RobotsCache, RobotsRequest
 from crawler.models import Site, Url
 
+BEING_FETCHED = (Url.State.FETCHING, UrlCause.FETCHING, "It is being fetched.")
 CANDIDATES_PER_CLAIM = 3
 HOSTS_PER_DOMAIN = 2  # in one claim, while other domains wait: subdomains cost nothing to make
 
@@ -52,8 +54,8 @@ def claim(topic: Topic, most: int, robots: RobotsCache) -> list[Claim]:
         urls = _best_urls(chosen)
         claims = [Claim(url, robots.consult(url.address), chosen[url.site_id], lease, until) for url in urls]
         claims = [each for each in claims if _has_right_host(each)]
-        rows = [(Url.State.FETCHING, "It is being fetched.", each.lease, until, each.url.pk) for each in claims]
-        update_rows(Url, ["state", "reason", "lease", "due_at"], rows)
+        rows = [(*BEING_FETCHED, each.lease, until, each.url.pk) for each in claims]
+        update_rows(Url, ["state", "cause", "reason", "lease", "due_at"], rows)
         unused = set(chosen.values()) - {each.host_id for each in claims}
         hosts.release([hosts.Release(host_id, lease, None) for host_id in unused])
         rerank(chosen.keys() - {url.site_id for url in urls})

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import connection
 from django.utils import timezone
 
+from canon.causes import UrlCause
 from canon.urls import host_of, origin_of, text_key, url_key
 from catalog.db.bulk import insert_rows, update_rows
 from catalog.models import Topic
@@ -34,11 +35,12 @@ class DiscoveredLink(NamedTuple):
     distance: int = 0
     keep_link: bool = False
     is_repeat: bool = False  # its page has been read before, so a URL that is known has had its say
-    refusal: str = ""  # why this link, at least, is not to be followed
+    refusal: str = ""  # why this link, at least, looks like a trap
     priority: float = 0
     evidence: bytes = b""
     hops: int = 0
     reason: str = WAITING_ITS_TURN
+    cause: UrlCause = UrlCause.LINK
 
 
 @dataclass(slots=True)
@@ -59,6 +61,7 @@ class Target:
     reason: str | None = None  # None leaves the stored one
     rule_id: int | None = None
     hops: int = 0
+    cause: UrlCause = UrlCause.UNKNOWN  # stored with the reason
 
 
 class Enqueuer:
@@ -122,17 +125,25 @@ class Enqueuer:
     def _admit(self, target: Target, offer: DiscoveredLink) -> None:
         """Give a state to a URL that is new, or that was skipped and now has another link to speak for it."""
         if rule := self._exclusions.match(target.address):
-            target.state, target.reason, target.rule_id = Url.State.EXCLUDED, reason_for(rule), rule.pk
-        elif offer.priority < PINNED and (refusal := offer.refusal or self._objection(target)):
-            target.reason = refusal
+            target.state, target.rule_id = Url.State.EXCLUDED, rule.pk
+            target.cause, target.reason = UrlCause.RULE, reason_for(rule)
+        elif offer.priority < PINNED and (objection := self._objection(target, offer)):
+            target.cause, target.reason = objection
         else:
-            target.state, target.reason = Url.State.WAITING, offer.reason
+            target.state, target.cause, target.reason = Url.State.WAITING, offer.cause, offer.reason
 
-    def _objection(self, target: Target) -> str:
+    def _objection(self, target: Target, offer: DiscoveredLink) -> tuple[UrlCause, str] | None:
+        if offer.refusal:
+            return UrlCause.TRAP, offer.refusal
         limit = self._topic.max_distance
         if limit is not None and target.distance > limit:
-            return f"It lies beyond {target.distance} off-topic pages in a row, and the topic's limit is {limit}."
-        return not_a_document(target.address) or trap(target.address, today=self._today)
+            reason = f"It lies beyond {target.distance} off-topic pages in a row, and the topic's limit is {limit}."
+            return UrlCause.TOO_FAR, reason
+        if reason := not_a_document(target.address):
+            return UrlCause.NOT_A_DOCUMENT, reason
+        if reason := trap(target.address, today=self._today):
+            return UrlCause.TRAP, reason
+        return None
 
     def _load(self, keys: Collection[int]) -> dict[int, Target]:
         columns = "address, id, site_id, state, priority, evidence, referrer_id, anchor, strength, distance"
@@ -151,22 +162,22 @@ class Enqueuer:
     def _update(self, targets: list[Target]) -> None:
         rows = [(t.priority, t.evidence, t.referrer_id, t.anchor, t.strength, t.distance, t.pk) for t in targets]
         update_rows(Url, ["priority", "evidence", "referrer", "anchor", "strength", "distance"], rows)
-        rows_admitted = [(t.state, t.reason, t.rule_id, t.hops, t.pk) for t in targets if t.reason]
-        update_rows(Url, ["state", "reason", "rule", "hops"], rows_admitted)
+        rows_admitted = [(t.state, t.cause, t.reason, t.rule_id, t.hops, t.pk) for t in targets if t.reason]
+        update_rows(Url, ["state", "cause", "reason", "rule", "hops"], rows_admitted)
 
     def _insert(self, targets: list[Target]) -> None:
         sites = self._site_ids({origin_of(target.address) for target in targets})
         for target in targets:
             target.site_id = sites[origin_of(target.address)]
-        names = "site key address state reason rule priority evidence referrer anchor strength distance hops topic"
+        names = "site key address state reason rule priority evidence referrer anchor strength distance hops cause"
         rows = [
             (
                 *(t.site_id, t.key, t.address, t.state, t.reason, t.rule_id, t.priority, t.evidence),
-                *(t.referrer_id, t.anchor, t.strength, t.distance, t.hops, self._topic.pk),
+                *(t.referrer_id, t.anchor, t.strength, t.distance, t.hops, t.cause, self._topic.pk),
             )
             for t in targets
         ]
-        insert_rows(Url, names.split(), rows)
+        insert_rows(Url, [*names.split(), "topic"], rows)
 
     def _site_ids(self, origins: Iterable[str]) -> dict[str, int]:
         keys = {text_key(origin): origin for origin in origins}

@@ -1,18 +1,23 @@
-"""One polite fetch outside a shift, for `inspect`, link checks and the like.
+"""The one way to fetch politely: URL rules, robots.txt, the request, and the pause that the host asks for.
 
-It keeps the same rules as a shift: robots.txt and each redirect take a turn at their host, and are checked afresh.
+`next_request` and `send` are the step that every fetch takes. A crawl takes it once for each claim. `visit` repeats it
+until it has a page, for `inspect`, link checks and the like.
 """
 
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from typing import TypedDict, Unpack
 
+from canon.causes import UrlCause
 from canon.urls import host_of
-from crawler.fetching.client import Fetcher, FetchError, Response
+from crawler.fetching.client import FetchError, Response
+from crawler.fetching.robots import RobotsRules
+from crawler.fetching.transport import Transport
 from crawler.frontier import hosts, robots
 from crawler.frontier.robots import RobotsCache, RobotsRequest
 from crawler.frontier.url_rules import Exclusions, reason_for
+from crawler.models import UrlRule
 
 MAX_REDIRECTS = 10
 PATIENCE_SECONDS = 60.0
@@ -25,6 +30,13 @@ SLOW_DOWN_STATUSES = (429, 503)
 class Refused(FetchError):
     """Our own rules forbid the request: robots.txt, or one of the topic's."""
 
+    def __init__(
+        self, message: str, *, transient: bool = False, unreachable: bool = False, rule: UrlRule | None = None
+    ) -> None:
+        cause = UrlCause.RULE if rule else UrlCause.ROBOTS
+        super().__init__(message, transient=transient, unreachable=unreachable, cause=cause)
+        self.rule = rule
+
 
 class Busy(FetchError):
     """The host's turn did not come in time. That says nothing about the address."""
@@ -36,9 +48,49 @@ class Visit:
     redirects: tuple[Response, ...] = ()  # those that led to it, in order
 
 
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """What came of one request."""
+
+    answer: Response | FetchError
+    pause: float = 0  # seconds that the host asked us to stay away
+
+
+class RequestOptions(TypedDict, total=False):
+    """Those of Transport.get."""
+
+    headers: Mapping[str, str] | None
+    max_bytes: int | None
+    truncate: bool
+    want: Callable[[str], bool] | None
+
+
+def next_request(url: str, known: RobotsRules | RobotsRequest, exclusions: Exclusions | None) -> str | RobotsRequest:
+    """What may be asked for next: the address, or its robots.txt if that is not yet known. Raises Refused."""
+    if exclusions and (rule := exclusions.match(url)):
+        raise Refused(reason_for(rule), rule=rule)
+    if isinstance(known, RobotsRequest):
+        return known
+    if not known.allows(url):
+        raise Refused(FORBIDDEN_BY_ROBOTS)
+    return url
+
+
+def send(wanted: str | RobotsRequest, transport: Transport, **options: Unpack[RequestOptions]) -> Exchange:
+    """Make the request that `next_request` allowed. The caller holds the host's turn. This touches no database."""
+    try:
+        if isinstance(wanted, RobotsRequest):
+            reply = robots.fetch_robots(transport, wanted)
+            return Exchange(robots.refusal(wanted, reply) or reply, pause_after(reply))
+        reply = transport.get(wanted, **options)
+    except FetchError as error:
+        return Exchange(error)
+    return Exchange(reply, pause_after(reply))
+
+
 def visit(
     url: str,
-    fetcher: Fetcher,
+    fetcher: Transport,
     *,
     exclusions: Exclusions | None = None,
     headers: Mapping[str, str] | None = None,
@@ -47,23 +99,20 @@ def visit(
     want: Callable[[str], bool] | None = None,
     patience_seconds: float = PATIENCE_SECONDS,
 ) -> Visit:
-    """Fetch a canonical address, with Fetcher.get's options. Any final status is a Visit; else raises FetchError."""
+    """Fetch a canonical address, with Transport.get's options. Any final status is a Visit, or else it raises."""
     redirects: list[Response] = []
     cache = RobotsCache()
+    options = RequestOptions(headers=headers, max_bytes=max_bytes, truncate=truncate, want=want)
     while len(redirects) <= MAX_REDIRECTS:
-        if exclusions and (rule := exclusions.match(url)):
-            raise Refused(reason_for(rule))
-        while isinstance(rules := cache.consult(url), RobotsRequest):
-            _learn_robots(fetcher, rules, patience_seconds)
-        if not rules.allows(url):
-            raise Refused(FORBIDDEN_BY_ROBOTS)
-        get = partial(fetcher.get, url, headers=headers, max_bytes=max_bytes, truncate=truncate, want=want)
-        reply = _in_turn(url, get, patience_seconds)
+        wanted = next_request(url, cache.consult(url), exclusions)
+        reply = _send_in_turn(wanted, fetcher, options, patience_seconds)
+        if isinstance(wanted, RobotsRequest):
+            continue
         if not reply.location:
             return Visit(reply, tuple(redirects))
         redirects.append(reply)
         url = reply.location
-    raise FetchError(ENDLESS_REDIRECT)
+    raise FetchError(ENDLESS_REDIRECT, cause=UrlCause.REDIRECT_LOOP)
 
 
 def pause_after(reply: Response) -> float:
@@ -71,30 +120,28 @@ def pause_after(reply: Response) -> float:
     return (reply.retry_after or 0) if reply.status in SLOW_DOWN_STATUSES else 0
 
 
-def _learn_robots(fetcher: Fetcher, request: RobotsRequest, patience_seconds: float) -> None:
-    def ask() -> Response:
-        # Recorded within the turn, so that a Crawl-delay already counts when the host is given back.
-        reply = robots.fetch_robots(fetcher, request)
-        robots.record(request, None if robots.refusal(request, reply) else reply)
-        return reply
-
-    if refusal := robots.refusal(request, _in_turn(request.url, ask, patience_seconds)):
-        raise refusal
-
-
-def _in_turn(url: str, ask: Callable[[], Response], patience_seconds: float) -> Response:
-    name = host_of(url)
+def _send_in_turn(
+    wanted: str | RobotsRequest, transport: Transport, options: RequestOptions, patience_seconds: float
+) -> Response:
+    name = host_of(wanted.url if isinstance(wanted, RobotsRequest) else wanted)
     host_id, lease = hosts.host_ids([name])[name], hosts.new_lease()
     deadline = time.time() + patience_seconds
     while not hosts.take([host_id], lease, time.time() + hosts.VISIT_LEASE_SECONDS):
         wait = hosts.seconds_to_wait(host_id)
         if time.time() + wait > deadline:
-            raise Busy(f"{name} is busy, or has asked us to wait. Try again later.", transient=True)
+            raise Busy(
+                f"{name} is busy, or has asked us to wait. Try again later.", transient=True, cause=UrlCause.QUEUED
+            )
         time.sleep(max(wait, POLL_SECONDS))
     pause = 0.0
     try:
-        reply = ask()
-        pause = pause_after(reply)
+        exchange = send(wanted, transport, **options)
+        answer, pause = exchange.answer, exchange.pause
+        if isinstance(wanted, RobotsRequest):
+            # Recorded within the turn, so that a Crawl-delay already counts when the host is given back.
+            robots.record(wanted, answer if isinstance(answer, Response) else None)
     finally:
         hosts.release([hosts.Release(host_id, lease, time.time(), pause)])
-    return reply
+    if isinstance(answer, FetchError):
+        raise answer
+    return answer

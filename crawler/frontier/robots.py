@@ -3,9 +3,11 @@
 import time
 from dataclasses import dataclass
 
+from canon.causes import UrlCause
 from canon.urls import host_of, origin_of, text_key
-from crawler.fetching.client import Fetcher, FetchError, Response
+from crawler.fetching.client import FetchError, Response
 from crawler.fetching.robots import MAX_ROBOTS_BYTES, RobotsRules, robots_text
+from crawler.fetching.transport import Transport
 from crawler.frontier.hosts import set_crawl_delay
 from crawler.models import Robots
 
@@ -40,7 +42,7 @@ class RobotsCache:
         return rules
 
 
-def fetch_robots(fetcher: Fetcher, request: RobotsRequest) -> Response:
+def fetch_robots(fetcher: Transport, request: RobotsRequest) -> Response:
     return fetcher.get(request.url, max_bytes=MAX_ROBOTS_BYTES, truncate=True)
 
 
@@ -49,7 +51,7 @@ def refusal(request: RobotsRequest, reply: Response) -> FetchError | None:
     if reply.status < 500 and reply.status != 429:
         return None
     message = f"{request.origin} answered {reply.status} when asked for robots.txt, so its pages must wait."
-    return FetchError(message, transient=True)
+    return FetchError(message, transient=True, cause=UrlCause.ROBOTS_UNAVAILABLE)
 
 
 def record(request: RobotsRequest, reply: Response | None) -> None:

@@ -1,5 +1,6 @@
 """The sitemaps of a productive site join the frontier. Only those that its robots.txt names: none is guessed."""
 
+from canon.causes import UrlCause
 from crawler.fetching.robots import RobotsRules
 from crawler.frontier.claims import Claim
 from crawler.frontier.enqueue import DiscoveredLink
@@ -15,4 +16,5 @@ def sitemap_offers(site: Site, claim: Claim) -> list[DiscoveredLink]:
     """The claim holds robots.txt already, so this costs no query. To offer one again changes nothing."""
     if site.finds - site.rejected < PRODUCTIVE_FINDS or not isinstance(claim.robots, RobotsRules):
         return []
-    return [DiscoveredLink(url, priority=PRIORITY, reason=REASON) for url in claim.robots.sitemaps[:MAX_SITEMAPS]]
+    sitemaps = claim.robots.sitemaps[:MAX_SITEMAPS]
+    return [DiscoveredLink(url, priority=PRIORITY, reason=REASON, cause=UrlCause.SITEMAP) for url in sitemaps]

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
+from canon.causes import UrlCause
 from catalog.db.chunks import id_chunks
 from catalog.models import Topic
 from crawler.frontier.locking import locked
@@ -18,14 +19,17 @@ UNFETCHED = (Url.State.WAITING, Url.State.FETCHING, Url.State.LATER)
 READ = frozenset({Url.State.KEPT, Url.State.COPY, Url.State.HUB, Url.State.OFF_TOPIC, Url.State.NEAR_MISS})
 
 
-def move(topic: Topic, urls: QuerySet[Url], state: str, reason: str, **fields: Any) -> int:
+def move(
+    topic: Topic, urls: QuerySet[Url], state: str, reason: str, *, cause: UrlCause = UrlCause.UNKNOWN, **fields: Any
+) -> int:
     """Give URLs a state, and say how many there were. A worker that still holds one will find its result refused."""
+    cleared = {"status_code": None, "exclusion_keywords": "", "due_at": None, "lease": 0}
     moved = 0
     for ids in id_chunks(urls):
         with locked(topic):
             chunk = urls.filter(pk__in=ids)
             sites = set(chunk.values_list("site_id", flat=True))
-            moved += chunk.update(state=state, reason=reason, **{"due_at": None, "lease": 0} | fields)
+            moved += chunk.update(state=state, cause=cause, reason=reason, **cleared | fields)
             rerank(sites)
     return moved
 
@@ -40,6 +44,9 @@ def wake(topic: Topic) -> None:
     due = Url.objects.filter(pk__in=due_ids[:2000], due_at__lte=now)
     expired = due.filter(state=Url.State.FETCHING)
     fatal = f"A worker died {MAX_EXPIRIES} times while it had this URL."
-    move(topic, expired.filter(expiries__gte=MAX_EXPIRIES - 1), Url.State.FAILED, fatal, expiries=MAX_EXPIRIES)
-    move(topic, expired, Url.State.WAITING, "Its worker stopped, so it waits for another.", expiries=F("expiries") + 1)
-    move(topic, due.exclude(state=Url.State.FETCHING), Url.State.WAITING, "It is due to be fetched again.")
+    hopeless = expired.filter(expiries__gte=MAX_EXPIRIES - 1)
+    move(topic, hopeless, Url.State.FAILED, fatal, cause=UrlCause.OWN_FAULT, expiries=MAX_EXPIRIES)
+    stopped = "Its worker stopped, so it waits for another."
+    move(topic, expired, Url.State.WAITING, stopped, cause=UrlCause.QUEUED, expiries=F("expiries") + 1)
+    rested = due.exclude(state=Url.State.FETCHING)
+    move(topic, rested, Url.State.WAITING, "It is due to be fetched again.", cause=UrlCause.REFETCH)

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import numpy.typing as npt
 
 from canon.cameras import CameraKind
+from canon.causes import UrlCause
 from canon.keywords import Matcher, Term
 from canon.places.place import Place
 from crawler.reading.document import Document
@@ -73,11 +74,13 @@ class DetectedCamera:
 class GateResult:
     """The cheap verdict, given to every page."""
 
-    passes: bool  # it deserves the dear reading and an assessment
+    passes: bool  # it deserves the full reading and an assessment
     reason: str
     relevance: float  # 0 to 1: how much the page is about the topic, which is what its links inherit
     near_miss: bool = False
     is_hub: bool = False  # worth keeping for its links, whatever its own worth
+    cause: UrlCause = UrlCause.UNKNOWN
+    exclusion_keywords: tuple[str, ...] = ()  # those that kept it out
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +98,7 @@ class Assessment:
     place: Place | None = None
     cameras: tuple[DetectedCamera, ...] = ()
     wanted_images: tuple[str, ...] = ()  # addresses to look at before the verdict on a webcam page is final
+    url_cause: UrlCause = UrlCause.ON_TOPIC  # or why it is off topic
 
 
 class Judge(Protocol):

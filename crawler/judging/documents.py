@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from canon.causes import UrlCause
 from crawler.judging.assessment import AsideCause, Assessment, GateResult, Signal, TopicConfig, Verdict
 from crawler.judging.gate import Gate
 from crawler.judging.predict import Models
@@ -45,4 +46,5 @@ class DocumentJudge:
         elif opinion.aside_cause:
             verdict, reason, cause = Verdict.ASIDE, opinion.objection, opinion.aside_cause
         assessment = Assessment(verdict, reason, opinion.score, cause, found.keywords, opinion.categories)
-        return replace(assessment, weighty_terms=opinion.weighty_terms)
+        url_cause = glance.cause if verdict == Verdict.OFF_TOPIC else UrlCause.ON_TOPIC
+        return replace(assessment, weighty_terms=opinion.weighty_terms, url_cause=url_cause)

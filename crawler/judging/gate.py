@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from canon.causes import UrlCause
 from canon.keywords import Matcher, Role, Term
 from crawler.judging.assessment import GateResult, TopicConfig
 from crawler.judging.keyword_score import aboutness
@@ -51,14 +52,21 @@ class Gate:
     def decide(self, found: KeywordCounts) -> GateResult:
         shortfall = self._shortfall(found)
         if found.excluded and (shortfall or not found.is_rich):
-            return GateResult(False, f"It has {named('exclusion', found.excluded)}.", 0.0, near_miss=not shortfall)
+            return GateResult(
+                False,
+                f"It has {named('exclusion', found.excluded)}.",
+                0.0,
+                near_miss=not shortfall,
+                cause=UrlCause.EXCLUSION_KEYWORD,
+                exclusion_keywords=tuple(term.text for term in found.excluded),
+            )
         if shortfall:
             near_miss = bool(found.core) or len(found.subject) >= self._min_keywords
-            return GateResult(False, shortfall, found.relevance, near_miss=near_miss)
+            return GateResult(False, shortfall, found.relevance, near_miss=near_miss, cause=UrlCause.LACKS_KEYWORDS)
         if found.excluded:
             reason = f"It has {named('exclusion', found.excluded)}, but is rich in {named('core', found.core)}."
-            return GateResult(True, reason, found.relevance)
-        return GateResult(True, f"It has {_described(found)}.", found.relevance)
+            return GateResult(True, reason, found.relevance, cause=UrlCause.ON_TOPIC)
+        return GateResult(True, f"It has {_described(found)}.", found.relevance, cause=UrlCause.ON_TOPIC)
 
     def _shortfall(self, found: KeywordCounts) -> str:
         """Why these keywords are too few, or nothing if they are enough."""

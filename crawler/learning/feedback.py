@@ -11,6 +11,7 @@ from datetime import timedelta
 from django.db import connection
 from django.utils import timezone
 
+from canon.causes import UrlCause
 from catalog.db.bulk import insert_rows, update_models, update_rows
 from catalog.db.chunks import chunks, id_chunks
 from catalog.models import Address, Decision, Resource, ResourceText, Topic
@@ -55,7 +56,7 @@ def _adopt_addresses(topic: Topic, resource_ids: Collection[int]) -> None:
     addresses = Address.objects.filter(resource__in=resource_ids)
     brought = addresses.exclude(resource__origin=Resource.Origin.CRAWLED)
     wanted = brought.exclude(resource__status=Resource.Status.REJECTED).values_list("url", flat=True)
-    offer(topic, list(wanted), "A person added it to the catalogue.")
+    offer(topic, list(wanted), "A person added it to the catalogue.", cause=UrlCause.ADDED)
     for chunk in chunks(list(addresses.values_list("key", "resource"))):
         owners = dict(chunk)
         with locked(topic):

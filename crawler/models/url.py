@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from canon.causes import url_cause_choices
 from catalog.models import Resource, Topic
 from crawler.models.host import Site
 from crawler.models.rule import UrlRule
@@ -33,7 +34,10 @@ class Url(models.Model):
     address = models.TextField()
     is_seed = models.BooleanField("seed", default=False)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    reason = models.TextField()
+    cause = models.CharField(max_length=20, choices=url_cause_choices, default="", blank=True)
+    status_code = models.PositiveSmallIntegerField(null=True, blank=True)  # only with the cause HTTP_STATUS
+    exclusion_keywords = models.TextField(default="", blank=True)  # those that kept out a near miss, one to a line
+    reason = models.TextField()  # the cause as a sentence, only for display
     title = models.CharField(max_length=MAX_ANCHOR_CHARS, blank=True)  # only of a near miss, which a curator will see
     rule = models.ForeignKey(UrlRule, models.DO_NOTHING, null=True, db_constraint=False, related_name="urls")
     resource = models.ForeignKey(Resource, models.SET_NULL, null=True, related_name="urls")

@@ -3,6 +3,9 @@
 from collections.abc import Container
 from dataclasses import replace
 
+from django.utils.functional import cached_property  # before Python 3.12, functools' makes threads take turns
+
+from canon.causes import UrlCause
 from canon.urls import origin_of
 from crawler.fetching.sitemaps_and_feeds import Listing, announced_feeds, read_listing
 from crawler.judging.assessment import GateResult, Judge, Verdict
@@ -23,41 +26,88 @@ NOINDEX = "The page asks not to be indexed."
 def examine(
     download: Download, judge: Judge, reader: Reader, *, is_resource: bool = False, fetched: Container[str] = ()
 ) -> PageResult:
-    """Every page gets the cheap reading. Only one that passes the gate, or is a resource already, gets the dear one.
-
-    Links to addresses that are among the `fetched` matter only on a page whose links are kept.
-    """
-    source = download.source
-    if listing := read_listing(source.body, source.url):
+    """What the crawl makes of a download: a sitemap or feed, a file that cannot be read, or a document."""
+    if listing := read_listing(download.source.body, download.source.url):
         return _listed(listing, judge)
     try:
-        document = reader.skim(source)
+        analysis = Analysis(download, judge, reader)
     except Unreadable as error:
-        return PageResult(
-            Url.State.LATER if isinstance(error, ServiceUnavailable) else Url.State.UNREADABLE, str(error)
+        state = Url.State.LATER if isinstance(error, ServiceUnavailable) else Url.State.UNREADABLE
+        return PageResult(state, str(error), cause=error.cause)
+    return analysis.result(is_resource=is_resource, fetched=fetched)
+
+
+class Analysis:
+    """The reading and judging of one document. It is skimmed at once, which may raise Unreadable.
+
+    Each later stage runs when it is first asked for. A crawl asks only for the `result`, and an inspection for all.
+    """
+
+    def __init__(self, download: Download, judge: Judge, reader: Reader) -> None:
+        self._download, self._reader = download, reader
+        self.judge = judge  # may be replaced until something has been judged
+        document = reader.skim(download.source)
+        links = () if download.nofollow else document.links[:MAX_LINKS]
+        self.skimmed = replace(document, links=links, headers=download.headers)
+        self.noindex = download.noindex or document.noindex
+
+    @cached_property
+    def glance(self) -> GateResult:
+        return self.judge.glance(self.skimmed)
+
+    @cached_property
+    def studied(self) -> Document:
+        return self._reader.study(self._download.source, self.skimmed)
+
+    @cached_property
+    def find(self) -> Find:
+        return find_in(self.studied, self.judge)
+
+    def result(self, *, is_resource: bool = False, fetched: Container[str] = ()) -> PageResult:
+        """Only a page that passes the gate, or is a resource already, is studied.
+
+        Links to addresses that are among the `fetched` matter only on a page whose links are kept.
+        """
+        document, glance = self.skimmed, self.glance
+        keep_links = glance.passes or glance.is_hub
+        wanted = [link for link in document.links if keep_links or link.url not in fetched]
+        links = tuple(zip(wanted, clues(document, wanted, glance, self.judge.matcher), strict=True))
+        result = PageResult(
+            Url.State.HUB if glance.is_hub else Url.State.NEAR_MISS if glance.near_miss else Url.State.OFF_TOPIC,
+            glance.reason,
+            title=document.title[:MAX_ANCHOR_CHARS] if glance.near_miss else "",
+            relevance=glance.relevance,
+            links=links,
+            keep_links=keep_links,
+            cause=glance.cause,
         )
-    document = replace(
-        document, links=() if download.nofollow else document.links[:MAX_LINKS], headers=download.headers
-    )
-    glance = judge.glance(document)
-    keep_links = glance.passes or glance.is_hub
-    telling = [link for link in document.links if keep_links or link.url not in fetched]
-    links = tuple(zip(telling, clues(document, telling, glance, judge.matcher), strict=True))
-    result = PageResult(
-        Url.State.HUB if glance.is_hub else Url.State.NEAR_MISS if glance.near_miss else Url.State.OFF_TOPIC,
-        glance.reason,
-        title=document.title[:MAX_ANCHOR_CHARS] if glance.near_miss else "",
-        relevance=glance.relevance,
-        links=links,
-        keep_links=keep_links,
-    )
-    if download.noindex or document.noindex:
-        return replace(result, state=Url.State.FORBIDDEN, reason=NOINDEX)
-    if not (glance.passes or is_resource):
-        return result
-    if not download.nofollow:
-        result = replace(result, links=links + _feeds(document, glance, judge))
-    return _assessed(result, download, reader.study(source, document), judge, is_resource)
+        if self.noindex:
+            return replace(result, state=Url.State.FORBIDDEN, reason=NOINDEX, cause=UrlCause.NOINDEX)
+        if not (glance.passes or is_resource):
+            return replace(result, exclusion_keywords=glance.exclusion_keywords) if glance.near_miss else result
+        if not self._download.nofollow:
+            result = replace(result, links=links + _feeds(document, glance, self.judge))
+        return self._assessed(result, is_resource)
+
+    def _assessed(self, result: PageResult, is_resource: bool) -> PageResult:
+        document = self.studied
+        if document.not_a_resource and not document.is_index:
+            return PageResult(
+                Url.State.NO_CONTENT,
+                document.not_a_resource,
+                relevance=0,
+                links=result.links,
+                cause=UrlCause.SOFT_ERROR,
+            )
+        assessment = self.find.assessment
+        is_off_topic = assessment.verdict == Verdict.OFF_TOPIC
+        cause = UrlCause.LISTING if is_off_topic and document.is_index else assessment.url_cause
+        unseen = PendingImages(self._download, assessment.wanted_images) if assessment.wanted_images else None
+        result = replace(result, reason=assessment.reason, cause=cause, unseen=unseen)
+        if is_resource or not is_off_topic:
+            return replace(result, state=Url.State.KEPT, find=self.find)
+        is_hub = document.is_index or result.state == Url.State.HUB
+        return replace(result, state=Url.State.HUB if is_hub else Url.State.OFF_TOPIC)
 
 
 def find_in(document: Document, judge: Judge) -> Find:
@@ -68,20 +118,6 @@ def find_in(document: Document, judge: Judge) -> Find:
     return Find(
         document, assessment, summary, fingerprints_of(document.doi, "" if assessment.signals else document.text)
     )
-
-
-def _assessed(
-    result: PageResult, download: Download, document: Document, judge: Judge, is_resource: bool
-) -> PageResult:
-    if document.not_a_resource and not document.is_index:
-        return PageResult(Url.State.NO_CONTENT, document.not_a_resource, relevance=0, links=result.links)
-    find = find_in(document, judge)
-    if images := find.assessment.wanted_images:
-        result = replace(result, unseen=PendingImages(download, images))
-    if find.assessment.verdict != Verdict.OFF_TOPIC or is_resource:
-        return replace(result, state=Url.State.KEPT, reason=find.assessment.reason, find=find)
-    is_hub = document.is_index or result.state == Url.State.HUB
-    return replace(result, state=Url.State.HUB if is_hub else Url.State.OFF_TOPIC, reason=find.assessment.reason)
 
 
 def _feeds(document: Document, glance: GateResult, judge: Judge) -> tuple[tuple[PageLink, LinkObservation], ...]:
@@ -96,4 +132,5 @@ def _listed(listing: Listing, judge: Judge) -> PageResult:
         (PageLink(entry.url, entry.title), bare_clue(entry.url, entry.title, LISTED_RELEVANCE, judge.matcher))
         for entry in listing.entries
     )
-    return PageResult(Url.State.HUB, f"It is a {listing.kind} of {len(links):,} addresses.", links=links)
+    reason = f"It is a {listing.kind} of {len(links):,} addresses."
+    return PageResult(Url.State.HUB, reason, links=links, cause=UrlCause.LISTING)

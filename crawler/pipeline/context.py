@@ -11,6 +11,7 @@ from django.db import connection
 from catalog.landmarks import prepare_gazetteer
 from catalog.models import Category, Topic
 from crawler.fetching.client import Fetcher
+from crawler.fetching.transport import Transport
 from crawler.frontier.enqueue import Enqueuer
 from crawler.frontier.url_rules import Exclusions
 from crawler.judging.assessment import Arrays, Judge
@@ -27,7 +28,8 @@ MAX_LOOK_SECONDS = 15
 CACHED_TOPICS = 4
 
 
-def new_fetcher() -> Fetcher:
+def new_fetcher() -> Transport:
+    """The one place that chooses how pages are fetched, for crawls, inspections, revisits and link checks."""
     return Fetcher(settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS)
 
 

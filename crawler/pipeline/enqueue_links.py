@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from canon.causes import UrlCause
 from catalog.db.chunks import chunks
 from crawler.frontier.enqueue import MAX_OFFERS, DiscoveredLink
 from crawler.frontier.locking import locked
@@ -14,7 +15,13 @@ from crawler.pipeline.results import PageResult
 def offers_of(result: PageResult, page: Url, *, is_repeat: bool = False) -> list[DiscoveredLink]:
     if result.redirect:
         inherited = DiscoveredLink(
-            result.redirect, page.anchor, None, page.referrer_id, page.distance, priority=page.priority
+            result.redirect,
+            page.anchor,
+            None,
+            page.referrer_id,
+            page.distance,
+            priority=page.priority,
+            cause=UrlCause.REDIRECT,
         )
         reason = f"{page.address} leads to it."
         return [inherited._replace(evidence=bytes(page.evidence), hops=page.hops + 1, reason=reason)]

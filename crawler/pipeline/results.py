@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from canon.causes import UrlCause
 from crawler.fetching.client import FetchError, Response
 from crawler.frontier.claims import Claim
 from crawler.judging.assessment import Assessment
 from crawler.judging.links.features import LinkObservation
 from crawler.models import Url
 from crawler.reading.document import Document, PageLink, Source
+
+EXPLANATION_FIELDS = ("cause", "status_code", "exclusion_keywords", "reason")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +39,15 @@ class PageResult:
     keep_links: bool = False
     find: Find | None = None
     unseen: "PendingImages | None" = None
+
+    cause: UrlCause = UrlCause.UNKNOWN
+    status_code: int | None = None  # with the cause HTTP_STATUS
+    exclusion_keywords: tuple[str, ...] = ()  # those that kept out a near miss
+
+    def explain(self, url: Url) -> None:
+        """Set the URL's EXPLANATION_FIELDS. The caller saves it."""
+        url.cause, url.status_code, url.reason = self.cause, self.status_code, self.reason
+        url.exclusion_keywords = "\n".join(self.exclusion_keywords)
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ from crawler.frontier.sitemaps import sitemap_offers
 from crawler.models import Crawl, Site, Tally, Url
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.enqueue_links import add_in_chunks, offers_of
-from crawler.pipeline.results import ClaimResult, Find
+from crawler.pipeline.results import EXPLANATION_FIELDS, ClaimResult, Find
 from crawler.pipeline.save_resource import keep_page
 from crawler.pipeline.webcams.defer_page import hold
 
@@ -28,7 +28,7 @@ RETRY_GROWTH = 5
 MAX_RETRY_SECONDS = 24 * 3600
 
 URL_FIELDS = (
-    *("address", "state", "reason", "title", "rule", "resource", "redirect", "relevance"),
+    *("address", "state", *EXPLANATION_FIELDS, "title", "rule", "resource", "redirect", "relevance"),
     *("due_at", "lease", "attempts", "hops", "fetched_at"),
 )
 SITE_FIELDS = ("favour", "due_at", "failures", "problem", "fetched", "finds", "since_find")
@@ -99,7 +99,8 @@ class Batch:
 
     def _note_url(self, outcome: ClaimResult, url: Url) -> None:
         result = outcome.result
-        url.state, url.reason, url.rule_id, url.due_at, url.lease = result.state, result.reason, result.rule_id, None, 0
+        url.state, url.rule_id, url.due_at, url.lease = result.state, result.rule_id, None, 0
+        result.explain(url)
         if not outcome.is_page:
             return
         url.fetched_at = timezone.now()

@@ -8,6 +8,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Self
 
+from canon.causes import UrlCause
 from crawler.fetching.warc import WarcWriter
 from crawler.frontier.claims import Claim
 from crawler.frontier.url_rules import Exclusions
@@ -100,5 +101,7 @@ def fault(claim: Claim, error: Exception) -> PageResult:
     """The web will find faults in our code and our libraries. Each costs one URL, not the crawl."""
     log.error("A fault in handling %s", claim.url.address, exc_info=error)
     return PageResult(
-        Url.State.UNREADABLE, f"It met a fault in the program ({type(error).__name__}), which was logged."
+        Url.State.UNREADABLE,
+        f"It met a fault in the program ({type(error).__name__}), which was logged.",
+        cause=UrlCause.OWN_FAULT,
     )

@@ -3,19 +3,30 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from canon.causes import UrlCause
 from canon.publications import PublicationType
 
 
 class Unreadable(Exception):
     """A file cannot be read. The message is a whole sentence that tells a curator why."""
 
+    cause = UrlCause.DAMAGED
+
+    def __init__(self, *args: object, cause: UrlCause | None = None) -> None:
+        super().__init__(*args)
+        self.cause = cause or self.cause
+
 
 class UnsupportedFormat(Unreadable):
     """Our own parsers cannot read a file, though Tika's might."""
 
+    cause = UrlCause.UNSUPPORTED_FORMAT
+
 
 class ServiceUnavailable(Unreadable):
     """Only Tika could read a file, and it is busy or down. The file is worth trying again later."""
+
+    cause = UrlCause.TIKA_UNAVAILABLE
 
 
 @dataclass(frozen=True, slots=True)

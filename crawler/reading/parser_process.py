@@ -13,6 +13,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import TypeVar, TypeVarTuple, cast
 
+from canon.causes import UrlCause
 from crawler.reading.document import Unreadable
 from crawler.reading.limits import CHILD_MEMORY_BYTES, CHILD_SECONDS
 
@@ -38,7 +39,9 @@ class ParserProcess:
             try:
                 connection.send((function, arguments))
                 if not connection.poll(self._seconds):
-                    raise Unreadable(f"Reading the file took more than {self._seconds:g} seconds.")
+                    raise Unreadable(
+                        f"Reading the file took more than {self._seconds:g} seconds.", cause=UrlCause.TIMEOUT
+                    )
                 outcome = connection.recv()
             except (EOFError, OSError) as error:
                 self._stop()
@@ -119,7 +122,7 @@ def _outcome(function: Callable[..., object], arguments: tuple[object, ...]) -> 
     except Unreadable as refusal:
         return refusal
     except MemoryError:
-        return Unreadable("Reading the file needed more memory than is allowed.")
+        return Unreadable("Reading the file needed more memory than is allowed.", cause=UrlCause.TOO_LARGE)
     except Exception as error:  # noqa: BLE001 - parsers of untrusted files fail in every way
         return Unreadable(f"The file is damaged: its reader stopped with {type(error).__name__}.")
 

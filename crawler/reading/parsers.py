@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from canon.causes import UrlCause
 from canon.publications import PublicationType
 from crawler.reading.bibliography import language_of
 from crawler.reading.document import Document, Source, Unreadable
@@ -32,7 +33,7 @@ def parse(source: Source, format_name: str) -> Document:
 
         return read_office(source)
     if not (document := read_plain(source, is_csv=format_name == "csv")).text:
-        raise Unreadable("The file is empty.")
+        raise Unreadable("The file is empty.", cause=UrlCause.NO_TEXT)
     return document
 
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Self
 
-from crawler.reading.document import Document, Source, Unreadable, UnsupportedFormat
+from canon.causes import UrlCause
+from crawler.reading.document import Document, ServiceUnavailable, Source, Unreadable, UnsupportedFormat
 from crawler.reading.formats import format_of
 from crawler.reading.html.parse_cost import MAX_QUICK_BYTES, is_light
 from crawler.reading.html.study import study_page
@@ -39,9 +40,9 @@ class Reader:
     def skim(self, source: Source) -> Document:
         """The title, main text and links. Raises Unreadable."""
         if not source.body:
-            raise Unreadable("The file is empty.")
+            raise Unreadable("The file is empty.", cause=UrlCause.NO_TEXT)
         if len(source.body) > MAX_FILE_BYTES:
-            raise Unreadable(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB.")
+            raise Unreadable(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB.", cause=UrlCause.TOO_LARGE)
         try:
             return self._parsed(source)
         except UnsupportedFormat as ours:
@@ -49,8 +50,10 @@ class Reader:
                 raise
             try:
                 return read_with_tika(source, self._tika_url)
+            except ServiceUnavailable as theirs:
+                raise ServiceUnavailable(f"{ours} {theirs}") from theirs
             except Unreadable as theirs:
-                raise type(theirs)(f"{ours} {theirs}") from theirs
+                raise Unreadable(f"{ours} {theirs}", cause=UrlCause.TIKA_FAILED) from theirs
 
     def study(self, source: Source, document: Document) -> Document:
         """The best text, the bibliography, and whether it is a resource at all. If that fails, a note says why."""

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
+from canon.causes import UrlCause
 from canon.urls import origin_of, site_of, text_key, url_key
 from catalog.models import Address, Resource, ResourceText, Topic
 from catalog.moderation import decisions
@@ -83,7 +84,7 @@ def add_anyway(job: Job, address: str) -> jobs.Result:
             return {"summary": f"“{resource}” is published already."}
         decisions.requeue(resource, job.user, reason)
     dropped = urls_at(topic, [address]).filter(state__in=[Url.State.OFF_TOPIC, Url.State.NEAR_MISS])
-    move(topic, dropped, Url.State.KEPT, reason, resource=resource)
+    move(topic, dropped, Url.State.KEPT, reason, cause=UrlCause.ADDED, resource=resource)
     problems = [] if find else [f"{inspection.error or inspection.reason} So give it a title when you review it."]
     return {"summary": f"“{resource}” is in the review queue.", "problems": problems}
 

@@ -11,7 +11,7 @@ from crawler.fetching.client import MAX_BODY_BYTES, FetchError
 from crawler.frontier.polite_fetch import visit
 from crawler.frontier.url_rules import Exclusions, reason_for
 from crawler.judging.assessment import Assessment, Verdict
-from crawler.pipeline.analyse import NOINDEX, find_in
+from crawler.pipeline.analyse import NOINDEX, Analysis
 from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.download import interpret, is_readable
 from crawler.pipeline.duplicates import addresses_of
@@ -94,14 +94,13 @@ class Inspector:
 
     def download(self, download: Download, *, with_images: bool = False) -> Inspection:
         try:
-            skimmed = replace(self._reader.skim(download.source), headers=download.headers)
-            studied = self._reader.study(download.source, skimmed)
+            analysis = Analysis(download, self.loaded.judge, self._reader)
         except Unreadable as error:
             return _stopped("Reading", str(error), download.source.url)
-        judge = judge_with_images(self.loaded, studied) if with_images else self.loaded.judge
-        glance, find = judge.glance(skimmed), find_in(studied, judge)
+        if with_images:
+            analysis.judge = judge_with_images(self.loaded, analysis.studied)
+        glance, studied, find, noindex = analysis.glance, analysis.studied, analysis.find, analysis.noindex
         is_queued = find.assessment.verdict == Verdict.QUEUE
-        noindex = download.noindex or skimmed.noindex
         objection = NOINDEX if noindex else "" if is_queued else studied.not_a_resource
         read = f"{len(studied.text.split()):,} words were read, as {studied.format.upper()}."
         steps = [
@@ -111,7 +110,7 @@ class Inspector:
         if glance.passes and not objection:
             steps.append(InspectionStep("Judgement", is_queued, _judgement(find.assessment)))
         reason = objection or (glance.reason if is_queued and not glance.passes else find.assessment.reason)
-        relevant = all(step.passed for step in steps)
+        relevant = is_queued and analysis.result().find is not None
         return Inspection(find, draft(find, self.loaded), relevant, reason, steps=tuple(steps), noindex=noindex)
 
     def _fetch(self, url: str, exclusions: Exclusions | None) -> Inspection:

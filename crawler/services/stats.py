@@ -8,6 +8,7 @@ from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from canon.causes import UrlCause
 from canon.keywords import Role
 from catalog.charts import Chart, ranking, timeline
 from catalog.models import FoundKeyword, Keyword, Resource, Topic
@@ -20,6 +21,7 @@ BARREN_PAGES = 20  # fetched without one find
 LATELY = timedelta(days=7)
 LATEST_ROWS = 200
 SERVICES = ("GROBID", "Tika")
+SERVICE_CAUSES = (UrlCause.TIKA_UNAVAILABLE, UrlCause.TIKA_FAILED)
 NEVER_FETCHED = (Url.State.EXCLUDED, Url.State.FORBIDDEN, Url.State.SKIPPED)
 
 
@@ -109,11 +111,12 @@ def service_troubles(topic: Topic) -> list[Trouble]:
     latest = list(topic.resources.order_by("-pk").values_list("pk", flat=True)[:LATEST_ROWS])
     # The notes of a suggestion are a visitor's own words.
     finds = Resource.objects.filter(pk__in=latest, found_at__gte=since).exclude(origin=Resource.Origin.SUGGESTED)
-    remarks = [(note, at) for notes, at in finds.values_list("notes", "found_at") for note in notes]
+    notes = ((note, at) for notes, at in finds.values_list("notes", "found_at") for note in notes)
+    remarks = [(note, at) for note, at in notes if any(service in note for service in SERVICES)]
     for state in (Url.State.LATER, Url.State.UNREADABLE):
-        urls = topic.urls.filter(state=state).order_by("-pk").values_list("reason", "fetched_at")[:LATEST_ROWS]
-        remarks += [(reason, at) for reason, at in urls if at and at >= since]
-    times = Counter(remark for remark, _ in remarks if any(service in remark for service in SERVICES))
+        urls = topic.urls.filter(state=state).order_by("-pk").values_list("cause", "reason", "fetched_at")[:LATEST_ROWS]
+        remarks += [(reason, at) for cause, reason, at in urls if cause in SERVICE_CAUSES and at and at >= since]
+    times = Counter(remark for remark, _ in remarks)
     return [
         Trouble(sentence, count, max(at for remark, at in remarks if remark == sentence))
         for sentence, count in times.most_common()

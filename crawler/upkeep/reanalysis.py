@@ -87,7 +87,8 @@ class Reanalysis:
     def _store(self, url: Url, result: PageResult) -> ReanalysisOutcome:
         if url.resource_id and not result.find:
             return ReanalysisOutcome.KNOWN
-        url.state, url.reason, url.title, url.due_at, url.lease = result.state, result.reason, result.title, None, 0
+        url.state, url.title, url.due_at, url.lease = result.state, result.title, None, 0
+        result.explain(url)
         url.fetched_at = url.fetched_at or timezone.now()
         if url.approved is None:  # a verdict was passed on to its links as a difference from this
             url.relevance = result.relevance

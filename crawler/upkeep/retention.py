@@ -12,6 +12,7 @@ from django.db.models import Case, QuerySet, When
 from django.utils import timezone
 from django_q.models import Task
 
+from canon.causes import UrlCause
 from catalog.db.change_log import counter, start_epoch
 from catalog.db.chunks import chunks, id_chunks
 from catalog.models import Resource, ResourceText, Tombstone, Topic
@@ -77,7 +78,7 @@ def trim_frontier(topic: Topic) -> None:
     spare = Url.objects.filter(is_seed=False, resource=None, fetched_at=None, priority__lt=PINNED)
     waiting, skipped = spare.filter(state=Url.State.WAITING), spare.filter(state=Url.State.SKIPPED, redirected=None)
     for ids in chunks(_surplus(waiting.filter(topic=topic).order_by("priority", "pk"), settings.KB_FRONTIER_URLS)):
-        move(topic, waiting.filter(pk__in=ids), Url.State.SKIPPED, CROWDED_OUT)
+        move(topic, waiting.filter(pk__in=ids), Url.State.SKIPPED, CROWDED_OUT, cause=UrlCause.FRONTIER_FULL)
     for ids in chunks(_surplus(skipped.filter(topic=topic).order_by("priority", "pk"), settings.KB_FRONTIER_URLS)):
         with locked(topic):
             skipped.filter(pk__in=ids).delete()

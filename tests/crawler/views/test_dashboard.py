@@ -65,7 +65,14 @@ def test_only_recent_trouble_with_a_service_is_shown(admin_client, topic):
     make_resource(topic, notes=["GROBID was busy.", "Only the first 5 pages were read."])
     make_resource(topic, notes=["GROBID was down."], found_at=timezone.now() - timedelta(days=8))
     make_resource(topic, notes=["The visitor who suggested it wrote: Tika Rai made it."], origin="suggested")
-    make_url(topic, "https://a.invalid/", "later", "The Tika server did not answer.", fetched_at=timezone.now())
+    make_url(
+        topic,
+        "https://a.invalid/",
+        "later",
+        "The Tika server did not answer.",
+        cause="tika unavailable",
+        fetched_at=timezone.now(),
+    )
     troubles = admin_client.get(page("dashboard")).context["troubles"]
     assert [trouble.sentence for trouble in troubles] == ["GROBID was busy.", "The Tika server did not answer."]
 
