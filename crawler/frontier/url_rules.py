@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from django.db import transaction
 from django.db.models import QuerySet
 
+from canon.causes import UrlCause
 from canon.urls import host_of
 from catalog.db.chunks import chunks
 from catalog.models import Flag, Resource, Topic
@@ -81,7 +82,12 @@ def add_rules(topic: Topic, wanted: Iterable[tuple[str, str]], who: str = "") ->
     exclusions = Exclusions(rules)
     for rule, ids in _by_rule(matching_urls(topic, exclusions)):
         move(
-            topic, Url.objects.filter(pk__in=ids, state__in=UNFETCHED), Url.State.EXCLUDED, reason_for(rule), rule=rule
+            topic,
+            Url.objects.filter(pk__in=ids, state__in=UNFETCHED),
+            Url.State.EXCLUDED,
+            reason_for(rule),
+            cause=UrlCause.RULE,
+            rule=rule,
         )
     matches = list(matching_resources(topic, exclusions))
     pending = Resource.objects.filter(status=Resource.Status.PENDING, keep_in_queue=False)
@@ -149,9 +155,16 @@ def _release_urls(topic: Topic, remaining: Exclusions) -> None:
     for heir, ids in _by_rule((remaining.match(url), pk, url) for pk, url, rule in rows if rule not in kept):
         urls = Url.objects.filter(pk__in=ids, state=Url.State.EXCLUDED)
         if heir:
-            move(topic, urls, Url.State.EXCLUDED, reason_for(heir), rule=heir)
+            move(topic, urls, Url.State.EXCLUDED, reason_for(heir), cause=UrlCause.RULE, rule=heir)
         else:
-            move(topic, urls, Url.State.WAITING, "The rule that excluded it has been removed.", rule=None)
+            move(
+                topic,
+                urls,
+                Url.State.WAITING,
+                "The rule that excluded it has been removed.",
+                cause=UrlCause.QUEUED,
+                rule=None,
+            )
 
 
 def _by_rule(matches: Iterable[tuple[MaybeRule, int, str]]) -> Iterator[tuple[MaybeRule, list[int]]]:

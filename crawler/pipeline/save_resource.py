@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
+from canon.causes import UrlCause
 from canon.urls import site_of, url_key
 from catalog.db.bulk import insert_rows
 from catalog.db.change_log import announce
@@ -78,7 +79,7 @@ def keep_page(find: Find, loaded: TopicContext, url: Url) -> Kept:
     kept = keep(find, loaded, referrer_id=url.referrer_id, known_id=url.resource_id)
     url.resource_id = kept.resource.pk
     if not kept.is_new and url_key(kept.resource.url) != url.key:
-        url.state, url.reason = Url.State.COPY, f"It is another address of “{kept.resource}”."
+        url.state, url.cause, url.reason = Url.State.COPY, UrlCause.COPY, f"It is another address of “{kept.resource}”."
     return kept
 
 

@@ -1,6 +1,6 @@
 """The jobs that preview, save and remove exclusions of every kind."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from functools import partial
 from io import BytesIO
@@ -15,8 +15,8 @@ from catalog.models import Flag, Keyword, Resource, Topic
 from crawler import jobs
 from crawler.frontier.locking import crawl_of
 from crawler.frontier.url_rules import add_rules, remove_rules
-from crawler.models import Job, Url, UrlRule
-from crawler.pipeline.seeds import refetch
+from crawler.models import Job, UrlRule
+from crawler.pipeline.seeds import refetch_kept_out_by
 from crawler.services.exclusion_preview import KEYWORD, Progress, ProposedExclusion, effects, holders, screen
 
 MAX_PROPOSALS = 5000
@@ -96,13 +96,7 @@ def _readmit_keywords(topic: Topic, keywords: Collection[Keyword]) -> None:
         return
     topic.keywords.filter(pk__in=[keyword.pk for keyword in keywords]).delete()
     topic.revise()
-    misses = topic.urls.filter(state=Url.State.NEAR_MISS, reason__contains="exclusion keyword")
-    for ids in chunks([pk for pk, reason in misses.values_list("pk", "reason") if _names_any(reason, keywords)]):
-        refetch(Url.objects.filter(pk__in=ids))
-
-
-def _names_any(reason: str, keywords: Iterable[Keyword]) -> bool:
-    return any(f"“{keyword}”" in reason for keyword in keywords)
+    refetch_kept_out_by(topic, keywords)
 
 
 def _queue(topic: Topic, before: int) -> str:

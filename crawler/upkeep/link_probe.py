@@ -10,7 +10,8 @@ from itertools import takewhile
 
 from canon.urls import domain_of, host_of, text_key
 from catalog.models.flag import SENTENCES, Flag
-from crawler.fetching.client import Fetcher, FetchError, Response
+from crawler.fetching.client import FetchError, Response
+from crawler.fetching.transport import Transport
 from crawler.frontier.polite_fetch import Busy, Visit, visit
 from crawler.judging.assessment import Judge
 from crawler.models import LinkCheck
@@ -64,7 +65,7 @@ class LinkCheckResult:
     text: str = ""
 
 
-def look(check: LinkCheck, fetcher: Fetcher, reader: Reader, judge: Judge) -> LinkCheckResult:
+def look(check: LinkCheck, fetcher: Transport, reader: Reader, judge: Judge) -> LinkCheckResult:
     """Raises Busy."""
     try:
         visited = visit(

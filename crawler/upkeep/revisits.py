@@ -15,7 +15,8 @@ from canon.urls import text_key
 from catalog.db.chunks import chunks
 from catalog.models import Resource, Topic
 from crawler.control.state import allowance
-from crawler.fetching.client import Fetcher, FetchError
+from crawler.fetching.client import FetchError
+from crawler.fetching.transport import Transport
 from crawler.frontier.leased_queue import release, take_due
 from crawler.frontier.polite_fetch import Busy, visit
 from crawler.frontier.sitemaps import PRODUCTIVE_FINDS
@@ -79,7 +80,7 @@ def _first_revisit(url: Url) -> Revisit:
     return Revisit(url=url, address=url.address, interval=FIRST_INTERVAL, due_at=due_at)
 
 
-def _look(revisit: Revisit, loaded: TopicContext, fetcher: Fetcher, reader: Reader) -> Seen:
+def _look(revisit: Revisit, loaded: TopicContext, fetcher: Transport, reader: Reader) -> Seen:
     try:
         reply = visit(
             revisit.address,

@@ -15,7 +15,7 @@ from crawler.judging.webcams.judge import WebcamJudge
 from crawler.models import HeldPage, Site, Tally, Url
 from crawler.pipeline.analyse import examine
 from crawler.pipeline.context import TopicContext
-from crawler.pipeline.results import Find, PageResult
+from crawler.pipeline.results import EXPLANATION_FIELDS, Find, PageResult
 from crawler.pipeline.save_resource import keep_page
 from crawler.pipeline.webcams import probe_schedule
 from crawler.pipeline.webcams.defer_page import download_of
@@ -50,9 +50,9 @@ def _store(loaded: TopicContext, url: Url, result: PageResult) -> None:
     if result.find:
         _keep(loaded, url, result.find)
     else:
-        url.reason = result.reason
+        result.explain(url)
     url.relevance = result.relevance
-    url.save(update_fields=["state", "reason", "resource", "relevance"])
+    url.save(update_fields=["state", *EXPLANATION_FIELDS, "resource", "relevance"])
     if url.state != before and url.fetched_at:
         day = timezone.localdate(url.fetched_at)
         if Tally.objects.filter(topic=loaded.topic, day=day, state=before, count__gt=0).update(count=F("count") - 1):
@@ -71,7 +71,7 @@ def _keep(loaded: TopicContext, url: Url, find: Find) -> None:
         shapes.save()
     elif url.state == Url.State.COPY and not was_kept:
         return
-    url.state, url.reason = Url.State.KEPT, assessment.reason
+    url.state, url.cause, url.reason = Url.State.KEPT, assessment.url_cause, assessment.reason
     resource = Resource.objects.filter(pk=kept.resource.pk)
     resource.update(signals=[asdict(signal) for signal in assessment.signals])
     if not assessment.aside_cause:

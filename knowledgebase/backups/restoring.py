@@ -11,6 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
+from canon.causes import UrlCause
 from catalog.models import Resource, Topic
 from catalog.models.changes import new_epoch
 from crawler.frontier.states import WAITING_ITS_TURN, move
@@ -103,7 +104,13 @@ def _load(
 def _end_leases() -> None:
     """Their holders work on another database, if at all."""
     for topic in Topic.objects.all():
-        move(topic, topic.urls.filter(state=Url.State.FETCHING), Url.State.WAITING, WAITING_ITS_TURN)
+        move(
+            topic,
+            topic.urls.filter(state=Url.State.FETCHING),
+            Url.State.WAITING,
+            WAITING_ITS_TURN,
+            cause=UrlCause.QUEUED,
+        )
     for model in apps.get_app_config("crawler").get_models():
         if "lease" in tables.fields_of(model):
             model._base_manager.exclude(lease=0).update(lease=0)

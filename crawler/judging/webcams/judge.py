@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Self
 
 from canon.cameras import CameraKind
+from canon.causes import UrlCause
 from crawler.judging.assessment import AsideCause, Assessment, DetectedCamera, GateResult, Signal, TopicConfig, Verdict
 from crawler.judging.gate import Gate, named
 from crawler.judging.learned import relevance
@@ -59,12 +60,13 @@ class WebcamJudge:
         counts = assessment.verdict is Verdict.QUEUE
         passes = counts or bool(assessment.wanted_images)
         is_hub = is_directory(page)
-        reason = assessment.reason
+        reason, cause = assessment.reason, assessment.url_cause
         if is_hub and not counts:
+            cause = UrlCause.LISTING
             reason = f"It is a directory of webcams, whose links are followed. {reason}"
         inherited = max(assessment.score, DIRECTORY_RELEVANCE if is_hub else 0.0)
         near_miss = not passes and total(assessment.signals) >= self._profile.webcam_threshold / 2
-        return GateResult(passes, reason, inherited, near_miss, is_hub)
+        return GateResult(passes, reason, inherited, near_miss, is_hub, cause)
 
     def assess(self, document: Document) -> Assessment:
         weighed = self._weigh(take_apart(document))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from math import exp
 
+from canon.causes import UrlCause
 from crawler.judging.assessment import Assessment, Signal, Verdict
 
 POINTS_PER_NAT = 8  # how fast doubt fades on either side of the threshold
@@ -23,6 +24,7 @@ def weigh(signals: Iterable[Signal], threshold: int) -> Assessment:
         reason=f"{opening}: {points} points, where {threshold} are needed" + (f" ({parts})." if parts else "."),
         score=1 / (1 + exp(min(MAX_NATS, (threshold - points) / POINTS_PER_NAT))),
         signals=counted,
+        url_cause=UrlCause.ON_TOPIC if points >= threshold else UrlCause.NO_WEBCAM,
     )
 
 

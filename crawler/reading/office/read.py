@@ -6,6 +6,7 @@ from zipfile import BadZipFile, ZipFile
 
 import anydoc
 
+from canon.causes import UrlCause
 from crawler.reading.bibliography import doi_in, keywords_in, tidy_abstract
 from crawler.reading.dates import date_of
 from crawler.reading.document import Document, Source, Unreadable, UnsupportedFormat
@@ -66,17 +67,17 @@ def _check_archive(body: bytes) -> None:
     except BadZipFile as error:
         raise Unreadable("The file is cut short or damaged.") from error
     if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
-        raise Unreadable(_TOO_LARGE)
+        raise Unreadable(_TOO_LARGE, cause=UrlCause.TOO_LARGE)
 
 
 def _converted(body: bytes) -> anydoc.Document:
     try:
         return anydoc.to_document(body)
     except anydoc.EncryptedError as error:
-        raise Unreadable("The file is encrypted, and needs a password.") from error
+        raise Unreadable("The file is encrypted, and needs a password.", cause=UrlCause.ENCRYPTED) from error
     except anydoc.ResourceLimitError as error:
-        raise Unreadable(_TOO_LARGE) from error
+        raise Unreadable(_TOO_LARGE, cause=UrlCause.TOO_LARGE) from error
     except anydoc.UnsupportedError as error:
         raise UnsupportedFormat("The file is not in a format that can be read.") from error
     except anydoc.ConvertError as error:
-        raise UnsupportedFormat("The file is cut short or damaged.") from error
+        raise UnsupportedFormat("The file is cut short or damaged.", cause=UrlCause.DAMAGED) from error

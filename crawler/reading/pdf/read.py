@@ -10,6 +10,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from canon.causes import UrlCause
 from canon.publications import PublicationType
 from crawler.reading.bibliography import after_label, keywords_in
 from crawler.reading.dates import date_of
@@ -109,8 +110,10 @@ def _opened(body: bytes) -> Any:
         return pypdfium2.PdfDocument(body)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-            raise Unreadable("The PDF is encrypted, and needs a password.") from error
-        raise UnsupportedFormat("The PDF is cut short." if _is_cut_short(body) else "The PDF is damaged.") from error
+            raise Unreadable("The PDF is encrypted, and needs a password.", cause=UrlCause.ENCRYPTED) from error
+        raise UnsupportedFormat(
+            "The PDF is cut short." if _is_cut_short(body) else "The PDF is damaged.", cause=UrlCause.DAMAGED
+        ) from error
 
 
 def _is_cut_short(body: bytes) -> bool:
@@ -119,10 +122,12 @@ def _is_cut_short(body: bytes) -> bool:
 
 def _insist_on_text(text: str, pages: int, body: bytes) -> None:
     if len(_DINGBAT.findall(text, 0, _SAMPLE_CHARS)) > len(text[:_SAMPLE_CHARS]) / 3:
-        raise UnsupportedFormat("The PDF's text is scrambled by its fonts, and would need OCR.")
+        raise UnsupportedFormat("The PDF's text is scrambled by its fonts, and would need OCR.", cause=UrlCause.NO_TEXT)
     if sum(map(str.isalnum, text[:_SAMPLE_CHARS])) < _MIN_LETTERS_A_PAGE * pages:
         scanned = "The PDF has no text. It is probably a scan, and would need OCR."
-        raise UnsupportedFormat("The PDF is cut short." if _is_cut_short(body) else scanned)
+        if _is_cut_short(body):
+            raise UnsupportedFormat("The PDF is cut short.", cause=UrlCause.DAMAGED)
+        raise UnsupportedFormat(scanned, cause=UrlCause.NO_TEXT)
 
 
 def _contents(pdf: Any) -> tuple[list[list[str]], list[tuple[str, str]]]:

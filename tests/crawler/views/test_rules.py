@@ -34,8 +34,22 @@ def test_a_keyword_is_previewed_then_saved_then_taken_back(admin_client, topic):
     assert list(topic.resources.queued()) == [spared]
     assert (fresh(approved).status, fresh(approved).flag) == ("approved", "It holds the exclusion keyword “food”.")
 
-    dropped = make_url(topic, "https://a.org/1", "near miss", "It has the exclusion keyword “food”.")
-    other = make_url(topic, "https://a.org/2", "near miss", "It has the exclusion keyword “dating”.")
+    dropped = make_url(
+        topic,
+        "https://a.org/1",
+        "near miss",
+        "It has the exclusion keyword “food”.",
+        cause="exclusion keyword",
+        exclusion_keywords="food",
+    )
+    other = make_url(
+        topic,
+        "https://a.org/2",
+        "near miss",
+        "It has the exclusion keyword “dating”.",
+        cause="exclusion keyword",
+        exclusion_keywords="dating",
+    )
     submit(
         admin_client, reverse("curate:remove_rules", args=["wood"]), {"keywords": topic.keywords.get(text="food").pk}
     )
