@@ -76,7 +76,7 @@ def link_rules_to_decisions(apps: Apps, _editor: object) -> None:
 class Migration(migrations.Migration):
     dependencies = [
         ("catalog", "0002_flags"),
-        ("crawler", "0001_initial"),
+        ("crawler", "0002_url_causes"),
     ]
 
     operations = [
