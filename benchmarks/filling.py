@@ -8,7 +8,7 @@ from itertools import accumulate
 from django.db import connection, transaction
 from django.utils import timezone
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from canon.urls import host_of, text_key, url_key
 from catalog.db.bulk import insert_rows, update_rows
 from catalog.db.chunks import chunks

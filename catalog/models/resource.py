@@ -122,6 +122,7 @@ class Resource(models.Model):
     weighty_terms = models.JSONField(default=list, blank=True)
     signals = models.JSONField(default=list, blank=True)
     notes = models.JSONField(default=list, blank=True)  # sentences about how it was read
+    service_trouble = models.TextField(blank=True)  # the one of those that says that GROBID or Tika failed
     health = models.CharField("link health", max_length=15, choices=Health, default=Health.ALIVE)
     archived_url = models.TextField("archived copy", blank=True)
 

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from crawler import jobs
-from crawler.admin.large import LargeAdmin, TopicFilter, list_link
+from crawler.admin.large_lists import LargeAdmin, TopicFilter, list_link
 from crawler.models import Slot, Url, UrlRule
 from crawler.services import exclusions
 

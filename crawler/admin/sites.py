@@ -13,7 +13,7 @@ from django.shortcuts import redirect
 
 from canon.urls import site_of
 from catalog.db.chunks import chunks
-from crawler.admin.large import LargeAdmin, M, TopicFilter, list_link
+from crawler.admin.large_lists import LargeAdmin, M, TopicFilter, list_link
 from crawler.control.state import retry_sites
 from crawler.models import Host, Robots, Site, Url, UrlRule
 from crawler.services import stats

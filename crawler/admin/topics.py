@@ -9,7 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from catalog.models import Category, Example, Keyword, Topic
-from crawler.admin.large import M
+from crawler.admin.large_lists import M
 from crawler.control import state
 from crawler.models import SeedQuery
 from crawler.views.base import address

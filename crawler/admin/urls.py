@@ -13,7 +13,7 @@ from django.utils.html import format_html, format_html_join
 from canon.urls import BadUrl, typed_address, url_key
 from catalog.db.chunks import chunks
 from catalog.models import Topic
-from crawler.admin.large import LargeAdmin, ReachFilter, TopicFilter, list_link
+from crawler.admin.large_lists import LargeAdmin, ReachFilter, TopicFilter, list_link
 from crawler.admin.sites import ExcludesSites
 from crawler.models import Link, Site, Url
 from crawler.pipeline.seeds import refetch

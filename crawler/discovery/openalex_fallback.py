@@ -9,8 +9,8 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 
-from canon.causes import UrlCause
 from canon.publications import PublicationType
+from canon.url_causes import UrlCause
 from canon.urls import url_key
 from catalog.db.chunks import id_chunks
 from catalog.models import Topic

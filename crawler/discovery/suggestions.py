@@ -6,7 +6,7 @@ from ipaddress import IPv6Address, ip_address
 
 from django.utils import timezone
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from canon.urls import site_of, text_key, url_key
 from catalog.models import Address, Resource, Topic
 from crawler.frontier.locking import locked

@@ -14,7 +14,7 @@ import ada_url
 import requests
 from urllib3 import HTTPResponse, exceptions
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.fetching import sockets
 from crawler.fetching.connections import GuardedAdapter
 from crawler.fetching.errors import FetchError

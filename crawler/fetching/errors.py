@@ -1,6 +1,6 @@
 """What can go wrong with a request."""
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 
 
 class FetchError(Exception):

@@ -11,7 +11,7 @@ from typing import Literal
 from lxml import etree
 
 from canon.urls import address
-from crawler.fetching.snippets import plain_line
+from crawler.fetching.html_fragments import plain_line
 
 # The first two are the limits of the sitemap protocol.
 MAX_LISTING_BYTES = 50 * 1024 * 1024

@@ -11,7 +11,7 @@ from typing import Any, cast
 
 import certifi
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.fetching.errors import FetchError
 from crawler.fetching.guard import AddressGuard
 

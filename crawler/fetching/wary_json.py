@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from canon.urls import address
-from crawler.fetching.snippets import plain_line
+from crawler.fetching.html_fragments import plain_line
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import Q
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from canon.urls import domain_of, host_of
 from catalog.db.bulk import update_rows
 from catalog.models import Topic

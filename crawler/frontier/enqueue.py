@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db import connection
 from django.utils import timezone
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from canon.urls import host_of, origin_of, text_key, url_key
 from catalog.db.bulk import insert_rows, update_rows
 from catalog.models import Topic

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypedDict, Unpack
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from canon.urls import host_of
 from crawler.fetching.client import FetchError, Response
 from crawler.fetching.robots import RobotsRules

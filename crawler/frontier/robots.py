@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from canon.urls import host_of, origin_of, text_key
 from crawler.fetching.client import FetchError, Response
 from crawler.fetching.robots import MAX_ROBOTS_BYTES, RobotsRules, robots_text

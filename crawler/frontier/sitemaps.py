@@ -1,6 +1,6 @@
 """The sitemaps of a productive site join the frontier. Only those that its robots.txt names: none is guessed."""
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.fetching.robots import RobotsRules
 from crawler.frontier.claims import Claim
 from crawler.frontier.enqueue import DiscoveredLink

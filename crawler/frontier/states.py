@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from catalog.db.chunks import id_chunks
 from catalog.models import Topic
 from crawler.frontier.locking import locked

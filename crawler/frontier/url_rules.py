@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from django.db import transaction
 from django.db.models import QuerySet
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from canon.urls import host_of
 from catalog.db.chunks import chunks
 from catalog.models import Flag, Resource, Topic

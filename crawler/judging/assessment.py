@@ -8,9 +8,9 @@ from typing import Any, Protocol
 import numpy.typing as npt
 
 from canon.cameras import CameraKind
-from canon.causes import UrlCause
 from canon.keywords import Matcher, Term
 from canon.places.place import Place
+from canon.url_causes import UrlCause
 from crawler.reading.document import Document
 
 Arrays = Mapping[str, npt.NDArray[Any]]

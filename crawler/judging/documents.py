@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.judging.assessment import AsideCause, Assessment, GateResult, Signal, TopicConfig, Verdict
 from crawler.judging.gate import Gate
 from crawler.judging.predict import Models

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from canon.causes import UrlCause
 from canon.keywords import Matcher, Role, Term
+from canon.url_causes import UrlCause
 from crawler.judging.assessment import GateResult, TopicConfig
 from crawler.judging.keyword_score import aboutness
 

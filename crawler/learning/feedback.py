@@ -11,7 +11,7 @@ from datetime import timedelta
 from django.db import connection
 from django.utils import timezone
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from catalog.db.bulk import insert_rows, update_models, update_rows
 from catalog.db.chunks import chunks, id_chunks
 from catalog.models import Address, Decision, Resource, ResourceText, Topic

@@ -7,7 +7,7 @@ from django.db import migrations, models
 from django.db.models import Case, Q, Value, When
 from django.db.models.functions import Cast, Substr
 
-import canon.causes
+import canon.url_causes
 
 ROWS_AT_ONCE = 500
 ANSWERED = "The server answered "
@@ -98,7 +98,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             "url",
             "cause",
-            models.CharField(blank=True, choices=canon.causes.url_cause_choices, default="", max_length=20),
+            models.CharField(blank=True, choices=canon.url_causes.url_cause_choices, default="", max_length=20),
         ),
         migrations.AddField("url", "exclusion_keywords", models.TextField(blank=True, default="")),
         migrations.AddField("url", "status_code", models.PositiveSmallIntegerField(blank=True, null=True)),

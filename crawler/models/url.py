@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from canon.causes import url_cause_choices
+from canon.url_causes import url_cause_choices
 from catalog.models import Resource, Topic
 from crawler.models.host import Site
 from crawler.models.rule import UrlRule

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from django.utils.functional import cached_property  # before Python 3.12, functools' makes threads take turns
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from canon.urls import origin_of
 from crawler.fetching.sitemaps_and_feeds import Listing, announced_feeds, read_listing
 from crawler.judging.assessment import GateResult, Judge, Verdict

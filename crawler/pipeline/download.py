@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from http import HTTPStatus
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.fetching.client import FetchError, Response
 from crawler.fetching.transport import Transport
 from crawler.fetching.warc import ArchiveError, WarcWriter

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from catalog.db.chunks import chunks
 from crawler.frontier.enqueue import MAX_OFFERS, DiscoveredLink
 from crawler.frontier.locking import locked

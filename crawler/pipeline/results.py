@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.fetching.client import FetchError, Response
 from crawler.frontier.claims import Claim
 from crawler.judging.assessment import Assessment

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from canon.urls import site_of, url_key
 from catalog.db.bulk import insert_rows
 from catalog.db.change_log import announce
@@ -45,6 +45,7 @@ def draft(find: Find, loaded: TopicContext) -> Resource:
         weighty_terms=list(assessment.weighty_terms),
         signals=[asdict(signal) for signal in assessment.signals],
         notes=list(document.notes),
+        service_trouble=document.service_trouble,
     )
     if assessment.place:
         for part in PLACE_PARTS:

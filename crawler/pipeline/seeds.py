@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from canon.urls import url_key
 from catalog.db.chunks import chunks, id_chunks
 from catalog.models import Keyword, Topic

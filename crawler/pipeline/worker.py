@@ -8,7 +8,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Self
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.fetching.warc import WarcWriter
 from crawler.frontier.claims import Claim
 from crawler.frontier.url_rules import Exclusions

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from canon.causes import UrlCause
 from canon.publications import PublicationType
+from canon.url_causes import UrlCause
 
 
 class Unreadable(Exception):
@@ -62,9 +62,7 @@ class Document:
     noindex: bool = False
     html: str = ""  # the decoded markup of a web page, for judges that look at code
     pages: int = 0  # of a PDF
-    headers: Mapping[str, str] = field(
-        default_factory=dict
-    )  # those of the reply that judges read; the crawler adds them
+    headers: Mapping[str, str] = field(default_factory=dict)  # those that judges read; the crawler adds them
 
     not_a_resource: str = ""  # a sentence, for error pages, challenges, login walls and index pages
     is_index: bool = False
@@ -80,3 +78,4 @@ class Document:
     type: PublicationType = PublicationType.OTHER
     pdf_url: str = ""  # the full text that a landing page names
     notes: tuple[str, ...] = ()  # for the curator, such as that GROBID was down
+    service_trouble: str = ""  # the one of those notes that says that GROBID or Tika failed

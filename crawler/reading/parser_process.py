@@ -13,7 +13,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import TypeVar, TypeVarTuple, cast
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.reading.document import Unreadable
 from crawler.reading.limits import CHILD_MEMORY_BYTES, CHILD_SECONDS
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from canon.causes import UrlCause
 from canon.publications import PublicationType
+from canon.url_causes import UrlCause
 from crawler.reading.bibliography import language_of
 from crawler.reading.document import Document, Source, Unreadable
 from crawler.reading.front_lines import TABLE_FORMATS

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Self
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.reading.document import Document, ServiceUnavailable, Source, Unreadable, UnsupportedFormat
 from crawler.reading.formats import format_of
 from crawler.reading.html.parse_cost import MAX_QUICK_BYTES, is_light

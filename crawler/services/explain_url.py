@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from canon.urls import origin_of, site_of, text_key, url_key
 from catalog.models import Address, Resource, ResourceText, Topic
 from catalog.moderation import decisions

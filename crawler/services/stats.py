@@ -8,8 +8,8 @@ from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from canon.causes import UrlCause
 from canon.keywords import Role
+from canon.url_causes import UrlCause
 from catalog.charts import Chart, ranking, timeline
 from catalog.models import FoundKeyword, Keyword, Resource, Topic
 from crawler.models import Site, Url
@@ -20,7 +20,6 @@ LISTED_SITES = 8
 BARREN_PAGES = 20  # fetched without one find
 LATELY = timedelta(days=7)
 LATEST_ROWS = 200
-SERVICES = ("GROBID", "Tika")
 SERVICE_CAUSES = (UrlCause.TIKA_UNAVAILABLE, UrlCause.TIKA_FAILED)
 NEVER_FETCHED = (Url.State.EXCLUDED, Url.State.FORBIDDEN, Url.State.SKIPPED)
 
@@ -109,10 +108,8 @@ def service_troubles(topic: Topic) -> list[Trouble]:
     """What the latest finds and unread files say about GROBID and Tika."""
     since = timezone.now() - LATELY
     latest = list(topic.resources.order_by("-pk").values_list("pk", flat=True)[:LATEST_ROWS])
-    # The notes of a suggestion are a visitor's own words.
-    finds = Resource.objects.filter(pk__in=latest, found_at__gte=since).exclude(origin=Resource.Origin.SUGGESTED)
-    notes = ((note, at) for notes, at in finds.values_list("notes", "found_at") for note in notes)
-    remarks = [(note, at) for note, at in notes if any(service in note for service in SERVICES)]
+    finds = Resource.objects.filter(pk__in=latest, found_at__gte=since).exclude(service_trouble="")
+    remarks = list(finds.values_list("service_trouble", "found_at"))
     for state in (Url.State.LATER, Url.State.UNREADABLE):
         urls = topic.urls.filter(state=state).order_by("-pk").values_list("cause", "reason", "fetched_at")[:LATEST_ROWS]
         remarks += [(reason, at) for cause, reason, at in urls if cause in SERVICE_CAUSES and at and at >= since]

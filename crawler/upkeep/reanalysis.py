@@ -120,7 +120,7 @@ class Reanalysis:
         names = [
             name for name in CRAWLED_NAMES if name not in resource.edited_fields and (is_sole or getattr(fresh, name))
         ]
-        values = {name: getattr(fresh, name) for name in (*names, "notes", "signals")}
+        values = {name: getattr(fresh, name) for name in (*names, "notes", "service_trouble", "signals")}
         undecided.filter(pk=resource_id).update(**values, scored_with=0)
         if is_sole:
             for model in (ResourceText, FoundKeyword, Fingerprint):

@@ -12,7 +12,7 @@ from django.db.models import Case, QuerySet, When
 from django.utils import timezone
 from django_q.models import Task
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from catalog.db.change_log import counter, start_epoch
 from catalog.db.chunks import chunks, id_chunks
 from catalog.models import Resource, ResourceText, Tombstone, Topic

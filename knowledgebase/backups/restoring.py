@@ -11,7 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from catalog.models import Resource, Topic
 from catalog.models.changes import new_epoch
 from crawler.frontier.states import WAITING_ITS_TURN, move

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Self
 
 from canon.cameras import CameraKind
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.judging.assessment import AsideCause, Assessment, DetectedCamera, GateResult, Signal, TopicConfig, Verdict
 from crawler.judging.gate import Gate, named
 from crawler.judging.learned import relevance

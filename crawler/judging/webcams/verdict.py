@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from math import exp
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.judging.assessment import Assessment, Signal, Verdict
 
 POINTS_PER_NAT = 8  # how fast doubt fades on either side of the threshold

@@ -6,7 +6,7 @@ from zipfile import BadZipFile, ZipFile
 
 import anydoc
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from crawler.reading.bibliography import doi_in, keywords_in, tidy_abstract
 from crawler.reading.dates import date_of
 from crawler.reading.document import Document, Source, Unreadable, UnsupportedFormat

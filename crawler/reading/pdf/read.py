@@ -10,8 +10,8 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from canon.causes import UrlCause
 from canon.publications import PublicationType
+from canon.url_causes import UrlCause
 from crawler.reading.bibliography import after_label, keywords_in
 from crawler.reading.dates import date_of
 from crawler.reading.document import Document, Source, Unreadable, UnsupportedFormat

@@ -41,7 +41,7 @@ class Grobid:
         header = _header(reply.content) if reply is not None and reply.status_code == 200 else None
         if header is None:
             note = f"GROBID {_trouble(reply)}, so the details were read without it."
-            return replace(document, notes=(*document.notes, note))
+            return replace(document, notes=(*document.notes, note), service_trouble=note)
         return _merged(document, header)
 
     def _ask(self, pdf: bytes) -> requests.Response | None:

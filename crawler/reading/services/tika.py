@@ -27,6 +27,7 @@ _REFUSALS = {
     422: "Tika found the file encrypted or damaged.",
     500: "Tika failed on the file.",
 }
+PARTLY_READ = "Tika could read only a part of the file."
 
 
 def read_with_tika(source: Source, url: str) -> Document:
@@ -54,7 +55,8 @@ def read_with_tika(source: Source, url: str) -> Document:
         author_keywords=keywords_in(_values(container, "dc:subject")),
         publisher=first("dc:publisher"),
         language=first("dc:language"),
-        notes=("Tika could read only a part of the file.",) if failure else (),
+        notes=(PARTLY_READ,) if failure else (),
+        service_trouble=PARTLY_READ if failure else "",
     )
     return described(stated, source)
 

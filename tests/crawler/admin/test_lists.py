@@ -3,7 +3,7 @@ from django.contrib.auth.models import Permission, User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from crawler.admin import large
+from crawler.admin import large_lists
 from crawler.frontier.url_rules import add_rule
 from crawler.models import Host, Link, Robots, Site, Slot, Url, UrlRule
 from tests.factories import make_topic
@@ -62,7 +62,7 @@ def test_urls_are_found_by_address_site_words_and_filters(admin_client, topic, q
 
 
 def test_a_search_of_only_part_of_a_list_says_so_and_offers_the_rest(admin_client, topic, monkeypatch):
-    monkeypatch.setattr(large, "MAX_SEARCHED", 1)
+    monkeypatch.setattr(large_lists, "MAX_SEARCHED", 1)
     make_url(topic, "https://a.org/kiln")
     make_url(topic, "https://a.org/saw")
     assert "q=kiln&amp;reach=all" in admin_client.get(URLS, {"q": "kiln"}).text
@@ -70,7 +70,7 @@ def test_a_search_of_only_part_of_a_list_says_so_and_offers_the_rest(admin_clien
 
 
 def test_a_list_that_is_cut_short_says_so_and_refuses_an_action_on_all(admin_client, topic, monkeypatch):
-    monkeypatch.setattr(large, "MAX_LISTED", 1)
+    monkeypatch.setattr(large_lists, "MAX_LISTED", 1)
     urls = [make_url(topic, f"https://a.org/{number}", "failed") for number in range(2)]
     reply = submit(admin_client, URLS, {"action": "fetch_again", "select_across": 1, "_selected_action": urls[0].pk})
     assert "more than are listed" in reply.text

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.apps import apps
 
-from canon.causes import UrlCause
+from canon.url_causes import UrlCause
 from catalog.models import Keyword
 from crawler.fetching.response import Response
 from crawler.frontier.polite_fetch import visit

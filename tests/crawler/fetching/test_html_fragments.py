@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.fetching.snippets import plain_line
+from crawler.fetching.html_fragments import plain_line
 
 
 @pytest.mark.parametrize(
