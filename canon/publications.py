@@ -13,6 +13,8 @@ class PublicationType(StrEnum):
     THESIS = "thesis"
     BOOK = "book or chapter"
     FACT_SHEET = "fact sheet"
+    GUIDE = "guide"
+    POSTER = "poster"
     MAGAZINE = "magazine"
     NEWSPAPER = "newspaper"
     CONFERENCE_PAPER = "conference paper"
@@ -21,6 +23,18 @@ class PublicationType(StrEnum):
     VIDEO = "video"
     DATA_SET = "data set"
     OTHER = "other"
+
+
+class PageRole(StrEnum):
+    """What a page is, if nobody would catalogue it. Each value is also a cause for setting a resource aside."""
+
+    HOME = "home"
+    CONTACT = "contact"
+    STAFF = "staff"
+    LEGAL = "legal"
+    CONTENTS = "contents"
+    REFERENCE = "reference"
+    SITE_PAGE = "site page"
 
 
 def doi_address(doi: str) -> str:

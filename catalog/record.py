@@ -36,7 +36,17 @@ def record_of(resource: Resource, other_urls: Iterable[str], keywords: Iterable[
     record["keywords"] = [{"keyword": keyword, "count": count} for keyword, count in keywords]
     record["referrals"] = resource.referrals
     record["place"] = _place(resource)
+    record["part_of"] = _part_of(resource)
     return record
+
+
+def review_details(resource: Resource) -> Record:
+    """What moderators are told beside the record, and the public never is."""
+    return {"doubtful": resource.doubtful, "set_aside": resource.aside or None}
+
+
+def _part_of(resource: Resource) -> Record | None:
+    return {"title": resource.part_of_title, "url": resource.part_of_url} if resource.part_of_url else None
 
 
 def _place(resource: Resource) -> Record | None:

@@ -44,6 +44,11 @@ class PlaceSerializer(serializers.Serializer[Any]):
     source = _text()  # type: ignore[assignment]
 
 
+class PartOfSerializer(serializers.Serializer[Any]):
+    title = serializers.CharField()
+    url = serializers.CharField()
+
+
 class ShownCamera(serializers.Serializer[Any]):
     url = serializers.CharField(help_text="Of its image, stream or player.")
     kind = serializers.CharField(help_text=f"One of {', '.join(CameraKind)}.")
@@ -60,6 +65,7 @@ class PublicResource(serializers.Serializer[Any]):
     other_urls = _texts()
     categories = _texts("Names, the primary first.")
     keywords = KeywordCount(many=True)
+    part_of = PartOfSerializer(allow_null=True, help_text="The book or manual that it is a part of.")
     referrals = serializers.IntegerField(help_text="How many pages link to it.")
     place = PlaceSerializer(allow_null=True)
     cameras = ShownCamera(many=True)

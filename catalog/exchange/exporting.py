@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from catalog.db.chunks import chunks, id_chunks
 from catalog.models import Resource, ResourceText, Topic
 from catalog.moderation.queue import in_review_order
-from catalog.record import Record, as_record
+from catalog.record import Record, as_record, review_details
 
 
 def public_records(ids: Iterable[int]) -> Iterator[Record]:
@@ -25,7 +25,11 @@ def full_records(topic: Topic, status: str) -> Iterator[Record]:
         for resource in _loaded(resources, chunk):
             # Without its cause, a duplicate would load again as off topic, and mislead the models.
             cause = {"rejection": resource.rejection} if status == Resource.Status.REJECTED else {}
-            yield as_record(resource) | {"status": status, **cause, "text": texts.get(resource.pk) or None}
+            yield (
+                as_record(resource)
+                | review_details(resource)
+                | {"status": status, **cause, "text": texts.get(resource.pk) or None}
+            )
 
 
 def _review_ids(topic: Topic) -> Iterable[int]:

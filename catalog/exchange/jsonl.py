@@ -25,7 +25,7 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 
 def read(file: IO[bytes]) -> Iterator[Row | BadRow]:
-    seen = {*COLUMNS, *PRIVATE_COLUMNS, "place"}
+    seen = {*COLUMNS, *PRIVATE_COLUMNS, "place", "part_of", "doubtful", "set_aside"}
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), start=1):
         if len(line) > MAX_LINE_BYTES:
             raise BadFile(f"Line {number} is longer than {MAX_LINE_BYTES // 1_000_000} MB, so reading ended there.")

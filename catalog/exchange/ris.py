@@ -19,6 +19,8 @@ _TAGS_OF_TYPES = {
     Type.THESIS: "THES",
     Type.BOOK: "BOOK",
     Type.FACT_SHEET: "PAMP",
+    Type.GUIDE: "RPRT",
+    Type.POSTER: "SLIDE",
     Type.MAGAZINE: "MGZN",
     Type.NEWSPAPER: "NEWS",
     Type.CONFERENCE_PAPER: "CPAPER",

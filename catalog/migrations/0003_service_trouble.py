@@ -3,7 +3,7 @@
 from django.apps.registry import Apps
 from django.db import migrations, models
 
-LATEST_ROWS = 5000  # the dashboard looks no further back
+LATEST_ROWS = 200  # the dashboard looks no further back
 
 
 def read_notes(apps: Apps, _editor: object) -> None:

@@ -5,7 +5,7 @@ from catalog.models.embedding import Embedding
 from catalog.models.example import Example
 from catalog.models.flag import Flag
 from catalog.models.landmarks import LandmarkBatch, LandmarkDump
-from catalog.models.resource import Address, FoundKeyword, Resource, ResourceText
+from catalog.models.resource import Address, FoundKeyword, Resource, ResourceText, Thumbnail
 from catalog.models.topic import Category, Keyword, Topic
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "LandmarkDump",
     "Resource",
     "ResourceText",
+    "Thumbnail",
     "Tombstone",
     "Topic",
 ]

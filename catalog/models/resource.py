@@ -58,6 +58,13 @@ class Resource(models.Model):
         RULE = "rule", "Matches a URL rule"
         OTHER_SUBJECT = "subject", "Fits no category"
         UNLIKELY = "relevance", "Unlike what was approved"
+        HOME = "home", "A home page"
+        CONTACT = "contact", "A contact page"
+        STAFF = "staff", "A page about people"
+        LEGAL = "legal", "A legal notice"
+        CONTENTS = "contents", "A list of contents"
+        REFERENCE = "reference", "A list of references"
+        SITE_PAGE = "site page", "About the site, and not a work"
 
     class Health(models.TextChoices):
         ALIVE = "alive"
@@ -79,6 +86,7 @@ class Resource(models.Model):
 
     title = models.TextField(blank=True)
     authors = models.JSONField(default=list, blank=True)
+    corporate_authors = models.JSONField("organisations among the authors", default=list, blank=True)
     published = models.CharField(max_length=10, blank=True, validators=[validate_published])
     synopsis = models.TextField(blank=True)
     publisher = models.TextField("publisher or journal", blank=True)
@@ -86,6 +94,11 @@ class Resource(models.Model):
     language = models.CharField(max_length=35, blank=True)
     type = models.CharField(max_length=30, blank=True, choices=[(t.value, t.capitalize()) for t in PublicationType])
     author_keywords = models.JSONField("author's keywords", default=list, blank=True)
+    # The larger work need not be a resource. If it is, it has this address.
+    part_of_title = models.TextField("part of", blank=True)
+    part_of_url = models.TextField("address of the larger work", blank=True)
+    part_of_key = models.BigIntegerField(null=True, blank=True, editable=False, db_index=True)  # canon.urls.url_key
+    part_position = models.PositiveIntegerField(default=0, editable=False)  # in the work's contents, or 0
     primary_category = models.ForeignKey(Category, models.SET_NULL, null=True, blank=True, related_name="primary_for")
     secondary_category = models.ForeignKey(
         Category, models.SET_NULL, null=True, blank=True, related_name="secondary_for"
@@ -119,6 +132,8 @@ class Resource(models.Model):
     reason = models.TextField(blank=True)  # why it is in the queue, or set aside
     score = models.FloatField(default=0.5)
     scored_with = models.BigIntegerField(default=0, editable=False)  # the topic's revision at the time
+    doubtful = models.JSONField(default=list, blank=True)  # the names of the fields that are guesses
+    runners_up = models.JSONField(default=dict, blank=True)  # other values for those fields, by name
     weighty_terms = models.JSONField(default=list, blank=True)
     signals = models.JSONField(default=list, blank=True)
     notes = models.JSONField(default=list, blank=True)  # sentences about how it was read
@@ -186,6 +201,16 @@ class ResourceText(models.Model):
 
     def __str__(self) -> str:
         return self.text[:80]
+
+
+class Thumbnail(models.Model):
+    """A picture of a PDF's first page."""
+
+    resource = models.OneToOneField(Resource, models.CASCADE, primary_key=True, related_name="thumbnail")
+    image = models.BinaryField()  # a JPEG
+
+    def __str__(self) -> str:
+        return f"First page of {self.resource}"
 
 
 class Address(models.Model):

@@ -40,6 +40,9 @@ class Topic(models.Model):
     )
     logo = models.BinaryField(default=b"", blank=True)  # a PNG, kept here because machines share only the database
 
+    show_thumbnails = models.BooleanField(
+        "show first pages", default=True, help_text="Show visitors a small picture of each PDF's first page."
+    )
     min_core = models.PositiveSmallIntegerField(
         "core keywords needed", default=1, help_text="How many different core keywords a page must hold."
     )

@@ -7,7 +7,7 @@ from canon.urls import site_of, url_key
 from catalog.db.bulk import insert_rows
 from catalog.db.change_log import announce
 from catalog.fields import CRAWLED_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
-from catalog.models import Address, Category, FoundKeyword, Resource, ResourceText
+from catalog.models import Address, Category, FoundKeyword, Resource, ResourceText, Thumbnail
 from catalog.models.resource import MAX_TEXT_CHARS
 from crawler.models import Fingerprint, Url
 from crawler.pipeline.context import TopicContext
@@ -38,7 +38,10 @@ def draft(find: Find, loaded: TopicContext) -> Resource:
         **{field.name: _found_value(find, field) for field in PLAIN_FIELDS if field.crawled},
         primary_category=primary,
         secondary_category=secondary,
-        aside=assessment.aside_cause or "",
+        corporate_authors=list(document.corporate_authors),
+        doubtful=list(document.doubtful),
+        runners_up=dict(document.runners_up),
+        aside=assessment.aside_cause or document.page_role or "",
         reason=assessment.reason,
         score=assessment.score,
         scored_with=loaded.topic.revision,
@@ -47,6 +50,9 @@ def draft(find: Find, loaded: TopicContext) -> Resource:
         notes=list(document.notes),
         service_trouble=document.service_trouble,
     )
+    if work := document.part_of:
+        resource.part_of_title, resource.part_of_url = work.title, work.url
+        resource.part_of_key, resource.part_position = url_key(work.url), work.position
     if assessment.place:
         for part in PLACE_PARTS:
             value = getattr(assessment.place, part)
@@ -71,6 +77,8 @@ def keep(find: Find, loaded: TopicContext, *, referrer_id: int | None = None, kn
         resource.save()
         _add_addresses(resource, find)
         add_text(resource, find)
+    if find.document.thumbnail:
+        insert_rows(Thumbnail, ["resource", "image"], [(resource.pk, find.document.thumbnail)])
     attach_cameras(loaded.topic, resource, find)
     return Kept(resource, is_new=not original_id)
 

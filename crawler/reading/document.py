@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from canon.publications import PublicationType
+from canon.publications import PageRole, PublicationType
 from canon.url_causes import UrlCause
+from crawler.reading.candidates import Candidates, Value
 
 
 class Unreadable(Exception):
@@ -47,6 +48,15 @@ class PageLink:
 
 
 @dataclass(frozen=True, slots=True)
+class LargerWork:
+    """The book or manual that a page is a part of."""
+
+    title: str
+    url: str
+    position: int = 0  # of the part in the work's contents, from 1, if that is known
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """A file as read.
 
@@ -79,3 +89,10 @@ class Document:
     pdf_url: str = ""  # the full text that a landing page names
     notes: tuple[str, ...] = ()  # for the curator, such as that GROBID was down
     service_trouble: str = ""  # the one of those notes that says that GROBID or Tika failed
+    corporate_authors: tuple[str, ...] = ()  # those of the authors that are organisations
+    candidates: Candidates = field(default_factory=dict)  # what the record was chosen from
+    doubtful: tuple[str, ...] = ()  # the names of the fields that are guesses
+    runners_up: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)  # for those fields
+    part_of: LargerWork | None = None
+    page_role: PageRole | None = None  # set if it is a page that nobody would catalogue
+    thumbnail: bytes = b""  # a JPEG of a PDF's first page

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from canon.urls import BadUrl, typed_address
 from catalog.models import Resource, Topic
-from catalog.record import Record, record_of
+from catalog.record import Record, record_of, review_details
 from crawler.fetching.client import MAX_BODY_BYTES, FetchError
 from crawler.frontier.polite_fetch import visit
 from crawler.frontier.url_rules import Exclusions, reason_for
@@ -47,6 +47,7 @@ class Inspection:
         resource = self.resource or Resource()
         others = [url for url in addresses_of(document) if url != resource.url] if document and document.url else []
         return record_of(resource, others, assessment.keywords if assessment else ()) | {
+            **review_details(resource),
             "text": document.text if document else None,
             "links": [link.url for link in document.links] if document else [],
             "relevant": self.relevant,

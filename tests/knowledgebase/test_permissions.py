@@ -19,7 +19,7 @@ from tests.factories import make_moderator, make_resource
 
 # What each may reach, by the names of the addresses. All else must refuse them.
 ANYONE = r"admin:login|admin:logout|first-account"
-STAFF = rf"{ANYONE}|admin:(index|jsi18n|password_change|password_change_done)"
+STAFF = rf"{ANYONE}|curate:glossary|admin:(index|jsi18n|password_change|password_change_done)"
 MODERATOR = (
     rf"{STAFF}|admin:(review.*|merge|separate|undo|catalog_resource_(add|change|changelist|history)"
     r"|catalog_decision_(change|changelist|history))|api:(resource|decisions|queue)"
