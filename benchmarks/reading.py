@@ -89,6 +89,7 @@ def measure(folder, check, reader, *, show_misses):
                 print(f"  {row['file']} {field}: {found!r}, not {answer!r}")
     for field, marks in results.items():
         print(f"{folder.name:13} {field:20} {sum(marks):3} of {len(marks):3}  {sum(marks) / len(marks):.2f}")
+    return {field: sum(marks) / len(marks) for field, marks in results.items()}
 
 
 def cpu_seconds():
