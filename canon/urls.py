@@ -1,8 +1,8 @@
 """Canonical URLs.
 
-A URL has two forms. Its *address* is what we fetch and show: normalised as a browser would, less the fragment,
-credentials and the parameters that only track a visitor. Its *key* also folds spellings that servers treat alike, and
-is what makes it unique in a topic.
+A URL has two forms. Its *address* is what we fetch and show: normalised as a browser would, less credentials, the
+parameters that only track a visitor, any tracker's wrapper, and the fragment unless that is a route (#/ or #!). Its
+*key* also folds spellings that servers treat alike, and is what makes it unique in a topic.
 """
 
 import re
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import ada_url
 
 from canon.data_files import read_lines
+from canon.wrappers import wrapped_in
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -22,13 +23,15 @@ MAX_URL_CHARS = 2000
 MAX_HOST_CHARS = 253
 # A link may be longer than its address, by the parameters that are dropped.
 MAX_LINK_CHARS = 8000
+MAX_WRAPPERS = 5  # one inside another
 
 _NOISE = read_lines(Path(__file__).parent / "data" / "noise_parameters.txt")
 _NOISE_PARAMETER = re.compile("|".join(f"(?:{pattern})" for pattern in _NOISE), re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(
     r";(?:jsessionid|phpsessid|sessionid|sid)=[^/]*|/\((?:[SAF]\([\w-]{20,}\))+\)(?=/|$)", re.IGNORECASE
 )
-_PARTS = re.compile(r"(https?://)(?:[^/@]*@)?((\[[^\]]+\]|[^/:]+)(?::\d+)?)(/[^?#]*)(?:\?([^#]*))?")
+_PARTS = re.compile(r"(https?://)(?:[^/@]*@)?((\[[^\]]+\]|[^/:]+)(?::\d+)?)(/[^?#]*)(?:\?([^#]*))?(#[!/].*)?")
+_COOKIE_ERROR = re.compile(r"(?i)(?<=[?&])error=cookies?_?(?:not_?supported|disabled|absent)(?:&code=[^&#]*)?")
 _ESCAPE = re.compile(r"%([0-9A-Fa-f]{2})")
 _MEANS_THE_SAME_ESCAPED = re.compile(r"[A-Za-z0-9\-._~!'()*,:@\[\]|^]")
 _HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
@@ -48,16 +51,22 @@ def address(link: str, base: str | None = None) -> str | None:
         return None
     try:
         href = ada_url.join_url(base, link) if base else ada_url.normalize_url(link)
+        for _ in range(MAX_WRAPPERS):
+            if not (inner := wrapped_in(href)):
+                break
+            href = ada_url.normalize_url(inner)
     except ValueError:
         return None
     parts = _PARTS.match(href)
     if not parts or len(parts[3]) > MAX_HOST_CHARS:
         return None
-    scheme, authority, host, path, query = parts.groups()
+    scheme, authority, host, path, query, route = parts.groups("")
     if host.endswith(".") or ((";" in path or "(" in path) and _SESSION_IN_PATH.search(path)):
-        return _without_dot_or_session(scheme, authority, host, path, query or "")
-    kept = [pair for pair in query.split("&") if pair and not _NOISE_PARAMETER.fullmatch(_named(pair))] if query else ()
-    result = scheme + authority + path + ("?" + "&".join(kept) if kept else "")
+        return _without_dot_or_session(scheme, authority, host, path, query + route)
+    result = scheme + authority + path + _without_noise(query)
+    if route:
+        route, _, route_query = route.partition("?")
+        result += _route(route + _without_noise(route_query))
     return result if len(result) <= MAX_URL_CHARS else None
 
 
@@ -73,19 +82,30 @@ def typed_address(text: str) -> str:
     found = address(text if has_scheme else "https://" + text)
     if not found or not (has_scheme or _is_surely_a_host(host_of(found), text)):
         raise BadUrl(f"“{shown}” is not a web address such as https://example.org/page.")
-    return found
+    return without_error_code(found)
+
+
+def without_error_code(url: str) -> str:
+    """Less what a publisher adds to an address for a visitor who has no cookies."""
+    return (address(_COOKIE_ERROR.sub("", url)) or url) if "error=" in url else url
+
+
+def without_route(url: str) -> str:
+    """The part of an address that a server is asked for. Scripts in the page read the rest."""
+    return url.partition("#")[0]
 
 
 def url_key(url: str) -> int:
     """A hash of an address's canonical form. It fits a signed 64-bit column, which no collation can fold."""
     if "%" in url:
         url = _ESCAPE.sub(_plainest_spelling, url)
+    url, route_mark, route = url.partition("#")
     page, mark, query = url.partition("?")
     query = query.replace("%20", "+")
     if "&" in query:
         # Sorted by name only, since the order of a repeated parameter can matter.
         query = "&".join(sorted(query.split("&"), key=lambda pair: pair.partition("=")[0]))
-    return text_key(page + mark + query)
+    return text_key(page + mark + query + route_mark + route)
 
 
 def text_key(text: str) -> int:
@@ -115,6 +135,11 @@ def domain_of(host: str) -> str:
     return _suffixes()(host).top_domain_under_public_suffix or host
 
 
+def is_public_suffix(name: str) -> bool:
+    """Whether anyone can register a name under it, as with "co.uk"."""
+    return _suffixes()(name).suffix == name
+
+
 @cache
 def _suffixes() -> "TLDExtract":
     from tldextract import TLDExtract
@@ -138,6 +163,16 @@ def _is_surely_a_host(host: str, typed: str) -> bool:
     if host.startswith("[") or host.replace(".", "").isdigit():
         return host in typed.lower()
     return host.endswith(_RESERVED_ENDINGS) or ("." in host and bool(_suffixes()(host).suffix))
+
+
+def _without_noise(query: str) -> str:
+    kept = [pair for pair in query.split("&") if pair and not _NOISE_PARAMETER.fullmatch(_named(pair))] if query else ()
+    return "?" + "&".join(kept) if kept else ""
+
+
+def _route(fragment: str) -> str:
+    """An empty route is the page itself."""
+    return "" if fragment in ("#/", "#!", "#!/") else fragment
 
 
 def _named(pair: str) -> str:

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 
 from urllib3 import HTTPHeaderDict
 
-from canon.urls import address
+from canon.urls import address, without_route
 
 ROBOTS_TOKEN = "KnowledgebaseBot"
 REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
@@ -55,14 +55,18 @@ class Response:
             given = message.get_filename()
         except (TypeError, ValueError):
             given = None
-        name = unquote(given or self.url.partition("?")[0])
+        name = unquote(given or without_route(self.url).partition("?")[0])
         return name.replace("\\", "/").rpartition("/")[2]
 
     @property
     def location(self) -> str | None:
         """Where a redirect leads. None if this is no redirect, or if it leads to no web address."""
         target = self.header_lines("Location")[0].strip()
-        return address(escaped_header(target), self.url) if target and self.status in REDIRECT_STATUSES else None
+        if not target or self.status not in REDIRECT_STATUSES:
+            return None
+        # As in a browser, a route is passed on unless the redirect has a fragment of its own.
+        route = "" if "#" in target else self.url.removeprefix(without_route(self.url))
+        return address(escaped_header(target) + route, self.url)
 
     @property
     def retry_after(self) -> float | None:

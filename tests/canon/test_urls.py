@@ -169,7 +169,8 @@ def test_an_address_is_its_own_address_and_fits_the_database(link):
     if url := address(link, BASE):
         assert address(url) == url
         assert url.isascii()
-        assert not set(url) & set("# \n")
+        assert not set(url) & set(" \n")
+        assert url.partition("#")[2][:1] in ("", "/", "!")
         assert url.startswith(origin_of(url) + "/")
         assert -(2**63) <= url_key(url) < 2**63
 
