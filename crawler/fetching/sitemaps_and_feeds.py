@@ -24,6 +24,10 @@ HEAD_BYTES = 4096
 PARSE_BYTES = 65_536
 
 _GZIP = b"\x1f\x8b"
+# XML is UTF-16 if it begins with a byte order mark, or with a "<" of two bytes.
+_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16", b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
+_DECLARATION = re.compile(rb"\A\s*<\?xml\s[^>]*>")
+_CLAIMS_UTF_16 = re.compile(rb"<\?xml\s[^>]*utf-?16", re.IGNORECASE)
 _ROOT = re.compile(rb"(?>\s+|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:\w+:)?(\w+)[\s>/]", re.DOTALL)
 _ADDRESS_LINE = re.compile(rb"\s*https?://\S+\s*", re.IGNORECASE)
 _LINE = re.compile(rb"\S[^\r\n]*")
@@ -94,8 +98,13 @@ def _unpacked(body: bytes, limit: int) -> bytes:
             body = zlib.decompressobj(wbits=31).decompress(body, limit)
         except zlib.error:
             return b""
+    body = body[:limit]
+    if encoding := _UTF_16.get(body[:2]):
+        return _DECLARATION.sub(b"", body.decode(encoding, errors="replace").encode()).lstrip()
     # Templates often leave blank lines before the XML declaration.
-    return body[:limit].removeprefix(codecs.BOM_UTF8).lstrip()
+    body = body.removeprefix(codecs.BOM_UTF8).lstrip()
+    # .NET writes "utf-16" in the declaration of XML that is then sent as UTF-8.
+    return _DECLARATION.sub(b"", body) if _CLAIMS_UTF_16.match(body) else body
 
 
 def _address_lines(text: bytes) -> list[bytes]:

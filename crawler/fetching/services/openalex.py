@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import quote, unquote
 
+from canon.data_files import read_lines
 from canon.publications import PublicationType, doi_address
 from canon.urls import address
 from crawler.fetching.services.service import Service
@@ -17,6 +19,9 @@ _ADVICE = {
     429: "The day's allowance may be used up. Try again tomorrow; an API key, free at openalex.org, raises it.",
 }
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
+_ENDINGS = read_lines(Path(__file__).parents[1] / "data" / "doi_endings.txt")
+_DOI_ENDING = re.compile(f"(?:{'|'.join(_ENDINGS)}){{1,4}}$", re.IGNORECASE)
+_PHRASE_OR_WILDCARD = re.compile(r'("[^"]*")|[?*]')
 _DATE = re.compile(r"\d{4}(?:-\d\d){0,2}")
 _TYPES = {
     "article": PublicationType.JOURNAL_ARTICLE,
@@ -57,17 +62,25 @@ class OpenAlex:
 
     def search(self, query: str, limit: int) -> list[Work]:
         """The best matches that have an address. OpenAlex gives a hundred at most."""
+        # A ? or * outside quotation marks would have the whole query refused.
+        query = " ".join(_PHRASE_OR_WILDCARD.sub(lambda found: found[1] or " ", query).split())
         answer = self._service.ask("/works", {"search": query, "per_page": limit, **self._parameters}, expect="results")
         return list(filter(None, map(_work, answer["results"].elements)))
 
     def work(self, doi: str) -> Work | None:
         """The work with this DOI, which may be written as an address, or None if OpenAlex does not know it."""
-        found = _DOI.search(unquote(doi))
+        found = _DOI.search(doi_in(doi) if address(doi) else unquote(doi))
         # The DOI may come from a crawled page, and must not lead to another of the service's paths.
         if not found or ".." in found[0].split("/"):
             return None
         path = "/works/doi:" + quote(found[0].lower(), errors="replace")
         return _work(self._service.ask(path, self._parameters, expect="id", may_be_absent=True))
+
+
+def doi_in(url: str) -> str:
+    """The DOI in an address's path, or "". OpenAlex matches exactly, so endings such as /full are taken off."""
+    found = _DOI.search(unquote(re.split("[?#]", url)[0]))
+    return _DOI_ENDING.sub("", found[0]) if found else ""
 
 
 def _work(work: Json) -> Work | None:

@@ -75,3 +75,9 @@ def test_a_rule_that_the_size_limit_cuts_in_half_is_dropped():
     body = start.ljust(MAX_ROBOTS_BYTES - len(cut), b"x") + cut + b"s-for-all"
     assert not allows(robots_text(body))
     assert not allows(robots_text(body[:MAX_ROBOTS_BYTES]))
+
+
+@pytest.mark.parametrize("line", ["Content-Signal: search=yes", "Crawl-delay: 5", "Sitemap: https://a.example/map"])
+def test_a_line_that_is_no_rule_does_not_end_a_list_of_crawlers(line):
+    rules = RobotsRules(f"User-agent: KnowledgebaseBot\n{line}\nUser-agent: *\nDisallow: /")
+    assert not rules.allows("https://a.example/page")

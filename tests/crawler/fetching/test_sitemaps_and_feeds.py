@@ -132,3 +132,12 @@ def test_a_page_announces_its_feeds_but_not_those_of_its_comments():
 @pytest.mark.parametrize("page", ["", "<p>Feeds are served as application/rss+xml.", "<!-- application/rss+xml -->"])
 def test_most_pages_announce_no_feed(page):
     assert announced_feeds(page, SITE) == ()
+
+
+@pytest.mark.parametrize("mark", ["\ufeff", ""])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-8"])
+def test_a_feed_that_says_it_is_utf_16_is_read(mark, encoding):
+    item = "<item><title>Chêne & orme</title><link>/oak</link></item>"
+    feed = f'{mark}<?xml version="1.0" encoding="UTF-16"?><rss><channel>{item}</channel></rss>'
+    (entry,) = read_listing(feed.encode(encoding), "https://a.example/feed").entries
+    assert (entry.url, entry.title) == ("https://a.example/oak", "Chêne & orme")

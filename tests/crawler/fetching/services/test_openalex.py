@@ -82,3 +82,15 @@ def test_a_refusal_says_what_to_do(site, openalex, status, advice):
     site.serve("/works", status=status)
     with pytest.raises(ServiceError, match=advice):
         openalex.search("oak", 50)
+
+
+def test_wildcards_are_left_out_of_a_search_unless_quoted(site, openalex):
+    serve_works(site, [])
+    openalex.search('why dry* "oak?" slabs?', 5)
+    assert site.requests[0].query["search"] == 'why dry "oak?" slabs'
+
+
+@pytest.mark.parametrize("ending", ["/full", "/abstract/?a=1", ".full.pdf", "/pdf#/2"])
+def test_a_doi_in_an_address_loses_the_publishers_ending(site, openalex, ending):
+    site.serve("/works/doi:10.1234/oak/1", json.dumps(RECORD))
+    assert openalex.work(f"https://press.example/doi/10.1234/oak/1{ending}") == WORK
