@@ -7,6 +7,7 @@ import string
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Self
 from urllib.parse import quote
 
@@ -14,11 +15,13 @@ import ada_url
 import requests
 from urllib3 import HTTPResponse, exceptions
 
+from canon.proxy import parse_proxy
 from canon.url_causes import UrlCause
 from crawler.fetching import sockets
 from crawler.fetching.connections import GuardedAdapter
 from crawler.fetching.errors import FetchError
 from crawler.fetching.guard import AddressGuard
+from crawler.fetching.intermediates import MAX_CERTIFICATE_BYTES, Intermediates, lacks_issuer
 from crawler.fetching.response import ROBOTS_TOKEN, Response, escaped_header
 
 __all__ = ["MAX_BODY_BYTES", "MAX_REPLY_SECONDS", "ROBOTS_TOKEN", "FetchError", "Fetcher", "Response"]
@@ -28,6 +31,8 @@ MAX_REPLY_SECONDS = 60.0
 MAX_ERROR_PAGE_BYTES = 100_000
 MAX_HEADER_BYTES = 500_000
 READ_BYTES = 65_536
+MAX_CERTIFICATE_SECONDS = 10.0
+MAX_CERTIFICATE_REDIRECTS = 2
 
 _END_OF_FRAME = re.compile(rb"\xff\xd9(\r?\n|--)")  # of a JPEG in a camera's stream, where one frame is enough
 _FAILURES = (OSError, ValueError, http.client.HTTPException, exceptions.HTTPError, sockets.ResponseTooLarge)
@@ -35,7 +40,7 @@ _TIME_OUTS = (TimeoutError, exceptions.TimeoutError)
 
 
 class Fetcher:
-    """Safe to share between threads. It keeps connections open, but no cookies, and uses no proxy."""
+    """Safe to share between threads. It keeps connections open, but no cookies."""
 
     def __init__(
         self,
@@ -43,6 +48,7 @@ class Fetcher:
         allowed_networks: Sequence[str] = (),
         max_bytes: int = MAX_BODY_BYTES,
         max_seconds: float = MAX_REPLY_SECONDS,
+        proxy_url: str = "",
     ) -> None:
         contact = f" (+{quote(contact_url.strip(), safe=string.punctuation)})" if contact_url else ""
         self._headers = {
@@ -50,7 +56,8 @@ class Fetcher:
             "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
             "Accept-Encoding": "gzip, deflate",
         }
-        self._adapter = GuardedAdapter(AddressGuard(allowed_networks))
+        self._adapter = GuardedAdapter(AddressGuard(allowed_networks), parse_proxy(proxy_url) if proxy_url else None)
+        self._intermediates = Intermediates()
         self._max_bytes = max_bytes
         self._max_seconds = max_seconds
 
@@ -78,15 +85,27 @@ class Fetcher:
         reply, and says whether to download its body. With any other status the status is the answer, so only the
         start of the body is read, and a fault in it is no failure.
         """
+        limit = self._max_bytes if max_bytes is None else max_bytes
+        return self._get(url, time.monotonic() + self._max_seconds, limit, headers, truncate=truncate, want=want)
+
+    def _get(
+        self,
+        url: str,
+        deadline: float,
+        limit: int,
+        headers: Mapping[str, str] | None = None,
+        *,
+        truncate: bool = False,
+        want: Callable[[str], bool] | None = None,
+    ) -> Response:
         parsed = _parsed(url)
         host = parsed.hostname.strip("[]")
-        limit = self._max_bytes if max_bytes is None else max_bytes
         # Twice the limit leaves room for the framing of small chunks.
-        allowance = sockets.ReadBudget(time.monotonic() + self._max_seconds, 2 * limit + MAX_HEADER_BYTES)
+        allowance = sockets.ReadBudget(deadline, 2 * limit + MAX_HEADER_BYTES)
         sent = {"Host": parsed.host, **self._headers}
         sent.update((name.title(), escaped_header(value)) for name, value in (headers or {}).items())
         try:
-            response = self._adapter.ask(parsed.origin, parsed.pathname + parsed.search, sent, allowance)
+            response = self._ask(parsed, sent, allowance)
         except _FAILURES as error:
             raise self._explained(_first_cause(error), host) from error
         try:
@@ -98,6 +117,46 @@ class Fetcher:
         finally:
             response.close()  # and its connection too, unless a whole body has sent that back to the pool
             response.release_conn()
+
+    def _ask(self, url: ada_url.URL, headers: Mapping[str, str], allowance: sockets.ReadBudget) -> HTTPResponse:
+        """If the server leaves out an intermediate certificate, fetch that and ask again."""
+        ask = partial(self._adapter.ask, url.origin, url.pathname + url.search, headers, allowance)
+        if remembered := self._intermediates.context_for(url.origin):
+            try:
+                return ask(remembered)
+            except requests.exceptions.SSLError:
+                self._intermediates.forget(url.origin)  # it may have a new certificate
+        try:
+            return ask()
+        except requests.exceptions.SSLError as error:
+            if not lacks_issuer(_first_cause(error)):
+                raise
+            refusal = error
+        certificate = self._adapter.certificate_of(url.hostname.strip("[]"), int(url.port or 443), allowance)
+        download = partial(self._certificate_at, min(allowance.deadline, time.monotonic() + MAX_CERTIFICATE_SECONDS))
+        if not (completed := self._intermediates.complete(url.origin, certificate, download)):
+            raise refusal
+        return ask(completed)
+
+    def _certificate_at(self, deadline: float, url: str) -> bytes:
+        """Empty if there is none to be had. Raises FetchError if it is worth asking again later."""
+        later = FetchError(
+            "The site's certificate is incomplete, and the rest could not be fetched.",
+            transient=True,
+            cause=UrlCause.TLS,
+        )
+        for _ in range(MAX_CERTIFICATE_REDIRECTS + 1):
+            try:
+                reply = self._get(url, deadline, MAX_CERTIFICATE_BYTES)
+            except FetchError as error:
+                if error.transient:
+                    raise later from error
+                break
+            if reply.status >= http.client.INTERNAL_SERVER_ERROR:
+                raise later
+            if not (url := reply.location or "").startswith("http://"):
+                return reply.body
+        return b""
 
     def _download(self, response: HTTPResponse, host: str, limit: int, truncate: bool) -> tuple[bytes, bool]:
         """The body, and whether that is all of it."""

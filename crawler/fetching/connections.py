@@ -1,6 +1,7 @@
 """Makes requests speak over sockets that the guard has passed, within each request's allowance."""
 
 import http.client
+import ssl
 import time
 from collections.abc import Mapping
 from contextvars import ContextVar
@@ -14,7 +15,8 @@ from requests.structures import CaseInsensitiveDict
 from urllib3 import HTTPConnectionPool, HTTPResponse
 from urllib3.connection import HTTPConnection
 
-from crawler.fetching import sockets
+from canon.proxy import Proxy
+from crawler.fetching import proxying, sockets
 from crawler.fetching.guard import AddressGuard
 
 MAX_IDLE_CONNECTIONS = 200
@@ -28,9 +30,11 @@ class _RequestState:
     allowance: sockets.ReadBudget
     target: str
     has_dialled: bool = False
+    proxy: Proxy | None = None
+    tls: ssl.SSLContext | None = None
 
 
-_errand = ContextVar[_RequestState]("errand")  # requests has no other way to hand a value down to a connection
+_current = ContextVar[_RequestState]("request")  # requests has no other way to hand a value down to a connection
 
 
 class GuardedAdapter(HTTPAdapter):
@@ -39,24 +43,39 @@ class GuardedAdapter(HTTPAdapter):
     It keeps one connection for each origin, since a polite crawler never asks a host for two things at once.
     """
 
-    def __init__(self, guard: AddressGuard) -> None:
+    def __init__(self, guard: AddressGuard, proxy: Proxy | None = None) -> None:
         super().__init__(pool_connections=MAX_IDLE_CONNECTIONS, pool_maxsize=1)
         self.poolmanager.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}
-        self._guard = guard
+        self._guard, self._proxy = guard, proxy
 
-    def ask(self, origin: str, target: str, headers: Mapping[str, str], allowance: sockets.ReadBudget) -> HTTPResponse:
+    def ask(
+        self,
+        origin: str,
+        target: str,
+        headers: Mapping[str, str],
+        allowance: sockets.ReadBudget,
+        tls: ssl.SSLContext | None = None,
+    ) -> HTTPResponse:
         """Send a GET, and read the reply as far as the end of its headers."""
         request = requests.PreparedRequest()
         request.method, request.url, request.headers = "GET", origin + target, CaseInsensitiveDict(headers)
-        _errand.set(errand := _RequestState(self._guard, allowance, target))
+        if self._proxy and origin.startswith("http:"):
+            # Many proxies open tunnels to port 443 only, so plain HTTP is handed to the proxy as it is.
+            target = origin + target
+            request.headers.update(self._proxy.headers)
+        _current.set(state := _RequestState(self._guard, allowance, target, proxy=self._proxy, tls=tls))
         while True:
             try:
                 response: HTTPResponse = self.send(request, stream=True, timeout=allowance.seconds_left()).raw
                 return response
             except requests.ConnectionError:
                 # A server may close an idle connection just as we use it, which says nothing about this URL.
-                if errand.has_dialled or allowance.received:
+                if state.has_dialled or allowance.received:
                     raise
+
+    def certificate_of(self, host: str, port: int, allowance: sockets.ReadBudget) -> bytes:
+        sock = proxying.open_stream(host, port, self._guard, allowance, self._proxy)
+        return sockets.unverified_certificate(sock, host, allowance)
 
     def get_connection_with_tls_context(self, request: requests.PreparedRequest, *_: Any, **__: Any) -> Any:
         return self.poolmanager.connection_from_url(str(request.url))
@@ -79,10 +98,13 @@ class _Connection(HTTPConnection):
     _used_at = 0.0
 
     def connect(self) -> None:
-        errand = _errand.get()
-        errand.has_dialled = True
-        sock = sockets.connect(self.host, self.port, errand.guard, errand.allowance)
-        self.sock = sockets.secure(sock, self.host, errand.allowance) if self.is_secure else sock
+        state = _current.get()
+        state.has_dialled = True
+        if state.proxy and not self.is_secure:
+            self.sock = proxying.connect_to_proxy(self.host, state.guard, state.allowance, state.proxy)
+            return
+        sock = proxying.open_stream(self.host, self.port, state.guard, state.allowance, state.proxy)
+        self.sock = sockets.secure(sock, self.host, state.allowance, state.tls) if self.is_secure else sock
 
     @property
     def is_connected(self) -> bool:
@@ -90,17 +112,20 @@ class _Connection(HTTPConnection):
 
     def putrequest(self, method: str, url: str, *options: Any, **named: Any) -> None:
         """Ask as a browser would. urllib3 escapes more, and a server that redirects back would make that a circle."""
-        super().putrequest(method, _errand.get().target, *options, **named)
+        super().putrequest(method, _current.get().target, *options, **named)
 
     def getresponse(self) -> HTTPResponse:  # type: ignore[override]
         assert isinstance(self.sock, sockets.MeteredSocket)
-        allowance = self.sock.allowance = _errand.get().allowance
+        allowance = self.sock.allowance = _current.get().allowance
         response = super().getresponse()
         self._used_at = time.monotonic()
         # The standard library takes headers that break off for a whole reply with an empty body.
         if allowance.hung_up and response.status == HTTPStatus.OK:
             response.close()
             raise ConnectionResetError
+        if response.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED and _current.get().proxy and not self.is_secure:
+            response.close()
+            raise proxying.refusal(self.host, response.status)
         return response
 
 

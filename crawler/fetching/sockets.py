@@ -17,6 +17,10 @@ from crawler.fetching.guard import AddressGuard
 
 MAX_CONNECT_SECONDS = 10.0
 MAX_ADDRESSES_TRIED = 4
+# Python's own choice, and last what Chromium accepts besides: CBC with SHA-1, and RSA key exchange.
+CIPHERS = (
+    "@SECLEVEL=2:ECDHE+AESGCM:ECDHE+CHACHA20:ECDHE+AES:DHE+AES:kRSA+AESGCM:AES128-SHA:AES256-SHA:!aNULL:!aDSS:!AESCCM"
+)
 
 
 class ResponseTooLarge(Exception):
@@ -60,14 +64,10 @@ class _MeteredTlsSocket(MeteredSocket, ssl.SSLSocket):
 
 def connect(host: str, port: int, guard: AddressGuard, allowance: ReadBudget) -> MeteredSocket:
     """Connect to the very address that the guard passed, so that a second look-up cannot give another."""
-    found = _look_up(host, port, allowance)
+    found = look_up(host, port, allowance)
     permitted = [(family, target) for family, *_, target in found if guard.permits(target[0])]
     if not permitted:
-        raise FetchError(
-            f"{host} is not on the public internet (its address is {found[0][-1][0]}). "
-            "Whoever hosts this installation can allow it with KB_ALLOWED_NETWORKS.",
-            cause=UrlCause.PRIVATE_ADDRESS,
-        )
+        raise not_public(host, found[0][-1][0])
     # IPv4 goes first, because a machine with a broken IPv6 route would spend all its tries waiting.
     permitted.sort(key=lambda candidate: candidate[0] != socket.AF_INET)
     failures = []
@@ -81,18 +81,44 @@ def connect(host: str, port: int, guard: AddressGuard, allowance: ReadBudget) ->
     raise FetchError(message, unreachable=True) from failures[0]
 
 
-def secure(sock: MeteredSocket, host: str, allowance: ReadBudget) -> MeteredSocket:
+def not_public(host: str, address: str) -> FetchError:
+    return FetchError(
+        f"{host} is not on the public internet (its address is {address}). "
+        "Whoever hosts this installation can allow it with KB_ALLOWED_NETWORKS.",
+        cause=UrlCause.PRIVATE_ADDRESS,
+    )
+
+
+def secure(
+    sock: MeteredSocket, host: str, allowance: ReadBudget, context: ssl.SSLContext | None = None
+) -> MeteredSocket:
     """Start TLS. Unlike reading, the handshake counts its time-out from its own start."""
     with sock:
         sock.settimeout(allowance.seconds_left())
-        return cast(MeteredSocket, tls_context().wrap_socket(sock, server_hostname=host))
+        return cast(MeteredSocket, (context or tls_context()).wrap_socket(sock, server_hostname=host))
+
+
+def unverified_certificate(sock: MeteredSocket, host: str, allowance: ReadBudget) -> bytes:
+    """The certificate that a server shows. The socket is then closed, with nothing sent on it."""
+    context = new_tls_context()
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    with secure(sock, host, allowance, context) as secured:
+        return cast(ssl.SSLSocket, secured).getpeercert(binary_form=True) or b""
 
 
 @cache
 def tls_context() -> ssl.SSLContext:
     """Trusts the machine's own authorities, and Mozilla's for machines that have none."""
-    context = ssl.create_default_context()
+    context = new_tls_context()
+    context.load_default_certs()
     context.load_verify_locations(certifi.where())
+    return context
+
+
+def new_tls_context() -> ssl.SSLContext:
+    """It checks the name and the chain, which must end in a self-signed root. It trusts nobody yet."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.set_ciphers(CIPHERS)
     context.sslsocket_class = _MeteredTlsSocket
     return context
 
@@ -109,7 +135,7 @@ def _dial(family: int, target: Any, allowance: ReadBudget) -> MeteredSocket:
     return sock
 
 
-def _look_up(host: str, port: int, allowance: ReadBudget) -> list[Any]:
+def look_up(host: str, port: int, allowance: ReadBudget) -> list[Any]:
     """The resolver takes no time-out, so it runs in a thread that can be left behind."""
     answer: Future[list[Any]] = Future()
 

@@ -4,7 +4,8 @@ import re
 import time
 from collections import defaultdict
 
-from crawler.fetching import sockets
+from canon.proxy import parse_proxy, proxy_url
+from crawler.fetching import proxying, sockets
 from crawler.fetching.errors import FetchError
 from crawler.fetching.guard import AddressGuard
 from crawler.fetching.owner import Owner
@@ -25,8 +26,9 @@ _FIELDS = {
 
 def ask(host: str, port: int, query: str, guard: AddressGuard) -> str:
     allowance = sockets.ReadBudget(time.monotonic() + MAX_REPLY_SECONDS, MAX_REPLY_BYTES)
+    proxy = parse_proxy(proxy_url()) if proxy_url() else None
     try:
-        with sockets.connect(host, port, guard, allowance) as sock, sock.makefile("rb") as stream:
+        with proxying.open_stream(host, port, guard, allowance, proxy) as sock, sock.makefile("rb") as stream:
             sock.allowance = allowance
             sock.sendall(f"{query}\r\n".encode())
             reply: str = stream.read().decode(errors="replace")

@@ -8,6 +8,7 @@ from threading import Thread
 from django.conf import settings
 from django.db import connection
 
+from canon.proxy import proxy_url
 from catalog.landmarks import prepare_gazetteer
 from catalog.models import Category, Topic
 from crawler.fetching.client import Fetcher
@@ -30,11 +31,13 @@ CACHED_TOPICS = 4
 
 def new_fetcher() -> Transport:
     """The one place that chooses how pages are fetched, for crawls, inspections, revisits and link checks."""
-    return Fetcher(settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS)
+    return Fetcher(settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS, proxy_url=proxy_url())
 
 
 def new_camera_fetcher() -> Fetcher:
-    return Fetcher(settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS, max_seconds=MAX_LOOK_SECONDS)
+    return Fetcher(
+        settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS, max_seconds=MAX_LOOK_SECONDS, proxy_url=proxy_url()
+    )
 
 
 def new_reader() -> Reader:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from urllib.parse import unquote, urlencode, urlsplit
 
+from canon.proxy import service_proxy_url
 from canon.urls import address
 from crawler.fetching.client import Fetcher, FetchError, Response
 from crawler.fetching.wary_json import Json
@@ -59,8 +60,9 @@ class Service:
         headers = {"Accept": "application/json"}
         if credentials := urlsplit(self.base_url).netloc.rpartition("@")[0]:
             headers["Authorization"] = "Basic " + b64encode(unquote(credentials).encode()).decode()
+        proxy = service_proxy_url(url)
         try:
-            with Fetcher(self.contact_url, _ANYWHERE, MAX_ANSWER_BYTES, MAX_ANSWER_SECONDS) as fetcher:
+            with Fetcher(self.contact_url, _ANYWHERE, MAX_ANSWER_BYTES, MAX_ANSWER_SECONDS, proxy) as fetcher:
                 return fetcher.get(url, headers=headers)
         except FetchError as error:
             message = f"{self.name} gave no answer. {error} Check that it is running at {self._base}."

@@ -1,6 +1,8 @@
 import pytest
 
 from crawler.fetching.client import Fetcher
+from crawler.fetching.sockets import tls_context
+from tests.certificates import issue
 from tests.web import LOOPBACK
 
 
@@ -14,3 +16,12 @@ def fetcher():
 def hasty():
     with Fetcher(allowed_networks=LOOPBACK, max_seconds=0.3) as fetcher:
         yield fetcher
+
+
+@pytest.fixture
+def root():
+    """An authority that this process trusts."""
+    authority = issue("Root")
+    tls_context().load_verify_locations(cadata=authority.der)
+    yield authority
+    tls_context.cache_clear()
