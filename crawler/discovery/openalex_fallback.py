@@ -14,10 +14,10 @@ from canon.url_causes import UrlCause
 from canon.urls import url_key
 from catalog.db.chunks import id_chunks
 from catalog.models import Topic
+from crawler.fetching.redirects import MAX_REDIRECTS
 from crawler.fetching.services.openalex import OpenAlex, Work
 from crawler.fetching.services.service import ServiceError
 from crawler.frontier.locking import locked
-from crawler.frontier.polite_fetch import MAX_REDIRECTS
 from crawler.frontier.states import UNFETCHED
 from crawler.judging.assessment import Verdict
 from crawler.models import HeldWork, Url
@@ -73,7 +73,7 @@ def _look_up_dois(topic: Topic) -> None:
     referred = unasked.filter(redirected__address__contains="/10.").values_list("pk", "redirected__address")
     for pk, address in dict([*own[:LOOKUPS_PER_ROUND], *referred[:LOOKUPS_PER_ROUND]]).items():
         try:
-            work = openalex().work(address.partition("?")[0].removesuffix(".pdf"))
+            work = openalex().work(address)
         except ServiceError as error:
             log.warning("%s", error)
             return

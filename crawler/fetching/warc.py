@@ -130,7 +130,7 @@ def _info_record(filename: str) -> bytes:
 
 
 def _response_record(reply: Response) -> bytes:
-    kept = [(name, escaped_header(value)) for name, value in reply.headers.items()]
+    kept = [(name, escaped_header(value)) for name, value in reply.headers.items() if name.lower() != "set-cookie"]
     kept = [(name, value) for name, value in kept if name.lower() not in _TRANSPORT_HEADERS]
     status = f"{reply.status} {responses.get(reply.status, 'Unknown')}"
     record = RecordBuilder().create_warc_record(

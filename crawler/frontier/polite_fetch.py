@@ -12,6 +12,7 @@ from typing import TypedDict, Unpack
 from canon.url_causes import UrlCause
 from canon.urls import host_of
 from crawler.fetching.client import FetchError, Response
+from crawler.fetching.redirects import RedirectChain
 from crawler.fetching.robots import RobotsRules
 from crawler.fetching.transport import Transport
 from crawler.frontier import hosts, robots
@@ -19,11 +20,9 @@ from crawler.frontier.robots import RobotsCache, RobotsRequest
 from crawler.frontier.url_rules import Exclusions, reason_for
 from crawler.models import UrlRule
 
-MAX_REDIRECTS = 10
 PATIENCE_SECONDS = 60.0
 POLL_SECONDS = 0.02
 FORBIDDEN_BY_ROBOTS = "The site's robots.txt does not allow it."
-ENDLESS_REDIRECT = "It redirects in a circle, or without end."
 SLOW_DOWN_STATUSES = (429, 503)
 
 
@@ -46,6 +45,7 @@ class Busy(FetchError):
 class Visit:
     reply: Response
     redirects: tuple[Response, ...] = ()  # those that led to it, in order
+    stable_url: str = ""  # the address to publish, which may be an earlier one than the reply's
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,18 +101,18 @@ def visit(
 ) -> Visit:
     """Fetch a canonical address, with Transport.get's options. Any final status is a Visit, or else it raises."""
     redirects: list[Response] = []
-    cache = RobotsCache()
-    options = RequestOptions(headers=headers, max_bytes=max_bytes, truncate=truncate, want=want)
-    while len(redirects) <= MAX_REDIRECTS:
-        wanted = next_request(url, cache.consult(url), exclusions)
+    cache, chain = RobotsCache(), RedirectChain.starting_at(url)
+    while True:
+        wanted = next_request(chain.url, cache.consult(chain.url), exclusions)
+        sent = {**(headers or {}), **chain.headers}
+        options = RequestOptions(headers=sent, max_bytes=max_bytes, truncate=truncate, want=want)
         reply = _send_in_turn(wanted, fetcher, options, patience_seconds)
         if isinstance(wanted, RobotsRequest):
             continue
         if not reply.location:
-            return Visit(reply, tuple(redirects))
+            return Visit(reply, tuple(redirects), chain.stable_url)
         redirects.append(reply)
-        url = reply.location
-    raise FetchError(ENDLESS_REDIRECT, cause=UrlCause.REDIRECT_LOOP)
+        chain = chain.follow(reply)
 
 
 def pause_after(reply: Response) -> float:

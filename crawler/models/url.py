@@ -61,6 +61,7 @@ class Url(models.Model):
     attempts = models.PositiveSmallIntegerField("failed fetches", default=0)
     expiries = models.PositiveSmallIntegerField("expired leases", default=0)
     hops = models.PositiveSmallIntegerField("redirects on the way", default=0)
+    chain = models.JSONField(null=True, editable=False)  # while it follows redirects: see frontier/chains.py
     fetched_at = models.DateTimeField(null=True)
 
     class Meta:

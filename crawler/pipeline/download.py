@@ -6,18 +6,14 @@ from dataclasses import replace
 from http import HTTPStatus
 
 from canon.url_causes import UrlCause
+from canon.urls import without_route
 from crawler.fetching.client import FetchError, Response
+from crawler.fetching.redirects import ENDLESS_REDIRECT, MAX_REDIRECTS, RedirectChain
 from crawler.fetching.transport import Transport
 from crawler.fetching.warc import ArchiveError, WarcWriter
+from crawler.frontier.chains import chain_of
 from crawler.frontier.claims import Claim
-from crawler.frontier.polite_fetch import (
-    ENDLESS_REDIRECT,
-    MAX_REDIRECTS,
-    SLOW_DOWN_STATUSES,
-    Refused,
-    next_request,
-    send,
-)
+from crawler.frontier.polite_fetch import SLOW_DOWN_STATUSES, Refused, next_request, send
 from crawler.frontier.robots import RobotsRequest
 from crawler.frontier.states import WAITING_ITS_TURN
 from crawler.frontier.url_rules import Exclusions
@@ -28,6 +24,8 @@ from crawler.reading.document import Source
 JUDGED_HEADERS = ("refresh", "cache-control", "pragma")
 PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_EARLY, HTTPStatus.TOO_MANY_REQUESTS)
 STILL_WAITING = PageResult(Url.State.WAITING, WAITING_ITS_TURN, cause=UrlCause.QUEUED)
+NEEDS_BROWSER = "Only a browser can show the part of the page that follows the # in its address."
+HOP_LIFE_SECONDS = 30  # after this, a signed address that is refused may only have expired
 
 log = logging.getLogger(__name__)
 
@@ -35,13 +33,17 @@ log = logging.getLogger(__name__)
 def request(
     claim: Claim, exclusions: Exclusions, fetcher: Transport, archive: WarcWriter | None
 ) -> tuple[HostUse, PageResult | Download]:
+    chain = chain_of(claim.url)
     try:
-        wanted = next_request(claim.url.address, claim.robots, exclusions)
+        wanted = next_request(chain.url, claim.robots, exclusions)
     except Refused as refusal:
         return HostUse(), _not_allowed(refusal)
+    if (page := without_route(chain.url)) != chain.url:
+        # The server would send the same page for every route, so that page is fetched once, as a URL of its own.
+        return HostUse(), PageResult(Url.State.UNREADABLE, NEEDS_BROWSER, redirect=page, cause=UrlCause.NEEDS_BROWSER)
     if time.time() >= claim.until:
         return HostUse(), STILL_WAITING
-    exchange = send(wanted, fetcher, want=is_readable)
+    exchange = send(wanted, fetcher, headers=chain.headers, want=is_readable)
     turn, reply = HostUse(time.time(), exchange.pause), exchange.answer
     if isinstance(reply, FetchError):
         return turn, _failure(reply, is_site_wide=reply.unreachable or isinstance(wanted, RobotsRequest))
@@ -52,7 +54,7 @@ def request(
             archive.append(reply)
         except ArchiveError as error:
             log.error("%s", error)  # the archive is a convenience, and the page can still be judged
-    return turn, interpret(reply, claim.url.anchor, claim.url.hops)
+    return turn, _follow(chain, reply) if reply.location else _end_of(chain, reply, claim.url.anchor)
 
 
 def is_readable(content_type: str) -> bool:
@@ -60,13 +62,11 @@ def is_readable(content_type: str) -> bool:
     return not content_type.lower().startswith(("image/", "audio/", "video/", "font/", "multipart/x-mixed-replace"))
 
 
-def interpret(reply: Response, anchor: str = "", hops: int = 0) -> PageResult | Download:
+def interpret(reply: Response, anchor: str = "", hops: int = 0, stable_url: str = "") -> PageResult | Download:
     if location := reply.location:
         if hops >= MAX_REDIRECTS or location == reply.url:
             return PageResult(Url.State.FAILED, ENDLESS_REDIRECT, cause=UrlCause.REDIRECT_LOOP)
-        return PageResult(
-            Url.State.REDIRECTED, f"It redirects to {location}", redirect=location, cause=UrlCause.REDIRECT
-        )
+        return _redirected(location)
     if not 200 <= reply.status < 300:
         return _error_status(reply.status)
     if reply.skipped:
@@ -74,7 +74,27 @@ def interpret(reply: Response, anchor: str = "", hops: int = 0) -> PageResult | 
         return PageResult(Url.State.NO_CONTENT, reason, cause=UrlCause.NOT_A_DOCUMENT)
     source = Source(reply.body, reply.url, reply.content_type, reply.filename, anchor)
     headers = {name: reply.headers[name] for name in JUDGED_HEADERS if name in reply.headers}
-    return Download(source, reply.noindex, reply.nofollow, headers)
+    return Download(source, reply.noindex, reply.nofollow, headers, stable_url=stable_url)
+
+
+def _follow(chain: RedirectChain, reply: Response) -> PageResult:
+    try:
+        chain = chain.follow(reply)
+    except FetchError as error:
+        return _failure(error, is_site_wide=False)
+    return replace(_redirected(chain.url), chain=chain)
+
+
+def _redirected(location: str) -> PageResult:
+    return PageResult(Url.State.REDIRECTED, f"It redirects to {location}", redirect=location, cause=UrlCause.REDIRECT)
+
+
+def _end_of(chain: RedirectChain, reply: Response, anchor: str) -> PageResult | Download:
+    answer = interpret(reply, anchor, stable_url=chain.stable_url)
+    may_have_expired = not chain.hops[-1].is_stable and time.time() > chain.redirected_at + HOP_LIFE_SECONDS
+    if may_have_expired and isinstance(answer, PageResult) and answer.state == Url.State.FAILED:
+        return replace(answer, state=Url.State.LATER)
+    return answer
 
 
 def _error_status(status: int) -> PageResult:

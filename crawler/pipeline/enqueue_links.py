@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from canon.url_causes import UrlCause
 from catalog.db.chunks import chunks
+from crawler.frontier.chains import usual_priority
 from crawler.frontier.enqueue import MAX_OFFERS, DiscoveredLink
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import rerank
@@ -13,6 +14,8 @@ from crawler.pipeline.results import PageResult
 
 
 def offers_of(result: PageResult, page: Url, *, is_repeat: bool = False) -> list[DiscoveredLink]:
+    if result.chain and not result.chain.hops[-1].is_stable:
+        return []  # the page's own row makes that hop
     if result.redirect:
         inherited = DiscoveredLink(
             result.redirect,
@@ -20,7 +23,7 @@ def offers_of(result: PageResult, page: Url, *, is_repeat: bool = False) -> list
             None,
             page.referrer_id,
             page.distance,
-            priority=page.priority,
+            priority=usual_priority(page),
             cause=UrlCause.REDIRECT,
         )
         reason = f"{page.address} leads to it."

@@ -82,3 +82,12 @@ def test_a_blocked_address_with_a_doi_is_looked_up_once(topic, openalex, press):
 
     assert topic.resources.get().title == "Oak"
     assert len(openalex.requests) == 2
+
+
+def test_a_record_stands_in_for_an_article_that_redirects_in_a_circle(topic, openalex, press):
+    start = press.serve("/doi/10.1234/oak/full", status=302, headers={"Location": "/check"})
+    press.serve("/check", status=302, headers={"Location": start})
+    openalex.serve("/works/doi:10.1234/oak", json.dumps(work(start, "Oak")))
+    add_seeds(topic, [start])
+    crawl(topic)
+    assert (topic.resources.get().url, topic.resources.get().title) == (start, "Oak")

@@ -57,6 +57,11 @@ def test_a_fetched_reply_is_kept_unpacked_with_the_meaning_of_its_headers(tmp_pa
     assert (reply.body, reply.filename, reply.noindex) == (b"Oak", "chêne.txt", True)
 
 
+def test_cookies_are_not_archived(tmp_path):
+    (reply,) = read_warc(written(tmp_path, Response(page(1).url, 200, {"Set-Cookie": "a=1"}, b"Oak")))
+    assert "Set-Cookie" not in reply.headers
+
+
 def test_the_files_are_standard_and_their_digests_hold(tmp_path):
     with written(tmp_path, page(1)).open("rb") as file:
         records = ArchiveIterator(file, check_digests="raise")
