@@ -13,6 +13,7 @@ from django.conf import settings
 from django.core import checks
 from django.core.checks import CheckMessage
 
+from canon.proxy import parse_proxy
 from knowledgebase import environment
 
 MIN_KEY_CHARS = 32
@@ -20,7 +21,7 @@ LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 
 
 def check_settings(**_: Any) -> list[CheckMessage]:
-    return [*_exposure(), *_privacy(), *_sense(), *_misspellings()]
+    return [*_exposure(), *_privacy(), *_sense(), *_proxy(), *_misspellings()]
 
 
 def _exposure() -> Iterator[CheckMessage]:
@@ -55,6 +56,15 @@ def _sense() -> Iterator[CheckMessage]:
     if settings.KB_CRAWL_WORKERS > settings.KB_CRAWL_SLOTS:
         hint = "Raise KB_CRAWL_SLOTS, on every machine, to the number of workers on all of them."
         yield _warning(6, f"Only {settings.KB_CRAWL_SLOTS} of {settings.KB_CRAWL_WORKERS} workers can crawl.", hint)
+
+
+def _proxy() -> Iterator[CheckMessage]:
+    try:
+        if settings.KB_PROXY_URL:
+            parse_proxy(settings.KB_PROXY_URL)
+    except ValueError:
+        hint = "Write it as http://host:3128 or http://user:password@host:3128, with punctuation percent-encoded."
+        yield _error(3, "KB_PROXY_URL is not the address of an HTTP proxy.", hint)
 
 
 def _misspellings() -> Iterator[CheckMessage]:

@@ -16,6 +16,7 @@ from catalog.db.bulk import update_rows
 from catalog.models import Topic
 from crawler.fetching.robots import RobotsRules
 from crawler.frontier import hosts
+from crawler.frontier.chains import next_address
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import BEST_WAITING, rerank
 from crawler.frontier.robots import RobotsCache, RobotsRequest
@@ -52,7 +53,7 @@ def claim(topic: Topic, most: int, robots: RobotsCache) -> list[Claim]:
         until = time.time() + settings.KB_LEASE_SECONDS
         chosen = _lease_hosts(candidates, most, lease, until)
         urls = _best_urls(chosen)
-        claims = [Claim(url, robots.consult(url.address), chosen[url.site_id], lease, until) for url in urls]
+        claims = [Claim(url, robots.consult(next_address(url)), chosen[url.site_id], lease, until) for url in urls]
         claims = [each for each in claims if _has_right_host(each)]
         rows = [(*BEING_FETCHED, each.lease, until, each.url.pk) for each in claims]
         update_rows(Url, ["state", "cause", "reason", "lease", "due_at"], rows)
@@ -142,7 +143,9 @@ def _best_urls(site_ids: Collection[int]) -> list[Url]:
 
 def _has_right_host(claim: Claim) -> bool:
     """A robots.txt that redirects to another host is fetched in that host's turn, so the claim needs that lease."""
-    if not isinstance(claim.robots, RobotsRequest) or (name := host_of(claim.robots.url)) == host_of(claim.url.address):
+    if not isinstance(claim.robots, RobotsRequest) or (name := host_of(claim.robots.url)) == host_of(
+        next_address(claim.url)
+    ):
         return True
     claim.host_id, claim.lease = hosts.host_ids([name])[name], hosts.new_lease()
     if hosts.take([claim.host_id], claim.lease, claim.until):

@@ -8,6 +8,7 @@ from django.db.models import F, QuerySet
 from canon.url_causes import UrlCause
 from catalog.db.chunks import id_chunks
 from catalog.models import Topic
+from crawler.frontier.chains import detach_all
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import rerank
 from crawler.models import Url
@@ -29,6 +30,8 @@ def move(
         with locked(topic):
             chunk = urls.filter(pk__in=ids)
             sites = set(chunk.values_list("site_id", flat=True))
+            if state not in UNFETCHED:
+                detach_all(chunk)
             moved += chunk.update(state=state, cause=cause, reason=reason, **cleared | fields)
             rerank(sites)
     return moved

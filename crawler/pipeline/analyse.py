@@ -14,6 +14,7 @@ from crawler.models import Url
 from crawler.models.url import MAX_ANCHOR_CHARS
 from crawler.pipeline.duplicates import fingerprints_of
 from crawler.pipeline.results import Download, Find, PageResult, PendingImages
+from crawler.pipeline.stable_address import at_stable_address
 from crawler.reading.document import Document, PageLink, ServiceUnavailable, Unreadable
 from crawler.reading.reader import Reader
 from crawler.reading.synopsis import synopsis
@@ -57,7 +58,7 @@ class Analysis:
 
     @cached_property
     def studied(self) -> Document:
-        return self._reader.study(self._download.source, self.skimmed)
+        return at_stable_address(self._reader.study(self._download.source, self.skimmed), self._download.stable_url)
 
     @cached_property
     def find(self) -> Find:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from canon.url_causes import UrlCause
 from crawler.fetching.client import FetchError, Response
+from crawler.fetching.redirects import RedirectChain
 from crawler.frontier.claims import Claim
 from crawler.judging.assessment import Assessment
 from crawler.judging.links.features import LinkObservation
@@ -43,6 +44,7 @@ class PageResult:
     cause: UrlCause = UrlCause.UNKNOWN
     status_code: int | None = None  # with the cause HTTP_STATUS
     exclusion_keywords: tuple[str, ...] = ()  # those that kept out a near miss
+    chain: RedirectChain | None = None  # with the state REDIRECTED
 
     def explain(self, url: Url) -> None:
         """Set the URL's EXPLANATION_FIELDS. The caller saves it."""
@@ -58,6 +60,7 @@ class Download:
     noindex: bool = False
     nofollow: bool = False
     headers: Mapping[str, str] = field(default_factory=dict)  # those that judges read
+    stable_url: str = ""  # the address to publish, if the one that was fetched will not last
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from django.db.models import F
 from django.utils import timezone
 
-from canon.urls import origin_of, url_key
+from canon.urls import origin_of
 from catalog.db.bulk import update_models
 from crawler.frontier import hosts, robots, url_patterns
 from crawler.frontier.enqueue import MAX_OFFERS, DiscoveredLink
@@ -18,6 +18,7 @@ from crawler.frontier.sitemaps import sitemap_offers
 from crawler.models import Crawl, Site, Tally, Url
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.enqueue_links import add_in_chunks, offers_of
+from crawler.pipeline.follow_redirects import settle_chain
 from crawler.pipeline.results import EXPLANATION_FIELDS, ClaimResult, Find
 from crawler.pipeline.save_resource import keep_page
 from crawler.pipeline.webcams.defer_page import hold
@@ -74,8 +75,7 @@ class Batch:
         growth = self._loaded.growth(self._crawl)
         growth.add([offer for offers in self._offers.values() for offer in offers])
         for outcome, url in self._held:
-            if url.state == Url.State.REDIRECTED:
-                self._point_to_target(url, outcome.result.redirect)
+            growth.sites |= settle_chain(outcome, url)
         for site in self._sites.values():
             site.favour = favour(site)
         update_models([url for _, url in self._held], URL_FIELDS)
@@ -111,8 +111,6 @@ class Batch:
             # After the site's own wait, so that one page that always fails cannot keep the others from their turn.
             site_ready = max(self._sites[url.site_id].due_at, time.time() + outcome.turn.pause)
             url.due_at = site_ready + back_off(url.attempts)
-        elif result.redirect and url_key(result.redirect) == url.key:
-            url.address, url.state, url.hops = result.redirect, Url.State.WAITING, url.hops + 1
         if result.relevance is not None:
             url.title, url.relevance = result.title, result.relevance
         if result.unseen:
@@ -139,13 +137,6 @@ class Batch:
             else offer
             for offer in self._offers[url.pk]
         ]
-
-    def _point_to_target(self, url: Url, address: str) -> None:
-        target = Url.objects.filter(topic=self._topic, key=url_key(address))
-        url.redirect_id = target.values_list("pk", flat=True).first()
-        # A resource that has moved is read at its new address. Sites send what is gone to their home page.
-        if url.resource_id and address.split("/", 3)[3]:
-            target.filter(resource=None, state=Url.State.WAITING).update(resource=url.resource_id)
 
     def _count(self) -> None:
         pages = [url for outcome, url in self._held if outcome.is_page]

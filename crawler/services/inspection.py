@@ -116,13 +116,13 @@ class Inspector:
 
     def _fetch(self, url: str, exclusions: Exclusions | None) -> Inspection:
         try:
-            reply = visit(url, self._fetcher, exclusions=exclusions, want=is_readable).reply
+            visited = visit(url, self._fetcher, exclusions=exclusions, want=is_readable)
         except FetchError as error:
             return _stopped("Fetching", str(error), url)
-        answer = interpret(reply)
+        answer = interpret(visited.reply, stable_url=visited.stable_url)
         if isinstance(answer, PageResult):
             return _stopped("Fetching", answer.reason, url)
-        moved = f" It redirects to {reply.url}" if reply.url != url else ""
+        moved = f" It redirects to {visited.stable_url}" if visited.stable_url != url else ""
         return self.download(answer, with_images=True).after(
             InspectionStep("Fetching", True, f"robots.txt allows it, and the site sent it.{moved}")
         )

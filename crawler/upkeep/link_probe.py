@@ -8,14 +8,15 @@ from enum import Enum, StrEnum, auto
 from http import HTTPStatus
 from itertools import takewhile
 
-from canon.urls import domain_of, host_of, text_key
+from canon.urls import domain_of, host_of, text_key, without_route
 from catalog.models.flag import SENTENCES, Flag
 from crawler.fetching.client import FetchError, Response
+from crawler.fetching.redirects import PERMANENT_STATUSES
 from crawler.fetching.transport import Transport
 from crawler.frontier.polite_fetch import Busy, Visit, visit
 from crawler.judging.assessment import Judge
 from crawler.models import LinkCheck
-from crawler.pipeline.download import is_readable
+from crawler.pipeline.download import NEEDS_BROWSER, is_readable
 from crawler.reading.document import Document, Source, Unreadable
 from crawler.reading.fingerprint import fingerprints
 from crawler.reading.reader import Reader
@@ -25,7 +26,6 @@ from crawler.upkeep.due_queue import PATIENCE_SECONDS, conditions, validators
 MAX_READ_BYTES = 10_000_000  # a larger file is taken as alive, unread
 GONE_STATUSES = (404, 410)
 BROKEN_STATUSES = (500, 502, 504, 521, 522, 523, 530)  # the last four are a CDN's, for a server that is not there
-PERMANENT_STATUSES = (301, 308)
 
 _HOME = re.compile(r"https?://[^/]+/(?:(?:index|default|home)(?:\.\w+)?/?|[a-z]{2}(?:-[a-z]{2})?/?)?", re.IGNORECASE)
 
@@ -67,6 +67,8 @@ class LinkCheckResult:
 
 def look(check: LinkCheck, fetcher: Transport, reader: Reader, judge: Judge) -> LinkCheckResult:
     """Raises Busy."""
+    if without_route(check.address) != check.address:
+        return LinkCheckResult(Sign.UNCLEAR, NEEDS_BROWSER)
     try:
         visited = visit(
             check.address,
@@ -92,9 +94,10 @@ def look(check: LinkCheck, fetcher: Transport, reader: Reader, judge: Judge) -> 
         # A network's sign-in page catches every request with a redirect.
         return replace(finding, may_be_ours=not same_site(check.address, reply.url))
     permanent = list(takewhile(lambda hop: hop.status in PERMANENT_STATUSES, visited.redirects))
+    is_moved = permanent and visited.stable_url != check.address
     return replace(
         finding,
-        moved_to=(permanent[-1].location or "") if permanent else "",
+        moved_to=(permanent[-1].location or "") if is_moved else "",
         validators=None if reply.status == HTTPStatus.NOT_MODIFIED else validators(reply),
     )
 

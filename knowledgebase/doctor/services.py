@@ -7,6 +7,7 @@ import requests
 from django.conf import settings
 from django.core import mail
 
+from canon.proxy import service_proxies
 from crawler.fetching.services.openalex import OpenAlex
 from crawler.fetching.services.searxng import Searxng
 from crawler.fetching.services.service import ServiceError
@@ -42,7 +43,7 @@ def examine_services() -> Iterator[CheckResult]:
 def _get(url: str, path: str) -> None:
     try:
         with requests.Session() as session:
-            session.trust_env = False
+            session.trust_env, session.proxies = False, service_proxies(url)
             status = session.get(url.rstrip("/") + path, timeout=PATIENCE_SECONDS, allow_redirects=False).status_code
     except requests.RequestException:
         raise ServiceError("Nothing answers there. Check the address, and that the server is running.") from None

@@ -99,6 +99,8 @@ def _folder(name: str, download: bool) -> Path:
     folder = _downloads() / name
     if download and not all((folder / file).exists() for file in NEEDED_FILES):
         os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+        if settings.KB_PROXY_URL:
+            os.environ["https_proxy"] = os.environ["http_proxy"] = settings.KB_PROXY_URL
         from huggingface_hub import hf_hub_download
 
         for file in NEEDED_FILES:

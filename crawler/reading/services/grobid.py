@@ -6,6 +6,7 @@ from dataclasses import replace
 import requests
 from lxml import etree
 
+from canon.proxy import service_proxies
 from crawler.reading.bibliography import doi_in, keywords_in, tidy_abstract
 from crawler.reading.dates import date_of
 from crawler.reading.document import Document
@@ -49,7 +50,7 @@ class Grobid:
             return None
         try:
             with requests.Session() as session:
-                session.trust_env = False
+                session.trust_env, session.proxies = False, service_proxies(self._endpoint)
                 return session.post(
                     self._endpoint,
                     files={"input": ("input.pdf", pdf, "application/pdf")},

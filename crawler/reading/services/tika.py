@@ -9,6 +9,7 @@ from typing import Any
 
 from requests import RequestException
 
+from canon.proxy import service_proxies
 from crawler.reading.bibliography import keywords_in, tidy_abstract
 from crawler.reading.dates import date_of
 from crawler.reading.document import Document, ServiceUnavailable, Source, Unreadable
@@ -63,7 +64,7 @@ def read_with_tika(source: Source, url: str) -> Document:
 
 def _parts(body: bytes, url: str) -> list[dict[str, Any]]:
     """An object for the file, and then one for each file inside it."""
-    options = {"timeout": SERVICE_SECONDS, "verify": True, "proxies": {"no_proxy": "*"}}
+    options = {"timeout": SERVICE_SECONDS, "verify": True, "proxies": service_proxies(url)}
     try:
         status, reply = _client()(body, url.rstrip("/"), requestOptions=options, raw_response=True)
     except RequestException as error:
