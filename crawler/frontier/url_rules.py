@@ -5,6 +5,7 @@ Rules are taken many at a time, so that a list of them costs one pass over the f
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from typing import Any, TypeVar
 from urllib.parse import unquote
 
@@ -16,6 +17,7 @@ from canon.urls import host_of
 from catalog.db.chunks import chunks
 from catalog.models import Flag, Resource, Topic
 from catalog.models.flag import RULE_CAUSES, SENTENCES
+from crawler.frontier.fence import NO_FENCE, Fence
 from crawler.frontier.locking import crawl_of, locked
 from crawler.frontier.states import UNFETCHED, move
 from crawler.models import Url, UrlRule
@@ -26,8 +28,11 @@ MaybeRule = TypeVar("MaybeRule", bound=UrlRule | None)
 
 
 class Exclusions:
-    def __init__(self, rules: Iterable[UrlRule]) -> None:
+    """What a topic may not fetch: whatever a rule matches, and whatever is outside its fence."""
+
+    def __init__(self, rules: Iterable[UrlRule], fence: Fence = NO_FENCE) -> None:
         rules = list(rules)
+        self.fence = fence
         self._sites = {rule.pattern: rule for rule in rules if rule.kind != UrlRule.Kind.PART}
         self._parts = {unquote(rule.pattern).lower(): rule for rule in rules if rule.kind == UrlRule.Kind.PART}
         self.has_parts = bool(self._parts)
@@ -35,7 +40,17 @@ class Exclusions:
     @classmethod
     def of(cls, topic: Topic) -> "Exclusions":
         crawl_of(topic)
-        return cls(UrlRule.objects.filter(topic=topic))
+        return cls(UrlRule.objects.filter(topic=topic), Fence.of(topic))
+
+    def for_link(self, url: str, referrer: str) -> "Exclusions":
+        """Those for one fetch, which may be of a linked document outside the fence."""
+        return self._with(self.fence.for_link(url, referrer))
+
+    def for_address(self, topic_id: int, url: str) -> "Exclusions":
+        return self._with(self.fence.for_address(topic_id, url))
+
+    def without_rules(self) -> "Exclusions":
+        return Exclusions((), self.fence)
 
     def match(self, url: str) -> UrlRule | None:
         return next(self.all_matches(url), None)
@@ -50,6 +65,13 @@ class Exclusions:
         after_host = whole[whole.index("/", len("https://")) :]
         # A plain part, such as "alumni", says nothing about a host's name. One with a slash may begin in it.
         yield from (rule for part, rule in self._parts.items() if part in (whole if "/" in part else after_host))
+
+    def _with(self, fence: Fence) -> "Exclusions":
+        if fence is self.fence:
+            return self
+        changed = copy(self)
+        changed.fence = fence
+        return changed
 
 
 def reason_for(rule: UrlRule) -> str:

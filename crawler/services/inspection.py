@@ -8,6 +8,7 @@ from canon.urls import BadUrl, typed_address
 from catalog.models import Resource, Topic
 from catalog.record import Record, record_of, review_details
 from crawler.fetching.client import MAX_BODY_BYTES, FetchError
+from crawler.frontier.fence import OUTSIDE
 from crawler.frontier.polite_fetch import visit
 from crawler.frontier.url_rules import Exclusions, reason_for
 from crawler.judging.assessment import Assessment, Verdict
@@ -82,16 +83,19 @@ class Inspector:
         return self.download(Download(Source(body, filename=path.name)))
 
     def address(self, typed: str, *, despite_rules: bool = False) -> Inspection:
-        """robots.txt is obeyed even when the topic's URL rules are not."""
+        """robots.txt and the chosen sites are obeyed even when the topic's URL rules are not."""
         try:
             url = typed_address(typed)
         except BadUrl as error:
             return _stopped("Address", str(error))
+        exclusions = self.loaded.exclusions.for_address(self.loaded.topic.pk, url)
         if despite_rules:
-            return self._fetch(url, None)
-        if rule := self.loaded.exclusions.match(url):
+            return self._fetch(url, exclusions.without_rules())
+        if rule := exclusions.match(url):
             return _stopped("URL rules", reason_for(rule), url)
-        return self._fetch(url, self.loaded.exclusions).after(InspectionStep("URL rules", True, "No rule excludes it."))
+        if not exclusions.fence.holds(url):
+            return _stopped("URL rules", f"{OUTSIDE} You can add its site under Seeds.", url)
+        return self._fetch(url, exclusions).after(InspectionStep("URL rules", True, "No rule excludes it."))
 
     def download(self, download: Download, *, with_images: bool = False) -> Inspection:
         try:
@@ -114,7 +118,7 @@ class Inspector:
         relevant = is_queued and analysis.result().find is not None
         return Inspection(find, draft(find, self.loaded), relevant, reason, steps=tuple(steps), noindex=noindex)
 
-    def _fetch(self, url: str, exclusions: Exclusions | None) -> Inspection:
+    def _fetch(self, url: str, exclusions: Exclusions) -> Inspection:
         try:
             visited = visit(url, self._fetcher, exclusions=exclusions, want=is_readable)
         except FetchError as error:

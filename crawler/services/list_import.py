@@ -15,6 +15,7 @@ from catalog.exchange.rows import BadFile
 from catalog.keywords import add_keywords
 from catalog.models import Topic
 from crawler import jobs
+from crawler.frontier.fence import OUTSIDE
 from crawler.frontier.url_rules import Exclusions, reason_for
 from crawler.models import Job
 from crawler.pipeline.seeds import add_seeds
@@ -45,6 +46,7 @@ def load_seeds(topic: Topic, file: IO[bytes]) -> Loaded:
     barred = [
         f"{url} will not be fetched. {reason_for(rule)}" for url in listing.items if (rule := exclusions.match(url))
     ]
+    barred += [f"{url} will not be fetched. {OUTSIDE}" for url in listing.items if not exclusions.fence.holds(url)]
     summary = f"Seeds: {added:,} added, {len(listing.items) - added:,} there already."
     return Loaded(summary, added > 0, _bad_rows(listing), _remarks(listing) + barred)
 

@@ -21,7 +21,7 @@ BARREN_PAGES = 20  # fetched without one find
 LATELY = timedelta(days=7)
 LATEST_ROWS = 200
 SERVICE_CAUSES = (UrlCause.TIKA_UNAVAILABLE, UrlCause.TIKA_FAILED)
-NEVER_FETCHED = (Url.State.EXCLUDED, Url.State.FORBIDDEN, Url.State.SKIPPED)
+NEVER_FETCHED = (Url.State.EXCLUDED, Url.State.OUTSIDE, Url.State.FORBIDDEN, Url.State.SKIPPED)
 
 
 @dataclass(frozen=True, slots=True)
