@@ -14,11 +14,10 @@ from crawler.discovery.openalex_fallback import hold_works, openalex
 from crawler.fetching.services.searxng import Searxng
 from crawler.fetching.services.service import ServiceError
 from crawler.models import SeedQuery
-from crawler.models.crawl import MAX_QUERY_CHARS
+from crawler.models.crawl import MAX_QUERIES, MAX_QUERY_CHARS
 from crawler.pipeline.seeds import add_seeds
 
 LINKS_PER_QUERY = 50
-MAX_QUERIES = 1000  # in a topic
 MAX_FAILURES = 2  # in a row, after which a service is not asked again in this run
 REPEAT_AFTER = timedelta(days=7)
 QUERIES_PER_ROUND = 20  # of one topic, when they are run by the clock
