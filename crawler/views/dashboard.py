@@ -13,8 +13,8 @@ from catalog.models import Resource, Topic
 from crawler import jobs
 from crawler.control.state import State
 from crawler.models import Slot, Url, UrlRule
-from crawler.services import exclusions, stats
-from crawler.views.base import CURATE, LOOK, address, may, show, topic_page
+from crawler.services import chosen_sites, exclusions, stats
+from crawler.views.base import CURATE, LOOK, address, finished_job, may, show, topic_page
 from crawler.views.next_steps import Overview
 from crawler.views.rules import start_preview
 
@@ -56,6 +56,8 @@ def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
         more_unmatched=overview.unmatched_keywords[SHOWN_KEYWORDS:],
         crawler_seen_at=Slot.objects.aggregate(last=Max("seen_at"))["last"],
         troubles=stats.service_troubles(topic),
+        outside=chosen_sites.most_linked_outside(topic),
+        outcome=finished_job(request, topic, chosen_sites.sort_urls),
         form=form,
     )
 

@@ -54,8 +54,11 @@ class Overview:
         topic = self.topic
         if lacks_keywords(topic):
             yield Advice("The topic has no core keyword to know its pages by.", "Add keywords", self._page("keywords"))
-        if self.standing.state == State.OUT_OF_LINKS or not topic.urls.exists():
+        if (self.standing.state == State.OUT_OF_LINKS or not topic.urls.exists()) and not topic.sources.exists():
             yield Advice("The crawler has no link to follow.", "Add seeds", self._page("seeds"))
+        if count := topic.sources.exclude(trouble="").count():
+            text = f"{count:,} {pluralize(count, 'source,sources')} had trouble at the last check."
+            yield Advice(text, "See sources", self._page("sources"))
 
     def _on_reviewing(self) -> Iterator[Advice]:
         resources = f"{reverse('admin:catalog_resource_changelist')}?topic__id__exact={self.topic.pk}"

@@ -11,9 +11,11 @@ from canon.keywords import Role
 from catalog.models import Topic
 from crawler import jobs
 from crawler.pipeline.seeds import remove_seeds, seeds_of
+from crawler.services.chosen_sites import sort_urls
 from crawler.services.list_import import add_listed_seeds
 from crawler.services.seed_search import search_for_seeds
 from crawler.views.base import address, finished_job, show, ticked, topic_page
+from crawler.views.chosen_sites import FenceForm
 from crawler.views.list_forms import LinesField, ListForm, PasteField
 from crawler.views.setup_wizard import guide
 
@@ -45,7 +47,8 @@ def seed_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         "curate/seeds.html",
         "Seeds",
         form=form,
-        outcome=finished_job(request, topic, add_listed_seeds),
+        fence_form=FenceForm(topic),
+        outcome=finished_job(request, topic, add_listed_seeds) or finished_job(request, topic, sort_urls),
         page=Paginator(seeds, PER_PAGE).get_page(request.GET.get("page")),
         guide=guide(topic, "curate:seeds"),
     )

@@ -72,7 +72,8 @@ def lacks_keywords(topic: Topic) -> bool:
 
 
 def has_seeds(topic: Topic) -> bool:
-    return seeds_of(topic).exists() or topic.resources.filter(origin=Resource.Origin.IMPORTED).exists()
+    imported = topic.resources.filter(origin=Resource.Origin.IMPORTED)
+    return seeds_of(topic).exists() or topic.sources.exists() or imported.exists()
 
 
 def hindrance(topic: Topic) -> str:

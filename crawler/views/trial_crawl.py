@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from catalog.models import Topic
 from crawler import jobs
 from crawler.models import Url
+from crawler.services.chosen_sites import reach_of_crawl
 from crawler.services.trial_crawl import TRIAL_PAGES, fetch_again, trial
 from crawler.views.base import finished_job, show, topic_page
 from crawler.views.setup_wizard import guide, hindrance
@@ -31,6 +32,7 @@ def trial_page(request: HttpRequest, topic: Topic) -> HttpResponse:
         "Trial crawl",
         pages=TRIAL_PAGES,
         hindrance=why_not,
+        reach=reach_of_crawl(topic),
         outcome=finished_job(request, topic, trial),
         endings=[(Url.State(state).label, count) for state, count in tallies],
         finds=topic.resources.queued().select_related("primary_category").order_by("-score")[:SHOWN_FINDS],

@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from crawler.views import (
     categories,
+    chosen_sites,
     dashboard,
     explain_url,
     glossary,
@@ -16,6 +17,7 @@ from crawler.views import (
     rules,
     seeds,
     setup_wizard,
+    sources,
     topic_files,
     topic_settings,
     trial_crawl,
@@ -46,6 +48,11 @@ of_a_topic = [
     path("categories/<int:pk>/", categories.edit_category, name="category"),
     path("seeds/", seeds.seed_list, name="seeds"),
     path("seeds/remove/", seeds.remove_ticked, name="remove-seeds"),
+    path("seeds/sites/", chosen_sites.choose, name="chosen-sites"),
+    path("seeds/sites/allow/", chosen_sites.allow, name="allow-site"),
+    path("seeds/sources/", sources.source_list, name="sources"),
+    path("seeds/sources/<int:pk>/", sources.edit_source, name="source"),
+    path("seeds/sources/<int:pk>/check/", sources.check_now, name="check-source"),
     path("seeds/queries/", seeds.query_list, name="queries"),
     path("seeds/queries/use/", seeds.use_queries, name="use-queries"),
     path("seeds/import/", import_resources.import_page, name="import"),
