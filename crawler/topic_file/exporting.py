@@ -13,13 +13,16 @@ from crawler.topic_file.parsing import FORMAT, LOGO_PREFIX, RULE_KEYS, SETTINGS
 
 
 def export_topic(topic: Topic) -> str:
-    crawl_of(topic)
+    only_sites = [site.as_typed for site in topic.chosen_sites.all()]
+    fence = _given({"only_sites": only_sites, "linked_documents": crawl_of(topic).takes_linked_documents})
     keywords, rules = list(topic.keywords.order_by("pk")), list(topic.rules.order_by("pk"))
+    is_draft = topic.traits.needs_keywords and not any(keyword.role == Role.CORE for keyword in keywords)
     whole = {
         "format": FORMAT,
         "slug": topic.slug,
         "name": topic.name,
         "kind": topic.kind,
+        **_given({"draft": is_draft}),
         "description": topic.description,
         "colour": topic.colour,
         **_given({"logo": topic.logo and LOGO_PREFIX + base64.b64encode(topic.logo).decode()}),
@@ -27,11 +30,15 @@ def export_topic(topic: Topic) -> str:
         "queries": list(topic.queries.order_by("pk").values_list("text", flat=True)),
         "settings": {name: value for name in SETTINGS if (value := getattr(topic, name)) is not None},
         "keywords": {role.value: [_keyword(each) for each in keywords if each.role == role] for role in Role},
-        "urls": {key: [rule.pattern for rule in rules if rule.kind == kind] for key, kind in RULE_KEYS.items()},
+        "urls": fence | {key: [rule.pattern for rule in rules if rule.kind == kind] for key, kind in RULE_KEYS.items()},
     }
     # Written one by one, or short categories would be run together as inline tables.
     categories = ("\n[[categories]]\n" + tomli_w.dumps(_category(each)) for each in topic.categories.all())
-    return tomli_w.dumps(whole) + "".join(categories)
+    sources = (
+        "\n[[sources]]\n" + tomli_w.dumps({"url": each.url, "every_days": each.every_days, "take_all": each.take_all})
+        for each in topic.sources.all()
+    )
+    return tomli_w.dumps(whole) + "".join([*sources, *categories])
 
 
 def _keyword(keyword: Keyword) -> str | dict[str, object]:

@@ -9,11 +9,12 @@ from canon.urls import url_key
 from catalog.db.chunks import chunks
 from catalog.models import Category, Keyword, Resource, Topic
 from catalog.moderation.categories import delete_category, filed_under
+from crawler.frontier.fencing import choose_sites, sort_frontier
 from crawler.frontier.locking import crawl_of
 from crawler.frontier.url_rules import add_rules, remove_rules
-from crawler.models import SeedQuery, Url
+from crawler.models import SeedQuery, Url, WatchedSource
 from crawler.pipeline.seeds import add_seeds, remove_seeds, seeds_of
-from crawler.topic_file.parsing import TopicFile, parse
+from crawler.topic_file.parsing import SETTINGS, TopicFile, parse
 from crawler.topic_file.table import TopicFileError
 
 MAX_FILE_BYTES = 20_000_000
@@ -39,22 +40,66 @@ def import_topic_text(
     check_slug(given.slug)
     notes = list(given.notes)
     with transaction.atomic():
-        topic, _ = Topic.objects.update_or_create(slug=given.slug, defaults=given.fields)
+        defaults = {name: getattr(Topic(), name) for name in SETTINGS if name not in given.fields}
+        notes += _notes_on_defaults(given.slug, defaults)
+        topic, _ = Topic.objects.update_or_create(slug=given.slug, defaults={**defaults, **given.fields})
         crawl_of(topic)
+        notes += _replace_chosen_sites(topic, given)
+        notes += _replace_sources(topic, given.sources)
         _replace_keywords(topic, given.keywords)
         notes += _replace_categories(topic, given.categories)
         _replace_queries(topic, given.queries)
     notes += _replace_rules(topic, given)
     _replace_seeds(topic, given.seeds)
+    sort_frontier(topic)
+    if outside := seeds_of(topic).filter(state=Url.State.OUTSIDE).count():
+        notes.append(f"Seeds that are outside the chosen sites, and will not be fetched: {outside:,}.")
     topic.revise()
     return topic, notes
 
 
 def sizes_of(topic: Topic) -> str:
+    sources = f" Sources: {count:,}." if (count := topic.sources.count()) else ""
     return (
         f"Keywords: {topic.keywords.count():,}. Categories: {topic.categories.count():,}. "
-        f"Seeds: {seeds_of(topic).count():,}."
+        f"Seeds: {seeds_of(topic).count():,}.{sources}"
     )
+
+
+def _notes_on_defaults(slug: str, defaults: dict[str, object]) -> list[str]:
+    stored = Topic.objects.filter(slug=slug).values(*SETTINGS).first() or defaults
+    return [
+        f"settings.{name} is not in the file, so it is now {str(value).lower()}. It was {str(stored[name]).lower()}."
+        for name, value in defaults.items()
+        if stored[name] != value
+    ]
+
+
+def _replace_chosen_sites(topic: Topic, given: TopicFile) -> list[str]:
+    listed = set(given.only_sites)
+    kept = [site for site in topic.chosen_sites.exclude(added_by="") if site.pattern not in listed]
+    notes = [f"The chosen site “{site}” is not in the file, but was kept: {site.added_by} added it." for site in kept]
+    if not (listed or kept) and topic.chosen_sites.exists():
+        notes.append("The file has no urls.only_sites, so the crawl may now go to any site.")
+    try:
+        choose_sites(topic, [*given.only_sites, *(site.pattern for site in kept)], given.linked_documents)
+    except ValueError as error:
+        raise TopicFileError(f"urls.only_sites: {error}") from None
+    return notes
+
+
+def _replace_sources(topic: Topic, sources: list[WatchedSource]) -> list[str]:
+    """One that stays keeps its progress."""
+    stored = {url_key(source.url): source for source in topic.sources.all()}
+    for source in sources:
+        if old := stored.pop(url_key(source.url), None):
+            old.change(source.every_days, source.take_all)
+        else:
+            source.topic = topic
+            source.save()
+    topic.sources.filter(pk__in=[old.pk for old in stored.values()], added_by="").delete()
+    kept = (old for old in stored.values() if old.added_by)
+    return [f"The source {old} is not in the file, but was kept: {old.added_by} added it." for old in kept]
 
 
 def _replace_keywords(topic: Topic, keywords: list[Keyword]) -> None:

@@ -2,8 +2,8 @@
 
 import base64
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sized
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -12,18 +12,22 @@ from django.db.models import Model
 
 from canon.keywords import Role, fold
 from canon.kinds import KINDS
-from canon.urls import typed_address
+from canon.urls import BadUrl, typed_address, url_key
+from catalog.exchange.importing import MAX_CATEGORIES
 from catalog.exchange.rows import quoted
 from catalog.logos import MAX_LOGO_BYTES, as_logo
 from catalog.models import Category, Keyword, Topic
-from crawler.models import SeedQuery, UrlRule
+from crawler.models import ChosenSite, SeedQuery, UrlRule, WatchedSource
+from crawler.models.chosen_site import MAX_CHOSEN_SITES
+from crawler.models.crawl import MAX_QUERIES
+from crawler.models.source import MAX_SOURCES
 from crawler.topic_file.table import TomlTable, TopicFileError, typed
 
 FORMAT = 1
 LOGO_PREFIX = "data:image/png;base64,"
 TOP_KEYS = (
     *("format", "slug", "name", "kind", "description", "colour", "logo", "seeds", "queries"),
-    *("settings", "keywords", "urls", "categories"),
+    *("settings", "keywords", "urls", "categories", "sources", "draft"),
 )
 KEYWORD_KEYS = ("text", "aliases", "capitals_only")
 SETTINGS: dict[str, type[int]] = {
@@ -54,6 +58,9 @@ class TopicFile:
     seeds: list[str]
     queries: list[str]
     notes: list[str]
+    only_sites: list[str] = field(default_factory=list)
+    linked_documents: bool = False
+    sources: list[WatchedSource] = field(default_factory=list)
 
 
 def parse(text: str, folder: Path | None) -> TopicFile:
@@ -71,17 +78,33 @@ def parse(text: str, folder: Path | None) -> TopicFile:
     notes: list[str] = []
     keywords = _keywords(top.table("keywords", list(Role)), notes)
     if KINDS[str(fields["kind"])].needs_keywords and not any(keyword.role == Role.CORE for keyword in keywords):
-        raise TopicFileError("keywords.core: a topic of documents needs at least one core keyword.")
-    urls = top.table("urls", RULE_KEYS)
+        if not top.get("draft", bool, False):
+            raise TopicFileError("keywords.core: a topic of documents needs at least one core keyword.")
+        notes.append("The topic is a draft. It needs a core keyword before it can be crawled.")
+    urls = top.table("urls", [*RULE_KEYS, "only_sites", "linked_documents"])
     rules = {
         kind.value: urls.texts(key, partial(UrlRule.tidy, kind))
         for key, kind in RULE_KEYS.items()
         if key in urls or kind != UrlRule.Kind.SOCIAL
     }
-    queries = top.texts("queries")
+    only_sites, queries = urls.texts("only_sites", ChosenSite.tidy), top.texts("queries")
+    _limit("urls.only_sites", only_sites, MAX_CHOSEN_SITES)
+    _limit("queries", queries, MAX_QUERIES)
     for query in queries:
         _check(SeedQuery(text=query), {"text": "queries"})
-    return TopicFile(slug, fields, keywords, _categories(top), rules, top.texts("seeds", typed_address), queries, notes)
+    return TopicFile(
+        slug,
+        fields,
+        keywords,
+        _categories(top),
+        rules,
+        top.texts("seeds", typed_address),
+        queries,
+        notes,
+        only_sites,
+        urls.get("linked_documents", bool, False),
+        _sources(top),
+    )
 
 
 def _topic_fields(top: TomlTable, folder: Path | None) -> dict[str, object]:
@@ -133,6 +156,7 @@ def _keywords(table: TomlTable, notes: list[str]) -> list[Keyword]:
 def _categories(top: TomlTable) -> list[Category]:
     categories: list[Category] = []
     taken: set[tuple[str, str]] = set()
+    _limit("categories", top.get("categories", list, []), MAX_CATEGORIES)
     for name, item in top.items("categories"):
         given = TomlTable(item, name, ("name", "slug", "description", "keywords", "former_slugs"))
         category = Category(name=given.required("name"), slug=given.get("slug", str, ""), position=len(categories))
@@ -147,12 +171,34 @@ def _categories(top: TomlTable) -> list[Category]:
     return categories
 
 
+def _sources(top: TomlTable) -> list[WatchedSource]:
+    sources: dict[int, WatchedSource] = {}
+    _limit("sources", top.get("sources", list, []), MAX_SOURCES)
+    for name, item in top.items("sources"):
+        given = TomlTable(item, name, ("url", "every_days", "take_all"))
+        try:
+            source = WatchedSource(url=typed_address(given.required("url")))
+        except BadUrl as error:
+            raise TopicFileError(f"{given.name('url')}: {error}") from None
+        source.every_days = given.get("every_days", int, source.every_days)
+        source.take_all = given.get("take_all", bool, False)
+        _check(source, {"every_days": given.name("every_days")})
+        if sources.setdefault(url_key(source.url), source) is not source:
+            raise TopicFileError(f"{given.name('url')}: another source has the same address.")
+    return list(sources.values())
+
+
+def _limit(key: str, items: Sized, most: int) -> None:
+    if len(items) > most:
+        raise TopicFileError(f"{key}: the file has {len(items):,}, and a topic can have {most:,}.")
+
+
 def _check(instance: Model, keys: Mapping[str, str]) -> None:
     try:
         instance.clean_fields(exclude=["topic"])
     except ValidationError as error:
-        field, messages = next(iter(error.message_dict.items()))
-        raise TopicFileError(f"{keys.get(field, field)}: {messages[0]}") from None
+        name, messages = next(iter(error.message_dict.items()))
+        raise TopicFileError(f"{keys.get(name, name)}: {messages[0]}") from None
 
 
 def _line_of(text: str, message: str) -> str:

@@ -4,6 +4,7 @@ from PIL import Image
 
 from catalog.models import Topic
 from catalog.moderation import decisions
+from crawler.frontier.fence import Fence
 from crawler.frontier.url_rules import add_rules
 from crawler.pipeline.seeds import seeds_of
 from crawler.topic_file import TopicFileError, export_topic, import_topic, import_topic_text
@@ -32,9 +33,16 @@ subject = ["kiln", { text = "cross-laminated timber", aliases = ["CLT"], capital
 exclude = ["pharmacy"]
 
 [urls]
+only_sites = ["www.example.org", "https://example.net/", "example.edu/trees/"]
+linked_documents = true
 exclude_sites = ["example.com"]
 exclude_parts = ["shopping-cart"]
 social_media = ["facebook.com"]
+
+[[sources]]
+url = "example.org/oai?set=wood"
+every_days = 30
+take_all = true
 
 [[categories]]
 name = "Reclaimed wood"
@@ -85,7 +93,39 @@ def test_importing_again_keeps_what_people_filed_and_excluded():
     resource.refresh_from_db()
     assert resource.primary_category.name == "Pests"
     assert topic.rules.filter(pattern="spam.example").exists()
-    assert len(notes) == 2
+    assert sum("was kept" in note for note in notes) == 2
+
+
+def test_chosen_sites_and_sources_are_replaced_except_those_that_a_person_added():
+    topic, _ = import_topic_text(WHOLE)
+    assert Fence.of(topic).patterns == ("example.org", "example.net", "example.edu/trees/")
+    assert Fence.of(topic).takes_documents
+    assert topic.sources.values_list("url", "every_days", "take_all").get() == (
+        "https://example.org/oai?set=wood",
+        30,
+        True,
+    )
+    topic.chosen_sites.create(pattern="allowed.example", added_by="Ann")
+    topic.sources.create(url="https://allowed.example/feed", added_by="Ann")
+    _, notes = import_topic_text(LEAST)
+    assert (Fence.of(topic).patterns, Fence.of(topic).takes_documents) == (("allowed.example",), False)
+    assert topic.sources.get().added_by == "Ann"
+    assert sum("Ann added it" in note for note in notes) == 2
+
+
+def test_a_setting_that_the_file_lacks_goes_back_to_its_default():
+    import_topic_text(WHOLE)
+    topic, notes = import_topic_text(LEAST)
+    assert (topic.daily_pages, topic.min_further, topic.learned_aside) == (None, 2, True)
+    assert "settings.daily_pages is not in the file, so it is now none. It was 500." in notes
+
+
+def test_the_export_of_a_topic_with_no_core_keyword_loads():
+    exported = export_topic(topic := Topic.objects.create(slug="new", name="New"))
+    topic.delete()
+    again, notes = import_topic_text(exported)
+    assert export_topic(again) == exported
+    assert "needs a core keyword" in notes[0]
 
 
 def test_a_category_is_known_by_its_slug_though_a_new_one_takes_its_name():
@@ -131,6 +171,19 @@ def test_a_file_from_windows_loads(saved):
         (LEAST.replace('"Wood"', "“Wood”"), "straight quotes.*The line is “name ="),
         (LEAST.replace("\n", "\r"), 'not valid TOML.*The line is “slug = "wood" name ='),
         ('format = "1"\n' + LEAST, "format: this must be a whole number"),
+        (LEAST + '[urls]\nonly_sites = ["a.org b.org"]', r"urls.only_sites\[1\]: "),
+        (LEAST + '[[sources]]\nurl = "a.org"\nevery_days = 0', r"sources\[1\].every_days: "),
+        (LEAST + '[[sources]]\nurl = "a.org"\n' * 2, r"sources\[2\].url: another"),
+        pytest.param(
+            LEAST + "".join(f'[[categories]]\nname = "{number}"\n' for number in range(501)),
+            "categories: the file has 501, and a topic can have 500",
+            id="too many categories",
+        ),
+        pytest.param(
+            f"queries = {list(map(str, range(1001)))}\n{LEAST}",
+            "queries: the file has 1,001, and a topic can have 1,000",
+            id="too many queries",
+        ),
         ("seeds = " + "[" * 5000, "not valid TOML"),
     ],
 )
