@@ -13,6 +13,7 @@ from crawler.frontier.locking import crawl_of
 from crawler.models import ChosenSite, Url
 
 OUTSIDE = "It is outside the chosen sites."
+REDIRECTS_OUTSIDE = "It redirects to {}, which is outside the chosen sites."
 ROBOTS_OUTSIDE = "Its site's robots.txt redirects to {}, which is outside the chosen sites. Add that site to them."
 
 _NAME_GOES_ON = re.compile(r"\w[\w-]")
@@ -76,13 +77,13 @@ class Fence:
         return bool(self.takes_documents and referrer and url.split("/", 3)[3] and self.holds(referrer))
 
     def for_link(self, url: str, referrer: str | None) -> "Fence":
-        """The fence for one fetch. A linked document may be followed wherever it redirects."""
-        return NO_FENCE if not self.holds(url) and self.admits(url, referrer) else self
+        """The fence for one fetch. If linked documents are taken, what is admitted may redirect anywhere."""
+        return NO_FENCE if self.takes_documents and self.admits(url, referrer) else self
 
     def for_address(self, topic_id: int, url: str) -> "Fence":
         """The same, by the link that the crawl followed. It costs a query only if that can matter."""
         if not self.takes_documents or self.holds(url):
-            return self
+            return self.for_link(url, None)
         known = Url.objects.filter(topic=topic_id, key=url_key(url))
         return self.for_link(url, known.values_list("referrer__address", flat=True).first())
 

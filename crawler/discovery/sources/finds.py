@@ -12,8 +12,8 @@ from catalog.db.chunks import chunks, id_chunks
 from catalog.fields import CRAWLED_NAMES
 from catalog.models import Flag, Resource, Topic
 from crawler.discovery.sources.dublin_core import document_of
+from crawler.frontier.chains import destination
 from crawler.frontier.locking import locked
-from crawler.frontier.polite_fetch import MAX_REDIRECTS
 from crawler.frontier.states import UNFETCHED, move
 from crawler.judging.assessment import Verdict
 from crawler.models import SourceEntry, Url, WatchedSource
@@ -41,7 +41,7 @@ def queue_record(loaded: TopicContext, entry: SourceEntry) -> None:
     if find.assessment.verdict == Verdict.OFF_TOPIC and not source.take_all:
         return
     with locked(loaded.topic):
-        known_id = _destination(Url.objects.get(pk=url.pk)).resource_id
+        known_id = destination(Url.objects.get(pk=url.pk)).resource_id
         resource_id = known_id or keep(find, loaded, referrer_id=url.referrer_id).resource.pk
         Url.objects.filter(pk=url.pk, resource=None).update(resource=resource_id)
         _apply(loaded, entry, resource_id)
@@ -54,7 +54,7 @@ def settle_entries(topic: Topic) -> None:
     for ids in id_chunks(tried):
         loaded = loaded or TopicContext(topic)
         for entry in SourceEntry.objects.filter(pk__in=ids).select_related("url", "source"):
-            end = _destination(entry.url)
+            end = destination(entry.url)
             if end.state in STILL_TO_FETCH:
                 continue
             if resource_id := end.resource_id or entry.url.resource_id:
@@ -119,18 +119,10 @@ def _untouched(resources: QuerySet[Resource]) -> QuerySet[Resource]:
 
 
 def _resource_of(entry: SourceEntry) -> QuerySet[Resource]:
-    return Resource.objects.filter(pk=_destination(entry.url).resource_id or entry.url.resource_id or 0)
+    return Resource.objects.filter(pk=destination(entry.url).resource_id or entry.url.resource_id or 0)
 
 
 def _may_exist(url: Url) -> bool:
     """Whether a person might find a work there, though the crawler kept none."""
     is_gone = url.status_code in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
     return not (is_gone or url.state in NO_WORK or url.cause in (UrlCause.NOINDEX, UrlCause.NOT_A_DOCUMENT))
-
-
-def _destination(url: Url) -> Url:
-    for _ in range(MAX_REDIRECTS):
-        if url.state != Url.State.REDIRECTED or not (target := Url.objects.filter(pk=url.redirect_id or 0).first()):
-            break
-        url = target
-    return url

@@ -67,6 +67,18 @@ def test_urls_that_were_waiting_are_not_fetched_until_their_site_is_chosen(topic
     assert url_at(topic, seed).state == "kept"
 
 
+@pytest.mark.parametrize("takes_documents", [False, True])
+def test_a_signed_redirect_leaves_only_if_linked_documents_are_taken(topic, site, other, takes_documents):
+    choose_sites(topic, [site.host], takes_documents)
+    other.serve("/file", article("Report"))
+    link = site.serve("/get", status=302, headers={"Location": other.url("/file?Signature=a1b2&Expires=1900000000")})
+    crawl(topic, site.serve("/", article("Home", link)))
+    crawl(topic, site.serve("/later", article("Later", link)))
+    assert (bool(other.paths), pages(site).count("/get")) == (takes_documents, 1)
+    held_back = f"It redirects to {other.url('/file')}, which is outside the chosen sites."
+    assert url_at(topic, link).state == "kept" if takes_documents else url_at(topic, link).reason == held_back
+
+
 def test_a_robots_file_is_not_followed_outside(topic, site, other):
     choose_sites(topic, [site.host], False)
     site.serve("/robots.txt", status=301, headers={"Location": other.url("/robots.txt")})
