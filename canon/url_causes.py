@@ -20,6 +20,7 @@ class UrlCause(StrEnum):
     SEED = "seed", "A seed"
     LINK = "link", "A link leads to it"
     SITEMAP = "sitemap", "A site's sitemap"
+    SOURCE = "source", "Listed by a source"
     SUGGESTED = "suggested", "Suggested by a visitor"
     ADDED = "added", "Added by a person"
     REFETCH = "refetch", "To be fetched again"
@@ -28,6 +29,8 @@ class UrlCause(StrEnum):
 
     # Why it is not fetched
     RULE = "rule", "Excluded by a rule"
+    OUTSIDE = "outside", "Outside the chosen sites"
+    WITHDRAWN = "withdrawn", "Deleted by its repository"
     ROBOTS = "robots", "Forbidden by robots.txt"
     TRAP = "trap", "One of an endless series"
     TOO_FAR = "too far", "Too far from the topic"

@@ -15,6 +15,7 @@ from crawler.control.state import allowance
 from crawler.discovery.imported import reread_discarded
 from crawler.discovery.openalex_fallback import queue_blocked_articles
 from crawler.discovery.queries import run_due
+from crawler.discovery.sources.checks import check_sources
 from crawler.engine.loop import CrawlLoop
 from crawler.frontier.claims import has_work
 from crawler.learning.refresh import catch_up
@@ -86,6 +87,11 @@ def search_again() -> None:
 def find_fresh() -> None:
     for topic in _running_topics():
         revisit_hubs(topic)
+
+
+def watch_sources() -> None:
+    for topic in _running_topics():
+        check_sources(topic)
 
 
 def tidy() -> None:

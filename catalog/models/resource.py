@@ -58,6 +58,7 @@ class Resource(models.Model):
         RULE = "rule", "Matches a URL rule"
         OTHER_SUBJECT = "subject", "Fits no category"
         UNLIKELY = "relevance", "Unlike what was approved"
+        WITHDRAWN = "withdrawn", "Deleted by its repository"
         HOME = "home", "A home page"
         CONTACT = "contact", "A contact page"
         STAFF = "staff", "A page about people"

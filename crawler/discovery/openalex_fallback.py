@@ -14,9 +14,9 @@ from canon.url_causes import UrlCause
 from canon.urls import url_key
 from catalog.db.chunks import id_chunks
 from catalog.models import Topic
-from crawler.fetching.redirects import MAX_REDIRECTS
 from crawler.fetching.services.openalex import OpenAlex, Work
 from crawler.fetching.services.service import ServiceError
+from crawler.frontier.chains import destination
 from crawler.frontier.locking import locked
 from crawler.frontier.states import UNFETCHED
 from crawler.judging.assessment import Verdict
@@ -53,7 +53,7 @@ def queue_blocked_articles(topic: Topic) -> None:
     unsettled = HeldWork.objects.filter(is_settled=False, url__topic=topic).exclude(url__state__in=UNFETCHED)
     for ids in id_chunks(unsettled):
         for held in HeldWork.objects.filter(pk__in=ids).select_related("url"):
-            if (end := _destination(held.url)).state in UNFETCHED:
+            if (end := destination(held.url)).state in UNFETCHED:
                 continue
             if _blocked(topic).filter(pk=end.pk).exists():
                 _queue(loaded, end, _document(held.record, end.address))
@@ -78,14 +78,6 @@ def _look_up_dois(topic: Topic) -> None:
             log.warning("%s", error)
             return
         HeldWork.objects.get_or_create(url_id=pk, defaults={"record": asdict(work)} if work else {"is_settled": True})
-
-
-def _destination(url: Url) -> Url:
-    for _ in range(MAX_REDIRECTS):
-        if url.state != Url.State.REDIRECTED or not (target := Url.objects.filter(pk=url.redirect_id or 0).first()):
-            break
-        url = target
-    return url
 
 
 def _document(record: dict[str, Any], address: str) -> Document:

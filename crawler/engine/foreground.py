@@ -15,6 +15,8 @@ from catalog.db.errors import database_fault
 from catalog.models import Topic
 from crawler.control.state import UNLIMITED, retry_sites
 from crawler.discovery.imported import reread_discarded
+from crawler.discovery.sources.checks import check_sources
+from crawler.discovery.sources.finds import settle_entries
 from crawler.engine.loop import CrawlLoop
 from crawler.engine.prefork import give_way, prepare_to_fork
 from crawler.learning.refresh import catch_up
@@ -22,6 +24,7 @@ from crawler.upkeep.geocode import place_resources
 from crawler.upkeep.referrals import count_referrals
 
 PATIENCE_SECONDS = 30
+SOURCE_SECONDS = 600  # a longer harvest goes on at the next crawl
 STOP_SECONDS = 3  # for the pages in hand, after an interrupt
 
 _forks = multiprocessing.get_context("fork")
@@ -65,6 +68,7 @@ def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[
     catch_up(topic)
     reread_discarded(topic)
     retry_sites(topic)
+    check_sources(topic, SOURCE_SECONDS)
     prepare_to_fork()
     orders = ForegroundPlan(topic, max_pages)
     causes: multiprocessing.SimpleQueue[str] = _forks.SimpleQueue()
@@ -86,6 +90,7 @@ def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[
         raise WorkerFailed(
             "A worker was stopped, and what it held will be fetched again." if causes.empty() else causes.get()
         )
+    settle_entries(topic)
     count_referrals(topic)
     place_resources(topic.pk)
 

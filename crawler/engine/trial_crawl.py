@@ -5,6 +5,8 @@ from crawler import jobs
 from crawler.control import state
 from crawler.discovery.imported import follow_imports
 from crawler.discovery.openalex_fallback import queue_blocked_articles
+from crawler.discovery.sources.checks import check_sources
+from crawler.discovery.sources.finds import settle_entries
 from crawler.engine.foreground import ForegroundPlan
 from crawler.engine.loop import CrawlLoop
 from crawler.models import Job, Url
@@ -46,7 +48,9 @@ def run_trial(job: Job, topic: Topic, pages: int) -> str:
     follow_imports(topic)
     state.retry_sites(topic)
     orders = TrialPlan(job, topic, pages)
+    check_sources(topic)
     CrawlLoop(orders).run()
+    settle_entries(topic)
     queue_blocked_articles(topic)
     count_referrals(topic)
     fetched, finds = orders.gains()

@@ -6,7 +6,7 @@ While the next hop is on another site, the row waits in that site's queue. So it
 from django.db.models import QuerySet
 
 from canon.urls import host_of, origin_of, text_key
-from crawler.fetching.redirects import RedirectChain
+from crawler.fetching.redirects import MAX_REDIRECTS, RedirectChain
 from crawler.frontier.hosts import host_ids
 from crawler.frontier.ranking import PINNED
 from crawler.models import Site, Url
@@ -19,6 +19,15 @@ def chain_of(url: Url) -> RedirectChain:
 def next_address(url: Url) -> str:
     """What to ask for when a URL is claimed."""
     return chain_of(url).url if url.chain else url.address
+
+
+def destination(url: Url) -> Url:
+    """Where its redirects ended, or the URL itself."""
+    for _ in range(MAX_REDIRECTS):
+        if url.state != Url.State.REDIRECTED or not (target := Url.objects.filter(pk=url.redirect_id or 0).first()):
+            break
+        url = target
+    return url
 
 
 def usual_priority(url: Url) -> float:

@@ -12,6 +12,7 @@ from canon.urls import host_of, origin_of, text_key, url_key
 from catalog.db.bulk import insert_rows, update_rows
 from catalog.models import Topic
 from crawler.fetching.traps import not_a_document, trap
+from crawler.frontier.fence import OUTSIDE
 from crawler.frontier.hosts import host_ids
 from crawler.frontier.ranking import PINNED
 from crawler.frontier.states import READ, WAITING_ITS_TURN
@@ -23,6 +24,7 @@ from crawler.models.url import MAX_ANCHOR_CHARS
 
 MAX_OFFERS = 800  # in one transaction
 MAX_REMEMBERED_ADDRESSES = 20_000
+OPEN_TO_LINKS = (Url.State.WAITING, Url.State.SKIPPED, Url.State.OUTSIDE)
 
 
 class DiscoveredLink(NamedTuple):
@@ -76,10 +78,12 @@ class Enqueuer:
         self._model = model
         self._fetched = fetched
         self._today = timezone.now().date()
+        self._referrers: dict[int | None, str] = {}  # of the links that lead outside the chosen sites
         self.sites: set[int] = set()
 
     def add(self, offers: Sequence[DiscoveredLink]) -> int:
         """Says how many new URLs now wait."""
+        offers, self._referrers = self._exclusions.fence.screen(offers)
         keys = [url_key(offer.url) for offer in offers]
         targets = self._load(set(keys))
         if len(self._fetched) > MAX_REMEMBERED_ADDRESSES:
@@ -88,7 +92,7 @@ class Enqueuer:
         scored: dict[int, Target] = {}
         for key, offer in zip(keys, offers, strict=True):
             target = targets.get(key) or targets.setdefault(key, Target(key, offer.url))
-            if target.state in (Url.State.WAITING, Url.State.SKIPPED) and not (offer.is_repeat and target.pk):
+            if target.state in OPEN_TO_LINKS and not (offer.is_repeat and target.pk):
                 changed[key] = target
                 self._absorb(target, offer)
                 if offer.clue and target.priority < PINNED:
@@ -119,7 +123,9 @@ class Enqueuer:
         if is_best:
             target.referrer_id = offer.referrer_id or target.referrer_id
             target.anchor = offer.anchor[:MAX_ANCHOR_CHARS] or target.anchor
-        if target.state == Url.State.SKIPPED:
+        # One that is held back though its address is inside redirects outside, and no link changes that.
+        is_outside = target.state == Url.State.OUTSIDE and not self._exclusions.fence.holds(target.address)
+        if target.state == Url.State.SKIPPED or is_outside:
             self._admit(target, offer)
 
     def _admit(self, target: Target, offer: DiscoveredLink) -> None:
@@ -129,7 +135,12 @@ class Enqueuer:
             target.cause, target.reason = UrlCause.RULE, reason_for(rule)
         elif offer.priority < PINNED and (objection := self._objection(target, offer)):
             target.cause, target.reason = objection
+            target.state = Url.State.SKIPPED
+        elif not self._exclusions.fence.admits(target.address, self._referrers.get(offer.referrer_id)):
+            target.state, target.cause, target.reason = Url.State.OUTSIDE, UrlCause.OUTSIDE, OUTSIDE
         else:
+            if offer.referrer_id in self._referrers:  # it is fetched only on the word of this page
+                target.referrer_id = offer.referrer_id
             target.state, target.cause, target.reason = Url.State.WAITING, offer.cause, offer.reason
 
     def _objection(self, target: Target, offer: DiscoveredLink) -> tuple[UrlCause, str] | None:

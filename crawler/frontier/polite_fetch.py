@@ -16,6 +16,7 @@ from crawler.fetching.redirects import RedirectChain
 from crawler.fetching.robots import RobotsRules
 from crawler.fetching.transport import Transport
 from crawler.frontier import hosts, robots
+from crawler.frontier.fence import OUTSIDE, ROBOTS_OUTSIDE
 from crawler.frontier.robots import RobotsCache, RobotsRequest
 from crawler.frontier.url_rules import Exclusions, reason_for
 from crawler.models import UrlRule
@@ -35,6 +36,14 @@ class Refused(FetchError):
         cause = UrlCause.RULE if rule else UrlCause.ROBOTS
         super().__init__(message, transient=transient, unreachable=unreachable, cause=cause)
         self.rule = rule
+
+
+class FencedOut(Refused):
+    """The request would leave the topic's chosen sites."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.cause = UrlCause.OUTSIDE
 
 
 class Busy(FetchError):
@@ -69,7 +78,11 @@ def next_request(url: str, known: RobotsRules | RobotsRequest, exclusions: Exclu
     """What may be asked for next: the address, or its robots.txt if that is not yet known. Raises Refused."""
     if exclusions and (rule := exclusions.match(url)):
         raise Refused(reason_for(rule), rule=rule)
+    if exclusions and not exclusions.fence.holds(url):
+        raise FencedOut(OUTSIDE)
     if isinstance(known, RobotsRequest):
+        if exclusions and not exclusions.fence.allows_robots(known.url):
+            raise FencedOut(ROBOTS_OUTSIDE.format(host_of(known.url)))
         return known
     if not known.allows(url):
         raise Refused(FORBIDDEN_BY_ROBOTS)

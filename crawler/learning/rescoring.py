@@ -79,7 +79,7 @@ def _values(
 
 def _placing(resource: Resource, assessment: Assessment, gated: bool) -> tuple[str, str]:
     """The cause of its being set aside, if any, and the reason for where it is."""
-    if resource.keep_in_queue or resource.aside == Resource.Aside.RULE:
+    if resource.keep_in_queue or resource.aside in (Resource.Aside.RULE, Resource.Aside.WITHDRAWN):
         return resource.aside, resource.reason
     if assessment.verdict is not Verdict.QUEUE:
         return str(assessment.aside_cause or Resource.Aside.GATE), assessment.reason

@@ -1,4 +1,5 @@
 from crawler.models.cameras import HeldPage, SiteGuess, Watch
+from crawler.models.chosen_site import ChosenSite
 from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally, TaskKey
 from crawler.models.heartbeat import Heartbeat
 from crawler.models.host import Host, Robots, Shape, Site
@@ -6,6 +7,7 @@ from crawler.models.job import FilePiece, Job
 from crawler.models.learned import Fingerprint, TrainedModel
 from crawler.models.recipient import Recipient
 from crawler.models.rule import UrlRule
+from crawler.models.source import SourceEntry, WatchedSource
 from crawler.models.suggestion import Suggestion
 from crawler.models.upkeep import ArchiveUse, LinkCheck, Revisit
 from crawler.models.url import Link, Url
@@ -13,6 +15,7 @@ from crawler.models.work import HeldWork
 
 __all__ = [
     "ArchiveUse",
+    "ChosenSite",
     "Crawl",
     "FilePiece",
     "Fingerprint",
@@ -31,6 +34,7 @@ __all__ = [
     "Site",
     "SiteGuess",
     "Slot",
+    "SourceEntry",
     "Suggestion",
     "Tally",
     "TaskKey",
@@ -38,4 +42,5 @@ __all__ = [
     "Url",
     "UrlRule",
     "Watch",
+    "WatchedSource",
 ]

@@ -6,6 +6,7 @@ from django.db import models
 
 from catalog.models import Topic
 
+MAX_QUERIES = 1000  # in a topic
 MAX_QUERY_CHARS = 300
 
 
@@ -18,6 +19,7 @@ class Crawl(models.Model):
     pages = models.PositiveBigIntegerField(default=0)
     last_page_at = models.DateTimeField(null=True)
     idle_since = models.DateTimeField(null=True)  # since when it has had work, but fetched nothing
+    takes_linked_documents = models.BooleanField(default=False)  # from outside the chosen sites
 
     # How far each kind of catching up has got.
     links_trained_on = models.PositiveBigIntegerField(default=0)  # pages

@@ -23,6 +23,7 @@ class Url(models.Model):
         NO_CONTENT = "no content", "Not a resource"
         REDIRECTED = "redirected"
         EXCLUDED = "excluded", "Excluded by a rule"
+        OUTSIDE = "outside", "Outside the chosen sites"
         FORBIDDEN = "forbidden", "Forbidden to crawlers"
         SKIPPED = "skipped", "Not worth fetching"
         UNREADABLE = "unreadable"

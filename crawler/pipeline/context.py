@@ -95,6 +95,10 @@ class TopicContext:
     def categories(self) -> dict[str, Category]:
         return {category.slug: category for category in self.topic.categories.all()}
 
+    @cached_property
+    def has_take_all(self) -> bool:
+        return self.topic.sources.filter(take_all=True).exists()
+
     def link_model(self, crawl: Crawl) -> LinkModel:
         """The latest, which changes more often than the rest."""
         if crawl.links_version != self._links_version:

@@ -13,7 +13,8 @@ from crawler.fetching.transport import Transport
 from crawler.fetching.warc import ArchiveError, WarcWriter
 from crawler.frontier.chains import chain_of
 from crawler.frontier.claims import Claim
-from crawler.frontier.polite_fetch import SLOW_DOWN_STATUSES, Refused, next_request, send
+from crawler.frontier.fence import REDIRECTS_OUTSIDE
+from crawler.frontier.polite_fetch import SLOW_DOWN_STATUSES, FencedOut, Refused, next_request, send
 from crawler.frontier.robots import RobotsRequest
 from crawler.frontier.states import WAITING_ITS_TURN
 from crawler.frontier.url_rules import Exclusions
@@ -37,6 +38,8 @@ def request(
     try:
         wanted = next_request(chain.url, claim.robots, exclusions)
     except Refused as refusal:
+        if not (refusal.rule or exclusions.fence.holds(chain.url)) and chain.url != claim.url.address:
+            return HostUse(), _not_allowed(FencedOut(REDIRECTS_OUTSIDE.format(chain.url.partition("?")[0])))
         return HostUse(), _not_allowed(refusal)
     if (page := without_route(chain.url)) != chain.url:
         # The server would send the same page for every route, so that page is fetched once, as a URL of its own.
@@ -108,7 +111,8 @@ def _error_status(status: int) -> PageResult:
 def _not_allowed(refusal: Refused) -> PageResult:
     if refusal.rule:
         return PageResult(Url.State.EXCLUDED, str(refusal), rule_id=refusal.rule.pk, cause=refusal.cause)
-    return PageResult(Url.State.FORBIDDEN, str(refusal), cause=refusal.cause)
+    state = Url.State.OUTSIDE if refusal.cause == UrlCause.OUTSIDE else Url.State.FORBIDDEN
+    return PageResult(state, str(refusal), cause=refusal.cause)
 
 
 def _failure(error: FetchError, *, is_site_wide: bool) -> PageResult:

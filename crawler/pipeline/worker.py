@@ -18,6 +18,7 @@ from crawler.pipeline.archive import archive_writer
 from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.download import request
 from crawler.pipeline.results import ClaimResult, Download, HostUse, PageResult
+from crawler.pipeline.take_all import is_taken
 
 MAX_THREADS = 64
 
@@ -57,11 +58,12 @@ class Worker:
         self._reader.close()
 
     def begin(self, claim: Claim, loaded: TopicContext) -> None:
-        is_resource = claim.url.resource_id is not None
+        is_resource = claim.url.resource_id is not None or (loaded.has_take_all and is_taken(claim.url))
         examiner = partial(
             examine, judge=loaded.judge, reader=self._reader, is_resource=is_resource, fetched=loaded.fetched
         )
-        self._threads.submit(self._fetch, claim, loaded.exclusions, examiner, self._archive(loaded))
+        exclusions = loaded.exclusions.for_address(loaded.topic.pk, claim.url.address)
+        self._threads.submit(self._fetch, claim, exclusions, examiner, self._archive(loaded))
 
     def finish_next(self, wait_seconds: float) -> ClaimResult | None:
         """The outcome of whichever claim arrives first, or None if none does in time."""

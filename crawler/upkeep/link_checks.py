@@ -14,8 +14,8 @@ from catalog.db.chunks import id_chunks
 from catalog.models import Flag, Resource, ResourceText, Topic
 from crawler.fetching.services.service import ServiceError
 from crawler.fetching.services.wayback import Wayback
+from crawler.frontier.fence import Fence
 from crawler.frontier.leased_queue import take_due
-from crawler.judging.assessment import Judge
 from crawler.models import LinkCheck
 from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.reading.document import Document
@@ -34,26 +34,27 @@ log = logging.getLogger(__name__)
 def check_links() -> None:
     if not settings.KB_LINK_CHECK_DAYS:
         return
-    judges = _Judges()
+    topics = _Topics()
     _forget_old_addresses()
-    _enrol(judges)
+    _enrol(topics)
     approved = LinkCheck.objects.filter(resource__status=Resource.Status.APPROVED)
     checks = take_due(approved.select_related("resource"), MAX_CHECKS)
-    judge_of = {check.pk: judges[check.resource.topic_id] for check in checks}
-    found = _probe_all(checks, judge_of)
+    loaded = {check.pk: topics[check.resource.topic_id] for check in checks}
+    found = _probe_all(checks, loaded)
     dead = _settle((check, finding) for check, finding in found if not finding.may_be_ours)
     suspects = [(check, finding) for check, finding in found if finding.may_be_ours]
-    working = vouched_for([check.address for check, _ in suspects])
+    fence = Fence.around({loaded[check.pk].exclusions.fence for check, _ in suspects})
+    working = vouched_for([check.address for check, _ in suspects], fence)
     _settle((check, _excused(finding)) for check, finding in suspects if reach_of(check.address) not in working)
     # Asked again, since our connection may have come back only just in time for the test of other sites.
-    dead += _settle(_probe_all([check for check, _ in suspects if reach_of(check.address) in working], judge_of))
+    dead += _settle(_probe_all([check for check, _ in suspects if reach_of(check.address) in working], loaded))
     if settings.KB_WAYBACK_URL:
         _find_copies(dead)
 
 
-class _Judges(dict[int, Judge]):
-    def __missing__(self, topic_id: int) -> Judge:
-        return self.setdefault(topic_id, TopicContext(Topic.objects.get(pk=topic_id)).judge)
+class _Topics(dict[int, TopicContext]):
+    def __missing__(self, topic_id: int) -> TopicContext:
+        return self.setdefault(topic_id, TopicContext(Topic.objects.get(pk=topic_id)))
 
 
 def _forget_old_addresses() -> None:
@@ -69,20 +70,20 @@ def _forget_old_addresses() -> None:
             announce(ids)
 
 
-def _enrol(judges: _Judges) -> None:
+def _enrol(topics: _Topics) -> None:
     deadline = time.monotonic() + ROUND_SECONDS
     for ids in id_chunks(Resource.objects.public().filter(link_check=None)):
         resources = Resource.objects.filter(pk__in=ids).prefetch_related("fingerprints", "addresses")
         texts = dict(ResourceText.objects.filter(pk__in=ids).values_list("pk", Left("text", SAMPLE_CHARS)))
-        checks = [_first_check(resource, texts.get(resource.pk, ""), judges) for resource in resources]
+        checks = [_first_check(resource, texts.get(resource.pk, ""), topics) for resource in resources]
         LinkCheck.objects.bulk_create(checks, ignore_conflicts=True)
         if time.monotonic() > deadline:
             return
 
 
-def _first_check(resource: Resource, text: str, judges: _Judges) -> LinkCheck:
+def _first_check(resource: Resource, text: str, topics: _Topics) -> LinkCheck:
     check = LinkCheck(resource=resource, address=resource.url)
-    check.on_topic = judges[resource.topic_id].glance(Document(resource.url, "text", resource.title, text)).passes
+    check.on_topic = topics[resource.topic_id].judge.glance(Document(resource.url, "text", resource.title, text)).passes
     if resource.origin != Resource.Origin.CRAWLED:
         check.due_at = resource.found_at.timestamp() + DAY
         return check
@@ -94,9 +95,13 @@ def _first_check(resource: Resource, text: str, judges: _Judges) -> LinkCheck:
     return check
 
 
-def _probe_all(checks: Iterable[LinkCheck], judge_of: dict[int, Judge]) -> list[tuple[LinkCheck, LinkCheckResult]]:
+def _probe_all(checks: Iterable[LinkCheck], loaded: dict[int, TopicContext]) -> list[tuple[LinkCheck, LinkCheckResult]]:
     with new_fetcher() as fetcher, new_reader() as reader:
-        return ask_each(checks, lambda check: look(check, fetcher, reader, judge_of[check.pk]), ROUND_SECONDS)
+
+        def ask(check: LinkCheck) -> LinkCheckResult:
+            return look(check, fetcher, reader, loaded[check.pk].judge, loaded[check.pk].exclusions.fence)
+
+        return ask_each(checks, ask, ROUND_SECONDS)
 
 
 def _excused(finding: LinkCheckResult) -> LinkCheckResult:

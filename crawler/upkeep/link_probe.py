@@ -13,7 +13,9 @@ from catalog.models.flag import SENTENCES, Flag
 from crawler.fetching.client import FetchError, Response
 from crawler.fetching.redirects import PERMANENT_STATUSES
 from crawler.fetching.transport import Transport
+from crawler.frontier.fence import NO_FENCE, Fence
 from crawler.frontier.polite_fetch import Busy, Visit, visit
+from crawler.frontier.url_rules import Exclusions
 from crawler.judging.assessment import Judge
 from crawler.models import LinkCheck
 from crawler.pipeline.download import NEEDS_BROWSER, is_readable
@@ -65,14 +67,17 @@ class LinkCheckResult:
     text: str = ""
 
 
-def look(check: LinkCheck, fetcher: Transport, reader: Reader, judge: Judge) -> LinkCheckResult:
-    """Raises Busy."""
+def look(
+    check: LinkCheck, fetcher: Transport, reader: Reader, judge: Judge, fence: Fence = NO_FENCE
+) -> LinkCheckResult:
+    """Raises Busy. URL rules do not apply to what is published, but the chosen sites do."""
     if without_route(check.address) != check.address:
         return LinkCheckResult(Sign.UNCLEAR, NEEDS_BROWSER)
     try:
         visited = visit(
             check.address,
             fetcher,
+            exclusions=Exclusions((), fence.for_address(check.resource.topic_id, check.address)),
             headers=conditions(check),
             max_bytes=MAX_READ_BYTES,
             truncate=True,

@@ -76,7 +76,8 @@ def trim_texts(topic: Topic) -> None:
 def trim_frontier(topic: Topic) -> None:
     """The least promising URLs stop waiting. Of those not worth fetching, the least promising are forgotten."""
     spare = Url.objects.filter(is_seed=False, resource=None, fetched_at=None, priority__lt=PINNED)
-    waiting, skipped = spare.filter(state=Url.State.WAITING), spare.filter(state=Url.State.SKIPPED, redirected=None)
+    waiting = spare.filter(state=Url.State.WAITING)
+    skipped = spare.filter(state__in=[Url.State.SKIPPED, Url.State.OUTSIDE], redirected=None)
     for ids in chunks(_surplus(waiting.filter(topic=topic).order_by("priority", "pk"), settings.KB_FRONTIER_URLS)):
         move(topic, waiting.filter(pk__in=ids), Url.State.SKIPPED, CROWDED_OUT, cause=UrlCause.FRONTIER_FULL)
     for ids in chunks(_surplus(skipped.filter(topic=topic).order_by("priority", "pk"), settings.KB_FRONTIER_URLS)):

@@ -68,7 +68,7 @@ class CameraProber:
         reply = visit(
             url,
             self.fetcher,
-            exclusions=self.exclusions,
+            exclusions=self.exclusions.for_link(url, referer),
             headers={"Referer": referer, "Accept": "image/jpeg,image/*;q=0.9,*/*;q=0.8"},
             max_bytes=max_bytes,
             truncate=True,
@@ -86,7 +86,7 @@ class CameraProber:
         reach = reach_of(url)
         is_online, until = self.vouched.get(reach, (False, 0.0))
         if time.time() >= until:
-            is_online = reach in vouched_for([url])
+            is_online = reach in vouched_for([url], self.exclusions.fence)
             self.vouched[reach] = is_online, time.time() + VOUCHED_SECONDS
         return is_online
 

@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 from catalog.management import base
 from crawler.control.state import allowance, crawl_of, what_waits
 from crawler.engine.foreground import WorkerFailed, crawl
-from crawler.models import Url
+from crawler.services.chosen_sites import what_is_outside
 
 
 class Command(base.Command):
@@ -20,7 +20,7 @@ class Command(base.Command):
 
     def handle(self, slug: str, max_pages: int | None, workers: int, **_: Any) -> None:
         topic = self.topic(slug)
-        if not Url.objects.filter(topic=topic).exists() and not topic.resources.exists():
+        if not (topic.urls.exists() or topic.resources.exists() or topic.sources.exists()):
             raise CommandError(f"{topic} has no seeds. Add some in the admin, or under `seeds` in its topic file.")
         began, pages_before, finds_before = time.monotonic(), crawl_of(topic).pages, topic.resources.count()
 
@@ -38,3 +38,8 @@ class Command(base.Command):
         self.stdout.write(
             " ".join(filter(None, [allowance(topic)[1], what_waits(topic)])) or "Nothing is left to fetch."
         )
+        if outside := what_is_outside(topic):
+            self.stdout.write(outside)
+        for source in topic.sources.all():
+            if source.trouble or source.resumption_token:
+                self.stdout.write(f"Source {source}: {source.trouble or 'Its harvest goes on at the next crawl.'}")
