@@ -57,6 +57,8 @@ FIELDS = (
     ResourceField("author_keywords", ValueKind.NAMES, noun="author's keyword", crawled=True, ris=("KW",)),
     ResourceField("referrals", ValueKind.SPECIAL),
     ResourceField("place", ValueKind.SPECIAL),
+    ResourceField("part_of", ValueKind.SPECIAL),
+    ResourceField("corporate_authors", ValueKind.SPECIAL),  # those of the authors that are organisations
 )
 
 FIELD_NAMES = tuple(field.name for field in FIELDS)

@@ -37,6 +37,7 @@ def record_of(resource: Resource, other_urls: Iterable[str], keywords: Iterable[
     record["referrals"] = resource.referrals
     record["place"] = _place(resource)
     record["part_of"] = _part_of(resource)
+    record["corporate_authors"] = [name for name in resource.corporate_authors if name in resource.authors]
     return record
 
 
@@ -46,7 +47,7 @@ def review_details(resource: Resource) -> Record:
 
 
 def _part_of(resource: Resource) -> Record | None:
-    return {"title": resource.part_of_title, "url": resource.part_of_url} if resource.part_of_url else None
+    return {"title": resource.part_of_title or None, "url": resource.part_of_url} if resource.part_of_url else None
 
 
 def _place(resource: Resource) -> Record | None:

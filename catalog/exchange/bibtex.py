@@ -25,6 +25,7 @@ _ENTRIES = {
     Type.MAGAZINE: ("article", "journal"),
     Type.NEWSPAPER: ("article", "journal"),
     Type.REPORT: ("techreport", "institution"),
+    Type.GUIDE: ("manual", "organization"),
     Type.THESIS: ("phdthesis", "school"),
     Type.BOOK: ("book", "publisher"),
     Type.CONFERENCE_PAPER: ("inproceedings", "booktitle"),
@@ -48,9 +49,11 @@ def write(records: Iterable[Record]) -> Iterator[str]:
     uses: Counter[str] = Counter()
     for record in records:
         kind, publisher_field = _ENTRIES.get(record["type"], ("misc", "publisher"))
+        if kind == "book" and references.work_title(record):
+            kind = "incollection"
         key = _citation_key(record)
         uses[key] += 1
-        lines = [f"  {name} = {{{value}}},\n" for name, value in _fields(record, publisher_field).items() if value]
+        lines = [f"  {name} = {{{value}}},\n" for name, value in _fields(record, publisher_field).items()]
         if month := (record["published"] or "")[5:7]:
             lines.append(f"  month = {MONTHS[int(month) - 1]},\n")
         yield f"@{kind}{{{key}{f'-{uses[key]}' if uses[key] > 1 else ''},\n{''.join(lines)}}}\n\n"
@@ -61,20 +64,34 @@ def _fields(record: Record, publisher_field: str) -> dict[str, str]:
     verbatim = {name: record[name] or "" for name in ("url", "doi")}
     safe = {name: re.sub(r"[{}\\\s]", lambda found: quote(found[0]), text) for name, text in verbatim.items()}
     extras = references.extras_of(record, (*_CARRIED, *(name for name in safe if safe[name] == verbatim[name])))
-    return (
-        {
-            "title": f"{{{to_latex(record['title'])}}}" if record["title"] else "",  # the braces keep its capitals
-            "author": " and ".join(_item(name, r"(?i)\band\b|,.*,|^others$") for name in record["authors"]),
-            publisher_field: to_latex(record["publisher"] or ""),
-            "year": date[:4],
-            "date": date if "-" in date else "",
-            **safe,
-            **{field.bibtex[0]: to_latex(record.get(field.name) or "") for field in _WITH_TAGS},
-            "keywords": ", ".join(_item(keyword, "[,;]") for keyword in record["author_keywords"]),
-            "abstract": to_latex(record["synopsis"] or ""),
-        }
-        | {f"kb-{name}": value for name, value in extras.items()}
-    )
+    organisations = set(record.get("corporate_authors", ()))
+    names = [
+        f"{{{to_latex(name)}}}" if name in organisations else _item(name, r"(?i)\band\b|,.*,|^others$")
+        for name in record["authors"]
+    ]
+    if any(map(_is_braced, names)):  # a person's name may need braces too, and must not come back as an organisation
+        extras.setdefault("corporate_authors", "")
+    fields = {
+        "title": f"{{{to_latex(record['title'])}}}" if record["title"] else "",  # the braces keep its capitals
+        "author": " and ".join(names),
+        **({} if publisher_field == "booktitle" else {"booktitle": to_latex(references.work_title(record))}),
+        "type": "Poster" if record["type"] == Type.POSTER else "",
+        publisher_field: to_latex(record["publisher"] or ""),
+        "year": date[:4],
+        "date": date if "-" in date else "",
+        **safe,
+        **{field.bibtex[0]: to_latex(record.get(field.name) or "") for field in _WITH_TAGS},
+        "keywords": ", ".join(_item(keyword, "[,;]") for keyword in record["author_keywords"]),
+        "abstract": to_latex(record["synopsis"] or ""),
+    }
+    return {name: value for name, value in fields.items() if value} | {
+        f"kb-{name}": value for name, value in extras.items()
+    }
+
+
+def _is_braced(name: str) -> bool:
+    """BibTeX marks an organisation with braces round its whole name, unlike those in {Jan} {de Vries}."""
+    return name.startswith("{") and name.endswith("}") and len(_split(name, r"[^{}]")) == 1
 
 
 def _item(text: str, separator: str) -> str:
@@ -152,14 +169,16 @@ def _values(kind: str, fields: Mapping[str, str]) -> dict[str, Any]:
     separator = next((mark for mark in ";," if len(_split(keywords, mark)) > 1), "\n")
     names = _split(fields.get("author", ""), r"(?<=\s)and(?=\s)")
     extras = {name.removeprefix("kb-"): value for name, value in fields.items() if name.startswith("kb-")}
+    is_in_a_work = "part_of_url" in extras and kind != "inproceedings"
     return {
         "url": next(iter(urls), None),
         "other_urls": urls[1:],
         "title": first("title"),
         "authors": [references.author(from_latex(name)) for name in names if name != "others"],
+        "corporate_authors": [references.author(from_latex(name)) for name in names if _is_braced(name)],
         "published": references.dated(first("year"), first("date") or _month_and_day(first("month"), first("day"))),
         "synopsis": first("abstract"),
-        "publisher": first(*_PUBLISHER_FIELDS),
+        "publisher": first(*(name for name in _PUBLISHER_FIELDS if name != "booktitle" or not is_in_a_work)),
         "doi": verbatim("doi"),
         **{field.name: first(*field.bibtex) for field in _WITH_TAGS},
         "type": meaning("types", first("type")) or meaning("types", kind),

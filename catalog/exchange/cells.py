@@ -9,8 +9,13 @@ from catalog.record import Record
 Cell = str | int | float | None
 
 PLACE_PARTS = ("name", "country", "lat", "lon", "source")
-COLUMNS = (*(name for name in FIELD_NAMES if name != "place"), *(f"place_{part}" for part in PLACE_PARTS))
-PRIVATE_COLUMNS = ("status", "rejection", "text")
+NESTED = {"place": PLACE_PARTS, "part_of": ("title", "url")}  # each key has a column, such as place_name
+COLUMNS = tuple(
+    column
+    for name in FIELD_NAMES
+    for column in ([f"{name}_{key}" for key in NESTED[name]] if name in NESTED else [name])
+)
+PRIVATE_COLUMNS = ("status", "rejection", "text", "doubtful", "set_aside", "part_position")
 
 _ITEM = re.compile(r'\s*+(?:"((?:[^"]|"")*+)"[ ]*+(?:[;\n]|\Z)|([^;\n]*+)[;\n]?)')
 
@@ -18,7 +23,7 @@ _ITEM = re.compile(r'\s*+(?:"((?:[^"]|"")*+)"[ ]*+(?:[;\n]|\Z)|([^;\n]*+)[;\n]?)
 def cells_of(record: Record) -> dict[str, Cell]:
     cells = {name: record.get(name) for name in (*COLUMNS, *(name for name in PRIVATE_COLUMNS if name in record))}
     cells["keywords"] = [f"{found['keyword']} ({found['count']})" for found in record["keywords"]]
-    cells |= {f"place_{part}": (record["place"] or {}).get(part) for part in PLACE_PARTS}
+    cells |= {f"{name}_{key}": (record.get(name) or {}).get(key) for name, keys in NESTED.items() for key in keys}
     return {name: joined(value) if isinstance(value, list) else value for name, value in cells.items()}
 
 

@@ -27,8 +27,9 @@ def full_records(topic: Topic, status: str) -> Iterator[Record]:
             cause = {"rejection": resource.rejection} if status == Resource.Status.REJECTED else {}
             yield (
                 as_record(resource)
-                | review_details(resource)
                 | {"status": status, **cause, "text": texts.get(resource.pk) or None}
+                | review_details(resource)
+                | {"part_position": resource.part_position or None}
             )
 
 

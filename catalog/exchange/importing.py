@@ -1,7 +1,7 @@
 """Loads resources as they are: nothing is fetched, judged or merged. Importing the same rows again changes nothing."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any
 
@@ -10,11 +10,12 @@ from django.db import IntegrityError
 
 from canon.keywords import Matcher, Role
 from canon.urls import url_key
-from catalog.exchange.merge_row import PreparedRow
+from catalog.exchange.categories import CategoryNames
+from catalog.exchange.merge_row import PreparedRow, may_be_filed
 from catalog.exchange.rows import BadRow, BadValue, Row, quoted
 from catalog.exchange.storing import RowOutcome, store
 from catalog.exchange.validate import ValidRow, entry_of
-from catalog.models import Topic
+from catalog.models import Address, Topic
 
 MAX_LISTED_ROWS = 1000
 MAX_CATEGORIES = 500
@@ -75,8 +76,9 @@ def import_records(
 
     Call this outside any transaction: it commits as it goes, and tells `progress` each time.
     """
-    report = ImportReport()
-    for chunk in _chunks(_offers(topic, rows, status, report)):
+    report, categories = ImportReport(), CategoryNames(topic)
+    for unfiled in _chunks(_offers(topic, rows, status, report)):
+        chunk = list(_filed(topic, unfiled, categories, report))
         for offer, outcome in zip(chunk, _stored(topic, chunk, user), strict=True):
             report.count(offer.line, outcome)
         if progress:
@@ -88,7 +90,6 @@ def _offers(
     topic: Topic, rows: Iterable[Row | BadRow | Mapping[str, Any]], status: str, report: ImportReport
 ) -> Iterator[PreparedRow]:
     matcher = Matcher(topic.terms())
-    categories = _Categories(topic, report.new_categories)
     for number, given in enumerate(rows, start=1):
         row = given if isinstance(given, Row | BadRow) else Row(number, given)
         if isinstance(row, BadRow):
@@ -97,7 +98,6 @@ def _offers(
         report.note(row.remarks)
         try:
             entry = entry_of(row.values, status)
-            category_ids = list(dict.fromkeys(map(categories.id_of, entry.categories)))
         except BadValue as error:
             report.refuse(BadRow(row.line, str(error)))
             continue
@@ -105,7 +105,7 @@ def _offers(
         addresses: dict[int, str] = {}
         for url in entry.urls:
             addresses.setdefault(url_key(url), url)
-        yield PreparedRow(row.line, entry, addresses, category_ids, {} if entry.keywords else _counted(matcher, entry))
+        yield PreparedRow(row.line, entry, addresses, (), {} if entry.keywords else _counted(matcher, entry))
 
 
 def _counted(matcher: Matcher, entry: ValidRow) -> dict[str, int]:
@@ -137,27 +137,38 @@ def _stored(topic: Topic, chunk: list[PreparedRow], user: User | None) -> list[R
         return store(topic, chunk, user)
 
 
-class _Categories:
-    """Finds a category by its name or a slug, and makes one that the topic lacks."""
+def _filed(
+    topic: Topic, chunk: list[PreparedRow], categories: CategoryNames, report: ImportReport
+) -> Iterator[PreparedRow]:
+    """The rows with their categories. One that the topic lacks is made only if a resource will be filed under it."""
+    lacking = [offer for offer in chunk if not all(map(categories.find, offer.entry.categories))]
+    settled = _settled_lines(topic, lacking)
+    for offer in chunk:
+        names = offer.entry.categories
+        try:
+            if offer.line not in settled:
+                _make_categories(offer, categories, report)
+        except BadValue as error:
+            report.refuse(BadRow(offer.line, str(error)))
+            continue
+        ids = list(dict.fromkeys(filter(None, map(categories.find, names))))
+        yield replace(offer, category_ids=ids, lacks_category=offer.line in settled)
 
-    def __init__(self, topic: Topic, made: list[str]) -> None:
-        self._topic, self._made = topic, made
-        stored = list(topic.categories.all())
-        self._count = len(stored)
-        self._ids = {slug: each.pk for each in stored for slug in (*each.former_slugs, each.slug)}
-        self._ids |= {self._key(each.name): each.pk for each in stored}
 
-    def id_of(self, name: str) -> int:
-        key = self._key(name)
-        if key not in self._ids:
-            if self._count >= MAX_CATEGORIES:
+def _settled_lines(topic: Topic, offers: list[PreparedRow]) -> set[int]:
+    """Of the rows whose resource is known, and keeps its own categories."""
+    known = Address.objects.filter(topic=topic, key__in=[key for offer in offers for key in offer.addresses])
+    keys = {address.key for address in known.select_related("resource") if not may_be_filed(address.resource)}
+    return {offer.line for offer in offers if not keys.isdisjoint(offer.addresses)}
+
+
+def _make_categories(offer: PreparedRow, categories: CategoryNames, report: ImportReport) -> None:
+    for name in offer.entry.categories:
+        if categories.was_deleted(name):
+            remark = f"The category {quoted(name)} was deleted, so it was left out. To use it, add it to the topic."
+            report.note([BadRow(offer.line, remark)])
+        elif not categories.find(name):
+            if categories.count >= MAX_CATEGORIES:
                 raise BadValue(f"{quoted(name)} would give the topic more than {MAX_CATEGORIES} categories.")
-            self._ids[key] = self._topic.categories.create(name=name, position=self._count).pk
-            self._count += 1
-            self._made.append(name)
-            self._topic.revise()
-        return self._ids[key]
-
-    @staticmethod
-    def _key(name: str) -> str:
-        return " ".join(name.casefold().split())
+            categories.make(name)
+            report.new_categories.append(name)

@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from typing import IO
 
-from catalog.exchange.cells import COLUMNS, PRIVATE_COLUMNS
+from catalog.exchange.cells import COLUMNS, NESTED, PRIVATE_COLUMNS
 from catalog.exchange.rows import BadFile, BadRow, Row, quoted
 from catalog.record import Record
 
@@ -25,7 +25,7 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 
 def read(file: IO[bytes]) -> Iterator[Row | BadRow]:
-    seen = {*COLUMNS, *PRIVATE_COLUMNS, "place", "part_of", "doubtful", "set_aside"}
+    seen = {*COLUMNS, *PRIVATE_COLUMNS, *NESTED}
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), start=1):
         if len(line) > MAX_LINE_BYTES:
             raise BadFile(f"Line {number} is longer than {MAX_LINE_BYTES // 1_000_000} MB, so reading ended there.")

@@ -9,6 +9,7 @@ from catalog.models import Resource
 from catalog.moderation.decisions import FLAG, verdict
 from catalog.moderation.edits import CATEGORY_FIELDS, PLACE_FIELDS, filed_as
 
+_PART_FIELDS = ("part_of_title", "part_of_url")
 _WORDS = {"title", "synopsis", "text"}  # where keywords are counted
 
 
@@ -21,6 +22,14 @@ class PreparedRow:
     addresses: Mapping[int, str]  # by key, the main one first
     category_ids: Sequence[int]
     counted: Mapping[str, int]  # the topic's keywords in its words, if it gives none of its own
+    lacks_category: bool = False  # it names one that was not made for it
+
+
+def may_be_filed(resource: Resource) -> bool:
+    """Whether a row may give it categories. A verdict also settles the categories that it had at the time."""
+    if resource.merged_into_id or not set(CATEGORY_FIELDS).isdisjoint(resource.edited_fields):
+        return False
+    return resource.status == Resource.Status.PENDING or resource.primary_category_id is None
 
 
 @dataclass(slots=True)
@@ -41,8 +50,14 @@ class Draft:
     def take(self, offer: PreparedRow, free_addresses: Mapping[int, str]) -> bool:
         """Take from a row what the resource lacks, and say whether there was anything."""
         entry, changes = offer.entry, self.changes
-        filled = self._fill(entry)
-        self._file(offer.category_ids, confirmed=self._decide(entry))
+        is_first_row = self.is_new and not self.changes
+        filled, can_be_filed = self._fill(entry), may_be_filed(self.resource)
+        confirmed = self._decide(entry)
+        if can_be_filed:
+            self._file(offer.category_ids, confirmed)
+        if is_first_row:
+            is_pending = self.resource.status == Resource.Status.PENDING
+            self._set({"doubtful": entry.doubtful, "aside": entry.set_aside if is_pending else ""})
         keywords = entry.keywords or (offer.counted if filled & _WORDS else {})
         if keywords and not self.has_keywords:
             self.keywords, self.has_keywords = keywords, True
@@ -57,7 +72,9 @@ class Draft:
         resource, entry = self.resource, offer.entry
         names = [name for name, value in entry.details.items() if getattr(resource, name) != value]
         differs = {
-            "categories": offer.category_ids and self._differs(filed_as(offer.category_ids)),
+            "categories": offer.lacks_category or (offer.category_ids and self._differs(filed_as(offer.category_ids))),
+            "corporate_authors": not {*entry.corporate_authors} <= {*resource.corporate_authors},
+            "part_of": entry.part_of and self._differs({name: entry.part_of[name] for name in _PART_FIELDS}),
             "place": self._differs(entry.place),
             "status": entry.status not in (resource.status, Resource.Status.PENDING),
         }
@@ -67,8 +84,14 @@ class Draft:
         resource = self.resource
         gaps = {name for name in entry.details if not getattr(resource, name)} - {*resource.edited_fields}
         self._set({name: entry.details[name] for name in gaps}, owned=sorted(gaps))
+        self._set({"doubtful": [name for name in resource.doubtful if name not in gaps]})
         if entry.place and not resource.has_place and not self._owns(PLACE_FIELDS):
             self._set(entry.place | {"place_confidence": 1.0}, owned=PLACE_FIELDS)
+        if entry.part_of and not resource.part_of_url and not self._owns(_PART_FIELDS):
+            self._set(entry.part_of, owned=_PART_FIELDS)
+        is_unmarked = not resource.corporate_authors and not self._owns(["corporate_authors"])
+        if entry.corporate_authors and is_unmarked and resource.authors == entry.details["authors"]:
+            self._set({"corporate_authors": entry.corporate_authors}, owned=["corporate_authors"])
         if not resource.referrals:
             self._set({"referrals": entry.referrals})
         if entry.text and not self.has_text:
@@ -88,7 +111,7 @@ class Draft:
 
     def _file(self, category_ids: Sequence[int], confirmed: bool) -> None:
         """A person's categories replace the machine's. Its own guess, read back from an export, stays a guess."""
-        if not category_ids or self._owns(CATEGORY_FIELDS):
+        if not category_ids:
             return
         columns = filed_as(category_ids)
         if confirmed or self._differs(columns):

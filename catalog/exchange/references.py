@@ -60,7 +60,14 @@ def extras_of(record: Record, carried: Iterable[str]) -> dict[str, str]:
 
 def from_extras(extras: Mapping[str, str]) -> dict[str, str]:
     values = {name: unquote(value) for name, value in extras.items() if name in (*COLUMNS, *PRIVATE_COLUMNS)}
-    return {"other_urls": "", **values} if "url" in values else values  # its own field may have been read as two
+    # Where an extra replaces a field, whatever else was read from that field is wrong too.
+    derived = {"url": "other_urls", "authors": "corporate_authors"}
+    return {other: "" for name, other in derived.items() if name in values} | values
+
+
+def work_title(record: Record) -> str:
+    """Of the larger work, if the record is a part of one."""
+    return (record.get("part_of") or {}).get("title") or ""
 
 
 def _comes_back(name: str, value: str | list[str] | None) -> bool:

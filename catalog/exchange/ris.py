@@ -28,6 +28,7 @@ _TAGS_OF_TYPES = {
     Type.VIDEO: "VIDEO",
     Type.DATA_SET: "DATA",
 }
+_NAMED_IN_M3 = (Type.GUIDE, Type.POSTER)  # RIS has no tag for these, so "type of work" says which
 _IN_A_PERIODICAL = (Type.JOURNAL_ARTICLE, Type.MAGAZINE, Type.NEWSPAPER, Type.CONFERENCE_PAPER, Type.WEB_ARTICLE)
 _WITH_TAGS = tuple(field for field in PLAIN_FIELDS if field.ris)
 _CARRIED = ("url", "title", "authors", "published", "publisher", *(field.name for field in _WITH_TAGS))
@@ -47,12 +48,17 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 def _tagged(record: Record) -> Iterator[tuple[str, str | None]]:
     date = record["published"] or ""
-    yield "TY", _TAGS_OF_TYPES.get(record["type"], "GEN")
+    work, organisations = references.work_title(record), set(record.get("corporate_authors", ()))
+    yield "TY", "CHAP" if work and record["type"] == Type.BOOK else _TAGS_OF_TYPES.get(record["type"], "GEN")
+    yield "M3", record["type"].capitalize() if record["type"] in _NAMED_IN_M3 else None
     yield "TI", record["title"]
-    yield from (("AU", author) for author in record["authors"])
+    yield from (("AU", f"{author}," if author in organisations else author) for author in record["authors"])
     yield "PY", date[:4]
     yield "DA", date.replace("-", "/") if "-" in date else None
-    yield "T2" if record["type"] in _IN_A_PERIODICAL else "PB", record["publisher"]
+    if record["type"] in _IN_A_PERIODICAL:
+        yield "T2", record["publisher"]
+    else:
+        yield from (("T2", work), ("PB", record["publisher"]))
     for field in _WITH_TAGS:
         value = record.get(field.name) or ""  # a program may pass a record that lacks a newer field
         yield from ((field.ris[0], item) for item in (value if field.kind is ValueKind.NAMES else [value]))
@@ -91,17 +97,22 @@ def _values(tags: dict[str, list[list[str]]]) -> dict[str, Any]:
         return references.plain(" ".join(next(uses, [])))
 
     urls = references.addresses(each("UR", "LK"))
-    extras = (line.removeprefix("kb-").partition(": ") for line in each(_EXTRA_TAG) if line.startswith("kb-"))
+    ours = (line.removeprefix("kb-").partition(": ") for line in each(_EXTRA_TAG) if line.startswith("kb-"))
+    extras = {name: value for name, _, value in ours}
+    named = meaning("types", first("M3"))
     kind = meaning("types", first("TY"))
-    container = first("T2", "JF", "JO", "JA")
+    is_in_a_work = "part_of_url" in extras and kind not in _IN_A_PERIODICAL
+    container = "" if is_in_a_work else first("T2", "JF", "JO", "JA")
+    names = each("AU") or each("A1")
     return {
         "url": next(iter(urls), None),
         "other_urls": urls[1:],
         "title": first("TI", "T1", "CT", "BT"),
-        "authors": [references.author(name) for name in each("AU") or each("A1")],
+        "authors": [references.author(name) for name in names],
+        "corporate_authors": [references.author(name) for name in names if name.endswith(",")],
         "published": references.dated(first("PY") or ("" if first("DA") else first("Y1")), first("DA")),
         # Outside a periodical, the second title is that of a series or of the whole book.
         "publisher": container or first("PB") if kind in _IN_A_PERIODICAL else first("PB") or container,
-        "type": kind,
+        "type": named if named in _NAMED_IN_M3 else kind,
         **{field.name: (each if field.kind is ValueKind.NAMES else first)(*field.ris) for field in _WITH_TAGS},
-    } | references.from_extras({name: value for name, _, value in extras})
+    } | references.from_extras(extras)

@@ -63,7 +63,12 @@ def _owners(topic: Topic, keys: list[int]) -> dict[int, Draft]:
 
 def _new_draft(topic: Topic, url: str) -> Draft:
     resource = Resource(
-        topic_id=topic.pk, url=url, site=site_of(url), origin=Resource.Origin.IMPORTED, reason="It was imported."
+        topic_id=topic.pk,
+        url=url,
+        site=site_of(url),
+        origin=Resource.Origin.IMPORTED,
+        reason="It was imported.",
+        health=Resource.Health.UNCHECKED,
     )
     return Draft(resource, is_new=True)
 

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from dataclasses import field as dataclass_field
 from typing import Any
 
+from canon.urls import url_key
 from catalog.exchange import dates, values
-from catalog.exchange.cells import PLACE_PARTS
+from catalog.exchange.cells import NESTED, PLACE_PARTS
 from catalog.exchange.rows import BadValue, quoted
 from catalog.exchange.vocabulary import meaning
-from catalog.fields import PLAIN_FIELDS, ResourceField, ValueKind
+from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
+from catalog.models import Resource
 from catalog.models.resource import MAX_TEXT_CHARS
 from catalog.models.topic import MAX_KEYWORD_CHARS
 from catalog.moderation.edits import MAX_LINE_CHARS, MAX_SYNOPSIS_CHARS
@@ -35,6 +38,10 @@ class ValidRow:
     status: str
     rejection: str  # if that status is "rejected"
     remarks: list[str]  # about what was left out
+    corporate_authors: list[str] = dataclass_field(default_factory=list)  # each is among the authors too
+    part_of: dict[str, Any] = dataclass_field(default_factory=dict)  # by the resource's field names
+    doubtful: list[str] = dataclass_field(default_factory=list)
+    set_aside: str = ""
 
 
 def entry_of(given: Mapping[str, Any], status: str) -> ValidRow:
@@ -43,8 +50,11 @@ def entry_of(given: Mapping[str, Any], status: str) -> ValidRow:
     keywords, uncounted = _keywords(given.get("keywords"))
     details = {field.name: _plain_value(field, given.get(field.name), remarks) for field in PLAIN_FIELDS}
     details["author_keywords"] += uncounted
+    organisations = values.items("corporate author", given.get("corporate_authors"))
+    details["authors"] = values.items("author", _with_each(details["authors"], organisations))
+    urls = _urls(given, str(details["doi"]))
     return ValidRow(
-        urls=_urls(given, str(details["doi"])),
+        urls=urls,
         details={name: value for name, value in details.items() if value},
         place=_place(given),
         categories=_categories(given.get("categories"), remarks),
@@ -54,7 +64,41 @@ def entry_of(given: Mapping[str, Any], status: str) -> ValidRow:
         status=_status(values.line("status", given.get("status")) or status),
         rejection=_rejection(values.line("rejection", given.get("rejection")) or "off topic"),
         remarks=remarks,
+        corporate_authors=organisations,
+        part_of=_part_of(given, urls[0], remarks),
+        doubtful=[name for name in values.items("doubtful field", given.get("doubtful")) if name in FIELD_NAMES],
+        set_aside=_set_aside(values.line("cause for setting aside", given.get("set_aside")), remarks),
     )
+
+
+def _with_each(names: list[str], others: list[str]) -> list[str]:
+    known = set(names)
+    return names + [name for name in dict.fromkeys(others) if name not in known]
+
+
+def _part_of(given: Mapping[str, Any], own_url: str, remarks: list[str]) -> dict[str, Any]:
+    work = given.get("part_of") or {key: given.get(f"part_of_{key}") for key in NESTED["part_of"]}
+    if not isinstance(work, Mapping) or work.keys() - set(NESTED["part_of"]):
+        raise BadValue(f"The larger work (part_of) should have a title and a url, unlike {quoted(work)}.")
+    title, url = (values.line(f"larger work's {key}", work.get(key)) for key in NESTED["part_of"])
+    if values.is_blank(url):
+        if not values.is_blank(title):
+            remarks.append(f"The larger work {quoted(title)} was left out, since it has no address (part_of_url).")
+        return {}
+    url = values.web_address(url)
+    if url_key(url) == url_key(own_url):
+        remarks.append("The larger work was left out, since it has the row's own address.")
+        return {}
+    position = values.count("position of the part", given.get("part_position"))
+    return {"part_of_title": title, "part_of_url": url, "part_of_key": url_key(url), "part_position": position}
+
+
+def _set_aside(cause: str, remarks: list[str]) -> str:
+    if cause in Resource.Aside.values:
+        return cause
+    if not values.is_blank(cause):
+        remarks.append(f"It was not set aside for {quoted(cause)}. The causes are: {', '.join(Resource.Aside.values)}.")
+    return ""
 
 
 def _plain_value(field: ResourceField, given: object, remarks: list[str]) -> Any:

@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
+from canon.places.countries import country_code
 from canon.publications import doi_address
 from canon.urls import BadUrl, typed_address
 from catalog.exchange.cells import split
@@ -113,4 +114,4 @@ def language(text: str) -> str:
 def country(text: str) -> str:
     if text and not re.fullmatch("[A-Za-z]{2}", text):
         raise BadValue(f"The country should be a code of two letters, such as NZ, not {quoted(text)}.")
-    return text.upper()
+    return text and (country_code(text) or text.upper())

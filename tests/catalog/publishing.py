@@ -3,6 +3,7 @@
 from django.http import QueryDict
 from django.utils.http import urlencode
 
+from canon.urls import url_key
 from catalog.search.request import read_search
 from catalog.search.results import Results
 from tests.factories import make_resource
@@ -10,6 +11,11 @@ from tests.factories import make_resource
 
 def publish(topic, title="Urban wood", **fields):
     return make_resource(topic, title, status="approved", **fields)
+
+
+def part_of(url, position=0, title="The Kiln Book"):
+    """The fields that make a resource a part of the work at an address."""
+    return {"part_of_title": title, "part_of_url": url, "part_of_key": url_key(url), "part_position": position}
 
 
 def results(topic, q="", **parameters):

@@ -44,13 +44,16 @@ records = st.fixed_dictionaries(
         "url": urls,
         "other_urls": st.lists(urls, max_size=2),
         **dict.fromkeys(["title", "synopsis", "publisher", "doi", "text"], texts),
-        **dict.fromkeys(["authors", "author_keywords", "categories"], lists),
+        **dict.fromkeys(["authors", "corporate_authors", "author_keywords", "categories"], lists),
         "published": st.sampled_from([None, "1890", "2021-08", "2021-08-01"]),
         "language": st.sampled_from([None, "en", "pt-BR"]),
         "type": st.sampled_from([None, *PublicationType]),
         "keywords": st.lists(st.fixed_dictionaries({"keyword": texts.map("k".__add__), "count": st.integers(1, 9)})),
         "referrals": st.integers(0, 2000),
         "place": st.none() | st.fixed_dictionaries(places),
+        "part_of": st.none() | st.fixed_dictionaries({"title": texts, "url": urls}),
+        "part_position": st.integers(0, 9),
+        "doubtful": st.sampled_from([[], ["authors", "published"]]),
     }
 )
 
