@@ -1,16 +1,19 @@
 """Narrowing a search by facets, and counting what each further choice would give."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from django.utils.text import slugify
 from tantivy import Query
 
+from canon.places.countries import country_code
 from catalog.models import Category
 from catalog.search.labels import label
 from catalog.search.matching import all_of, any_of, term
 from catalog.search.request import FACETS, Search
 from catalog.search.snapshot import Snapshot
+from catalog.search.works import Works
 
 MAX_LISTED_VALUES = {facet: 300 if facet in ("category", "year", "country") else 30 for facet in FACETS}
 MAX_REMEMBERED_COUNTS = 200
@@ -23,6 +26,13 @@ class Choice:
     label: str
     count: int
     chosen: bool
+
+
+class Choices(list[Choice]):
+    is_cut = False  # the results have more values than are listed
+
+
+_Counts = dict[str, dict[str, int]]
 
 
 class Facets:
@@ -38,21 +48,31 @@ class Facets:
             [query, *self._limits, *(narrower for facet, narrower in self._filters.items() if facet != ignoring)]
         )
 
-    def count(self, index: Snapshot, found: Query) -> dict[str, list[Choice]]:
-        """Choosing a second value of a facet widens the search, so a facet's counts ignore its own choices."""
+    def count(self, index: Snapshot, found: Query, works: Works | None = None) -> dict[str, Choices]:
+        """Choosing a second value of a facet widens the search, so a facet's counts ignore its own choices.
+
+        Each of the `works` counts once, however many of its members have a value.
+        """
         widening = [facet for facet in self._filters if not self._needs_all(facet)]
         count = _count if self.search.text or self._limits else _remembered_count
-        counts = count(index, self.narrow(found), [facet for facet in FACETS if facet not in widening])
+        counts = count(index, self.narrow(found), [facet for facet in FACETS if facet not in widening], works)
         for facet in widening:
-            counts |= count(index, self.narrow(found, ignoring=facet), [facet])
+            counts |= count(index, self.narrow(found, ignoring=facet), [facet], works)
+        cut = {facet for facet, values in counts.items() if len(values) > MAX_LISTED_VALUES[facet]}
+        for facet in cut:
+            counts[facet].popitem()
         counts["category"] = {self._slugs[pk]: n for pk, n in counts["category"].items() if pk in self._slugs}
         for facet, values in self.search.chosen.items():
             for value in set(values) - set(counts[facet]):
-                counts[facet][value] = index.count(all_of([self.narrow(found, facet), self._has(facet, value)]))
-        return {facet: self._choices(facet, counts[facet]) for facet in FACETS}
+                having = all_of([self.narrow(found, facet), self._has(facet, value)])
+                counts[facet][value] = index.count(having) - (works.surplus(having) if works else 0)
+        listed = {facet: Choices(self._choices(facet, counts[facet])) for facet in FACETS}
+        for facet in cut:
+            listed[facet].is_cut = True
+        return listed
 
     def _tidy(self, facet: str, values: Iterable[str]) -> tuple[str, ...]:
-        spell = {"category": self._slug, "country": str.upper, "site": str.lower, "type": str.lower}.get(facet, str)
+        spell = {"category": self._slug, "country": _country, "site": str.lower, "type": str.lower}.get(facet, str)
         return tuple(dict.fromkeys(map(spell, values)))
 
     def _slug(self, value: str) -> str:
@@ -86,20 +106,35 @@ class Facets:
         return self._categories[value].name if known else label(facet, value)
 
 
-def _remembered_count(index: Snapshot, query: Query, facets: Sequence[str]) -> dict[str, dict[str, int]]:
+def _country(value: str) -> str:
+    return country_code(value) or value.upper()
+
+
+def _remembered_count(index: Snapshot, query: Query, facets: Sequence[str], works: Works | None) -> _Counts:
     """Browsing counts the most resources, and all visitors ask for the same few counts."""
-    key = f"{facets} {query!r}"
+    key = f"{facets} {bool(works)} {query!r}"
     if not (counts := index.memory.get(key)):
         if len(index.memory) >= MAX_REMEMBERED_COUNTS:
             index.memory.clear()
-        counts = index.memory[key] = _count(index, query, facets)
+        counts = index.memory[key] = _count(index, query, facets, works)
     return {facet: dict(values) for facet, values in counts.items()}
 
 
-def _count(index: Snapshot, query: Query, facets: Sequence[str]) -> dict[str, dict[str, int]]:
+def _count(index: Snapshot, query: Query, facets: Sequence[str], works: Works | None) -> _Counts:
+    """The commonest values first, with one more than is listed if there are more."""
+    surplus = works.facet_surplus(query) if works else Counter()
+    # Each value that loses some of its count may give its place to one that had fewer.
+    losers = Counter(facet for facet, _ in surplus)
+    sizes = {facet: min(MAX_LISTED_VALUES[facet] + 1 + losers[facet], MIN_COUNTED_VALUES) for facet in facets}
     wanted = {
-        facet: {"terms": {"field": facet, "size": MAX_LISTED_VALUES[facet], "segment_size": MIN_COUNTED_VALUES}}
-        for facet in facets
+        facet: {"terms": {"field": facet, "size": size, "segment_size": MIN_COUNTED_VALUES}}
+        for facet, size in sizes.items()
     }
     answer = index.searcher.aggregate(index.public(query), wanted)
-    return {facet: {bucket["key"]: bucket["doc_count"] for bucket in answer[facet]["buckets"]} for facet in facets}
+    counts = {}
+    for facet in facets:
+        values = Counter({bucket["key"]: bucket["doc_count"] for bucket in answer[facet]["buckets"]})
+        if losers[facet]:
+            values.subtract({value: surplus[facet, value] for value in values})
+        counts[facet] = dict(values.most_common(MAX_LISTED_VALUES[facet] + 1))
+    return counts

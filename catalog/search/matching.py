@@ -50,7 +50,8 @@ def term(field: str, value: str) -> Query:
     return Query.term_query(SCHEMA, field, value, index_option="freq")
 
 
-def match(topic: Topic, index: Snapshot, text: str) -> Match:
+def match(topic: Topic, index: Snapshot, text: str, any_word: bool = False) -> Match:
+    """With `any_word`, one of the words is enough, however common it is and however many resources have them all."""
     wording, aliases = parse(text), aliases_of(topic)
     if text and not wording.words and not wording.conditions:
         return Match(Query.empty_query())
@@ -62,7 +63,7 @@ def match(topic: Topic, index: Snapshot, text: str) -> Match:
         return Match(all_of(required, excluded))
 
     is_short = len(loose) <= SHORT_QUERY_IDEAS
-    loose, finding = (loose, loose) if is_short else _rarest(index, loose)
+    loose, finding = (loose, loose) if is_short or any_word else _rarest(index, loose)
     scores = [query for idea in (*loose, *quoted[:MAX_SCORED_IDEAS]) for query in _scores(idea)]
     stems = frozenset(word for idea in (*loose, *quoted) for word in _stems(idea))
     present = [_anywhere(idea) for idea in finding]
@@ -74,7 +75,7 @@ def match(topic: Topic, index: Snapshot, text: str) -> Match:
     if len(loose) > 1 and len(wording.words) <= 2 * SHORT_QUERY_IDEAS:
         scores.append(Query.boost_query(_phrase("title", tuple(map(stem, wording.words))), PHRASE_BOOST))
     every = all_of([*required, *present], excluded)
-    if len(loose) < 2 or index.count(every) >= ENOUGH_RESULTS:
+    if len(loose) < 2 or (not any_word and index.count(every) >= ENOUGH_RESULTS):
         return matched(every, any_of(scores), complete=every)
     return matched(some, any_of(scores), complete=every)
 

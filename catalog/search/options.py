@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from canon.places.distance import Box, Point
+from canon.urls import BadUrl, typed_address
 
 MIN_RADIUS_KM = 0.001
 MAX_RADIUS_KM = 20_016  # half way round the world
@@ -53,6 +54,13 @@ class Options(PointForm):
     bbox = forms.CharField(required=False)
     page = forms.IntegerField(required=False, min_value=1)
     page_size = forms.IntegerField(required=False, min_value=1)
+    part_of = forms.CharField(required=False)
+
+    def clean_part_of(self) -> str:
+        try:
+            return typed_address(self.cleaned_data["part_of"]) if self.cleaned_data["part_of"] else ""
+        except BadUrl as error:
+            raise ValidationError(str(error)) from None
 
     def clean_bbox(self) -> Box | None:
         if not self.cleaned_data["bbox"]:

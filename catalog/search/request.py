@@ -41,12 +41,14 @@ class Search:
     sort: str = Sort.RELEVANCE
     page: int = 1
     page_size: int = PAGE_SIZE
+    part_of: str = ""  # only the parts of the work at this address
 
     def parameters(self) -> list[tuple[str, str]]:
         """Its part of an address, without what goes without saying."""
         pairs = [
             ("q", self.text),
             *((facet, value) for facet, values in self.chosen.items() for value in values),
+            ("part_of", self.part_of),
             ("category_match", "all" if self.all_categories else ""),
             ("literal", "true" if self.literal else ""),
             *(zip(("lat", "lon"), map(str, self.point), strict=True) if self.point else ()),
@@ -92,6 +94,7 @@ def read_search(
         sort=options.cleaned_data.get("sort") or Sort.RELEVANCE,
         page=options.cleaned_data.get("page") or 1,
         page_size=min(options.cleaned_data.get("page_size") or page_size, max_page_size),
+        part_of=options.cleaned_data.get("part_of", ""),
     )
     return search, mistakes
 

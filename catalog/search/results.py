@@ -12,18 +12,21 @@ from django.db.models.functions import Left
 from tantivy import Query
 
 from canon.places.distance import distance_km
+from canon.urls import url_key
 from catalog.highlight import Passage, is_marked
 from catalog.models import Category, Resource, ResourceText, Topic
 from catalog.search.areas import PINNED, limits_of, nearest_first, origin_of, place_in
-from catalog.search.facets import Choice, Facets
+from catalog.search.facets import Choices, Facets
 from catalog.search.index import current_index
-from catalog.search.matching import all_of, any_of, match
+from catalog.search.lookup import public_categories
+from catalog.search.matching import Match, all_of, any_of, match
 from catalog.search.options import Sort
 from catalog.search.ranking import Meaning, ranked
 from catalog.search.request import Search
 from catalog.search.snapshot import with_ids
 from catalog.search.snippets import Marker
 from catalog.search.spelling import corrected
+from catalog.search.works import Works, works_in
 
 UNLISTED_FIELDS = ("edited_fields", "weighty_terms", "signals", "notes", "referrers", "anchor_text", "found_at")
 MAX_SNIPPET_SOURCE_CHARS = 200_000  # a match further into a text is found, but not shown
@@ -48,20 +51,34 @@ class Results:
     def __init__(self, topic: Topic, search: Search, pinned_only: bool = False) -> None:
         self.topic = topic
         self._index = current_index(topic)
-        self._categories = list(topic.categories.all())
+        # A chosen category is named even if it is empty. Any other is named only for what is approved.
+        self._categories = list(
+            public_categories().filter(topic=topic) if "category" in search.chosen else topic.categories.all()
+        )
         self.named = place_in(topic, search)
         self.origin = origin_of(search, self.named)
         if search.sort == Sort.DISTANCE and not self.origin:
             search = replace(search, sort=Sort.RELEVANCE)
         limits = limits_of(self._index, search, self.named) + ([PINNED] if pinned_only else [])
+        self._parts = works_in(topic, self._index).parts_of(topic, url_key(search.part_of)) if search.part_of else None
+        if self._parts is not None:
+            limits.append(with_ids(self._parts))
         self._facets = Facets(search, self._categories, limits)
         self.search = self._facets.search  # with its categories as slugs, however they were named
         self._words = self.named.words if self.named else search.text
-        self._match = match(topic, self._index, self._words)
+        self._match = self._find()
         self._meaning = self._understand()
         if self._meaning and self._meaning.close:
             close = all_of([with_ids(self._meaning.close), *filter(None, [self._match.conditions])])
             self._match = replace(self._match, found=any_of([self._match.found, close]))
+
+    def _find(self) -> Match:
+        return match(self.topic, self._index, self._words)
+
+    @cached_property
+    def _works(self) -> Works | None:
+        """The works whose members count as one. Here each resource counts for itself."""
+        return None
 
     def _understand(self) -> Meaning | None:
         if not (settings.KB_SEMANTIC_MODEL and self._match.prose):
@@ -72,22 +89,35 @@ class Results:
 
     @cached_property
     def count(self) -> int:
+        return self.resource_count
+
+    @property
+    def resource_count(self) -> int:
         return sum(count for _, count in self._tiers)
+
+    @cached_property
+    def work_title(self) -> str:
+        """Of the work whose parts were asked for, as its parts name it."""
+        parts = public_resources(self.topic, (self._parts or [])[:1], [])
+        return (parts[0].part_of_title if parts else "") or self.search.part_of
 
     @property
     def pages(self) -> int:
         return max(1, math.ceil(self.count / self.search.page_size))
 
     @cached_property
-    def facets(self) -> dict[str, list[Choice]]:
-        return self._facets.count(self._index, self._match.found)
+    def facets(self) -> dict[str, Choices]:
+        return self._facets.count(self._index, self._match.found, self._works)
 
     def prepare_page(self) -> None:
         """Work out `hits` and `facets` at once: tantivy counts on another core while Python reads the database."""
         with ThreadPoolExecutor(1) as beside:
-            counting = beside.submit(self._facets.count, self._index, self._match.found)
-            self.hits  # noqa: B018
+            counting = beside.submit(self._facets.count, self._index, self._match.found, self._works)
+            self._read_page()
             self.facets = counting.result()
+
+    def _read_page(self) -> None:
+        self.hits  # noqa: B018
 
     @cached_property
     def did_you_mean(self) -> str | None:
@@ -122,10 +152,18 @@ class Results:
     @cached_property
     def hits(self) -> list[Hit]:
         """That page, with where each resource matches."""
-        complete = set(self._page[: max(0, self._tiers[0][1] - self._start)])
+        return self._hits_of(self.resources)
+
+    def _hits_of(self, resources: Sequence[Resource]) -> list[Hit]:
+        partial = set(self._page[max(0, self._complete_count - self._start) :])
         marker = Marker(self._match.stems)
-        snippets = _snippets(self.resources, marker)
-        return [Hit(r, marker, snippets[r.pk], r.pk not in complete, self.distance_km(r)) for r in self.resources]
+        snippets = _snippets(resources, marker)
+        return [Hit(r, marker, snippets[r.pk], r.pk in partial, self.distance_km(r)) for r in resources]
+
+    @cached_property
+    def _complete_count(self) -> int:
+        """How many results have all of the words. They come first."""
+        return self._tiers[0][1]
 
     @cached_property
     def _tiers(self) -> list[tuple[Query, int]]:
@@ -149,6 +187,9 @@ class Results:
             return ranked(self._index, query, self._match, self._meaning, start, end)
         if self.origin and self.search.sort in (Sort.DISTANCE, Sort.RELEVANCE):  # with no words, the nearest is best
             return nearest_first(self._index, query, self.origin)[start:end]
+        if self._parts and self.search.sort == Sort.RELEVANCE:
+            found = self._index.lowest_ids(query, len(self._parts))
+            return works_in(self.topic, self._index).in_order(found)[start:end]
         order = "quality" if self.search.sort == Sort.RELEVANCE else self.search.sort
         return [pk for pk, _ in self._index.best(query, end - start, start, order)]
 

@@ -1,5 +1,6 @@
 """What the index holds about each resource."""
 
+import json
 import re
 from collections.abc import Collection, Iterator
 from urllib.parse import unquote
@@ -13,7 +14,7 @@ from catalog.search.labels import label
 from catalog.search.request import FACETS
 from catalog.search.words import telling_stems
 
-VERSION = 2  # raise it after any change here or in `words`, and every index rebuilds itself
+VERSION = 3  # raise it after any change here or in `words`, and every index rebuilds itself
 QUALITY_WEIGHT = 0.5  # tantivy multiplies a score by log2(2 + weight): the best quality adds about a third
 GIST_CHARS = 1500
 TIE_BITS = 22
@@ -32,6 +33,9 @@ def _schema() -> Schema:
     builder.add_text_field("acronyms", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("within", tokenizer_name="raw", index_option="basic")
     builder.add_bytes_field("gist", stored=True)  # the stems of its opening, to find others like it
+    builder.add_bytes_field("facets", stored=True)  # as JSON, to count a work and its parts as one
+    builder.add_integer_field("work", fast=True)  # only a part has these two
+    builder.add_unsigned_field("position", fast=True)
     for facet in FACETS:
         builder.add_text_field(facet, fast=True, tokenizer_name="raw", index_option="basic")
     for order in ("date", "added", "referrals", "quality"):
@@ -54,9 +58,14 @@ def documents(ids: Collection[int]) -> Iterator[Document]:
         keywords[pk].append(keyword)
     for resource in Resource.objects.public().filter(pk__in=ids).select_related("full_text"):
         urls = list(dict.fromkeys([resource.url, *addresses[resource.pk]]))
-        fields = _words(resource, urls, keywords[resource.pk]) | _facets(resource, keywords[resource.pk])
+        facets = _facets(resource, keywords[resource.pk])
+        fields = _words(resource, urls, keywords[resource.pk]) | facets
         document = Document.from_dict({**fields, **_numbers(resource), "within": _domains(urls)}, SCHEMA)
         document.add_bytes("gist", _gist(resource).encode())
+        document.add_bytes("facets", json.dumps(facets).encode())
+        if resource.part_of_key is not None:
+            document.add_integer("work", resource.part_of_key)
+            document.add_unsigned("position", resource.part_position)
         yield document
 
 

@@ -41,6 +41,11 @@ class Snapshot:
         ids = self.searcher.fast_field_values("id", [address for _, address in hits])
         return [(int(pk or 0), score) for pk, (score, _) in zip(ids, hits, strict=True)]
 
+    def lowest_ids(self, query: Query, limit: int) -> list[int]:
+        """In rising order. The limit must be above 0."""
+        found = self.searcher.search(self.public(query), limit, count=False, order_by_field="id", order=Order.Asc)
+        return [pk for pk, _ in found.hits]
+
     def points(self, query: Query, limit: int | None = None) -> list[tuple[int, float, float]]:
         """Id, latitude and longitude, for a query that finds only resources with a point."""
         if not (limit := self.count(query) if limit is None else limit):

@@ -43,6 +43,17 @@ def readable_address(url: str) -> str:
 
 
 @register.filter
+def work_name(part: Resource) -> str:
+    return part.part_of_title or readable_address(part.part_of_url)
+
+
+@register.simple_tag
+def parts_url(topic: Topic, work_url: str) -> str:
+    """The search for all the parts of a work."""
+    return reverse("site:search", args=[topic.slug]) + Search(part_of=work_url).link()
+
+
+@register.filter
 def published_date(published: str) -> str:
     """Such as 31 August 2021, as far as it is known."""
     year, month, day = [*published.split("-"), "0", "0"][:3]

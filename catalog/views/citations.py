@@ -14,6 +14,7 @@ _PUBLISHER_TAGS: dict[str, str] = {
     Kind.CONFERENCE_PAPER: "citation_conference_title",
     Kind.THESIS: "citation_dissertation_institution",
     Kind.REPORT: "citation_technical_report_institution",
+    Kind.GUIDE: "citation_technical_report_institution",
     Kind.FACT_SHEET: "citation_technical_report_institution",
 }
 
@@ -26,7 +27,10 @@ def citation(resource: Resource) -> str:
     separator = "; " if any("," in name for name in names) else ", "
     authors = " & ".join(filter(None, [separator.join(names[:-1]), *names[-1:]]))
     date = f"({resource.published[:4] or 'n.d.'})"
-    opening = [f"{authors} {date}", str(resource)] if authors else [f"{resource} {date}"]
+    title = f"{resource} [Poster]" if resource.type == Kind.POSTER else str(resource)
+    opening = [f"{authors} {date}", title] if authors else [f"{title} {date}"]
+    if resource.part_of_title:
+        opening.append(f"In {resource.part_of_title}")
     sentences = (part if part.endswith((".", "?", "!")) else f"{part}." for part in (*opening, _source(resource)))
     return " ".join([*sentences, doi_address(resource.doi) if resource.doi else resource.url])
 
@@ -38,6 +42,8 @@ def citation_tags(resource: Resource) -> list[tuple[str, str]]:
         *(("citation_author", author) for author in resource.authors),
         ("citation_publication_date", resource.published.replace("-", "/")),
         (_PUBLISHER_TAGS.get(resource.type, "citation_publisher"), resource.publisher),
+        ("citation_inbook_title", resource.part_of_title),
+        ("DC.type", resource.type if resource.type in (Kind.GUIDE, Kind.POSTER) else ""),  # Highwire has neither
         ("citation_doi", resource.doi),
         ("citation_language", resource.language),
         ("citation_abstract", resource.synopsis),
@@ -53,14 +59,22 @@ def coins(resource: Resource) -> str:
     if resource.type == Kind.JOURNAL_ARTICLE:
         kind, creator = "journal", "rft.au"
         fields = {"rft.genre": "article", "rft.atitle": str(resource), "rft.jtitle": resource.publisher}
+    elif resource.part_of_title:
+        kind, creator = "book", "rft.au"
+        titles = {"rft.atitle": str(resource), "rft.btitle": resource.part_of_title}
+        fields = {"rft.genre": "bookitem", **titles, "rft.pub": resource.publisher}
     else:
         kind, creator = "dc", "rft.creator"
         fields = {"rft.type": "webpage", "rft.title": str(resource), "rft.source": _source(resource)}
+    organisations = set(resource.corporate_authors) if kind != "dc" else set()
     pairs = [
         ("ctx_ver", "Z39.88-2004"),
         ("rft_val_fmt", f"info:ofi/fmt:kev:mtx:{kind}"),
         *fields.items(),
-        *((creator, author) for author in resource.authors[:MAX_CITED_AUTHORS]),
+        *(
+            ("rft.aucorp" if author in organisations else creator, author)
+            for author in resource.authors[:MAX_CITED_AUTHORS]
+        ),
         ("rft.date", resource.published),
         ("rft_id", resource.doi and f"info:doi/{resource.doi}"),
         ("rft_id", resource.url),

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from catalog.api.throttling import DownloadThrottle
-from catalog.models import Resource, Topic
+from catalog.models import Topic
+from catalog.search.lookup import public_or_keeper
 from catalog.search.request import read_search
 
 
@@ -42,8 +43,10 @@ def search_download(request: HttpRequest, slug: str, extension: str) -> HttpResp
 
 
 @require_safe
-def resource_download(request: HttpRequest, slug: str, pk: int, extension: str) -> StreamingHttpResponse:
-    resource = get_object_or_404(Resource.objects.public(), topic__slug=slug, pk=pk)
+def resource_download(request: HttpRequest, slug: str, pk: int, extension: str) -> HttpResponseBase:
+    resource = public_or_keeper(get_object_or_404(Topic, slug=slug), pk)
+    if resource.pk != pk:
+        return redirect("site:resource-download", slug, resource.pk, extension)
     return _download(f"{slug}-{pk}", extension, [resource.pk])
 
 

@@ -10,7 +10,7 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.views.decorators.http import require_safe
 
-from catalog.models import Topic
+from catalog.models import Resource, Topic
 from catalog.search.options import Sort
 from catalog.search.request import PAGE_SIZE, read_search
 
@@ -40,12 +40,18 @@ def feed(request: HttpRequest, slug: str) -> HttpResponse:
             title=_plain(str(resource)),
             link=page,
             unique_id=page,
-            description=escape(_plain(resource.synopsis)),  # Django marks a summary as HTML
+            description=escape(_plain(_summary(resource))),  # Django marks a summary as HTML
             author_name=_plain("; ".join(resource.authors)) or None,
             updateddate=resource.decided_at,
             categories=[_plain(category.name) for category in resource.categories],
         )
     return HttpResponse(atom.writeString("utf-8"), atom.content_type)
+
+
+def _summary(resource: Resource) -> str:
+    if not resource.part_of_url:
+        return resource.synopsis
+    return f"Part of “{resource.part_of_title or resource.part_of_url}”. {resource.synopsis}".strip()
 
 
 def _plain(text: str) -> str:

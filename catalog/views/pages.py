@@ -5,7 +5,7 @@ from functools import partial
 
 from csp.decorators import csp_update
 from django.conf import settings
-from django.db.models import Count
+from django.db.models import Count, prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 from canon.urls import url_key
 from catalog.cameras import cameras_of
 from catalog.models import Address, Resource, Topic
+from catalog.search import lookup
 from catalog.search.options import Sort
 from catalog.search.request import Search, read_search
 from catalog.views import charts, citations, downloads, places, search_links
@@ -33,14 +34,15 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def topic_home(request: HttpRequest, slug: str) -> HttpResponse:
-    from catalog.search.results import Results
+    from catalog.search.grouping import GroupedResults
 
     topic = get_object_or_404(Topic, slug=slug)
-    latest = Results(topic, Search(sort=Sort.ADDED, page_size=LATEST_ADDITIONS))
+    latest = GroupedResults(topic, Search(sort=Sort.ADDED, page_size=LATEST_ADDITIONS))
     counts = {choice.value: choice.count for choice in latest.facets["category"]}
     context = {
         "topic": topic,
         "latest": latest,
+        "pictured": lookup.pictured(topic, (group.hit.resource for group in latest.groups if group.hit)),
         "categories": [
             (category, counts[category.slug]) for category in topic.categories.all() if category.slug in counts
         ],
@@ -51,11 +53,11 @@ def topic_home(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def search(request: HttpRequest, slug: str) -> HttpResponse:
-    from catalog.search.results import Results
+    from catalog.search.grouping import GroupedResults
 
     topic = get_object_or_404(Topic, slug=slug)
     typed = read_search(request.GET)[0]
-    results = Results(topic, typed)
+    results = GroupedResults(topic, typed)
     asked = results.search
     if asked.page > results.pages or asked.chosen != typed.chosen:  # such as a category that was merged into another
         return redirect(request.path + asked.link(page=min(asked.page, results.pages)))
@@ -63,11 +65,12 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "topic": topic,
         "results": results,
+        "pictured": lookup.pictured(topic, (group.hit.resource for group in results.groups if group.hit)),
         "search": asked,
         "kept": [(name, value) for name, value in asked.parameters() if name not in ("q", "page", "literal")],
         "first_number": (asked.page - 1) * asked.page_size + 1,
         "panels": search_links.facet_panels(results),
-        "areas": places.area_controls(results),
+        "areas": places.area_controls(results) + search_links.work_controls(results),
         "as_a_place": places.reading_control(results),
         "ways_out": list(places.ways_out(results)),
         "sorts": search_links.sort_controls(results),
@@ -75,7 +78,9 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
         "downloads": downloads.DOWNLOADS,
         "previous_link": asked.page > 1 and asked.link(page=asked.page - 1),
         "next_link": asked.page < results.pages and asked.link(page=asked.page + 1),
-        "unfiltered_link": asked.link(chosen={}, all_categories=False, box=None, point=None, radius_km=None),
+        "unfiltered_link": asked.link(
+            chosen={}, all_categories=False, box=None, point=None, radius_km=None, part_of=""
+        ),
         "literal_link": asked.link(literal=True),
         "unboxed_link": asked.link(box=None),
         "respelt_link": asked.link(text=results.did_you_mean),
@@ -97,21 +102,20 @@ def resource(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
     from catalog.search.related import related
 
     topic = get_object_or_404(Topic, slug=slug)
-    public = Resource.objects.public().filter(topic=topic)
-    rows = public.select_related("primary_category", "secondary_category").prefetch_related("found_keywords")
-    if not (found := rows.filter(pk=pk).first()):
-        if joined := public.filter(pk__in=Resource.objects.filter(pk=pk).values("merged_into")).first():
-            return redirect("site:resource", slug, joined.pk)  # not for good: a merge can be undone
-        raise Http404
-    found.topic = topic
-    cameras = cameras_of(topic, [pk])[pk]
+    if (found := lookup.public_or_keeper(topic, pk)).pk != pk:
+        return redirect("site:resource", slug, found.pk)  # not permanent, since a merge can be undone
+    prefetch_related_objects([found], "found_keywords")
+    cameras, alike, parts = cameras_of(topic, [pk])[pk], related(found), lookup.public_parts_of(found)
     context = {
         "topic": topic,
         "resource": found,
         "other_urls": [address.url for address in found.other_addresses],
         "referrers": _public_referrers(found),
         "cameras": cameras,
-        "related": related(found),
+        "work": lookup.public_work_of(found),
+        "parts": parts,
+        "related": [other for other in alike if other not in parts],
+        "has_first_page": bool(lookup.pictured(topic, [found])),
         "downloads": (downloads.RIS, downloads.BIBTEX),
         "citation": citations.citation(found),
         "citation_tags": citations.citation_tags(found),
@@ -134,12 +138,12 @@ def _public_referrers(resource: Resource) -> list[tuple[str, Resource | None]]:
 
 @require_safe
 def statistics(request: HttpRequest, slug: str) -> HttpResponse:
-    from catalog.search.results import Results
+    from catalog.search.grouping import GroupedResults
 
     topic = get_object_or_404(Topic, slug=slug)
-    return render(
-        request, "site/statistics.html", {"topic": topic, "figures": charts.figures(Results(topic, Search()))}
-    )
+    everything = GroupedResults(topic, Search())
+    context = {"topic": topic, "everything": everything, "figures": charts.figures(everything)}
+    return render(request, "site/statistics.html", context)
 
 
 @require_safe

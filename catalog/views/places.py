@@ -38,6 +38,7 @@ def reading_control(results: "Results") -> Control | None:
 
 def ways_out(results: "Results") -> Iterator[Control]:
     """For a place that has nothing, the wider searches that do find something."""
+    from catalog.search.grouping import GroupedResults
     from catalog.search.results import Results
 
     if results.count or not (named := results.named):
@@ -53,5 +54,5 @@ def ways_out(results: "Results") -> Iterator[Control]:
         "Take all the words as they are": replace(results.search, literal=True),
     }
     for label, search in wider.items():
-        if count := Results(results.topic, search).count:
+        if count := GroupedResults(results.topic, search).count:
             yield Control(label, search.link(), count=count)

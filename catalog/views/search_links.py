@@ -29,6 +29,7 @@ class FacetPanel:
     shown: list[Control]
     more: list[Control]
     modes: list[Control]  # "any" and "all"
+    limit: int = 0  # how many values are listed, if the results have more
 
     @property
     def chosen(self) -> list[Control]:
@@ -50,8 +51,14 @@ def facet_panels(results: "Results") -> list[FacetPanel]:
             if facet == "category" and facet in search.chosen
         ]
         if controls:
-            panels.append(FacetPanel(FACETS[facet], shown, more, modes))
+            panels.append(FacetPanel(FACETS[facet], shown, more, modes, len(controls) if choices.is_cut else 0))
     return panels
+
+
+def work_controls(results: "Results") -> list[Control]:
+    """The work that the search keeps to, if any, with the link that lifts that."""
+    search = results.search
+    return [Control(f"Parts of {results.work_title}", search.link(part_of=""))] if search.part_of else []
 
 
 def sort_controls(results: "Results") -> list[Control]:

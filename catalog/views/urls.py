@@ -2,7 +2,7 @@ from django.contrib.sitemaps import views as sitemap_views
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from catalog.views import cameras, downloads, feeds, maps, pages
+from catalog.views import cameras, downloads, feeds, first_pages, maps, pages
 from catalog.views.sitemaps import SITEMAPS
 
 app_name = "site"
@@ -16,6 +16,7 @@ topic_patterns = [
     path("cameras/<int:pk>.jpg", cameras.thumbnail, name="thumbnail"),
     path("feed.atom", feeds.feed, name="feed"),
     path("resources/<int:pk>/", pages.resource, name="resource"),
+    path("resources/<int:pk>/first-page.jpg", first_pages.first_page, name="first-page"),
     path("resources/<int:pk>/citation.<slug:extension>", downloads.resource_download, name="resource-download"),
     path("download.<slug:extension>", downloads.search_download, name="download"),
     path("statistics/", pages.statistics, name="statistics"),

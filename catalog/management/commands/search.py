@@ -1,6 +1,7 @@
 import json
 import textwrap
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,10 +13,11 @@ from rest_framework.utils.encoders import JSONEncoder
 
 from catalog.api.searching import search_reply
 from catalog.management import base
+from catalog.search.grouping import GroupedResults, ResultGroup
 from catalog.search.options import Sort
 from catalog.search.request import PAGE_SIZE, read_search
 from catalog.search.results import Results
-from catalog.templatetags.catalogue import place
+from catalog.templatetags.catalogue import place, work_name
 
 LOCAL_SITE = "http://localhost:8000"
 
@@ -62,22 +64,33 @@ class Command(base.Command):
         search, mistakes = read_search(parameters)
         for name, messages in mistakes.items():
             raise CommandError(f"--{name}: {messages[0]}")
-        results = Results(topic, search)
+        results = (Results if options["json"] else GroupedResults)(topic, search)
         if search.page > results.pages:
             raise CommandError(f"The last page is {results.pages}.")
-        if options["json"]:
+        if isinstance(results, GroupedResults):
+            self._list(results)
+        else:
             reply = search_reply(results, _SiteRequest(reverse("api:resources", args=[topic.slug])))
             self.stdout.write(json.dumps(reply, cls=JSONEncoder, ensure_ascii=False))
-        else:
-            self._list(results)
 
-    def _list(self, results: Results) -> None:
-        for hit in results.hits:
-            snippet = textwrap.wrap("".join(piece.text for piece in hit.snippet), 100)
-            lines = (" · ".join(filter(None, [str(hit.resource), place(hit.resource)])), hit.resource.url, *snippet)
+    def _list(self, results: GroupedResults) -> None:
+        for lines in map(_lines, results.groups):
             # Crawled text must not reach the terminal as an escape sequence.
             self.stdout.write("\n  ".join("".join(filter(str.isprintable, line)) for line in lines) + "\n\n")
         pages = f" This is page {results.search.page} of {results.pages}." if results.pages > 1 else ""
         spelling = f" Did you mean “{results.did_you_mean}”?" if results.did_you_mean else ""
         where = f" {results.named.phrase}" if results.named else ""
         self.say(f"{results.count:,} found{where}.{pages}{spelling}")
+
+
+def _lines(group: ResultGroup) -> Iterator[str]:
+    if hit := group.hit:
+        yield from (" · ".join(filter(None, [str(hit.resource), place(hit.resource)])), hit.resource.url)
+        if hit.resource.part_of_url:
+            yield f"Part of {work_name(hit.resource)}"
+        yield from textwrap.wrap("".join(piece.text for piece in hit.snippet), 100)
+    else:
+        yield from (work_name(group.first_part), group.first_part.part_of_url)
+    yield from (f"- {part.resource}: {part.resource.url}" for part in group.parts)
+    if more := group.part_count - len(group.parts):
+        yield f"- and {more:,} more"

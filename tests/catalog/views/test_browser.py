@@ -1,7 +1,8 @@
 import pytest
 
+from catalog.models import Thumbnail
 from tests.catalog.places import add_camera, world
-from tests.catalog.publishing import described, publish
+from tests.catalog.publishing import described, part_of, publish
 from tests.conftest import unavailable
 from tests.factories import make_topic
 
@@ -33,8 +34,18 @@ def test_no_public_page_breaks_wcag_21_aa_or_overflows_a_phone(page, topic):
     alive = described(topic, referrers=["https://hub.example/links"], other_urls=["https://mirror.example/1"])
     dead = described(topic, "Kiln" + "x" * 90, health="dead", archived_url="https://archive.example/1")
     publish(topic, "A kiln", categories=["Milling"])
+    Thumbnail.objects.create(resource=alive, image=b"")
+    for work in [alive.url, "https://press.example/"] * 4:
+        chapter = publish(topic, "Solar kilns", categories=["Milling"], synopsis="A kiln.", **part_of(work))
     within = ["", "search/?q=solar+kiln+asj&category=milling&page_size=2#filters", "search/?q=nothing", "statistics/"]
-    within += ["about/", f"resources/{alive.pk}/", f"resources/{dead.pk}/", "missing/", "suggest/?thanks"]
+    within += [
+        "about/",
+        f"resources/{alive.pk}/",
+        f"resources/{dead.pk}/",
+        f"resources/{chapter.pk}/",
+        "missing/",
+        "suggest/?thanks",
+    ]
     for path in ["/", "/topics/empty/", *(f"/topics/wood/{path}" for path in within)]:
         page.goto(path)
         audit(path)
