@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from canon.urls import BadUrl, typed_address
 from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Category
 from catalog.moderation.edits import CATEGORY_FIELDS, MAX_LINE_CHARS, MAX_LIST_ITEMS, MAX_SYNOPSIS_CHARS
@@ -27,6 +28,18 @@ def _input_for(field: ResourceField) -> Any:
     return _text(MAX_SYNOPSIS_CHARS if field.kind is ValueKind.LONG_TEXT else MAX_LINE_CHARS)
 
 
+class _NestedEditSerializer(serializers.Serializer[Any]):
+    """It replaces a whole value, so a misspelt key would erase something."""
+
+    echoed: tuple[str, ...] = ()  # keys of a reply that may be sent back with the rest, and are ignored
+
+    def to_internal_value(self, data: Any) -> Any:
+        values = super().to_internal_value(data)
+        if unknown := sorted(set(data) - set(self.fields) - set(self.echoed if values else ())):
+            raise serializers.ValidationError({key: ["This field cannot be set here."] for key in unknown})
+        return values
+
+
 class VersionedSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField(
         required=False, help_text="The version that you saw. If it has changed since, nothing is done."
@@ -39,7 +52,20 @@ class VersionedSerializer(serializers.Serializer[Any]):
         return attrs
 
 
-class PlaceEditSerializer(serializers.Serializer[Any]):
+class PartOfEditSerializer(_NestedEditSerializer):
+    title = _text()
+    url = serializers.CharField(max_length=MAX_LINE_CHARS)
+
+    def validate_url(self, url: str) -> str:
+        try:
+            return typed_address(url)
+        except BadUrl as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+class PlaceEditSerializer(_NestedEditSerializer):
+    echoed = ("source",)
+
     name = _text()
     region = _text()
     country = _text()
@@ -51,6 +77,8 @@ class EditSerializer(VersionedSerializer):
     url = serializers.CharField(required=False)
     categories = _texts(most=len(CATEGORY_FIELDS))
     place = PlaceEditSerializer(required=False, allow_null=True, help_text="Replaces the whole place.")
+    part_of = PartOfEditSerializer(required=False, allow_null=True, help_text="The larger work. Null detaches it.")
+    corporate_authors = _texts()
 
     def get_fields(self) -> dict[str, Any]:
         fields = super().get_fields() | {field.name: _input_for(field) for field in PLAIN_FIELDS}
@@ -73,4 +101,7 @@ class EditSerializer(VersionedSerializer):
             place = edits.pop("place") or {}
             edits |= {f"place_{part}": place.get(part) or "" for part in ("name", "region", "country")}
             edits |= {f"place_{part}": place.get(part) for part in ("lat", "lon")}
+        if "part_of" in edits:
+            work = edits.pop("part_of") or {}
+            edits |= {f"part_of_{key}": work.get(key) or "" for key in ("title", "url")}
         return edits

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,11 +14,19 @@ from catalog.api.edits import EditSerializer, VersionedSerializer
 from catalog.api.serializers import PublicResource, ReviewedResource, resource_replies, reviewed_replies
 from catalog.models import Resource
 from catalog.moderation import decisions
+from catalog.search.lookup import public_or_keeper
 
 CHANGE_REPLIES = {
     200: ReviewedResource,
     409: OpenApiResponse(Problem, "Someone else has changed it since that version."),
 } | GUARDED_PROBLEMS
+READ_REPLIES = {302: OpenApiResponse(description="It was merged into the resource at Location.")} | READ_PROBLEMS
+
+
+def _redirect(request: Request, route: str, keeper: Resource) -> Response:
+    """Not permanent, since a merge can be undone."""
+    url = request.build_absolute_uri(reverse(route, args=[keeper.topic.slug, keeper.pk]))
+    return Response(status=302, headers={"Location": url})
 
 
 class DecisionSerializer(VersionedSerializer):
@@ -40,10 +49,11 @@ class ResourceView(_ChangeView):
     serializer_class = EditSerializer
     needs = {"PATCH": "catalog.change_resource"}
 
-    @extend_schema(operation_id="read_resource", tags=["Reading"], responses={200: PublicResource} | READ_PROBLEMS)
+    @extend_schema(operation_id="read_resource", tags=["Reading"], responses={200: PublicResource} | READ_REPLIES)
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """One approved resource."""
-        resource = get_object_or_404(Resource.objects.public(), topic=self.topic, pk=pk)
+        if (resource := public_or_keeper(self.topic, pk)).pk != pk:
+            return _redirect(request, "api:resource", resource)
         return Response(resource_replies([resource], self.topic, request)[0])
 
     @extend_schema(operation_id="edit_resource", tags=["Reviewing"], responses=CHANGE_REPLIES)
@@ -74,11 +84,12 @@ class DecisionsView(_ChangeView):
 
 class RelatedView(TopicView):
     @extend_schema(
-        operation_id="list_related", tags=["Reading"], responses={200: PublicResource(many=True)} | READ_PROBLEMS
+        operation_id="list_related", tags=["Reading"], responses={200: PublicResource(many=True)} | READ_REPLIES
     )
     def get(self, request: Request, slug: str, pk: int) -> Response:
         """A few approved resources that are like this one."""
         from catalog.search.related import related
 
-        resource = get_object_or_404(Resource.objects.public(), topic=self.topic, pk=pk)
+        if (resource := public_or_keeper(self.topic, pk)).pk != pk:
+            return _redirect(request, "api:related", resource)
         return Response(resource_replies(related(resource), self.topic, request))

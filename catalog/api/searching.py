@@ -1,6 +1,7 @@
 """Searching through the API."""
 
 from typing import TYPE_CHECKING
+from urllib.parse import urlencode
 
 from django.http import HttpRequest
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -38,6 +39,7 @@ def search_parameters(page_size: int = PAGE_SIZE, max_page_size: int = MAX_PAGE_
             )
             for facet in FACETS
         ),
+        OpenApiParameter("part_of", description="Only the parts of the work at this address."),
         OpenApiParameter("category_match", enum=["any", "all"], default="any"),
         OpenApiParameter("literal", bool, default=False, description="With true, no place is read from q."),
         _number("lat", -90, 90, "With lon, the point that distances are measured from."),
@@ -48,6 +50,10 @@ def search_parameters(page_size: int = PAGE_SIZE, max_page_size: int = MAX_PAGE_
         OpenApiParameter("page", _COUNTING_NUMBER, default=1),
         OpenApiParameter(
             "page_size", _COUNTING_NUMBER, default=page_size, description=f"At most {max_page_size} are given."
+        ),
+        OpenApiParameter(
+            "cursor",
+            description="Give `start` and follow `next` to read every result once, by id, while moderators work.",
         ),
     ]
 
@@ -60,7 +66,7 @@ class SearchView(TopicView):
         responses={200: SearchReply} | READ_PROBLEMS,
     )
     def get(self, request: Request, slug: str) -> Response:
-        """Search the approved resources, as the site does."""
+        """Search the approved resources, as the site does. Each part of a larger work is a result of its own."""
         return Response(search_reply(results_for(self.topic, request), request))
 
 
@@ -72,11 +78,18 @@ def results_for(
     pinned_only: bool = False,
 ) -> "Results":
     """Where the site leaves out a parameter that makes no sense, the API says what is wrong with it."""
+    from catalog.search.cursor import Cursor, CursorResults
     from catalog.search.results import Results
 
     search, mistakes = read_search(request.query_params, page_size, max_page_size)
     if mistakes:
         raise ValidationError(mistakes)
+    if "cursor" in request.query_params:
+        if not (cursor := Cursor.parse(request.query_params["cursor"])):
+            raise ValidationError({"cursor": ["Give start, and then follow next."]})
+        if search.page > 1 or search.sort != Sort.RELEVANCE:
+            raise ValidationError({"cursor": ["It lists results by id, so leave out page and sort."]})
+        return CursorResults(topic, search, pinned_only, cursor)
     results = Results(topic, search, pinned_only)
     if search.sort == Sort.DISTANCE and not results.origin:
         raise ValidationError({"sort": ["To sort by distance give lat and lon, or end q with a town."]})
@@ -86,11 +99,17 @@ def results_for(
 
 
 def page_link(results: "Results", request: HttpRequest, step: int) -> str | None:
-    page = results.search.page + step
-    link = results.search.link(page=page)
+    from catalog.search.cursor import CursorResults
+
+    if isinstance(results, CursorResults):
+        exists = step > 0 and results.next_cursor is not None
+        link = "?" + urlencode([("cursor", results.next_cursor), *results.search.parameters()])
+    else:
+        page = results.search.page + step
+        exists, link = 1 <= page <= results.pages, results.search.link(page=page)
     if "page_size" in request.GET and "page_size=" not in link:  # the site's default need not be this reply's
         link += f"&page_size={results.search.page_size}"
-    return request.build_absolute_uri(request.path + link) if 1 <= page <= results.pages else None
+    return request.build_absolute_uri(request.path + link) if exists else None
 
 
 def distance_of(results: "Results", resource: Resource) -> Record:
@@ -123,6 +142,7 @@ def search_reply(results: "Results", request: HttpRequest) -> Record:
             facet: [{"value": c.label if facet == "category" else c.value, "count": c.count} for c in choices]
             for facet, choices in results.facets.items()
         },
+        "truncated_facets": [facet for facet, choices in results.facets.items() if choices.is_cut],
     }
 
 

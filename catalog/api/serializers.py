@@ -13,7 +13,7 @@ from canon.cameras import CameraKind
 from catalog.cameras import thumbnail_path
 from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Address, Camera, FoundKeyword, Resource, Topic
-from catalog.record import Record, record_of
+from catalog.record import Record, record_of, review_details
 from catalog.search.request import FACETS
 
 
@@ -45,7 +45,7 @@ class PlaceSerializer(serializers.Serializer[Any]):
 
 
 class PartOfSerializer(serializers.Serializer[Any]):
-    title = serializers.CharField()
+    title = _text()
     url = serializers.CharField()
 
 
@@ -66,6 +66,7 @@ class PublicResource(serializers.Serializer[Any]):
     categories = _texts("Names, the primary first.")
     keywords = KeywordCount(many=True)
     part_of = PartOfSerializer(allow_null=True, help_text="The book or manual that it is a part of.")
+    corporate_authors = _texts("Those of the authors that are organisations.")
     referrals = serializers.IntegerField(help_text="How many pages link to it.")
     place = PlaceSerializer(allow_null=True)
     cameras = ShownCamera(many=True)
@@ -133,11 +134,15 @@ class ReviewedResource(PublicResource):
     rejection = _text()
     score = serializers.FloatField(help_text="How likely it is to be on topic, 0 to 1.")
     reason = _text("Why it was queued.")
+    doubtful = _texts("The names of the fields that are guesses.")
+    set_aside = _text(f"Why it is kept out of the queue: one of {', '.join(Resource.Aside.values)}.")
 
 
 def reviewed_replies(resources: Sequence[Resource], topic: Topic, request: HttpRequest) -> list[Record]:
     return [
-        reply | {"status": r.status, "rejection": r.rejection or None, "score": r.score, "reason": r.reason or None}
+        reply
+        | {"status": r.status, "rejection": r.rejection or None, "score": r.score, "reason": r.reason or None}
+        | review_details(r)
         for r, reply in zip(resources, resource_replies(resources, topic, request), strict=True)
     ]
 
@@ -178,6 +183,7 @@ class SearchReply(serializers.Serializer[Any]):
     place = UnderstoodPlace(allow_null=True, help_text="The place that the query was taken to name.")
     results = FoundResource(many=True)
     facets = FacetCounts()
+    truncated_facets = _texts("The facets that have more values than are listed.")
 
 
 class Completions(serializers.Serializer[Any]):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Prefetch, prefetch_related_objects
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers
 from rest_framework.generics import ListAPIView
@@ -10,6 +11,7 @@ from rest_framework.response import Response
 
 from catalog.api.base import READ_PROBLEMS, Pages, TopicView
 from catalog.models import Category, Topic
+from catalog.search.lookup import public_categories
 
 
 class CategorySerializer(serializers.ModelSerializer[Category]):
@@ -34,7 +36,9 @@ class TopicSerializer(serializers.ModelSerializer[Topic]):
 class TopicsView(ListAPIView[Any]):
     """Every topic of this knowledge base."""
 
-    queryset = Topic.objects.defer("logo").prefetch_related("categories").order_by("name", "pk")
+    queryset = (
+        Topic.objects.defer("logo").prefetch_related(Prefetch("categories", public_categories())).order_by("name", "pk")
+    )
     serializer_class = TopicSerializer
     pagination_class = Pages
 
@@ -45,4 +49,5 @@ class OneTopicView(TopicView):
     @extend_schema(operation_id="read_topic", tags=["Reading"], responses={200: TopicSerializer} | READ_PROBLEMS)
     def get(self, request: Request, slug: str) -> Response:
         """One topic, with its categories."""
+        prefetch_related_objects([self.topic], Prefetch("categories", public_categories()))
         return Response(self.get_serializer(self.topic).data)
