@@ -15,6 +15,6 @@ def mark_unchecked(apps: Apps, editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("catalog", "0005_imported_categories_and_unchecked_links"), ("crawler", "0003_flags_and_leases")]
+    dependencies = [("catalog", "0005_imported_categories_and_unchecked_links"), ("crawler", "0004_url_redirect_chain")]
 
     operations = [migrations.RunPython(mark_unchecked, migrations.RunPython.noop)]
