@@ -4,6 +4,7 @@ from catalog.models.decision import Decision
 from catalog.models.embedding import Embedding
 from catalog.models.example import Example
 from catalog.models.flag import Flag
+from catalog.models.imported_category import ImportedCategory
 from catalog.models.landmarks import LandmarkBatch, LandmarkDump
 from catalog.models.resource import Address, FoundKeyword, Resource, ResourceText, Thumbnail
 from catalog.models.topic import Category, Keyword, Topic
@@ -18,6 +19,7 @@ __all__ = [
     "Example",
     "Flag",
     "FoundKeyword",
+    "ImportedCategory",
     "Keyword",
     "LandmarkBatch",
     "LandmarkDump",

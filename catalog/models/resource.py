@@ -73,6 +73,7 @@ class Resource(models.Model):
         CHANGED = "changed"
         UNVERIFIABLE = "unverifiable"
         DEAD = "dead"
+        UNCHECKED = "unchecked", "Not checked yet"
 
     class Origin(models.TextChoices):
         CRAWLED = "crawled"

@@ -62,7 +62,9 @@ def edit(resource: Resource, user: User | None, edits: Edits, why: str = "") -> 
 def add(topic: Topic, url: str, user: User | None, edits: Edits | None = None) -> Resource:
     """Put a canonical address in the queue by hand. The crawler fills in what the edits leave empty."""
     why = "It was added by hand."
-    resource = topic.resources.create(url=url, site=site_of(url), origin=Resource.Origin.ADDED, reason=why)
+    resource = topic.resources.create(
+        url=url, site=site_of(url), origin=Resource.Origin.ADDED, reason=why, health=Resource.Health.UNCHECKED
+    )
     ResourceText.objects.create(resource=resource)
     add_address(resource, url)
     decide(resource, user, Decision.Action.IMPORT, {"keep_in_queue": True}, edits, why)

@@ -5,14 +5,25 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from canon.urls import BadUrl, site_of, typed_address
+from canon.places.countries import country_code
+from canon.urls import BadUrl, site_of, typed_address, url_key
 from catalog.fields import PLAIN_FIELDS
 from catalog.models import Resource
 
 CATEGORY_FIELDS = ("primary_category", "secondary_category")
 CATEGORY_COLUMNS = tuple(f"{name}_id" for name in CATEGORY_FIELDS)
 PLACE_FIELDS = ("place_name", "place_region", "place_country", "place_lat", "place_lon")
-EDITABLE_FIELDS = ("url", *(each.name for each in PLAIN_FIELDS), *CATEGORY_FIELDS, *PLACE_FIELDS)
+AUTHOR_FIELDS = ("authors", "corporate_authors")
+PART_FIELDS = ("part_of_title", "part_of_url")
+EDITABLE_FIELDS = (
+    "url",
+    *(each.name for each in PLAIN_FIELDS),
+    "corporate_authors",
+    *PART_FIELDS,
+    *CATEGORY_FIELDS,
+    *PLACE_FIELDS,
+)
+FIELD_GROUPS = (AUTHOR_FIELDS, PART_FIELDS, CATEGORY_FIELDS, PLACE_FIELDS)  # each makes sense only as a whole
 # Forms, the API and imports share these, so that whatever one lets in can be edited, exported and loaded again.
 MAX_LINE_CHARS = 5000  # such as a title or a name
 MAX_SYNOPSIS_CHARS = 100_000
@@ -39,9 +50,19 @@ def edited_columns(resource: Resource, edits: Edits) -> dict[str, Any]:
         lat, lon = (columns.get(name, getattr(resource, name)) for name in ("place_lat", "place_lon"))
         if (lat is None) != (lon is None):
             raise ValidationError({"place_lat": "Give both the latitude and the longitude, or neither."})
+    if owned & set(AUTHOR_FIELDS):
+        owned.add("authors")
+        columns["corporate_authors"] = _organisations(resource, changed)
+    if owned & set(PART_FIELDS):
+        owned |= set(PART_FIELDS)
+        columns |= _larger_work(resource, changed)
     if "url" in columns:
         columns["site"] = site_of(columns["url"])
-    return columns | {"edited_fields": sorted({*resource.edited_fields, *owned})}
+    return columns | {
+        "edited_fields": sorted({*resource.edited_fields, *owned}),
+        "doubtful": [name for name in resource.doubtful if name not in owned],
+        "runners_up": {name: values for name, values in resource.runners_up.items() if name not in owned},
+    }
 
 
 def filed_as(category_ids: Iterable[int | None]) -> dict[str, int | None]:
@@ -54,6 +75,33 @@ def field(name: str) -> Any:
     return Resource._meta.get_field(name)
 
 
+def _organisations(resource: Resource, changed: Edits) -> list[str]:
+    """An organisation that is no longer an author is dropped."""
+    authors = changed.get("authors", resource.authors)
+    if strangers := [name for name in changed.get("corporate_authors", ()) if name not in authors]:
+        raise ValidationError({"corporate_authors": f"“{strangers[0]}” is not one of the authors."})
+    organisations = set(changed.get("corporate_authors", resource.corporate_authors))
+    return [name for name in authors if name in organisations]
+
+
+def _larger_work(resource: Resource, changed: Edits) -> dict[str, Any]:
+    """An empty address detaches the part. A work that is a resource lends its title, if none is given."""
+    url = changed.get("part_of_url", resource.part_of_url)
+    if not url:
+        if changed.get("part_of_title"):
+            raise ValidationError({"part_of_url": "Give the address of the larger work too."})
+        return {"part_of_title": "", "part_of_url": "", "part_of_key": None, "part_position": 0}
+    key = url_key(url)
+    work = Resource.objects.filter(addresses__topic=resource.topic_id, addresses__key=key).first()
+    if work == resource:
+        raise ValidationError({"part_of_url": "A resource cannot be a part of itself."})
+    is_same_work = key == resource.part_of_key
+    title = changed.get("part_of_title", resource.part_of_title if is_same_work or not work else "")
+    if not (title := title or (work.title if work else "")):
+        raise ValidationError({"part_of_title": "Give the title of the larger work too."})
+    return {"part_of_title": title, "part_of_key": key, "part_position": resource.part_position if is_same_work else 0}
+
+
 def _checked(resource: Resource, name: str, value: Any) -> Any:
     if name not in EDITABLE_FIELDS:
         raise ValidationError({name: "This field cannot be edited."})
@@ -64,7 +112,8 @@ def _checked(resource: Resource, name: str, value: Any) -> Any:
     try:
         if name == "place_country":
             return _country(value)
-        return typed_address(value) if name == "url" else field(name).clean(value, resource)
+        is_address = name == "url" or (name == "part_of_url" and value)
+        return typed_address(value) if is_address else field(name).clean(value, resource)
     except BadUrl as error:
         raise ValidationError({name: str(error)}) from None
     except ValidationError as error:
@@ -74,4 +123,4 @@ def _checked(resource: Resource, name: str, value: Any) -> Any:
 def _country(code: str) -> str:
     if code and not (len(code) == 2 and code.isascii() and code.isalpha()):
         raise ValidationError("Write a country as its two-letter code, such as NO for Norway.")
-    return code.upper()
+    return code and (country_code(code) or code.upper())

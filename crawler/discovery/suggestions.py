@@ -38,6 +38,7 @@ def suggest(topic: Topic, address: str, note: str, client: str) -> None:
             url=address,
             site=site_of(address),
             origin=Resource.Origin.SUGGESTED,
+            health=Resource.Health.UNCHECKED,
             reason=REASON,
             notes=[f"The visitor who suggested it wrote: {note}"] if note else [],
             keep_in_queue=True,

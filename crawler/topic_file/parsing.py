@@ -36,6 +36,7 @@ SETTINGS: dict[str, type[int]] = {
     "learned_aside": bool,
     "webcam_threshold": int,
     "find_places": bool,
+    "show_thumbnails": bool,
     "max_distance": int,
     "daily_pages": int,
     "max_queue": int,

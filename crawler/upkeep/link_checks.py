@@ -21,6 +21,7 @@ from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.reading.document import Document
 from crawler.upkeep.connectivity import reach_of, vouched_for
 from crawler.upkeep.due_queue import DAY, ask_each
+from crawler.upkeep.first_fetch import note_first_fetches
 from crawler.upkeep.health import settle
 from crawler.upkeep.link_probe import LinkCheckResult, Sign, look
 
@@ -33,10 +34,12 @@ log = logging.getLogger(__name__)
 
 def check_links() -> None:
     if not settings.KB_LINK_CHECK_DAYS:
+        note_first_fetches()
         return
     topics = _Topics()
     _forget_old_addresses()
     _enrol(topics)
+    note_first_fetches()
     approved = LinkCheck.objects.filter(resource__status=Resource.Status.APPROVED)
     checks = take_due(approved.select_related("resource"), MAX_CHECKS)
     loaded = {check.pk: topics[check.resource.topic_id] for check in checks}
@@ -61,7 +64,7 @@ def _forget_old_addresses() -> None:
     """What was found at an address says nothing about the one that a person has put in its place."""
     for ids in id_chunks(LinkCheck.objects.exclude(address=F("resource__url"))):
         with transaction.atomic():
-            Resource.objects.filter(pk__in=ids).update(health=Resource.Health.ALIVE, archived_url="")
+            Resource.objects.filter(pk__in=ids).update(health=Resource.Health.UNCHECKED, archived_url="")
             Flag.objects.filter(resource__in=ids).from_link_checks().delete()
             for check in LinkCheck.objects.filter(pk__in=ids).select_related("resource"):
                 LinkCheck(

@@ -22,7 +22,7 @@ from crawler.views.topic_files import TopicFileForm
 from crawler.views.uploads import MEGABYTE, UploadField
 
 SECTIONS = {
-    "What visitors see": ("name", "description", "colour", "new_logo", "drop_logo", "find_places"),
+    "What visitors see": ("name", "description", "colour", "new_logo", "drop_logo", "show_thumbnails", "find_places"),
     "What counts as a find": ("min_core", "min_further", "webcam_threshold", "learned_aside"),
     "Limits of the crawl": ("daily_pages", "max_queue", "max_distance", "archive_megabytes"),
 }

@@ -48,6 +48,8 @@ def _described(given: str, record: Record) -> str:
         **{name.capitalize(): record[name] for name in ("title", "published", "publisher", "type", "language")},
         "DOI": record["doi"],
         "Authors": "; ".join(record["authors"]),
+        "Part of": record["part_of"] and " ".join(filter(None, record["part_of"].values())),
+        "Doubtful": ", ".join(record["doubtful"]),
         "Categories": ", ".join(record["categories"]),
         "Keywords": ", ".join(f"{found['keyword']} ({found['count']})" for found in record["keywords"]),
         "Signals": [f"{each['points']:+} {each['name']}: {each['evidence']}" for each in record["signals"]],

@@ -29,7 +29,7 @@ def correct_country(apps: Apps, editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("catalog", "0005_imported_categories_and_unchecked_links")]
+    dependencies = [("catalog", "0006_imported_categories_and_unchecked_links")]
 
     operations = [
         migrations.RunPython(remember_categories, migrations.RunPython.noop),

@@ -15,6 +15,9 @@ def mark_unchecked(apps: Apps, editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("catalog", "0005_imported_categories_and_unchecked_links"), ("crawler", "0004_url_redirect_chain")]
+    dependencies = [
+        ("catalog", "0006_imported_categories_and_unchecked_links"),
+        ("crawler", "0005_chosen_sites_and_sources"),
+    ]
 
     operations = [migrations.RunPython(mark_unchecked, migrations.RunPython.noop)]
