@@ -13,7 +13,7 @@ def test_what_was_imported_with_an_earlier_release_is_corrected(topic):
     make_resource(topic, origin="imported", place_country="UK", categories=["From a file", "Pests"])
     LinkCheck.objects.create(resource=make_resource(topic, origin="imported"), alive_at=timezone.now())
     make_resource(topic, origin="crawled")
-    for name in ("catalog.migrations.0006_earlier_imports", "crawler.migrations.0005_unchecked_links"):
+    for name in ("catalog.migrations.0007_earlier_imports", "crawler.migrations.0006_unchecked_links"):
         for operation in import_module(name).Migration.operations:
             operation.code(apps, None)
     stored = topic.resources.order_by("pk").values_list("health", "place_country")
