@@ -4,6 +4,7 @@ import re
 from enum import StrEnum
 from functools import cache
 
+from crawler.reading.consent import is_consent_title, only_asks_consent
 from crawler.reading.document import Document
 from crawler.reading.wordlists import table
 
@@ -24,10 +25,13 @@ class SoftError(StrEnum):
     NOT_FOUND = "The page says that it was not found."
     ERROR = "The site showed an error message in place of the page."
     LOGIN = "The page asks visitors to sign in."
+    CONSENT = "The site asked for consent to cookies in place of the page."
 
 
 def obstacle(document: Document) -> SoftError | None:
     """What stands in the way of a page, if anything. A skimmed document will do."""
+    if document.format == "html" and _is_consent_page(document):
+        return SoftError.CONSENT
     if document.format not in ("html", "text") or len(document.text) > _MAX_CHARS_BY_TITLE:
         return None
     for test in (_has_markup, _has_title, _has_phrase):
@@ -37,6 +41,12 @@ def obstacle(document: Document) -> SoftError | None:
     if is_bare and _PASSWORD_FIELD.search(document.html) and _FORGOTTEN_PASSWORD.search(document.text):
         return SoftError.LOGIN
     return None
+
+
+def _is_consent_page(document: Document) -> bool:
+    is_short = len(document.text) <= _MAX_CHARS_BY_PHRASE
+    is_titled = any(map(is_consent_title, _TITLE_PARTS.split(document.title)))
+    return (is_short and is_titled) or only_asks_consent(document.text)
 
 
 def _has_markup(document: Document, kind: SoftError) -> bool:
@@ -59,4 +69,5 @@ def _has_phrase(document: Document, kind: SoftError) -> bool:
 
 @cache
 def _signs(kind: SoftError, where: str) -> re.Pattern[str]:
-    return re.compile("|".join(table("obstacles")[kind.name.lower()].get(where, ["(?!)"])), re.IGNORECASE)
+    signs = table("obstacles").get(kind.name.lower(), {}).get(where, ["(?!)"])
+    return re.compile("|".join(signs), re.IGNORECASE)

@@ -2,10 +2,13 @@
 
 from resiliparse.parse.html import ElementNode
 
+from crawler.reading.html.omissions import with_omissions
+from crawler.reading.html.overlays import close_dialogs, keep_lists, open_panels
 from crawler.reading.html.page import HtmlPage, raw_text, text_of
 from crawler.reading.text import ends_sentence, one_line, paragraphs
 from crawler.reading.wordlists import table
 
+_TOO_LITTLE_CHARS = 100
 _PROSE_CHARS = 40_000
 _MAX_PARAGRAPHS = 120
 _MIN_PARAGRAPHS = 2
@@ -20,8 +23,22 @@ def content_of(page: HtmlPage) -> ElementNode | None:
     return next((elements[0] for elements in marked if len(elements) == 1), None)
 
 
+def quick_text(page: HtmlPage) -> str:
+    """Closes the page's dialogs and opens its panels. A page that has only a request for consent keeps that."""
+    request = close_dialogs(page)
+    open_panels(page)
+    keep_lists(page)
+    text = page.text(main_only=True)
+    if len(text) < _TOO_LITTLE_CHARS:
+        text = page.text(main_only=False)
+    is_bare = request and len(text) < _TOO_LITTLE_CHARS and not page.select("h1, img, iframe, video, embed, object")
+    return request if is_bare else text
+
+
 def best_text(page: HtmlPage, skimmed: str) -> str:
-    """Asks trafilatura, which is better and ten times dearer, unless the page leaves no doubt."""
+    """Asks trafilatura, which is better and ten times slower, unless the page leaves no doubt."""
+    close_dialogs(page)
+    open_panels(page)
     if _is_plainly_marked(page, skimmed):
         return skimmed
     from trafilatura import extract
@@ -29,7 +46,7 @@ def best_text(page: HtmlPage, skimmed: str) -> str:
     for element in page.select(", ".join(table("pages")["never_text"])):
         element.remove()
     text = paragraphs(extract(str(page.tree), fast=True, include_comments=False) or "")
-    return text if len(text) >= len(skimmed) * _MIN_SHARE_KEPT else skimmed
+    return with_omissions(page, text) if len(text) >= len(skimmed) * _MIN_SHARE_KEPT else skimmed
 
 
 def prose_of(page: HtmlPage, text: str) -> str:

@@ -6,36 +6,46 @@ from collections.abc import Iterator
 from resiliparse.parse.html import ElementNode
 
 from canon.urls import address
-from crawler.reading.document import Document, Source
+from crawler.reading.document import Document, PageLink, Source
+from crawler.reading.html.embedded import embedded, shown_by_viewer
+from crawler.reading.html.main_text import quick_text
 from crawler.reading.html.page import HtmlPage, raw_text
+from crawler.reading.html.pager import paging_of
 from crawler.reading.html.title import title_of
+from crawler.reading.limits import MAX_ANCHOR_CHARS
 from crawler.reading.links import gathered
-from crawler.reading.text import decoded
+from crawler.reading.pagination import without_page_number
+from crawler.reading.text import decoded, unescaped
 from crawler.reading.titles import title_from_outside
 
 ROBOTS_NAME = "knowledgebasebot"
 
-_TOO_LITTLE_CHARS = 100
 _REFRESH = re.compile(r"[\d.]*\s?[;,]\s?(?:url\s?=\s?)?[\"']?([^\"']+)", re.IGNORECASE)
 
 
 def skim_page(source: Source) -> Document:
     page = HtmlPage(decoded(source, is_html=True), source.url)
     robots = set(re.split(r"[\s,;]+", " ".join([*page.metas("robots"), *page.metas(ROBOTS_NAME)]).lower()))
-    text = page.text(main_only=True)
-    if len(text) < _TOO_LITTLE_CHARS:
-        text = page.text(main_only=False)
-    links = () if robots & {"nofollow", "none"} else gathered(_targets(page), page.base)
-    canonical = page.attribute("link[rel~=canonical i][href]", "href").strip()
+    follows = not robots & {"nofollow", "none"}
+    links = gathered(_targets(page), page.base)  # before dialogs are closed, since a menu may be one
+    text = quick_text(page)
+    title = unescaped(title_of(page)) or title_from_outside(source, text)
+    declared = page.attribute("link[rel~=canonical i][href]", "href").strip()
+    canonical = (address(declared, page.base) if declared else None) or ""
+    paging = paging_of(page, title, links)
+    # Only by fetching these can we tell whether they are the same work.
+    same_work = {canonical, *(paging.others if paging else ())} - {"", *(link.url for link in links)}
+    links += tuple(PageLink(url, title[:MAX_ANCHOR_CHARS]) for url in sorted(same_work))
     return Document(
         url=source.url,
         format="html",
-        title=title_of(page) or title_from_outside(source, text),
+        title=without_page_number(title) if paging and paging.is_sure else title,
         text=text,
-        links=tuple(link for link in links if link.url != source.url),
-        canonical_url=(address(canonical, page.base) if canonical else None) or "",
+        links=tuple(link for link in links if follows and link.url != source.url),
+        canonical_url=canonical,
         noindex=bool(robots & {"noindex", "none"}),
         html=page.html,
+        paging=paging,
     )
 
 
@@ -45,9 +55,9 @@ def _targets(page: HtmlPage) -> Iterator[tuple[str, str]]:
     if full_text := page.meta("citation_pdf_url"):
         yield full_text, page.meta("citation_title")
     for link in page.select(":is(a, area)[href]:not([rel~=nofollow i], [href^='#'])"):
-        yield link.getattr("href") or "", raw_text(link).strip() or _label(page, link)
-    for frame in page.select("frame[src], iframe[src]"):
-        yield frame.getattr("src") or "", frame.getattr("title") or ""
+        target = link.getattr("href") or ""
+        yield shown_by_viewer(target, page.base) or target, raw_text(link).strip() or _label(page, link)
+    yield from embedded(page)
 
 
 def _label(page: HtmlPage, link: ElementNode) -> str:

@@ -1,0 +1,71 @@
+"""Puts back what an extractor left out of an article: later sections, lists and opened panels."""
+
+from resiliparse.parse.html import ElementNode
+
+from crawler.reading.html.overlays import OPENED, is_mostly_links
+from crawler.reading.html.page import HtmlPage, text_of
+from crawler.reading.text import ends_sentence
+from crawler.reading.wordlists import table
+
+_MAX_BLOCKS = 1000
+_MAX_CHARS = 100_000  # a longer text is left as it is, since each block is looked for in all of it
+_COMPARED_CHARS = 40
+_MIN_PARAGRAPH_CHARS = 100
+_PLACE_DEPTH = 3
+
+
+def with_omissions(page: HtmlPage, text: str) -> str:
+    """A paragraph or list belongs if it is marked up like the paragraphs that were kept."""
+    if len(text) > _MAX_CHARS:
+        return text
+    lines = text.split("\n")
+    known = text.replace(" ", "")
+    unbroken = known.replace("\n", "")
+    blocks = [(block, line) for block in page.select("p, li")[:_MAX_BLOCKS] if (line := text_of(block))]
+    kept = {block for block, line in blocks if _opening(line) in unbroken or _closing(line) in unbroken}
+    places = {_place(block) for block, line in blocks if block in kept and len(line) >= _MIN_PARAGRAPH_CHARS}
+    offset = 0
+    added: dict[int, list[str]] = {}
+    for block, line in blocks:
+        if block in kept:
+            if len(line) >= _COMPARED_CHARS:
+                offset = max(offset, known.find(_closing(line), offset))
+        elif _belongs(page, block, line, places):
+            added.setdefault(known.count("\n", 0, offset), []).append(line)
+    return "\n".join(each for number, line in enumerate(lines) for each in (line, *added.get(number, ())))
+
+
+def _belongs(page: HtmlPage, block: ElementNode, line: str, places: set[tuple[str, ...]]) -> bool:
+    is_body_text = block.tag == "li" or (len(line) >= _MIN_PARAGRAPH_CHARS and ends_sentence(line))
+    if not ((is_body_text and _place(block) in places) or block.closest(f"[{OPENED}]") is not None):
+        return False
+    around = block.closest(", ".join(table("pages")["furniture"]))
+    if around is not None and not page.select("h1", around):
+        return False
+    if _is_teaser(page, block):
+        return False
+    return not page.select("p, li, script, style", block) and not is_mostly_links(page, block)
+
+
+def _is_teaser(page: HtmlPage, block: ElementNode) -> bool:
+    """Whether it is the one paragraph under a heading that leads to another page."""
+    linked_heading = "a[href] > :is(h2, h3, h4, h5), :is(h2, h3, h4, h5) > a[href]:not([href*='#'])"
+    return len(page.select("p", block.parent)) == 1 and bool(page.select(linked_heading, block.parent))
+
+
+def _place(block: ElementNode) -> tuple[str, ...]:
+    """The tags and classes round a block. A plain list has the place of the paragraphs beside it."""
+    element = block.parent if block.tag == "li" and block.parent is not None else block
+    place = [element.getattr("class") or ""]
+    while len(place) <= _PLACE_DEPTH and (parent := element.parent_element) is not None:
+        element = parent
+        place.append(f"{element.tag}.{element.getattr('class') or ''}")
+    return tuple(place)
+
+
+def _opening(line: str) -> str:
+    return line[:_COMPARED_CHARS].replace(" ", "")
+
+
+def _closing(line: str) -> str:
+    return line[-_COMPARED_CHARS:].replace(" ", "")
