@@ -72,7 +72,7 @@ def _join_across(redirect: Url, loaded: TopicContext) -> None:
     """A redirect may be the last link between a page and the address that it names, when both have been read."""
     topic = loaded.topic
     keys = keys_leading_from(topic, redirect.key)
-    if not (target := Address.objects.filter(topic=topic, key=keys[-1]).select_related("resource").first()):
+    if not (target := Address.objects.filter(topic=topic, key__in=keys).select_related("resource").first()):
         return
     keys = keys_leading_to(topic, target.key)
     if namers := namers_of(topic, keys):
