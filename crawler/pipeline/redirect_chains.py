@@ -1,7 +1,7 @@
 """Follows the redirects that the crawl has met, by the keys of their addresses."""
 
 from catalog.models import Topic
-from crawler.frontier.polite_fetch import MAX_REDIRECTS
+from crawler.fetching.redirects import MAX_REDIRECTS
 from crawler.models import Url
 
 MAX_SOURCES = 100  # of one address, at each step back
