@@ -22,7 +22,7 @@ def with_omissions(page: HtmlPage, text: str) -> str:
     known = text.replace(" ", "")
     unbroken = known.replace("\n", "")
     blocks = [(block, line) for block in page.select("p, li")[:_MAX_BLOCKS] if (line := text_of(block))]
-    kept = {block for block, line in blocks if _opening(line) in unbroken or _closing(line) in unbroken}
+    kept = {block for block, line in blocks if _is_among(line, unbroken)}
     places = {_place(block) for block, line in blocks if block in kept and len(line) >= _MIN_PARAGRAPH_CHARS}
     offset = 0
     added: dict[int, list[str]] = {}
@@ -63,8 +63,11 @@ def _place(block: ElementNode) -> tuple[str, ...]:
     return tuple(place)
 
 
-def _opening(line: str) -> str:
-    return line[:_COMPARED_CHARS].replace(" ", "")
+def _is_among(line: str, unbroken: str) -> bool:
+    """Two of three samples must be there, since paragraphs may begin alike and extractors drop footnote marks."""
+    last = max(0, len(line) - _COMPARED_CHARS)
+    samples = (line[start : start + _COMPARED_CHARS].replace(" ", "") for start in (0, last // 2, last))
+    return sum(sample in unbroken for sample in samples) >= 2
 
 
 def _closing(line: str) -> str:
