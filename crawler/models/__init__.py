@@ -3,6 +3,7 @@ from crawler.models.chosen_site import ChosenSite
 from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally, TaskKey
 from crawler.models.heartbeat import Heartbeat
 from crawler.models.host import Host, Robots, Shape, Site
+from crawler.models.identity import ArticlePage, NamedAddress
 from crawler.models.job import FilePiece, Job
 from crawler.models.learned import Fingerprint, TrainedModel
 from crawler.models.recipient import Recipient
@@ -15,6 +16,7 @@ from crawler.models.work import HeldWork
 
 __all__ = [
     "ArchiveUse",
+    "ArticlePage",
     "ChosenSite",
     "Crawl",
     "FilePiece",
@@ -26,6 +28,7 @@ __all__ = [
     "Job",
     "Link",
     "LinkCheck",
+    "NamedAddress",
     "Recipient",
     "Revisit",
     "Robots",

@@ -81,6 +81,7 @@ class Analysis:
             links=links,
             keep_links=keep_links,
             cause=glance.cause,
+            paging=document.paging,
         )
         if self.noindex:
             return replace(result, state=Url.State.FORBIDDEN, reason=NOINDEX, cause=UrlCause.NOINDEX)

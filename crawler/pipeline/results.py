@@ -11,6 +11,7 @@ from crawler.judging.assessment import Assessment
 from crawler.judging.links.features import LinkObservation
 from crawler.models import Url
 from crawler.reading.document import Document, PageLink, Source
+from crawler.reading.pagination import Paging
 
 EXPLANATION_FIELDS = ("cause", "status_code", "exclusion_keywords", "reason")
 
@@ -45,6 +46,7 @@ class PageResult:
     status_code: int | None = None  # with the cause HTTP_STATUS
     exclusion_keywords: tuple[str, ...] = ()  # those that kept out a near miss
     chain: RedirectChain | None = None  # with the state REDIRECTED
+    paging: Paging | None = None
 
     def explain(self, url: Url) -> None:
         """Set the URL's EXPLANATION_FIELDS. The caller saves it."""

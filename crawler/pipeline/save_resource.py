@@ -11,8 +11,8 @@ from catalog.models import Address, Category, FoundKeyword, Resource, ResourceTe
 from catalog.models.resource import MAX_TEXT_CHARS
 from crawler.models import Fingerprint, Url
 from crawler.pipeline.context import TopicContext
-from crawler.pipeline.duplicates import addresses_of, original_of
 from crawler.pipeline.results import Find
+from crawler.pipeline.same_work import note_signs, reconcile, unite_originals
 from crawler.pipeline.webcams.save_cameras import attach_cameras, showing_the_same
 
 FILLABLE_FIELDS = ("format", *CRAWLED_NAMES, "primary_category", "secondary_category", "signals")
@@ -23,12 +23,13 @@ PLACE_PARTS = ("name", "region", "country", "lat", "lon", "source", "confidence"
 class Kept:
     resource: Resource
     is_new: bool
+    absorbed: tuple[int, ...] = ()  # the ids of resources that proved to be the same work, and are gone
 
 
 def draft(find: Find, loaded: TopicContext) -> Resource:
     """The resource that a find would be, unsaved."""
     document, assessment = find.document, find.assessment
-    url = next(iter(addresses_of(document)), "") if document.url else ""
+    url = document.url
     primary, secondary = [*(loaded.categories.get(slug) for slug in assessment.categories), None, None][:2]
     resource = Resource(
         topic=loaded.topic,
@@ -69,7 +70,8 @@ def _found_value(find: Find, field: ResourceField) -> str | list[str]:
 
 def keep(find: Find, loaded: TopicContext, *, referrer_id: int | None = None, known_id: int | None = None) -> Kept:
     """Call this with the frontier locked, so that two copies cannot both be new."""
-    if original_id := original_of(loaded.topic, find) or _unmerged(known_id) or showing_the_same(loaded.topic, find):
+    original_id, absorbed = unite_originals(find, loaded)
+    if original_id := original_id or _unmerged(known_id) or showing_the_same(loaded.topic, find):
         resource = _join(original_id, find, loaded)
     else:
         resource = _storable(find, loaded)
@@ -77,10 +79,13 @@ def keep(find: Find, loaded: TopicContext, *, referrer_id: int | None = None, kn
         resource.save()
         _add_addresses(resource, find)
         add_text(resource, find)
+    note_signs(resource, find)
+    if original_id:
+        reconcile(resource, draft(find, loaded), find, loaded)
     if find.document.thumbnail:
         insert_rows(Thumbnail, ["resource", "image"], [(resource.pk, find.document.thumbnail)])
     attach_cameras(loaded.topic, resource, find)
-    return Kept(resource, is_new=not original_id)
+    return Kept(resource, is_new=not original_id, absorbed=absorbed)
 
 
 def keep_page(find: Find, loaded: TopicContext, url: Url) -> Kept:
@@ -126,8 +131,8 @@ def _join(original_id: int, find: Find, loaded: TopicContext) -> Resource:
 
 
 def _add_addresses(resource: Resource, find: Find) -> bool:
-    """Whether any was new. One that belongs to another resource stays there."""
-    rows = [(resource.topic_id, resource.pk, url, url_key(url)) for url in addresses_of(find.document)]
+    """Whether it was new. One that belongs to another resource stays there."""
+    rows = [(resource.topic_id, resource.pk, find.document.url, url_key(find.document.url))]
     return insert_rows(Address, ["topic", "resource", "url", "key"], rows) > 0
 
 

@@ -20,6 +20,7 @@ from crawler.pipeline.context import TopicContext
 from crawler.pipeline.enqueue_links import add_in_chunks, offers_of
 from crawler.pipeline.follow_redirects import settle_chain
 from crawler.pipeline.results import EXPLANATION_FIELDS, ClaimResult, Find
+from crawler.pipeline.same_work import follow_up
 from crawler.pipeline.save_resource import keep_page
 from crawler.pipeline.webcams.defer_page import hold
 
@@ -79,6 +80,7 @@ class Batch:
         for site in self._sites.values():
             site.favour = favour(site)
         update_models([url for _, url in self._held], URL_FIELDS)
+        follow_up(((url, outcome.result) for outcome, url in self._held), self._loaded)
         update_models(list(self._sites.values()), SITE_FIELDS)
         rerank(growth.sites | self._sites.keys())
         self._shapes.save()
@@ -123,6 +125,9 @@ class Batch:
     def _keep(self, find: Find, url: Url) -> bool:
         """Whether it brought anything new."""
         kept = keep_page(find, self._loaded, url)
+        for _, other in self._held:
+            if other.resource_id in kept.absorbed:
+                other.resource_id = kept.resource.pk
         if not kept.is_new:
             return False
         site = self._sites[url.site_id]

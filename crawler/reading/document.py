@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from canon.publications import PageRole, PublicationType
 from canon.url_causes import UrlCause
 from crawler.reading.candidates import Candidates, Value
+from crawler.reading.pagination import Paging
 
 
 class Unreadable(Exception):
@@ -96,3 +97,4 @@ class Document:
     part_of: LargerWork | None = None
     page_role: PageRole | None = None  # set if it is a page that nobody would catalogue
     thumbnail: bytes = b""  # a JPEG of a PDF's first page
+    paging: Paging | None = None  # set by skimming, if it may be one page of a longer article

@@ -61,12 +61,14 @@ def try_out(job: Job, address: str) -> jobs.Result:
 def add_anyway(job: Job, address: str) -> jobs.Result:
     """Put a page in the review queue to stay. If it cannot be read or may not be indexed, only its address goes."""
     from crawler.pipeline.save_resource import keep
+    from crawler.reading.soft_errors import SoftError
     from crawler.services.inspection import Inspector
 
     topic, who = jobs.topic_of(job), job.user.get_username() if job.user else "A curator"
     with Inspector(topic) as inspector:
         inspection = _inspect(job, inspector, address, despite_rules=True)
-    find, reason = None if inspection.noindex else inspection.find, f"{who} added it by hand."
+    is_wall = inspection.find and inspection.find.document.not_a_resource == SoftError.CONSENT
+    find, reason = None if inspection.noindex or is_wall else inspection.find, f"{who} added it by hand."
     with locked(topic):
         resource = _resource_at(topic, address)
         is_new = resource is None

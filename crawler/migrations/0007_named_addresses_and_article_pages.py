@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("catalog", "0004_parts_and_doubts"),
-        ("crawler", "0004_url_redirect_chain"),
+        ("crawler", "0006_unchecked_links"),
     ]
 
     operations = [
