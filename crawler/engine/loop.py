@@ -14,8 +14,9 @@ from django.db import DataError, IntegrityError, InterfaceError, OperationalErro
 from catalog.db.errors import database_fault
 from catalog.models import Topic
 from crawler.control.state import allowance
+from crawler.fetching.client import MAX_REPLY_SECONDS
 from crawler.frontier import claims
-from crawler.frontier.claims import Claim
+from crawler.frontier.claims import Claim, ClaimLimits
 from crawler.frontier.enqueue import MAX_OFFERS
 from crawler.frontier.robots import RobotsCache
 from crawler.frontier.states import wake
@@ -25,7 +26,7 @@ from crawler.pipeline.archive import report_archive
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.results import ClaimResult
 from crawler.pipeline.store import store
-from crawler.pipeline.worker import MAX_THREADS, Worker, fault
+from crawler.pipeline.worker import MAX_STALLED, MAX_WINDOW, Worker, fault
 from crawler.webcams.probe_runner import ProbeRunner
 
 # Pages claimed and not yet stored. Each is chosen without knowing what the others hold, so more blunt the focus.
@@ -36,7 +37,9 @@ LINGER_SECONDS = 0.004  # for one more reply, before a batch is stored without i
 POLL_SECONDS = 0.05
 TEND_SECONDS = 1
 SLOW_SECONDS = 3
+MAX_SLOW_SITES = 32  # in hand at once
 MAX_OVERTIME_SECONDS = 120
+STORE_FAULTS = (DataError, IntegrityError, UnicodeError, MemoryError)  # that one page may cause
 DATABASE_RETRY_SECONDS = (0.1, 0.5, 1, 2, 4, 8)
 
 log = logging.getLogger(__name__)
@@ -122,7 +125,7 @@ class CrawlLoop:
 
     def _claim(self, worker: Worker) -> bool:
         """Fill the window, the topics taking turns to go first. False if the orders allow no more pages."""
-        room = self._window - len(self._held)
+        room = self._window - self._in_window(worker)
         if room <= 0:
             return True
         granted = unused = self._orders.take_pages(room)
@@ -130,12 +133,28 @@ class CrawlLoop:
             self._serving = self._serving[1:] + self._serving[:1]
             for position, loaded in enumerate(self._serving):
                 share = min(math.ceil(unused / (len(self._serving) - position)), allowance(loaded.topic)[0])
-                for claim in claims.claim(loaded.topic, share, self._robots) if share and loaded.is_ready else ():
+                if not (share and loaded.is_ready):
+                    continue
+                for claim in claims.claim(loaded.topic, share, self._robots, self._limits(worker)):
                     unused -= 1
                     self._begin(worker, claim, loaded)
         finally:
             self._orders.return_pages(unused)
         return granted > 0
+
+    def _in_window(self, worker: Worker) -> int:
+        """A stalled request gives up its place, so that hosts that hang do not keep the others waiting."""
+        return len(self._held) - min(worker.stalled_requests(), MAX_STALLED)
+
+    def _limits(self, worker: Worker) -> ClaimLimits:
+        """Any site but a quick one may stall. It needs room for that, and time to finish before the shift must."""
+        overtime = time.monotonic() - self._deadline
+        has_room = worker.stalled_requests() + self._window <= MAX_STALLED
+        slow_sites = max(MAX_SLOW_SITES - sum(claim.is_slow for claim, _ in self._held.values()), 0)
+        return ClaimLimits(
+            slow_sites=slow_sites if overtime < 0 else 0,
+            untried_sites=has_room and overtime < MAX_OVERTIME_SECONDS - MAX_REPLY_SECONDS,
+        )
 
     def _begin(self, worker: Worker, claim: Claim, loaded: TopicContext) -> None:
         worker.begin(claim, loaded)
@@ -150,20 +169,21 @@ class CrawlLoop:
 
     def _collect(self, worker: Worker) -> None:
         """Examine what has arrived. Widen the window while this process only waits; narrow it when it falls behind."""
-        was_full = len(self._held) >= self._window
+        in_window = self._in_window(worker)
+        was_full = in_window >= self._window
         began, worked = time.monotonic(), time.thread_time()
         wait = POLL_SECONDS
-        while not self._is_batch_full() and (outcome := worker.finish_next(wait)):
+        while not self._is_batch_full(in_window) and (outcome := worker.finish_next(wait)):
             self._finished.append(outcome)
             wait = LINGER_SECONDS
-        if time.thread_time() - worked > (time.monotonic() - began) / 2 or len(self._finished) == len(self._held):
+        if time.thread_time() - worked > (time.monotonic() - began) / 2 or len(self._finished) >= in_window:
             self._window = max(self._window - 1, self._least_window)
         elif was_full and not self._finished:
-            self._window = min(self._window + 4, MAX_THREADS)
+            self._window = min(self._window + 4, MAX_WINDOW)
 
-    def _is_batch_full(self) -> bool:
+    def _is_batch_full(self, in_window: int) -> bool:
         links = sum(len(outcome.result.links) for outcome in self._finished)
-        return len(self._finished) >= min(MAX_BATCH, len(self._held)) or links >= MAX_OFFERS
+        return len(self._finished) >= min(MAX_BATCH, max(in_window, 1)) or links >= MAX_OFFERS
 
     def _store(self, worker: Worker) -> None:
         for topic_id in {outcome.claim.url.topic_id for outcome in self._finished}:
@@ -171,7 +191,7 @@ class CrawlLoop:
             batch = [outcome for outcome in self._finished if outcome.claim.url.topic_id == topic_id]
             try:
                 crawl = self._store_and_claim(worker, loaded, batch)
-            except (DataError, IntegrityError, UnicodeError):
+            except STORE_FAULTS:
                 crawl = [_store_alone(loaded, outcome) for outcome in batch][-1]
             self._finished = [outcome for outcome in self._finished if outcome.claim.url.topic_id != topic_id]
             for outcome in batch:
@@ -185,12 +205,12 @@ class CrawlLoop:
         """At full speed on one topic, claim in the same turn at its lock, not behind another worker's batch."""
         if not (self._serving == [loaded] and self._least_window == MAX_BATCH and self._has_time()):
             return store(loaded, batch)
-        granted = unused = self._orders.take_pages(max(self._window - len(self._held) + len(batch), 0))
+        granted = unused = self._orders.take_pages(max(self._window - self._in_window(worker) + len(batch), 0))
         fresh: list[Claim] = []
 
         def claim() -> None:
             if most := min(granted, allowance(loaded.topic)[0]):
-                fresh.extend(claims.claim(loaded.topic, most, self._robots))
+                fresh.extend(claims.claim(loaded.topic, most, self._robots, self._limits(worker)))
 
         try:
             crawl = store(loaded, batch, then=claim)
@@ -206,7 +226,7 @@ def _store_alone(loaded: TopicContext, outcome: ClaimResult) -> Crawl:
     """So that a page that the database refuses costs only itself."""
     try:
         return store(loaded, [outcome])
-    except (DataError, IntegrityError, UnicodeError) as error:
+    except STORE_FAULTS as error:
         return store(loaded, [replace(outcome, result=fault(outcome.claim, error))])
 
 

@@ -25,6 +25,7 @@ from crawler.models import Site, Url
 BEING_FETCHED = (Url.State.FETCHING, UrlCause.FETCHING, "It is being fetched.")
 CANDIDATES_PER_CLAIM = 3
 HOSTS_PER_DOMAIN = 2  # in one claim, while other domains wait: subdomains cost nothing to make
+SLOW_SITE_SECONDS = 10  # for a reply
 
 
 @dataclass(slots=True)
@@ -36,16 +37,32 @@ class Claim:
     host_id: int
     lease: int
     until: float
+    is_slow: bool = False  # its site has lately been
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimLimits:
+    """What a worker has room for, besides sites that have proved quick."""
+
+    slow_sites: int | None = None  # None for any number
+    untried_sites: bool = True
+
+
+NO_LIMITS = ClaimLimits()
 
 
 class ReadySite(NamedTuple):
     site_id: int
     host_id: int
     host: str
+    is_slow: bool = False
 
 
-def claim(topic: Topic, most: int, robots: RobotsCache) -> list[Claim]:
-    candidates = _varied(_ready_sites(topic, most * CANDIDATES_PER_CLAIM))
+def claim(topic: Topic, most: int, robots: RobotsCache, limits: ClaimLimits = NO_LIMITS) -> list[Claim]:
+    candidates = _varied(_ready_sites(topic, most * CANDIDATES_PER_CLAIM, limits))
+    slow = [each.site_id for each in candidates if each.is_slow]
+    if limits.slow_sites is not None:
+        candidates = [each for each in candidates if each.site_id not in slow[limits.slow_sites :]]
     if not candidates:
         return []
     lease = hosts.new_lease()
@@ -53,7 +70,10 @@ def claim(topic: Topic, most: int, robots: RobotsCache) -> list[Claim]:
         until = time.time() + settings.KB_LEASE_SECONDS
         chosen = _lease_hosts(candidates, most, lease, until)
         urls = _best_urls(chosen)
-        claims = [Claim(url, robots.consult(next_address(url)), chosen[url.site_id], lease, until) for url in urls]
+        claims = [
+            Claim(url, robots.consult(next_address(url)), chosen[url.site_id], lease, until, url.site_id in slow)
+            for url in urls
+        ]
         claims = [each for each in claims if _has_right_host(each)]
         rows = [(*BEING_FETCHED, each.lease, until, each.url.pk) for each in claims]
         update_rows(Url, ["state", "cause", "reason", "lease", "due_at"], rows)
@@ -91,15 +111,18 @@ def has_work(topic: Topic, within_seconds: float) -> bool:
     )
 
 
-def _ready_sites(topic: Topic, most: int) -> list[ReadySite]:
+def _ready_sites(topic: Topic, most: int, limits: ClaimLimits) -> list[ReadySite]:
     # The order of the join is forced, so that the index on rank serves the ORDER BY and the scan stops at the LIMIT.
     join = "CROSS JOIN" if connection.vendor == "sqlite" else "STRAIGHT_JOIN"
     now = time.time()
+    is_slow = f"COALESCE(site.reply_seconds, 0) >= {SLOW_SITE_SECONDS:f}"
+    pace = f" AND NOT ({is_slow})" if limits.slow_sites == 0 else ""
+    pace += "" if limits.untried_sites else " AND site.reply_seconds IS NOT NULL"
     with connection.cursor() as cursor:
         cursor.execute(
-            f"SELECT site.id, host.id, host.name FROM crawler_site site {join} crawler_host host"
+            f"SELECT site.id, host.id, host.name, {is_slow} FROM crawler_site site {join} crawler_host host"
             " WHERE host.id = site.host_id AND site.topic_id = %s AND site.`rank` IS NOT NULL"
-            " AND site.due_at <= %s AND host.ready_at <= %s ORDER BY site.`rank` DESC LIMIT %s",
+            f" AND site.due_at <= %s AND host.ready_at <= %s{pace} ORDER BY site.`rank` DESC LIMIT %s",
             [topic.pk, now, now, most],
         )
         return [ReadySite(*row) for row in cursor.fetchall()]

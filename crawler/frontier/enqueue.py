@@ -1,5 +1,6 @@
 """Adds links to the frontier, in a fixed number of queries however many there are."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from catalog.models import Topic
 from crawler.fetching.traps import not_a_document, trap
 from crawler.frontier.fence import OUTSIDE
 from crawler.frontier.hosts import host_ids
+from crawler.frontier.parameters.rules import ParameterRules
+from crawler.frontier.parameters.screening import Needless, screen, spot_checks
 from crawler.frontier.ranking import PINNED
 from crawler.frontier.states import READ, WAITING_ITS_TURN
 from crawler.frontier.url_rules import Exclusions, reason_for
@@ -25,6 +28,7 @@ from crawler.models.url import MAX_ANCHOR_CHARS
 MAX_OFFERS = 800  # in one transaction
 MAX_REMEMBERED_ADDRESSES = 20_000
 OPEN_TO_LINKS = (Url.State.WAITING, Url.State.SKIPPED, Url.State.OUTSIDE)
+MIN_LINKS_TO_DOUBT = 3  # on one page, to other addresses of what the site's rules take for one page
 
 
 class DiscoveredLink(NamedTuple):
@@ -79,11 +83,15 @@ class Enqueuer:
         self._fetched = fetched
         self._today = timezone.now().date()
         self._referrers: dict[int | None, str] = {}  # of the links that lead outside the chosen sites
+        self._site_ids: dict[str, int] = {}  # by origin
+        self._needless: dict[str, Needless] = {}
         self.sites: set[int] = set()
+        self.new_addresses = defaultdict[int | None, list[str]](list)  # that now wait, by their referrer's id
 
     def add(self, offers: Sequence[DiscoveredLink]) -> int:
         """Says how many new URLs now wait."""
         offers, self._referrers = self._exclusions.fence.screen(offers)
+        offers = self._screened(offers, self._load_sites({origin_of(offer.url) for offer in offers}))
         keys = [url_key(offer.url) for offer in offers]
         targets = self._load(set(keys))
         if len(self._fetched) > MAX_REMEMBERED_ADDRESSES:
@@ -106,7 +114,29 @@ class Enqueuer:
         self._insert([target for target in changed.values() if not target.pk])
         self.sites.update(target.site_id for target in changed.values() if target.state == Url.State.WAITING)
         self._link([(offer, targets[key]) for key, offer in zip(keys, offers, strict=True) if offer.keep_link])
-        return sum(not target.pk and target.state == Url.State.WAITING for target in changed.values())
+        new = [target for target in changed.values() if not target.pk and target.state == Url.State.WAITING]
+        for target in new:
+            self.new_addresses[target.referrer_id].append(target.address)
+        return len(new)
+
+    def _screened(self, offers: Sequence[DiscoveredLink], rules: dict[str, ParameterRules]) -> Sequence[DiscoveredLink]:
+        """A link to another address of a page counts for the one that is fetched. Seeds and redirects are exempt."""
+        self._needless = {}
+        if not rules:
+            return offers
+        links = [offer for offer in offers if offer.clue and origin_of(offer.url) in rules]
+        self._needless = screen(self._topic, {link.url: rules[origin_of(link.url)] for link in links})
+        same = [link for link in links if link.url in self._needless and self._needless[link.url].instead]
+        moved = [link._replace(url=self._needless[link.url].instead) for link in same]
+        # A page that lists many addresses of "one page" suggests that the rule is wrong there.
+        listed = defaultdict[tuple[int | None, str], list[str]](list)
+        for link, other in zip(same, moved, strict=True):
+            listed[link.referrer_id, other.url].append(link.url)
+        doubted = {chosen: others for (_, chosen), others in listed.items() if len(others) >= MIN_LINKS_TO_DOUBT}
+        for address in spot_checks(self._topic, doubted):
+            self._needless.pop(address, None)
+        written = [offer._replace(keep_link=False) if offer.url in self._needless else offer for offer in offers]
+        return written + moved
 
     def _absorb(self, target: Target, offer: DiscoveredLink) -> None:
         target.distance = min(target.distance, offer.distance)
@@ -144,6 +174,8 @@ class Enqueuer:
             target.state, target.cause, target.reason = Url.State.WAITING, offer.cause, offer.reason
 
     def _objection(self, target: Target, offer: DiscoveredLink) -> tuple[UrlCause, str] | None:
+        if offer.clue and (needless := self._needless.get(offer.url)):
+            return needless.cause, needless.reason
         if offer.refusal:
             return UrlCause.TRAP, offer.refusal
         limit = self._topic.max_distance
@@ -177,9 +209,9 @@ class Enqueuer:
         update_rows(Url, ["state", "cause", "reason", "rule", "hops"], rows_admitted)
 
     def _insert(self, targets: list[Target]) -> None:
-        sites = self._site_ids({origin_of(target.address) for target in targets})
+        self._add_sites({origin_of(target.address) for target in targets} - self._site_ids.keys())
         for target in targets:
-            target.site_id = sites[origin_of(target.address)]
+            target.site_id = self._site_ids[origin_of(target.address)]
         names = "site key address state reason rule priority evidence referrer anchor strength distance hops cause"
         rows = [
             (
@@ -190,15 +222,18 @@ class Enqueuer:
         ]
         insert_rows(Url, [*names.split(), "topic"], rows)
 
-    def _site_ids(self, origins: Iterable[str]) -> dict[str, int]:
-        keys = {text_key(origin): origin for origin in origins}
-        ids = dict(self._select("crawler_site", "id", keys))
-        if new := {key: origin for key, origin in keys.items() if key not in ids}:
-            hosts = host_ids({host_of(origin + "/") for origin in new.values()})
-            rows = [(self._topic.pk, hosts[host_of(origin + "/")], origin, key) for key, origin in new.items()]
+    def _load_sites(self, origins: Iterable[str]) -> dict[str, ParameterRules]:
+        """Note the ids of the sites that are known, and give the rules of those that have any."""
+        rows = self._select("crawler_site", "origin, id, parameter_rules", [text_key(origin) for origin in origins])
+        self._site_ids |= {origin: pk for _, origin, pk, _ in rows}
+        return {origin: ParameterRules.from_json(rules) for _, origin, _, rules in rows if rules}
+
+    def _add_sites(self, origins: Collection[str]) -> None:
+        if origins:
+            hosts = host_ids({host_of(origin + "/") for origin in origins})
+            rows = [(self._topic.pk, hosts[host_of(origin + "/")], origin, text_key(origin)) for origin in origins]
             insert_rows(Site, ["topic", "host", "origin", "key"], rows)
-            ids.update(self._select("crawler_site", "id", new))
-        return {origin: ids[key] for key, origin in keys.items()}
+            self._load_sites(origins)
 
     def _link(self, links: list[tuple[DiscoveredLink, Target]]) -> None:
         new_ids = dict(self._select("crawler_url", "id", {target.key for _, target in links if not target.pk}))

@@ -37,6 +37,13 @@ def move(
     return moved
 
 
+def retry_own_faults(topic: Topic) -> int:
+    """Give a fresh start to the URLs that we gave up through faults of our own, which an upgrade may have mended."""
+    given_up = topic.urls.filter(state__in=(Url.State.FAILED, Url.State.UNREADABLE), cause=UrlCause.OWN_FAULT)
+    reason = "It met a fault in the program, so it is to be fetched again."
+    return move(topic, given_up, Url.State.WAITING, reason, cause=UrlCause.REFETCH, attempts=0, expiries=0)
+
+
 def wake(topic: Topic) -> None:
     """Put back among the waiting whatever has come due: expired leases, retries and revisits."""
     now = time.time()

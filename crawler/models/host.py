@@ -55,6 +55,11 @@ class Site(models.Model):
     due_at = models.FloatField(default=0)
     failures = models.PositiveIntegerField("failures in a row", default=0)
     problem = models.TextField(blank=True)
+    reply_seconds = models.FloatField(null=True)  # how long its pages have lately taken; null until one has
+
+    # JSON for frontier/parameters. It is text, so that it is parsed only when it is needed.
+    parameter_rules = models.TextField(blank=True, default="")
+    parameter_samples = models.TextField(blank=True, default="")
 
     fetched = models.PositiveIntegerField("pages fetched", default=0)
     finds = models.PositiveIntegerField(default=0)
@@ -86,3 +91,17 @@ class Shape(models.Model):
 
     def __str__(self) -> str:
         return f"{self.misses} misses"
+
+
+class ChosenAddress(models.Model):
+    """The one that is fetched, of addresses that differ only in parameters that make no difference."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="+", db_index=False)
+    key = models.BigIntegerField()  # ParameterRules.page_key, or the mark that its page has been spot-checked
+    address = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["topic", "key"], name="chosen_address_once")]
+
+    def __str__(self) -> str:
+        return self.address

@@ -7,6 +7,7 @@ from canon.url_causes import UrlCause
 from crawler.fetching.client import FetchError, Response
 from crawler.fetching.redirects import RedirectChain
 from crawler.frontier.claims import Claim
+from crawler.frontier.parameters.samples import PageSample
 from crawler.judging.assessment import Assessment
 from crawler.judging.links.features import LinkObservation
 from crawler.models import Url
@@ -47,6 +48,7 @@ class PageResult:
     exclusion_keywords: tuple[str, ...] = ()  # those that kept out a near miss
     chain: RedirectChain | None = None  # with the state REDIRECTED
     paging: Paging | None = None
+    sample: PageSample | None = None  # of a page that may tell what its site's parameters do
 
     def explain(self, url: Url) -> None:
         """Set the URL's EXPLANATION_FIELDS. The caller saves it."""
@@ -79,6 +81,7 @@ class HostUse:
 
     ended_at: float | None = None  # None if it was not asked
     pause: float = 0  # seconds that it asked us to wait
+    seconds: float = 0  # that its reply took
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,14 +3,17 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from django.db.models import F
 from django.utils import timezone
 
+from canon.url_causes import UrlCause
 from canon.urls import origin_of
 from catalog.db.bulk import update_models
 from crawler.frontier import hosts, robots, url_patterns
-from crawler.frontier.enqueue import MAX_OFFERS, DiscoveredLink
+from crawler.frontier.claims import SLOW_SITE_SECONDS
+from crawler.frontier.enqueue import MAX_OFFERS, DiscoveredLink, Enqueuer
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import favour, rerank
 from crawler.frontier.robots import RobotsRequest
@@ -19,6 +22,7 @@ from crawler.models import Crawl, Site, Tally, Url
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.enqueue_links import add_in_chunks, offers_of
 from crawler.pipeline.follow_redirects import settle_chain
+from crawler.pipeline.learn_parameters import ParameterLearner
 from crawler.pipeline.results import EXPLANATION_FIELDS, ClaimResult, Find
 from crawler.pipeline.same_work import follow_up
 from crawler.pipeline.save_resource import keep_page
@@ -28,12 +32,13 @@ MAX_ATTEMPTS = 7
 FIRST_RETRY_SECONDS = 2
 RETRY_GROWTH = 5
 MAX_RETRY_SECONDS = 24 * 3600
+MAX_HANG_BACK_OFF_SECONDS = 3600  # less, since it may be only some of a site's pages that hang
 
 URL_FIELDS = (
     *("address", "state", *EXPLANATION_FIELDS, "title", "rule", "resource", "redirect", "relevance"),
     *("due_at", "lease", "attempts", "hops", "fetched_at"),
 )
-SITE_FIELDS = ("favour", "due_at", "failures", "problem", "fetched", "finds", "since_find")
+SITE_FIELDS = ("favour", "due_at", "failures", "problem", "fetched", "finds", "since_find", "reply_seconds")
 
 
 def back_off(failures: int) -> float:
@@ -68,11 +73,21 @@ class Batch:
         self._offers = {url.pk: offers_of(outcome.result, url)[:MAX_OFFERS] for outcome, url in self._held}
         own_links = (offer.url for _, url in self._held for offer in self._offers[url.pk] if _is_internal(offer, url))
         self._shapes = url_patterns.UrlPatterns(self._topic, [*(url.address for _, url in self._held), *own_links])
+        self._learners = {
+            url.site_id: ParameterLearner(self._topic, self._sites[url.site_id])
+            for outcome, url in self._held
+            if outcome.result.sample or self._sites[url.site_id].parameter_rules
+        }
+        self._new_finds: set[int] = set()  # ids of URLs
 
     def write(self) -> None:
         for outcome, url in self._held:
             self._note_site(outcome, self._sites[url.site_id])
-            self._note_url(outcome, url)
+            if learner := self._learners.get(url.site_id):
+                self._note_url(replace(outcome, result=learner.unless_listing(outcome.result, url)), url)
+                learner.note_page(outcome.result, url)
+            else:
+                self._note_url(outcome, url)
         growth = self._loaded.growth(self._crawl)
         growth.add([offer for offers in self._offers.values() for offer in offers])
         for outcome, url in self._held:
@@ -82,9 +97,19 @@ class Batch:
         update_models([url for _, url in self._held], URL_FIELDS)
         follow_up(((url, outcome.result) for outcome, url in self._held), self._loaded)
         update_models(list(self._sites.values()), SITE_FIELDS)
+        self._apply_parameters(growth)
         rerank(growth.sites | self._sites.keys())
         self._shapes.save()
         self._count()
+
+    def _apply_parameters(self, growth: Enqueuer) -> None:
+        for outcome, url in self._held:
+            if (sample := outcome.result.sample) and sample.facets:
+                is_new_find = url.pk in self._new_finds
+                self._learners[url.site_id].note_links(sample, growth.new_addresses[url.pk], is_new_find=is_new_find)
+        for learner in self._learners.values():
+            learner.apply()
+        update_models([self._sites[pk] for pk in self._learners], ["parameter_rules", "parameter_samples"])
 
     def _note_site(self, outcome: ClaimResult, site: Site) -> None:
         claim, result = outcome.claim, outcome.result
@@ -93,8 +118,13 @@ class Batch:
         if trouble := result.site_trouble:
             site.failures, site.problem = site.failures + 1, str(trouble)
             site.due_at = time.time() + (back_off(site.failures) if trouble.transient else MAX_RETRY_SECONDS)
+        elif _has_hung(outcome):
+            site.failures, site.problem = site.failures + 1, result.reason
+            site.due_at = time.time() + min(back_off(site.failures), MAX_HANG_BACK_OFF_SECONDS)
         elif outcome.is_page:
             site.failures, site.problem = 0, ""
+        if outcome.is_page or outcome.turn.seconds >= SLOW_SITE_SECONDS:  # a quick robots.txt proves nothing
+            site.reply_seconds = max(outcome.turn.seconds, (site.reply_seconds or 0) / 2)
         if outcome.is_page:
             site.fetched += 1
             site.since_find += 1
@@ -106,7 +136,9 @@ class Batch:
         if not outcome.is_page:
             return
         url.fetched_at = timezone.now()
-        url.attempts = url.attempts + 1 if result.state == Url.State.LATER else 0
+        if result.cause == UrlCause.OWN_FAULT:
+            url.state = Url.State.LATER
+        url.attempts = url.attempts + 1 if url.state == Url.State.LATER else 0
         if url.attempts >= MAX_ATTEMPTS:
             url.state, url.reason = Url.State.FAILED, f"{result.reason} It was tried {MAX_ATTEMPTS} times."
         elif url.attempts:
@@ -117,10 +149,11 @@ class Batch:
             url.title, url.relevance = result.title, result.relevance
         if result.unseen:
             hold(self._topic, url, result.unseen)
-        if not (result.find and self._keep(result.find, url)):
-            self._note_miss(url)
-        else:
+        if result.find and self._keep(result.find, url):
+            self._new_finds.add(url.pk)
             self._offers[url.pk] += sitemap_offers(self._sites[url.site_id], outcome.claim)
+        elif result.cause != UrlCause.OWN_FAULT:
+            self._note_miss(url)
 
     def _keep(self, find: Find, url: Url) -> bool:
         """Whether it brought anything new."""
@@ -154,6 +187,14 @@ class Batch:
         for state, count in Counter(url.state for url in pages).items():
             if not Tally.objects.filter(**today, state=state).update(count=F("count") + count):
                 Tally.objects.create(**today, state=state, count=count)
+
+
+def _has_hung(outcome: ClaimResult) -> bool:
+    """Whether the site ran out of time, or took long to fail."""
+    result = outcome.result
+    was_slow = result.cause == UrlCause.TIMEOUT or outcome.turn.seconds >= SLOW_SITE_SECONDS
+    is_theirs = result.cause not in (UrlCause.OWN_FAULT, UrlCause.TIKA_UNAVAILABLE)
+    return result.state == Url.State.LATER and was_slow and is_theirs
 
 
 def _is_internal(offer: DiscoveredLink, url: Url) -> bool:

@@ -1,14 +1,19 @@
 """Takes claims through the first two steps of the pipeline, many at a time."""
 
 import logging
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Self
 
+from django.conf import settings
+
 from canon.url_causes import UrlCause
+from crawler.fetching.spool import BodyBudget, BodyHold
 from crawler.fetching.warc import WarcWriter
 from crawler.frontier.claims import Claim
 from crawler.frontier.url_rules import Exclusions
@@ -20,7 +25,11 @@ from crawler.pipeline.download import request
 from crawler.pipeline.results import ClaimResult, Download, HostUse, PageResult
 from crawler.pipeline.take_all import is_taken
 
-MAX_THREADS = 64
+MAX_WINDOW = 64  # pages in hand, not counting stalled requests
+MAX_STALLED = 256
+MAX_THREADS = MAX_WINDOW + MAX_STALLED
+STALL_SECONDS = 1
+MAX_BYTES_IN_HAND = 64_000_000  # of large bodies
 
 Examiner = Callable[[Download], PageResult]
 
@@ -48,6 +57,8 @@ class Worker:
         self._threads = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="fetch")
         self._arrivals = SimpleQueue[Arrival]()
         self._archives: dict[tuple[str, int], WarcWriter] = {}
+        self._bodies = BodyBudget(MAX_BYTES_IN_HAND, settings.KB_DATA_DIR)
+        self._requests: dict[BodyHold, float] = {}  # with when each began
 
     def __enter__(self) -> Self:
         return self
@@ -63,7 +74,14 @@ class Worker:
             examine, judge=loaded.judge, reader=self._reader, is_resource=is_resource, fetched=loaded.fetched
         )
         exclusions = loaded.exclusions.for_address(loaded.topic.pk, claim.url.address)
-        self._threads.submit(self._fetch, claim, exclusions, examiner, self._archive(loaded))
+        archive = self._archive(loaded)
+        with suppress(RuntimeError):  # no memory for another thread: the work is queued for those that there are
+            self._threads.submit(self._fetch, claim, exclusions, examiner, archive)
+
+    def stalled_requests(self) -> int:
+        """How many have been waiting on their hosts for a while."""
+        long_ago = time.monotonic() - STALL_SECONDS
+        return sum(began < long_ago and not hold.downloaded_at for hold, began in self._requests.copy().items())
 
     def finish_next(self, wait_seconds: float) -> ClaimResult | None:
         """The outcome of whichever claim arrives first, or None if none does in time."""
@@ -74,14 +92,26 @@ class Worker:
         return ClaimResult(arrival.claim, arrival.turn, _examined(arrival.claim, arrival.examiner, arrival.answer))
 
     def _fetch(self, claim: Claim, exclusions: Exclusions, examiner: Examiner, archive: WarcWriter | None) -> None:
-        turn = HostUse(claim.until)
+        turn = None
         try:
-            turn, answer = request(claim, exclusions, self._fetcher, archive)
-            if isinstance(answer, Download) and not self._reader.is_quick(answer.source):
-                answer = _examined(claim, examiner, answer)
+            with self._bodies.hold() as hold:
+                turn, answer = self._request(claim, exclusions, archive, hold)
+                if isinstance(answer, Download) and not self._reader.is_quick(answer.source):
+                    answer = _examined(claim, examiner, answer)
         except Exception as error:  # noqa: BLE001 - see fault
             answer = fault(claim, error)
-        self._arrivals.put(Arrival(claim, examiner, turn, answer))
+        self._arrivals.put(Arrival(claim, examiner, turn or HostUse(time.time()), answer))
+
+    def _request(
+        self, claim: Claim, exclusions: Exclusions, archive: WarcWriter | None, hold: BodyHold
+    ) -> tuple[HostUse, PageResult | Download]:
+        """The time that a body waits on disk for its turn is ours, and does not count against its host."""
+        began = self._requests[hold] = time.monotonic()
+        try:
+            turn, answer = request(claim, exclusions, self._fetcher, archive)
+        finally:
+            del self._requests[hold]
+        return replace(turn, seconds=(hold.downloaded_at or time.monotonic()) - began), answer
 
     def _archive(self, loaded: TopicContext) -> WarcWriter | None:
         _, megabytes = key = loaded.topic.slug, loaded.topic.archive_megabytes
@@ -100,10 +130,10 @@ def _examined(claim: Claim, examiner: Examiner, answer: PageResult | Download) -
 
 
 def fault(claim: Claim, error: Exception) -> PageResult:
-    """The web will find faults in our code and our libraries. Each costs one URL, not the crawl."""
+    """The web will find faults in our code and our libraries. They say nothing of the page, so it is tried again."""
     log.error("A fault in handling %s", claim.url.address, exc_info=error)
     return PageResult(
-        Url.State.UNREADABLE,
+        Url.State.LATER,
         f"It met a fault in the program ({type(error).__name__}), which was logged.",
         cause=UrlCause.OWN_FAULT,
     )

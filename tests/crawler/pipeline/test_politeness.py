@@ -154,7 +154,7 @@ def test_a_bomb_and_a_drip_each_cost_one_url(topic, site, monkeypatch):
 
     monkeypatch.setattr(worker, "new_fetcher", lambda: Fetcher("", ["127.0.0.0/8"], max_bytes=10**6, max_seconds=1))
     bomb = site.serve("/bomb", gzip.compress(b" " * 10**7), headers={"Content-Encoding": "gzip"})
-    crawl(topic, bomb, slow := site.handle("/drip", drip), site.serve("/good", article("Good")))
+    crawl(topic, slow := site.handle("/drip", drip), bomb, site.serve("/good", article("Good")))
     assert "larger than the limit" in url_at(topic, bomb).reason
     assert "took more than" in url_at(topic, slow).reason
     assert topic.resources.count() == 1
