@@ -65,7 +65,7 @@ class Spool:
         self.size = 0
         self._hold = _current_hold.get()
         # Outside a hold it would be read straight back, so it stays in memory.
-        max_size, folder = (MAX_UNSPOOLED_BYTES, self._hold.budget.folder) if self._hold else (0, None)
+        max_size, folder = (MAX_UNSPOOLED_BYTES, str(self._hold.budget.folder)) if self._hold else (0, None)
         self._file = SpooledTemporaryFile(max_size, dir=folder)  # noqa: SIM115 - closed by __exit__
 
     def __enter__(self) -> Self:
