@@ -23,6 +23,7 @@ from crawler.fetching.errors import FetchError
 from crawler.fetching.guard import AddressGuard
 from crawler.fetching.intermediates import MAX_CERTIFICATE_BYTES, Intermediates, lacks_issuer
 from crawler.fetching.response import ROBOTS_TOKEN, Response, escaped_header
+from crawler.fetching.spool import Spool
 
 __all__ = ["MAX_BODY_BYTES", "MAX_REPLY_SECONDS", "ROBOTS_TOKEN", "FetchError", "Fetcher", "Response"]
 
@@ -164,25 +165,20 @@ class Fetcher:
             limit, truncate = min(limit, MAX_ERROR_PAGE_BYTES), True
         if not truncate and (response.length_remaining or 0) > limit:
             raise _too_large(limit)
-        body = bytearray()
-        try:
-            while len(body) <= limit and (piece := response.read1(READ_BYTES, decode_content=True)):
-                body += piece
-                if (
-                    truncate
-                    and _is_endless(response)
-                    and _END_OF_FRAME.search(body, max(0, len(body) - len(piece) - 3))
-                ):
-                    return bytes(body[:limit]), False
-        except _FAILURES as error:
-            if not _succeeded(response) or (truncate and body and _is_endless(response)):
-                return bytes(body), False
-            raise self._explained(error, host) from error
-        if len(body) <= limit:
-            return bytes(body), True
-        if not truncate:
-            raise _too_large(limit)
-        return bytes(body[:limit]), False
+        is_stream, tail = truncate and _is_endless(response), b""
+        with Spool() as body:
+            try:
+                while body.size <= limit and (piece := response.read1(READ_BYTES, decode_content=True)):
+                    body.write(piece)
+                    if is_stream and _END_OF_FRAME.search(tail := tail[-3:] + piece):
+                        return body.read(limit), False
+            except _FAILURES as error:
+                if not _succeeded(response) or (is_stream and body.size):
+                    return body.read(limit), False
+                raise self._explained(error, host) from error
+            if body.size > limit and not truncate:
+                raise _too_large(limit)
+            return body.read(limit), body.size <= limit
 
     def _explained(self, error: BaseException, host: str) -> FetchError:
         if isinstance(error, _TIME_OUTS):
