@@ -15,6 +15,7 @@ from catalog.models import Topic
 from crawler.fetching.traps import not_a_document, trap
 from crawler.frontier.fence import OUTSIDE
 from crawler.frontier.hosts import host_ids
+from crawler.frontier.parameters.parsing import has_parameters
 from crawler.frontier.parameters.rules import ParameterRules
 from crawler.frontier.parameters.screening import Needless, screen, spot_checks
 from crawler.frontier.ranking import PINNED
@@ -91,7 +92,7 @@ class Enqueuer:
     def add(self, offers: Sequence[DiscoveredLink]) -> int:
         """Says how many new URLs now wait."""
         offers, self._referrers = self._exclusions.fence.screen(offers)
-        offers = self._screened(offers, self._load_sites({origin_of(offer.url) for offer in offers}))
+        offers = self._screened(offers)
         keys = [url_key(offer.url) for offer in offers]
         targets = self._load(set(keys))
         if len(self._fetched) > MAX_REMEMBERED_ADDRESSES:
@@ -119,10 +120,12 @@ class Enqueuer:
             self.new_addresses[target.referrer_id].append(target.address)
         return len(new)
 
-    def _screened(self, offers: Sequence[DiscoveredLink], rules: dict[str, ParameterRules]) -> Sequence[DiscoveredLink]:
+    def _screened(self, offers: Sequence[DiscoveredLink]) -> Sequence[DiscoveredLink]:
         """A link to another address of a page counts for the one that is fetched. Seeds and redirects are exempt."""
         self._needless = {}
-        if not rules:
+        if not any(has_parameters(offer.url) for offer in offers):
+            return offers
+        if not (rules := self._load_sites({origin_of(offer.url) for offer in offers})):
             return offers
         links = [offer for offer in offers if offer.clue and origin_of(offer.url) in rules]
         self._needless = screen(self._topic, {link.url: rules[origin_of(link.url)] for link in links})
@@ -209,7 +212,7 @@ class Enqueuer:
         update_rows(Url, ["state", "cause", "reason", "rule", "hops"], rows_admitted)
 
     def _insert(self, targets: list[Target]) -> None:
-        self._add_sites({origin_of(target.address) for target in targets} - self._site_ids.keys())
+        self._add_sites({origin_of(target.address) for target in targets})
         for target in targets:
             target.site_id = self._site_ids[origin_of(target.address)]
         names = "site key address state reason rule priority evidence referrer anchor strength distance hops cause"
@@ -228,8 +231,9 @@ class Enqueuer:
         self._site_ids |= {origin: pk for _, origin, pk, _ in rows}
         return {origin: ParameterRules.from_json(rules) for _, origin, _, rules in rows if rules}
 
-    def _add_sites(self, origins: Collection[str]) -> None:
-        if origins:
+    def _add_sites(self, wanted: set[str]) -> None:
+        self._load_sites(wanted - self._site_ids.keys())
+        if origins := wanted - self._site_ids.keys():
             hosts = host_ids({host_of(origin + "/") for origin in origins})
             rows = [(self._topic.pk, hosts[host_of(origin + "/")], origin, text_key(origin)) for origin in origins]
             insert_rows(Site, ["topic", "host", "origin", "key"], rows)
