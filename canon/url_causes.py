@@ -33,6 +33,8 @@ class UrlCause(StrEnum):
     WITHDRAWN = "withdrawn", "Deleted by its repository"
     ROBOTS = "robots", "Forbidden by robots.txt"
     TRAP = "trap", "One of an endless series"
+    SAME_PAGE = "same page", "Another address of a known page"
+    NEEDLESS_FILTER = "needless filter", "One more way to filter a list"
     TOO_FAR = "too far", "Too far from the topic"
     NOT_A_DOCUMENT = "not a document", "Not a document"
     FRONTIER_FULL = "frontier full", "Too many URLs were waiting"

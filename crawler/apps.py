@@ -9,8 +9,10 @@ class CrawlerConfig(AppConfig):
     def ready(self) -> None:
         from django_q.conf import Conf
 
+        from crawler.engine.upgrade import retry_after_upgrade
         from crawler.models import TaskKey
         from crawler.schedules import install_schedules
 
         Conf.SECRET_KEY = SimpleLazyObject(TaskKey.shared)
         post_migrate.connect(install_schedules, sender=self)
+        post_migrate.connect(retry_after_upgrade, sender=self)

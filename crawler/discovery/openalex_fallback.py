@@ -63,7 +63,9 @@ def queue_blocked_articles(topic: Topic) -> None:
 def _blocked(topic: Topic) -> QuerySet[Url]:
     """A page that is gone, or that asks not to be indexed, is not blocked."""
     refused = topic.urls.filter(state__in=[Url.State.FORBIDDEN, Url.State.FAILED, Url.State.NO_CONTENT], resource=None)
-    return refused.exclude(status_code__in=[HTTPStatus.NOT_FOUND, HTTPStatus.GONE]).exclude(cause=UrlCause.NOINDEX)
+    return refused.exclude(status_code__in=[HTTPStatus.NOT_FOUND, HTTPStatus.GONE]).exclude(
+        cause__in=[UrlCause.NOINDEX, UrlCause.OWN_FAULT]
+    )
 
 
 def _look_up_dois(topic: Topic) -> None:

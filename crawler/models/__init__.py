@@ -2,7 +2,7 @@ from crawler.models.cameras import HeldPage, SiteGuess, Watch
 from crawler.models.chosen_site import ChosenSite
 from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally, TaskKey
 from crawler.models.heartbeat import Heartbeat
-from crawler.models.host import Host, Robots, Shape, Site
+from crawler.models.host import ChosenAddress, Host, Robots, Shape, Site
 from crawler.models.identity import ArticlePage, NamedAddress
 from crawler.models.job import FilePiece, Job
 from crawler.models.learned import Fingerprint, TrainedModel
@@ -17,6 +17,7 @@ from crawler.models.work import HeldWork
 __all__ = [
     "ArchiveUse",
     "ArticlePage",
+    "ChosenAddress",
     "ChosenSite",
     "Crawl",
     "FilePiece",

@@ -8,6 +8,7 @@ from django.utils.functional import cached_property  # before Python 3.12, funct
 from canon.url_causes import UrlCause
 from canon.urls import origin_of
 from crawler.fetching.sitemaps_and_feeds import Listing, announced_feeds, read_listing
+from crawler.frontier.parameters.samples import sample_of
 from crawler.judging.assessment import GateResult, Judge, Verdict
 from crawler.judging.links.features import LinkObservation, bare_clue, clues
 from crawler.models import Url
@@ -82,6 +83,7 @@ class Analysis:
             keep_links=keep_links,
             cause=glance.cause,
             paging=document.paging,
+            sample=sample_of(document),
         )
         if self.noindex:
             return replace(result, state=Url.State.FORBIDDEN, reason=NOINDEX, cause=UrlCause.NOINDEX)

@@ -16,6 +16,7 @@ from crawler.pipeline.same_work import note_signs, reconcile, unite_originals
 from crawler.pipeline.webcams.save_cameras import attach_cameras, showing_the_same
 
 FILLABLE_FIELDS = ("format", *CRAWLED_NAMES, "primary_category", "secondary_category", "signals")
+MAX_ADDRESSES = 10  # that a crawl gives one resource
 PLACE_PARTS = ("name", "region", "country", "lat", "lon", "source", "confidence")
 
 
@@ -104,7 +105,7 @@ def _unmerged(resource_id: int | None) -> int | None:
 def _join(original_id: int, find: Find, loaded: TopicContext) -> Resource:
     """What a person has decided on stays as they saw it, unless it came as a bare address with nothing to see."""
     resource = Resource.objects.select_for_update().get(pk=original_id)
-    changed = _add_addresses(resource, find)
+    changed = resource.addresses.count() < MAX_ADDRESSES and _add_addresses(resource, find)
     text = ResourceText.objects.filter(resource=resource).values_list("text", flat=True).first() or ""
     if resource.status == Resource.Status.PENDING or not text:
         fresh, changed = _storable(find, loaded), True

@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
 _PARENT_CHECK_SECONDS = 0.25
+_EXIT_SECONDS = 2
 
 
 class ParserProcess:
@@ -44,13 +45,16 @@ class ParserProcess:
                     )
                 outcome = connection.recv()
             except (EOFError, OSError) as error:
-                self._stop()
+                if self._was_stopped_from_outside() or self._is_short_of_memory():
+                    raise Unreadable("Its reader was stopped, or could not start.", cause=UrlCause.OWN_FAULT) from error
                 raise Unreadable("The file crashed its reader, or needed more memory than is allowed.") from error
             except BaseException:
                 # The reply may still come, and would be taken for that of the next file.
                 self._stop()
                 raise
         if isinstance(outcome, Unreadable):
+            if outcome.cause == UrlCause.TOO_LARGE and self._is_short_of_memory():
+                outcome.cause = UrlCause.OWN_FAULT
             raise outcome
         return cast(Result, outcome)
 
@@ -59,6 +63,20 @@ class ParserProcess:
             running[0].kill()  # frees the turn of a thread that waits on a slow file
         with self._turn:
             self._stop()
+
+    def _was_stopped_from_outside(self) -> bool:
+        """Ends the child. A file crashes it with another signal than these, which an operator or the kernel sends."""
+        assert self._running
+        process = self._running[0]
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_EXIT_SECONDS)
+        self._stop()
+        return process.returncode >= 0 or -process.returncode in (signal.SIGKILL, signal.SIGTERM)
+
+    def _is_short_of_memory(self) -> bool:
+        """Whether the machine allows the child less than we mean it to have."""
+        cap = resource.getrlimit(resource.RLIMIT_AS)[1]
+        return cap != resource.RLIM_INFINITY and cap < self._memory_bytes
 
     def _connection(self) -> Connection:
         if self._running and self._running[0].poll() is not None:
@@ -121,6 +139,8 @@ def _outcome(function: Callable[..., object], arguments: tuple[object, ...]) -> 
         return function(*arguments)
     except Unreadable as refusal:
         return refusal
+    except ImportError:
+        return Unreadable("Its reader could not be loaded.", cause=UrlCause.OWN_FAULT)
     except MemoryError:
         return Unreadable("Reading the file needed more memory than is allowed.", cause=UrlCause.TOO_LARGE)
     except Exception as error:  # noqa: BLE001 - parsers of untrusted files fail in every way
