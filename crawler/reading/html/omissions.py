@@ -50,12 +50,12 @@ def _belongs(page: HtmlPage, block: ElementNode, line: str, places: set[tuple[st
 def _is_teaser(page: HtmlPage, block: ElementNode) -> bool:
     """Whether it is the one paragraph under a heading that leads to another page."""
     linked_heading = "a[href] > :is(h2, h3, h4, h5), :is(h2, h3, h4, h5) > a[href]:not([href*='#'])"
-    return len(page.select("p", block.parent)) == 1 and bool(page.select(linked_heading, block.parent))
+    return len(page.select("p", block.parent_element)) == 1 and bool(page.select(linked_heading, block.parent_element))
 
 
 def _place(block: ElementNode) -> tuple[str, ...]:
     """The tags and classes round a block. A plain list has the place of the paragraphs beside it."""
-    element = block.parent if block.tag == "li" and block.parent is not None else block
+    element = block.parent_element if block.tag == "li" and block.parent_element is not None else block
     place = [element.getattr("class") or ""]
     while len(place) <= _PLACE_DEPTH and (parent := element.parent_element) is not None:
         element = parent

@@ -1,8 +1,9 @@
 """Makes a page as its reader would have it: dialogs and consent banners closed, and collapsed panels open."""
 
 from functools import cache
+from typing import cast
 
-from resiliparse.parse.html import ElementNode
+from resiliparse.parse.html import ElementNode, Node
 
 from crawler.reading.consent import MAX_REQUEST_CHARS, asks_consent, only_asks_consent
 from crawler.reading.html.page import HtmlPage, raw_text, text_of
@@ -51,7 +52,7 @@ def keep_lists(page: HtmlPage) -> None:
     for bulleted in page.select("body > ul, body > * > ul, body > * > * > ul")[:_MAX_ELEMENTS]:
         is_text = bulleted.closest(_any_of("menus", "hidden")) is None and not is_mostly_links(page, bulleted)
         if is_text and bulleted.parent is not None:
-            numbered = page.tree.create_element("ol")
+            numbered = cast(ElementNode, page.tree.create_element("ol"))
             for item in list(bulleted.child_nodes):
                 numbered.append_child(item)
             bulleted.parent.replace_child(numbered, bulleted)
@@ -91,8 +92,8 @@ def _keep_label(page: HtmlPage, opener: ElementNode | None) -> None:
     if opener is None:
         return
     for button in [opener] if opener.tag == "button" else page.select("button[aria-expanded]", opener)[:1]:
-        label = page.tree.create_element("p" if button is opener else "span")
-        label.append_child(page.tree.create_text_node(text_of(button)))
+        label = cast(ElementNode, page.tree.create_element("p" if button is opener else "span"))
+        label.append_child(cast(Node, page.tree.create_text_node(text_of(button))))
         if button.parent is not None:
             button.parent.replace_child(label, button)
 
