@@ -104,7 +104,8 @@ def obstacle_to_undoing(decision: Decision) -> str:
 def verdict(status: str, rejection: str = "") -> dict[str, Any]:
     """The changes that give a resource a status. A person's verdict ends whatever the machine held against it."""
     decided_at = None if status == Resource.Status.PENDING else timezone.now()
-    return {"status": status, "rejection": rejection, "decided_at": decided_at, "aside": "", FLAG: ""}
+    changes = {"status": status, "rejection": rejection, "decided_at": decided_at, "aside": "", FLAG: ""}
+    return {**changes, "doubtful": [], "runners_up": {}} if status == Resource.Status.APPROVED else changes
 
 
 @transaction.atomic
