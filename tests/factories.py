@@ -52,6 +52,13 @@ def make_resource(topic, title="Urban wood", *, text="", categories=(), keywords
     return resource
 
 
+def make_part(work, title, position=0, **fields):
+    """A part of a resource, on the same site and with the same authors and publisher."""
+    shared = {"url": f"{work.url}/{next(_numbers)}", "authors": work.authors, "publisher": work.publisher}
+    larger = {"part_of_title": work.title, "part_of_url": work.url, "part_of_key": url_key(work.url)}
+    return make_resource(work.topic, title, part_position=position, **shared | larger | fields)
+
+
 def make_moderator(name="mo"):
     from django.contrib.auth.models import Group, User
 

@@ -1,11 +1,14 @@
 """The actions of the list of resources."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ActionForm
+from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -16,6 +19,7 @@ from catalog.admin.access import user_of
 from catalog.admin.verdicts import VerdictAction
 from catalog.models import Decision, Resource
 from catalog.moderation.decisions import Conflict
+from catalog.moderation.snapshots import Snapshot
 
 MAX_DECIDED_AT_ONCE = 2000
 MAX_MERGED_AT_ONCE = 20
@@ -26,7 +30,7 @@ def _latest_decision() -> int:
 
 
 class DatedActionForm(ActionForm):
-    """A list shows no versions, so it remembers how far the record of decisions went when it was drawn."""
+    """Remembers how far the record of decisions went when its list was drawn, so that “Select all” cannot grow."""
 
     as_of = forms.IntegerField(
         label="", widget=forms.HiddenInput, initial=_latest_decision, required=False, min_value=0, max_value=2**62
@@ -37,35 +41,42 @@ class DatedActionForm(ActionForm):
         self.fields["as_of"].show_hidden_initial = False
 
 
+class ListedActionForm(ActionForm):
+    """Remembers which resources its list held when it was drawn, and how each was then. See `listed`."""
+
+    as_of = forms.CharField(label="", widget=forms.HiddenInput, required=False)
+
+
+def listed(resources: Iterable[Resource]) -> str:
+    return " ".join(f"{resource.pk}:{Snapshot.of(resource).digest()}" for resource in resources)
+
+
 def action_for(verdict: VerdictAction) -> Callable[..., None]:
     @admin.action(description=verdict.label, permissions=["change"])
     def give(model_admin: Any, request: HttpRequest, queryset: QuerySet[Resource]) -> None:
-        user = user_of(request)
-        # Their versions are read before the later decisions are, so that none can slip in between unnoticed.
-        chosen = list(queryset.select_related(None).only("title", "url", "version")[: MAX_DECIDED_AT_ONCE + 1])
+        chosen = list(queryset.values_list("pk", flat=True)[: MAX_DECIDED_AT_ONCE + 1])
         if len(chosen) > MAX_DECIDED_AT_ONCE:
             messages.error(request, f"Choose at most {MAX_DECIDED_AT_ONCE:,} at a time. Nothing was changed.")
             return
-        form = DatedActionForm(request.POST)
-        form.full_clean()
-        as_of = form.cleaned_data.get("as_of")
-        later = Decision.objects.none() if as_of is None else Decision.objects.filter(pk__gt=as_of).exclude(user=user)
-        overtaken = set(later.values_list("resource", flat=True))
-        done = 0
-        for resource in (each for each in chosen if each.pk not in overtaken):
-            try:
-                verdict.give(resource, user, {})
-            except Conflict:
-                continue
-            done += 1
+        seen = set(request.POST["as_of"].split()) if "as_of" in request.POST else None
+        done = sum(_give_if_unchanged(verdict, pk, user_of(request), seen) for pk in chosen)
         if done:
             messages.success(request, f"{verdict.done}: {done:,} resource{pluralize(done)}.")
         if left := len(chosen) - done:
-            cause = "merged into another, or changed by someone else after this list was shown"
+            cause = "merged into another, or found or changed after this list was shown"
             messages.warning(request, f"Left alone: {left:,} resource{pluralize(left)} {cause}.")
 
     give.__name__ = verdict.name
     return give
+
+
+def _give_if_unchanged(verdict: VerdictAction, pk: int, user: User, seen: set[str] | None) -> bool:
+    with suppress(Conflict), transaction.atomic():
+        resource = Resource.objects.select_for_update().filter(pk=pk).first()
+        if resource and (seen is None or listed([resource]) in seen):
+            verdict.give(resource, user, {})
+            return True
+    return False
 
 
 @admin.action(description="Merge into one…", permissions=["change"])

@@ -1,46 +1,96 @@
 """What the review screen shows of one resource, and what it shows when there is none."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db.models.functions import Left
+from django.forms import BoundField
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
+from catalog.admin.access import user_of
 from catalog.admin.excerpt import SEARCHED_CHARS, highlighted
-from catalog.admin.forms import ReviewForm
-from catalog.models import Resource, ResourceText, Topic
-from catalog.moderation.assignments import held_by_others
+from catalog.admin.forms import CardForm, ReviewForm
+from catalog.models import Resource, ResourceText, Thumbnail, Topic
+from catalog.moderation.assignments import held_by_others, hold
+from catalog.moderation.corrections import apply_corrections
+from catalog.moderation.edits import PART_FIELDS
 from catalog.moderation.merge import look_alikes
+from catalog.moderation.queue import LEARNED_ASIDES
 from catalog.moderation.queue_order import EVEN_ODDS
+from catalog.moderation.snapshots import Snapshot, standing_of
+from catalog.moderation.works import MAX_SHOWN_PARTS, reviewed_with, work_of
 
 NUMBERED_CATEGORIES = 9  # one for each digit key
 MAX_KEYWORDS = 15
 DOUBT = 0.15  # how near to even odds a score is called doubtful
+FOLDED_FIELDS = {"doi", "language", "author_keywords", *PART_FIELDS}  # one line, until they need attention
+
+
+class ShownPart(NamedTuple):
+    resource: Resource
+    token: str
+    is_ticked: bool
 
 
 def card(request: HttpRequest, resource: Resource, form: ReviewForm | None = None) -> str:
+    """Also claims the parts that it shows."""
+    form = form or CardForm(instance=resource)
     terms = resource.topic.terms()
     roles = {term.text: term.role.value for term in terms}
     text = ResourceText.objects.filter(resource=resource).values_list(Left("text", SEARCHED_CHARS + 1), flat=True)
+    waiting = list(reviewed_with(resource).values_list("pk", flat=True))
+    parts, unticked = _claim_parts(waiting[:MAX_SHOWN_PARTS], user_of(request)), form.unticked_parts()
+    twins = [other for other in look_alikes(resource) if other not in parts]
     context = {
         "resource": resource,
         "topic": resource.topic,
-        "form": form or ReviewForm(instance=resource),
+        "form": form,
+        "boxes": {box.name: _box(box, resource, form) for box in form},
         "categories": resource.topic.categories.all()[:NUMBERED_CATEGORIES],
         "pieces": highlighted(text.first() or "", terms),
         "keywords": [(found, roles.get(found.keyword, "")) for found in resource.found_keywords.all()[:MAX_KEYWORDS]],
         "other_addresses": resource.other_addresses,
-        "look_alikes": look_alikes(resource),
+        "look_alikes": twins,
         "likelihood": _likelihood(resource.score),
+        "is_spot_check": resource.aside in LEARNED_ASIDES,
+        "has_first_page": Thumbnail.objects.filter(resource=resource).exists(),
+        "shows_more": not FOLDED_FIELDS.isdisjoint(
+            [*resource.doubtful, *form.changed_meanwhile, *form.edited_names(), *form.errors]
+        ),
+        "work": work_of(resource),
+        "parts": [ShownPart(part, Snapshot.of(part).token(), part.pk not in unticked) for part in parts],
+        "later_parts": len(waiting) - len(parts),
+        "watched": " ".join(f"{each.pk}:{standing_of(each)}" for each in (resource, *twins, *parts)),
     }
     return render_to_string("moderating/card.html", context, request)
+
+
+def _claim_parts(ids: list[int], user: User) -> list[Resource]:
+    held = hold(ids, user) if ids else []
+    parts = Resource.objects.select_related("primary_category", "secondary_category").prefetch_related("flags")
+    found = parts.in_bulk(held)
+    for part in found.values():
+        apply_corrections(part, user)
+    return [found[pk] for pk in held if pk in found]
+
+
+def _box(box: BoundField, resource: Resource, form: ReviewForm) -> dict[str, Any]:
+    """A field, with what the card says about it."""
+    others = resource.runners_up.get(box.name, ()) if box.name in resource.doubtful else ()
+    return {
+        "field": box,
+        "is_guess": box.name in resource.doubtful,
+        "is_changed": box.name in form.changed_meanwhile,
+        "runners_up": [box.field.prepare_value(value) for value in others],
+    }
 
 
 def empty_card(topic: Topic, user: User) -> dict[str, Any]:
     pending = topic.resources.filter(status=Resource.Status.PENDING)
     return {
         "topic": topic,
+        "waiting": Resource.objects.queued().filter(topic=topic).count(),
         "with_others": held_by_others(topic, user).count(),
         "set_aside": pending.exclude(aside="").count(),
         "public": Resource.objects.public().filter(topic=topic).count(),

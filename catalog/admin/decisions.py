@@ -14,7 +14,7 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from catalog.admin.access import MODERATE, for_moderators, user_of
-from catalog.admin.bulk import MAX_DECIDED_AT_ONCE
+from catalog.admin.bulk import MAX_DECIDED_AT_ONCE, DatedActionForm
 from catalog.admin.history import changes_in, edited_in
 from catalog.admin.verdicts import after_undoing
 from catalog.models import Decision
@@ -34,6 +34,7 @@ class DecisionAdmin(admin.ModelAdmin[Decision]):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     actions = ["undo_all"]
+    action_form = DatedActionForm
 
     class Media:
         css = {"all": ["moderating/moderating.css"]}
@@ -91,6 +92,10 @@ class DecisionAdmin(admin.ModelAdmin[Decision]):
 
     @admin.action(description="Undo", permissions=["undo"])
     def undo_all(self, request: HttpRequest, queryset: QuerySet[Decision]) -> None:
+        form = DatedActionForm(request.POST)
+        form.full_clean()
+        if (as_of := form.cleaned_data.get("as_of")) is not None:
+            queryset = queryset.filter(pk__lte=as_of)
         chosen = list(queryset.order_by("-pk")[: MAX_DECIDED_AT_ONCE + 1])
         if len(chosen) > MAX_DECIDED_AT_ONCE:
             messages.error(request, f"Choose at most {MAX_DECIDED_AT_ONCE:,} at a time. Nothing was undone.")
@@ -109,14 +114,18 @@ def undo(request: HttpRequest, user: User, pk: int) -> HttpResponse:
 
 def _undo_each(request: HttpRequest, user: User, latest_first: list[Decision]) -> None:
     obstacles: Counter[str] = Counter()
+    done = 0
     for decision in latest_first:
         try:
             decisions.undo(decision, user)
         except Conflict as conflict:
             obstacles[str(conflict)] += 1
         else:
+            done += 1
+            if left := decisions.undo_followers(decision, user):
+                obstacles["They came with one that was undone, but a later decision has built on them."] += left
             after_undoing(decision)
-    if done := len(latest_first) - obstacles.total():
+    if done:
         messages.success(request, f"Undid {done:,} decision{pluralize(done)}.")
     for obstacle, times in obstacles.most_common(5):
         messages.warning(request, f"Could not undo {times:,} decision{pluralize(times)}. {obstacle}")

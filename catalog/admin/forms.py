@@ -4,10 +4,11 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.utils.text import capfirst
+from django.utils.text import Truncator, capfirst
 
 from canon.urls import BadUrl, typed_address
-from catalog.admin.history import summary_of
+from catalog.admin.history import news_of
+from catalog.admin.verdicts import APPROVE, MERGE, SKIP
 from catalog.exchange.cells import joined, split
 from catalog.fields import PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Resource
@@ -18,10 +19,14 @@ from catalog.moderation.edits import (
     MAX_LINE_CHARS,
     MAX_LIST_ITEMS,
     MAX_SYNOPSIS_CHARS,
-    PLACE_FIELDS,
     Edits,
     edited_columns,
+    field,
 )
+from catalog.moderation.snapshots import Snapshot
+
+MAX_QUOTED_CHARS = 200
+SEND_AGAIN = "Nothing of yours is saved yet. This is how it is now, with your changes. Check it, and send it again."
 
 
 class ProseField(forms.CharField):
@@ -66,32 +71,41 @@ class AddressField(forms.CharField):
 
     def clean(self, value: Any) -> str:
         try:
-            return typed_address(super().clean(value))
+            return typed_address(typed) if (typed := super().clean(value)) else ""
         except BadUrl as error:
             raise ValidationError(str(error)) from None
 
 
-def _box_for(field: ResourceField) -> forms.Field | None:
+def _box_for(plain: ResourceField) -> forms.Field | None:
     """None where Django's own will do: for a date, a choice or a short line."""
-    label = capfirst(field.column.verbose_name)
-    if field.kind is ValueKind.NAMES:
+    label = capfirst(plain.column.verbose_name)
+    if plain.kind is ValueKind.NAMES:
         return NamesField(label=label)
-    if field.kind is ValueKind.LONG_TEXT:
+    if plain.kind is ValueKind.LONG_TEXT:
         return ProseField(rows=6, label=label)
-    if field.kind is ValueKind.LINE and not field.column.max_length:
-        return LineField(rows=2 if field.name == "title" else 1, label=label)
+    if plain.kind is ValueKind.LINE and not plain.column.max_length:
+        return LineField(rows=2 if plain.name == "title" else 1, label=label)
     return None
 
 
+def _clash(current: Resource, name: str) -> str:
+    theirs = getattr(current, name) or ""
+    quoted = Truncator(joined(theirs) if isinstance(theirs, list) else str(theirs)).chars(MAX_QUOTED_CHARS)
+    return f"Your {field(name).verbose_name} would replace “{quoted}”."
+
+
 class ReviewForm(forms.ModelForm[Resource]):
-    """Only what the person changed counts as an edit, whatever the crawler filled in while the form was open."""
+    """Only what the person changed counts as an edit. The form also carries the resource as it was shown."""
 
     version = forms.IntegerField(widget=forms.HiddenInput)
+    shown = forms.CharField(widget=forms.HiddenInput, required=False)
+    corporate_authors = NamesField(label="Authors that are organisations")
+    part_of_title = LineField(rows=1, label="Part of")
+    part_of_url = AddressField(label="Address of that work", required=False, help_text="Empty it to detach this part.")
 
     class Meta:
         model = Resource
-        fields = ["version", "title", "authors", "published", "type", "publisher", "synopsis"]
-        fields += [*CATEGORY_FIELDS, *PLACE_FIELDS]
+        fields = ["version", *(name for name in EDITABLE_FIELDS if name != "url")]
         labels = {"published": "Date"}
         widgets = {"published": forms.TextInput({"placeholder": "YYYY-MM-DD"})}
 
@@ -100,35 +114,94 @@ class ReviewForm(forms.ModelForm[Resource]):
         for plain in PLAIN_FIELDS:
             if plain.name in self.fields and (box := _box_for(plain)):
                 self.fields[plain.name] = box
-        for name, field in self.fields.items():
-            field.show_hidden_initial = name in EDITABLE_FIELDS
-            if isinstance(field, forms.ModelChoiceField):
-                field.queryset = self.instance.topic.categories.all()
-                field.empty_label = "None"
+        for name, box in self.fields.items():
+            box.show_hidden_initial = name in EDITABLE_FIELDS
+            if isinstance(box, forms.ModelChoiceField):
+                box.queryset = self.instance.topic.categories.all()
+                box.empty_label = "None"
+        self.snapshot = Snapshot.from_token(self.data.get("shown", ""))
+        self.changed_meanwhile: list[str] = []  # the names of the fields that `bring_up_to_date` found changed
+        if not self.is_bound:
+            self.initial["shown"] = Snapshot.of(self.instance).token()
+
+    def edited_names(self) -> list[str]:
+        return [name for name in self.changed_data if name in EDITABLE_FIELDS and name in self.data]
 
     def edits(self, approving: bool = False) -> Edits:
         """An approval is of the categories that the person saw, even if a model has refiled the resource since."""
-        names = {*self.changed_data, *(CATEGORY_FIELDS if approving else ())}
+        names = {*self.edited_names(), *(CATEGORY_FIELDS if approving else ())}
         if names & set(CATEGORY_FIELDS):
-            names |= {name for name in CATEGORY_FIELDS if name in self.data}
-        sent = (name for name in names.intersection(EDITABLE_FIELDS) if name in self.data)
-        return {name: self.cleaned_data[name] for name in sent if name in self.cleaned_data}
+            names |= set(CATEGORY_FIELDS)
+        return {name: self.cleaned_data[name] for name in names if name in self.data and name in self.cleaned_data}
+
+    def shown_parts(self) -> list[Snapshot]:
+        tokens = (self.data[name] for name in self.data if name.startswith("shown-part-"))
+        return list(filter(None, map(Snapshot.from_token, tokens)))
+
+    def unticked_parts(self) -> set[int]:
+        return {part.pk for part in self.shown_parts() if not self.data.get(f"part-{part.pk}")}
+
+    def bring_up_to_date(self, current: Resource) -> list[str]:
+        """Show the resource as it is now, with the person's changes on top. Returns a warning for each that clashes."""
+        self.changed_meanwhile = self._changed_in(current)
+        edited = self.edited_names()
+        data = dict(self.data.items()) | {"version": current.version, "shown": Snapshot.of(current).token()}
+        for name in self.fields.keys() & EDITABLE_FIELDS:
+            data[f"initial-{name}"] = self.fields[name].prepare_value(getattr(current, field(name).attname))
+            if name not in edited:
+                data[name] = data[f"initial-{name}"]
+        self.data = data
+        return [_clash(current, name) for name in edited if name in self.changed_meanwhile]
 
     def clean(self) -> dict[str, Any]:
         """Call this in a transaction: the resource stays locked, so that the decision that follows cannot fail."""
         current = Resource.objects.select_for_update().get(pk=self.instance.pk)
-        if self.cleaned_data.get("version", current.version) != current.version:
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["version"] = current.version
-            latest = current.decisions.order_by("pk").last()
-            news = f" ({summary_of(latest)})" if latest else ""
-            raise ValidationError(
-                f"Someone else changed this while you had it open{news}. Nothing of yours has been saved. "
-                "Send it again to add your changes to theirs."
-            )
-        if url := edited_columns(current, self.edits()).get("url"):
+        if self._is_outdated(current):
+            news = f"Someone else changed this while you had it open. {news_of(current, self.data.get('version'))}"
+            raise ValidationError(" ".join([news, *self.bring_up_to_date(current), SEND_AGAIN]))
+        edits = self.edits()
+        if url := edited_columns(current, edits).get("url"):
             check_free(current, url)
+        will_be_public = self.data.get("verdict") == APPROVE or current.status == Resource.Status.APPROVED
+        if edits.get("title") == "" and will_be_public:
+            raise ValidationError({"title": "Give it a title. Without one, visitors would see only its address."})
         return self.cleaned_data
+
+    def _is_outdated(self, current: Resource) -> bool:
+        if self.data.get("shown"):
+            return not (self.snapshot and self.snapshot.is_restorable(current))
+        return bool(self.cleaned_data.get("version", current.version) != current.version)
+
+    def _changed_in(self, current: Resource) -> list[str]:
+        """The fields in which the resource is no longer as it was shown."""
+        record = self.snapshot.record if self.snapshot else {}
+        return [field(column).name for column, value in record.items() if getattr(current, column) != value]
+
+
+class CardForm(ReviewForm):
+    """The review screen's form, which can also skip and merge."""
+
+    def clean(self) -> dict[str, Any]:
+        if self.data.get("verdict") == MERGE:
+            self.cleaned_data["keeper"] = self._keeper()
+        return super().clean()
+
+    def _is_outdated(self, current: Resource) -> bool:
+        """A skip decides nothing, so it saves its edits unless they would replace somebody's."""
+        if self.data.get("verdict") == SKIP and self.snapshot:
+            return bool(self.edits().keys() & self._changed_in(current) & {*current.edited_fields})
+        return super()._is_outdated(current)
+
+    def _keeper(self) -> Resource:
+        chosen = forms.ModelChoiceField(Resource.objects.filter(topic=self.instance.topic_id, merged_into=None))
+        try:
+            keeper: Resource = chosen.clean(self.data.get("keeper"))
+        except ValidationError:
+            raise ValidationError("Nothing was merged: the other resource has been deleted or merged.") from None
+        version_seen = self.data.get(f"version-{keeper.pk}", keeper.version)
+        if str(version_seen) != str(keeper.version) or keeper.rejection == Resource.Rejection.DUPLICATE:
+            raise ValidationError(f"Nothing was merged: the other resource has changed. {news_of(keeper, None)}")
+        return keeper
 
 
 class ResourceForm(ReviewForm):

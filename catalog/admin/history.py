@@ -55,6 +55,15 @@ def summary_of(decision: Decision) -> str:
     return f"{decision}, who changed the {edited}" if edited else str(decision)
 
 
+def news_of(resource: Resource, version_seen: object) -> str:
+    """What has happened to a resource since it was shown."""
+    if str(resource.version) != str(version_seen) and (latest := resource.decisions.order_by("pk").last()):
+        return f"{summary_of(latest)}."
+    if resource.aside:
+        return f"It has been set aside. {resource.reason}".strip()
+    return resource.flag or "Its address, its categories or a warning about it has changed."
+
+
 def _worded(name: str, value: Any, categories: dict[int, str]) -> str:
     if value in (None, "", []):
         return ""

@@ -2,36 +2,42 @@
 
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
-from django.urls import URLPattern
+from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.timezone import localdate
 
-from catalog.admin import bulk, duplicates, pins, review
+from catalog.admin import bulk, corrections, duplicates, pins, review
 from catalog.admin.access import user_of
 from catalog.admin.filters import AsideFilter, CategoryFilter, FlagFilter
 from catalog.admin.forms import NewResourceForm, ResourceForm
 from catalog.admin.history import changes_in, history_of
-from catalog.admin.verdicts import VERDICTS
+from catalog.admin.verdicts import APPROVE, VERDICTS
 from catalog.db.change_log import delete_resources
 from catalog.db.chunks import id_chunks
 from catalog.fields import PLAIN_FIELDS
 from catalog.models import Resource
-from catalog.moderation import decisions
-from catalog.moderation.edits import CATEGORY_FIELDS, PLACE_FIELDS
+from catalog.moderation import decisions, works
+from catalog.moderation.corrections import suggested_by
+from catalog.moderation.edits import CATEGORY_FIELDS, EDITABLE_FIELDS, PART_FIELDS, PLACE_FIELDS
 from catalog.moderation.merge import look_alikes
+from catalog.moderation.snapshots import Snapshot
 
 MAX_TITLE_CHARS = 140  # in the list
 MAX_SEARCH_WORDS = 12  # a longer title is found by its first words
 MAX_LISTED_FOR_DELETION = 100
 
-_MAIN_FIELDS = ("title", "authors", "published", "type", "synopsis")
+_MAIN_FIELDS = ("title", "authors", "corporate_authors", "published", "type", "synopsis")
 _OTHER_FIELDS = tuple(field.name for field in PLAIN_FIELDS if field.name not in _MAIN_FIELDS)
+# Django would show a list as JSON, so each has a method of ResourceAdmin.
+_AS_TEXT = {"authors": "author_names", "corporate_authors": "organisation_names", "author_keywords": "keyword_names"}
+_READ_ONLY_FIELDS = [_AS_TEXT.get(name, name) for name in EDITABLE_FIELDS]
 
 
 class ResourceList(ChangeList):
@@ -44,6 +50,15 @@ class ResourceList(ChangeList):
         page = Resource.objects.filter(pk__in=list(self.result_list)).order_by(*everything.query.order_by)
         self.result_list = page.select_related("primary_category").prefetch_related("flags")
 
+    def selectable(self) -> list[Resource]:
+        """The rows on this page, and those that “Select all” would add if it is allowed."""
+        rows = list(self.result_list)
+        if len(rows) < self.result_count <= bulk.MAX_DECIDED_AT_ONCE:
+            others = self.queryset.select_related(None).exclude(pk__in=[row.pk for row in rows])
+            rows += others.prefetch_related("flags")[: bulk.MAX_DECIDED_AT_ONCE - len(rows)]
+            self.result_count = len(rows)  # the crawl may have added some since they were counted
+        return rows
+
 
 @admin.register(Resource)
 class ResourceAdmin(admin.ModelAdmin[Resource]):
@@ -55,24 +70,32 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
     ordering = ["-pk"]
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    action_form = bulk.DatedActionForm
+    action_form = bulk.ListedActionForm
     change_list_template = "moderating/resource_list.html"
     change_form_template = "moderating/resource.html"
     fieldsets = [
-        (None, {"fields": ["version", *_MAIN_FIELDS, *CATEGORY_FIELDS]}),
-        ("Publication", {"fields": ["url", *_OTHER_FIELDS]}),
+        (None, {"fields": ["version", "shown", *_MAIN_FIELDS, *CATEGORY_FIELDS]}),
+        ("Publication", {"fields": ["url", *_OTHER_FIELDS, *PART_FIELDS]}),
     ]
 
     class Media:
         css = {"all": ["moderating/moderating.css"]}
 
     def get_urls(self) -> list[URLPattern]:
-        return [*review.urlpatterns, *duplicates.urlpatterns, *pins.urlpatterns, *super().get_urls()]
+        ours = [url for module in (review, corrections, duplicates, pins) for url in module.urlpatterns]
+        return [*ours, *super().get_urls()]
 
     # The list
 
     def get_changelist(self, request: HttpRequest, **options: Any) -> type[ChangeList]:
         return ResourceList
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        response = super().changelist_view(request, extra_context)
+        context = getattr(response, "context_data", None) or {}
+        if form := context.get("action_form"):
+            form.initial["as_of"] = bulk.listed(context["cl"].selectable())
+        return response
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
         return super().get_search_results(request, queryset, " ".join(search_term.split()[:MAX_SEARCH_WORDS]))
@@ -110,10 +133,27 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
     def get_fieldsets(self, request: HttpRequest, obj: Resource | None = None) -> Any:
         if not obj:
             return [(None, {"fields": NewResourceForm.Meta.fields})]
+        if not self.has_change_permission(request, obj):
+            return [(None, {"fields": _READ_ONLY_FIELDS})]
         return [
             *self.fieldsets,
             ("Place", {"fields": PLACE_FIELDS, "classes": [] if obj.topic.has_places else ["collapse"]}),
         ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Resource | None = None) -> Any:
+        return list(_AS_TEXT.values())
+
+    @admin.display(description="Authors")
+    def author_names(self, resource: Resource) -> str:
+        return "; ".join(resource.authors)
+
+    @admin.display(description="Authors that are organisations")
+    def organisation_names(self, resource: Resource) -> str:
+        return "; ".join(resource.corporate_authors)
+
+    @admin.display(description="Author's keywords")
+    def keyword_names(self, resource: Resource) -> str:
+        return "; ".join(resource.author_keywords)
 
     def get_form(self, request: HttpRequest, obj: Resource | None = None, change: bool = False, **options: Any) -> Any:
         return super().get_form(request, obj, change, **options | {"form": ResourceForm if obj else NewResourceForm})
@@ -128,14 +168,21 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
         if options.get("obj"):
             resource = Resource.objects.get(pk=options["obj"].pk)  # as stored, without what a refused form put in it
             categories = list(resource.topic.categories.all())
+            history = list(history_of(resource))
+            latest = history[0] if history and history[0].resource_id == resource.pk else None
+            parts = works.parts_of(resource).filter(merged_into=None).prefetch_related("flags")
             context |= {
+                "work": works.work_of(resource),
+                "parts": [(part, Snapshot.of(part).token()) for part in parts[: works.MAX_SHOWN_PARTS]],
+                "decision": latest,
+                "offers": corrections.offers_after(latest, user_of(request)),
                 "title": Truncator(str(resource)).chars(MAX_TITLE_CHARS),
                 "subtitle": None,
                 "resource": resource,
                 "verdicts": VERDICTS.values(),
                 "keywords": [(found, "") for found in resource.found_keywords.all()],
                 "look_alikes": [] if resource.merged_into_id else look_alikes(resource),
-                "history": [(decision, changes_in(decision, categories)) for decision in history_of(resource)],
+                "history": [(decision, changes_in(decision, categories)) for decision in history],
             }
         return super().render_change_form(request, context, *args, **options)
 
@@ -143,10 +190,19 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
         user, choice = user_of(request), request.POST.get("verdict", "")
         if not change:
             obj.pk = decisions.add(obj.topic, obj.url, user, {"title": obj.title, "synopsis": obj.synopsis}).pk
-        elif choice in VERDICTS and VERDICTS[choice].in_bulk:
-            VERDICTS[choice].give(obj, user, form.edits(approving=choice == "approve"))
+            return
+        if choice in VERDICTS and VERDICTS[choice].in_bulk:
+            decision = VERDICTS[choice].give_as_shown(obj, user, form.edits(approving=choice == APPROVE), form.snapshot)
         elif edits := form.edits():
-            decisions.edit(obj, user, edits)
+            decision = decisions.edit(obj, user, edits)
+        else:
+            return
+        if done := works.edit_parts(decision, obj, form.shown_parts(), user):
+            messages.success(request, f"Your changes reached {done} part{pluralize(done)} too.")
+        if suggested_by(decision):
+            link = reverse("admin:catalog_resource_change", args=[obj.pk])
+            words = "You can <a href='{}'>make the same correction for all finds from {}</a>."
+            messages.info(request, format_html(words, link, obj.site))
 
     # Deleting
 

@@ -1,5 +1,6 @@
 """The review screen. Its script asks for a few cards ahead, and sends each decision as it shows the next card."""
 
+from copy import copy
 from typing import Any
 
 from django.contrib import admin
@@ -7,24 +8,29 @@ from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.urls import path
-from django.views.decorators.http import require_POST
+from django.utils.text import Truncator
+from django.views.decorators.http import require_POST, require_safe
 
-from catalog.admin.access import for_moderators
+from catalog.admin.access import for_moderators, user_of
 from catalog.admin.cards import card, empty_card
-from catalog.admin.forms import ReviewForm
-from catalog.admin.history import summary_of
-from catalog.admin.verdicts import VERDICTS, after_undoing
-from catalog.models import Decision, Resource, Topic
-from catalog.moderation import assignments, decisions, merge
+from catalog.admin.corrections import offers_after
+from catalog.admin.forms import CardForm
+from catalog.admin.history import news_of
+from catalog.admin.review_actions import ReviewOutcome, carry_out
+from catalog.admin.verdicts import MERGE, SKIP, VERDICTS, after_undoing
+from catalog.models import Decision, Resource, Thumbnail, Topic
+from catalog.moderation import assignments, decisions
+from catalog.moderation.corrections import apply_corrections
 from catalog.moderation.decisions import Conflict
 from catalog.moderation.queue import flagged
+from catalog.moderation.snapshots import standing_of, version_in
 
 MAX_SEEN = 2000  # the script forgets the oldest before it has more
-MAX_HELD = 200  # a hand is a few cards, and grows only by undoing
-SKIP, MERGE = "skip", "merge"
+MAX_HELD = 2000  # a hand is a few cards with their parts, and grows only by undoing
 
 
 def topics(request: HttpRequest, user: User) -> HttpResponse:
@@ -36,6 +42,7 @@ def topics(request: HttpRequest, user: User) -> HttpResponse:
 
 
 def screen(request: HttpRequest, user: User, slug: str) -> HttpResponse:
+    get_token(request)  # sets the cookie, from which the script takes the token
     topic = _topic(slug)
     context = {
         "title": f"Review {topic}",
@@ -51,6 +58,7 @@ def screen(request: HttpRequest, user: User, slug: str) -> HttpResponse:
 def next_card(request: HttpRequest, user: User, slug: str) -> HttpResponse:
     topic = _topic(slug)
     if resource := assignments.claim_next(topic, user, _ids(request, "seen", MAX_SEEN)):
+        apply_corrections(resource, user)  # it may have been held, or read again, since they were made
         resource.topic = topic
         return _reply(topic, card=card(request, resource))
     return _reply(topic, empty=render_to_string("moderating/empty.html", empty_card(topic, user), request))
@@ -58,9 +66,17 @@ def next_card(request: HttpRequest, user: User, slug: str) -> HttpResponse:
 
 @require_POST
 def hold(request: HttpRequest, user: User, slug: str) -> HttpResponse:
-    """Renew the claims on the cards in hand, or give them up."""
+    """Renew the claims on the cards in hand, or give them up, and say what has happened to the resources on them."""
     assignments.release(_ids(request, "release", MAX_HELD), user)
-    return JsonResponse({"held": assignments.hold(_ids(request, "hold", MAX_HELD), user)})
+    held = assignments.hold(_ids(request, "hold", MAX_HELD), user)
+    ids = _ids(request, "watch", MAX_HELD)
+    current = Resource.objects.prefetch_related("flags").in_bulk(ids)
+    news = {
+        seen: _news(current.get(pk), seen)
+        for pk, seen in zip(ids, request.POST.get("standings", "").split(), strict=False)
+        if pk not in current or standing_of(current[pk]) != seen
+    }
+    return JsonResponse({"held": held, "news": news})
 
 
 @require_POST
@@ -70,67 +86,99 @@ def decide(request: HttpRequest, user: User, slug: str, pk: int) -> HttpResponse
         raise BadRequest("There is no such verdict.")
     try:
         with transaction.atomic():
-            resource = topic.resources.select_for_update().filter(pk=pk).first()
-            if resource is None:
-                raise Conflict("It has been deleted.")
+            resource = _locked(topic, pk)
+            if saved := _already_saved(request, user, resource):
+                return _reply_to(request, topic, ReviewOutcome(saved, saved.get_action_display()))
             if choice != SKIP:
                 _refuse_if_decided(resource, request.POST.get("version"))
-            form = ReviewForm(request.POST, instance=resource)
-            is_sound = (choice == SKIP and not _edits_in(form)) or form.is_valid()
+            form = CardForm(request.POST, instance=copy(resource))
+            is_sound = (choice == SKIP and not form.edited_names()) or form.is_valid()
         if not is_sound:
-            return _reply(topic, 422, card=card(request, topic.resources.get(pk=pk), form))
-        decision, done = _carry_out(request, user, choice, form)
+            return _reply(topic, 422, card=card(request, resource, form))
+        outcome = carry_out(choice, resource, user, form)
     except Conflict as conflict:
         return _reply(topic, 409, message=str(conflict))
-    return _reply(topic, decision=decision and decision.pk, message=done)
+    return _reply_to(request, topic, outcome)
 
 
 @require_POST
 def go_back(request: HttpRequest, user: User, slug: str, pk: int) -> HttpResponse:
-    """Undo a decision, or a skip, and claim its resource again."""
+    """Undo the decision that is named, if any. Then claim the resource again, and draw it with the edits sent."""
     topic = _topic(slug)
     decision = topic.decisions.filter(resource=pk, pk__in=_ids(request, "decision", 1)).first()
     try:
         with transaction.atomic():
-            if decision:
+            if decision and not hasattr(decision, "undone_by"):  # or else the first reply was lost
                 decisions.undo(decision, user)
-            if not assignments.hold(list(topic.resources.filter(pk=pk).values_list("pk", flat=True)), user):
-                raise Conflict("Another moderator has taken it since.")
+            if not assignments.hold([pk], user):
+                _refuse_if_decided(_locked(topic, pk), None)
+                raise Conflict("Another moderator has taken it.")
     except Conflict as conflict:
         return _reply(topic, 409, message=str(conflict))
+    left = 0
     if decision:
+        left = decisions.undo_followers(decision, user)
         after_undoing(decision)
     resource = topic.resources.get(pk=pk)
-    return _reply(topic, card=card(request, resource), version=resource.version)
+    message = f"Undone, except for {left} that changed since" if left else "Undone"
+    return _reply(
+        topic, card=card(request, resource, _redrawn(request, resource)), version=resource.version, message=message
+    )
 
 
-def _edits_in(form: ReviewForm) -> bool:
-    return bool(set(form.changed_data) - {"version"})
+@require_safe
+def first_page(request: HttpRequest, user: User, slug: str, pk: int) -> HttpResponse:
+    thumbnail = get_object_or_404(Thumbnail, resource=pk, resource__topic__slug=slug)
+    return HttpResponse(bytes(thumbnail.image), "image/jpeg")
+
+
+def _redrawn(request: HttpRequest, resource: Resource) -> CardForm | None:
+    if "shown" not in request.POST:
+        return None
+    sent = CardForm(request.POST, instance=resource)
+    warnings = sent.bring_up_to_date(resource)
+    form = CardForm(sent.data, instance=copy(resource))
+    form.changed_meanwhile = sent.changed_meanwhile
+    with transaction.atomic():
+        form.full_clean()
+    for warning in warnings:
+        form.add_error(None, warning)
+    return form
+
+
+def _locked(topic: Topic, pk: int) -> Resource:
+    if resource := topic.resources.select_for_update().filter(pk=pk).first():
+        return resource
+    raise Conflict("It has been deleted.")
+
+
+def _already_saved(request: HttpRequest, user: User, resource: Resource) -> Decision | None:
+    """The script marks a request that it sends again because no reply came. The first may have arrived."""
+    if "again" not in request.POST or request.POST.get("version") != str(resource.version - 1):
+        return None
+    latest = resource.decisions.order_by("pk").last()
+    return latest if latest and latest.user == user else None
 
 
 def _refuse_if_decided(resource: Resource, version_seen: str | None) -> None:
     is_settled = resource.status != Resource.Status.PENDING and not resource.flag
     if is_settled and str(resource.version) != version_seen:
-        latest = resource.decisions.order_by("pk").last()
-        raise Conflict(
-            f"It was decided while you had it open. {summary_of(latest) if latest else ''}".strip(". ") + "."
-        )
+        raise Conflict(f"It was decided while you had it open. {news_of(resource, version_seen)}")
 
 
-def _carry_out(request: HttpRequest, user: User, choice: str, form: ReviewForm) -> tuple[Decision | None, str]:
-    resource = form.instance
-    if choice == SKIP:
-        if _edits_in(form):
-            decisions.edit(resource, user, form.edits())
-        assignments.release([resource.pk], user)
-        return None, "Saved and skipped" if _edits_in(form) else "Skipped"
-    if choice == MERGE:
-        keeper = Resource.objects.filter(pk__in=_ids(request, "keeper", 1)).first()
-        if keeper is None:
-            raise Conflict("The other resource has been deleted.")
-        return merge.merge(resource, keeper, user), "Merged"
-    verdict = VERDICTS[choice]
-    return verdict.give(resource, user, form.edits(approving=choice == "approve")), verdict.done
+def _news(resource: Resource | None, standing_seen: str) -> str:
+    if resource is None:
+        return "A resource on this card has been deleted."
+    return f"“{Truncator(str(resource)).chars(70)}”: {news_of(resource, version_in(standing_seen))}"
+
+
+def _reply_to(request: HttpRequest, topic: Topic, outcome: ReviewOutcome) -> HttpResponse:
+    decision = outcome.decision
+    context = {"topic": topic, "decision": decision, "offers": offers_after(decision, user_of(request))}
+    offers = render_to_string("moderating/parts/offers.html", context).strip()
+    # Going back to a skipped card keeps the edits that the skip saved.
+    undoable = decision.pk if decision and decision.action != Decision.Action.EDIT else None
+    return _reply(topic, decision=undoable, message=outcome.message, offers=offers)
 
 
 def _topic(slug: str) -> Topic:
@@ -159,4 +207,5 @@ urlpatterns = [
     path("review/<slug:slug>/hold/", for_moderators(hold), name="review-hold"),
     path("review/<slug:slug>/<int:pk>/", for_moderators(decide), name="review-decide"),
     path("review/<slug:slug>/<int:pk>/back/", for_moderators(go_back), name="review-back"),
+    path("review/<slug:slug>/<int:pk>/first-page.jpg", for_moderators(first_page), name="review-first-page"),
 ]

@@ -4,10 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
+from django.db import transaction
 
 from catalog.models import Decision, Resource
 from catalog.moderation import decisions
 from catalog.moderation.edits import Edits
+from catalog.moderation.snapshots import Snapshot
+
+APPROVE = "approve"
+SKIP, MERGE = "skip", "merge"  # what the review screen offers beside the verdicts
 
 Give = Callable[[Resource, User, Edits], Decision]
 
@@ -22,6 +27,14 @@ class VerdictAction:
     button: str = ""  # its short label there
     in_bulk: bool = True
     take_back: Callable[[Decision], None] | None = None  # told of every undone decision, to reverse any side effect
+
+    def give_as_shown(self, resource: Resource, user: User, edits: Edits, shown: Snapshot | None) -> Decision:
+        """An approval publishes the record that was shown, whatever the crawler has made of it since."""
+        if self.name != APPROVE or shown is None:
+            return self.give(resource, user, edits)
+        with transaction.atomic():
+            shown.restore()
+            return self.give(resource, user, edits)
 
 
 VERDICTS: dict[str, VerdictAction] = {}
@@ -53,7 +66,7 @@ def _bring_back(resource: Resource, user: User, edits: Edits) -> Decision:
     return decisions.requeue(resource, user, edits=edits)
 
 
-offer(VerdictAction("approve", "Approve", "Approved", decisions.approve, "a", "Approve"))
+offer(VerdictAction(APPROVE, "Approve", "Approved", decisions.approve, "a", "Approve"))
 offer(_rejection(Resource.Rejection.OFF_TOPIC, "r", "off topic"))
 offer(_rejection(Resource.Rejection.DUPLICATE, "d", "a duplicate"))
 offer(_rejection(Resource.Rejection.POOR_QUALITY, "q", "poor quality"))

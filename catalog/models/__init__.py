@@ -1,5 +1,6 @@
 from catalog.models.camera import Camera
 from catalog.models.changes import ChangeCounter, Tombstone
+from catalog.models.correction import Correction
 from catalog.models.decision import Decision
 from catalog.models.embedding import Embedding
 from catalog.models.example import Example
@@ -14,6 +15,7 @@ __all__ = [
     "Camera",
     "Category",
     "ChangeCounter",
+    "Correction",
     "Decision",
     "Embedding",
     "Example",

@@ -7,6 +7,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
 
+from catalog.models.correction import Correction
 from catalog.models.resource import Resource
 from catalog.models.topic import Topic
 
@@ -34,6 +35,9 @@ class Decision(models.Model):
     before = models.JSONField(default=dict, encoder=DjangoJSONEncoder)  # the fields that changed, by column name
     after = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     undoes = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="undone_by")
+    # The decision that this one came with and is undone with, such as that on a part's larger work.
+    follows = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="followers")
+    correction = models.ForeignKey(Correction, models.SET_NULL, null=True, blank=True, related_name="decisions")
 
     def __str__(self) -> str:
         return f"{self.get_action_display()} by {self.who or 'a command'}"

@@ -11,13 +11,17 @@ from django.utils import timezone
 from catalog.models import Flag, Resource, Topic
 from catalog.moderation.queue import flagged, in_review_order
 from catalog.moderation.queue_order import SITE_MEMORY
+from catalog.moderation.works import lead_of, reviewed_with
 
 CLAIM_TIME = timedelta(minutes=10)
 FLAGGED_EVERY = 4  # turns
 
 
 def claim_next(topic: Topic, user: User, seen: Sequence[int] = ()) -> Resource | None:
-    """The next item that nobody else holds. `seen` is what this sitting has been given so far, in order."""
+    """The next item that nobody else holds. `seen` is what this sitting has been given so far, in order.
+
+    A part gives way to its work, and waits while any of that work is on another card.
+    """
     passed = {*seen, *held_by_others(topic, user).values_list("pk", flat=True)}
     recent = seen[-SITE_MEMORY:]
     sites = dict(Resource.objects.filter(pk__in=recent).values_list("pk", "site"))
@@ -25,8 +29,13 @@ def claim_next(topic: Topic, user: User, seen: Sequence[int] = ()) -> Resource |
     second_looks = _flagged_ids(topic, passed)
     is_flagged_turn = len(seen) % FLAGGED_EVERY == 1
     for pk in chain(second_looks, queue) if is_flagged_turn else chain(queue, second_looks):
-        if hold([pk], user):
-            return Resource.objects.filter(pk=pk).first()
+        if pk in passed or not (item := Resource.objects.filter(pk=pk).first()):
+            continue
+        lead = lead_of(item)
+        together = {lead.pk, *reviewed_with(lead).values_list("pk", flat=True)}
+        if passed.isdisjoint(together) and hold([lead.pk], user):
+            return Resource.objects.filter(pk=lead.pk).first()
+        passed |= together
     return None
 
 
@@ -36,8 +45,10 @@ def hold(ids: Collection[int], user: User) -> list[int]:
     is_flagged = Exists(Flag.objects.open().filter(resource=OuterRef("pk")))
     undecided = Q(status=Resource.Status.PENDING) | Q(is_flagged, status=Resource.Status.APPROVED)
     free = Q(claimed_by=None) | Q(claimed_by=user) | Q(claimed_until__lte=now)
-    open_to_user = Resource.objects.filter(undecided, free)
-    return [pk for pk in ids if open_to_user.filter(pk=pk).update(claimed_by=user, claimed_until=now + CLAIM_TIME)]
+    open_to_user = Resource.objects.filter(undecided, free, pk__in=ids)
+    open_to_user.update(claimed_by=user, claimed_until=now + CLAIM_TIME)
+    held = set(open_to_user.filter(claimed_by=user).values_list("pk", flat=True))
+    return [pk for pk in ids if pk in held]
 
 
 def release(ids: Collection[int], user: User) -> None:

@@ -3,7 +3,8 @@
 Each function takes the resource as the person saw it, and raises Conflict if someone has decided on it since.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -13,7 +14,8 @@ from django.utils import timezone
 from canon.urls import site_of, url_key
 from catalog.cameras import lend_cameras, recall_cameras
 from catalog.db.change_log import announce
-from catalog.models import Decision, Resource, ResourceText, Topic
+from catalog.db.chunks import chunks
+from catalog.models import Correction, Decision, Resource, ResourceText, Topic
 from catalog.moderation.addresses import add_address, hand_over, take_back
 from catalog.moderation.edits import CATEGORY_COLUMNS, Edits, edited_columns, field, filed_as
 from catalog.moderation.flags import close_flags, reopen_flags
@@ -86,6 +88,23 @@ def undo(decision: Decision, user: User | None) -> Decision:
     return decide(resource, user, Decision.Action.UNDO, changes, undoes=decision)
 
 
+def undo_each(ids: Iterable[int], user: User | None) -> int:
+    """Undo those that still can be, each in a transaction of its own, and say how many."""
+    done = 0
+    for chunk in chunks(ids):
+        for decision in Decision.objects.filter(pk__in=chunk):
+            with suppress(Conflict):
+                undo(decision, user)
+                done += 1
+    return done
+
+
+def undo_followers(decision: Decision, user: User | None) -> int:
+    """Undo the decisions that came with one, and say how many stay because a later decision has built on them."""
+    ids = list(decision.followers.filter(undone_by=None).values_list("pk", flat=True))
+    return len(ids) - undo_each(ids, user)
+
+
 def changes_to_revert(decision: Decision) -> dict[str, Any]:
     return {name: value if name == FLAG else field(name).to_python(value) for name, value in decision.before.items()}
 
@@ -117,6 +136,8 @@ def decide(
     edits: Edits | None = None,
     why: str = "",
     undoes: Decision | None = None,
+    follows: Decision | None = None,
+    correction: Correction | None = None,
 ) -> Decision:
     """Apply changes, given by column name, and a person's edits; record them; and bring `resource` up to date."""
     current = Resource.objects.select_for_update().filter(pk=resource.pk).first()
@@ -149,12 +170,14 @@ def decide(
         topic_id=current.topic_id,
         resource=current,
         user=user,
-        who=user.get_username() if user else "",
+        who=user.get_username() if user else correction.who if correction else "",
         action=action,
         why=why,
         before=before,
         after=after | {name: note for name, note in notes.items() if note},
         undoes=undoes,
+        follows=follows,
+        correction=correction,
     )
     if flag_before and not flag_after:
         close_flags(current, decision)

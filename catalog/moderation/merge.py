@@ -10,11 +10,12 @@ from django.db import transaction
 from canon.urls import site_of, url_key
 from catalog.models import Address, Decision, Resource, ResourceText
 from catalog.moderation.decisions import FLAG, Conflict, changes_to_revert, decide, last_merge, verdict
+from catalog.moderation.edits import EDITABLE_FIELDS, FIELD_GROUPS, PART_FIELDS, Edits, field
 
 MAX_LOOK_ALIKES = 3
 
 
-def merge(copy: Resource, keeper: Resource, user: User | None) -> Decision:
+def merge(copy: Resource, keeper: Resource, user: User | None, edits: Edits | None = None) -> Decision:
     if copy.pk == keeper.pk or copy.topic_id != keeper.topic_id:
         raise Conflict("Only two different resources of one topic can be merged.")
     changes = _as_copy_of(keeper)
@@ -26,7 +27,21 @@ def merge(copy: Resource, keeper: Resource, user: User | None) -> Decision:
             raise Conflict(
                 f"“{copy}” is public and “{keeper}” is not. Keep the public one, or approve the other first."
             )
-        return decide(copy, user, Decision.Action.MERGE, changes, why=f"It is the same work as “{keeper}”.")
+        return decide(copy, user, Decision.Action.MERGE, changes, edits, f"It is the same work as “{keeper}”.")
+
+
+def pass_on_edits(merging: Decision, copy: Resource, keeper: Resource, user: User | None) -> list[str]:
+    """Give the keeper the edits that came with a merge. Says which fields it kept, as a person's work or its own."""
+    edited = [name for name in EDITABLE_FIELDS if field(name).attname in merging.after]
+    differing = [name for name in edited if getattr(copy, name) != getattr(keeper, name)]
+    groups = [next((group for group in FIELD_GROUPS if name in group), (name,)) for name in differing]
+    passed = [
+        name for group in groups if group[0] not in ("url", *PART_FIELDS, *keeper.edited_fields) for name in group
+    ]
+    if passed:
+        edits = {name: getattr(copy, name) for name in passed}
+        decide(keeper, user, Decision.Action.EDIT, {}, edits, f"From its copy “{copy}”.", follows=merging)
+    return [name for name in differing if name not in passed]
 
 
 @transaction.atomic

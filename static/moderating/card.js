@@ -1,4 +1,6 @@
-// What a card does by itself: its categories, and the keywords in its text.
+// What a card does by itself: its categories, its parts, and the keywords in its text.
+
+import { showGuesses } from "./guesses.js";
 
 export function parseCard(html, { typed = false } = {}) {
   const template = document.createElement("template");
@@ -8,10 +10,32 @@ export function parseCard(html, { typed = false } = {}) {
   card.addEventListener("submit", (event) => event.preventDefault());
   card.addEventListener("change", () => showCategories(card));
   card.addEventListener("input", (event) => {
-    if (!event.target.matches("select")) card.dataset.typed = "";
+    card.dataset[event.target.matches("select, [data-part]") ? "chosen" : "typed"] = "";
+    showGuesses(card);
   });
   showCategories(card);
+  showGuesses(card);
   return card;
+}
+
+export function isTouched(card) {
+  return "typed" in card.dataset || "chosen" in card.dataset;
+}
+
+// The ids of its resource and of the parts that it shows.
+export function claimedBy(card) {
+  return [card.dataset.id, ...partsOf(card).map((box) => box.dataset.part)];
+}
+
+// How each resource on it stood when it was drawn, by id. Possible duplicates are among them.
+export function watchedBy(card) {
+  return new Map(card.dataset.watched.split(" ").map((each) => each.split(":")));
+}
+
+export function tickAllOrNone(card) {
+  const checked = partsOf(card).some((box) => !box.checked);
+  for (const box of partsOf(card)) box.checked = checked;
+  card.dataset.chosen = "";
 }
 
 // Choosing the secondary category as the primary swaps the two. Choosing the secondary again clears it.
@@ -23,6 +47,7 @@ export function setCategory(card, id, asSecondary) {
   } else if (primary.value !== id) {
     secondary.value = secondary.value === id ? "" : id;
   }
+  card.dataset.chosen = "";
   showCategories(card);
   return [primary, secondary].filter((box) => box.value).map((box) => box.selectedOptions[0].text);
 }
@@ -34,6 +59,10 @@ export function stepThroughKeywords(card, step) {
   marks[at]?.classList.remove("current");
   next?.classList.add("current");
   next?.scrollIntoView({ block: "center" });
+}
+
+function partsOf(card) {
+  return [...card.querySelectorAll("[data-part]")];
 }
 
 function showCategories(card) {

@@ -1,26 +1,29 @@
-// One moderator's sitting: the cards in hand, what can be undone, and the talk with the server.
+// One moderator's sitting: the cards in hand, and what can be undone.
 // Requests go one at a time, in order, while the screen runs ahead of them.
+// The card on show leaves or changes only when the moderator asks. Until then, news of it is a notice beside it.
 
-import { parseCard } from "./card.js";
+import { claimedBy, isTouched, parseCard, watchedBy } from "./card.js";
+import { NoReply, post, postOnLeaving } from "./review_server.js";
 
 const CARDS_IN_HAND = 4; // the one on show, and those ready behind it
 const MAX_SEEN = 2000; // as on the server
 const MAX_UNDOS = 100;
-const TIMEOUT_MS = 30_000;
 
 export class Sitting {
   cards = []; // the first is on show
-  past = []; // what has left the screen, the latest last
+  past = []; // the steps that can be undone, the latest last
   skipped = new Set();
+  notices = new WeakMap(); // by card: its words, and whether the resource is still this moderator's to decide
   unsaved = 0;
   waiting = null;
   emptyPage = ""; // what the server said when it last had no card
   #seen = [];
-  #undoing = 0; // meanwhile no key may decide on the card that is about to make way
+  #unanswered = new WeakMap(); // by card: the request to which no reply came
+  #turning = 0; // meanwhile no key may decide on the card that is about to make way
   #line = Promise.resolve();
 
-  constructor(address, token, screen) {
-    Object.assign(this, { address, token, screen });
+  constructor(address, screen) {
+    Object.assign(this, { address, screen });
   }
 
   // Take cards until the hand is full, one request at a time, so that a decision never waits behind several.
@@ -38,50 +41,66 @@ export class Sitting {
     });
   }
 
-  // The next card shows at once, unless something was typed, which the server may refuse.
+  // The next card shows at once, unless the server may refuse what was typed, or the decision may change that card.
   decide(verdict, keeper = "") {
-    const [card] = this.cards;
-    if (!card || card.inert || this.#undoing) return;
+    const [card, next] = this.cards;
+    if (!card || card.inert || this.#turning) return;
+    if (this.notices.has(card) && verdict !== "skip") return this.screen.warn("Nothing was decided. See the notice.");
     if (card.querySelector("[aria-busy]")) return this.screen.warn("The pin's place is still being looked up. Try again.");
     const fields = [...new FormData(card), ["verdict", verdict], ["keeper", keeper]];
     const step = { card, verdict };
-    const mustWait = "typed" in card.dataset || verdict === "exclude";
-    const leave = () => {
-      this.#drop(card);
-      this.past = [...this.past.slice(1 - MAX_UNDOS), step];
-    };
+    const changesNext = verdict === "exclude" || (next && claimedBy(card).some((id) => watchedBy(next).has(id)));
+    const mustWait = "typed" in card.dataset || changesNext;
     if (mustWait) card.inert = true;
-    else leave();
+    else this.#leave(step);
     this.unsaved += 1;
     this.screen.draw();
     this.#inTurn(async () => {
-      const reply = await this.#post(`${card.dataset.id}/`, fields).catch((error) => ({ error }));
+      const reply = await this.#send(card, fields).catch((error) => ({ error }));
       this.unsaved -= 1;
-      card.inert = false;
       if (reply.status !== 200) return this.#refused(step, reply, mustWait);
-      if (mustWait) leave();
       step.decision = reply.decision ?? "";
       if (verdict === "skip") this.skipped.add(card.dataset.id);
-      this.screen.say(`${reply.message}: ${card.dataset.title}`);
-      if (verdict === "exclude") await this.#giveBack([...this.cards]); // they may be from that site
+      try {
+        await this.#checkCards();
+      } finally {
+        if (mustWait) this.#leave(step);
+        this.screen.say(`${reply.message}: ${card.dataset.title}`);
+        this.screen.offer(reply.offers);
+      }
     });
     this.fill();
+  }
+
+  // Accept an offer to repeat a correction on a site's other finds.
+  spread(path) {
+    this.#turn(async () => {
+      const reply = await this.#post(path, {});
+      if (reply.correction) this.#remember({ correction: reply.correction });
+      await this.#afterCorrecting(reply);
+      this.screen.accepted(path);
+    });
   }
 
   undo() {
     if (!this.past.length || this.cards[0]?.inert) return;
     const step = this.past.pop();
-    this.#undoing += 1;
-    this.#inTurn(async () => {
-      try {
-        if (step.decision !== undefined) await this.#goBack(step); // or else it was refused meanwhile
-      } catch (error) {
+    this.#turn(async () => {
+      this.screen.offer("");
+      if (!step.correction && step.decision === undefined) return; // it was refused meanwhile
+      const reply = await this.#askToUndo(step).catch((error) => {
         this.past.push(step);
         throw error;
-      } finally {
-        this.#undoing -= 1;
-      }
+      });
+      await (step.correction ? this.#afterCorrecting(reply) : this.#afterUndoing(step, reply));
     });
+  }
+
+  // Show the card as it is now, or go on to the next if it is no longer this moderator's.
+  dismissNotice() {
+    const [card] = this.cards;
+    if (!this.notices.has(card) || card.inert || this.#turning) return;
+    this.#turn(() => (this.notices.get(card).isOpen ? this.#redraw(card) : this.#giveBack([card])));
   }
 
   revisitSkipped() {
@@ -91,48 +110,110 @@ export class Sitting {
     this.fill();
   }
 
-  // Keep the claims alive, and let go of whatever another moderator has taken since they ran out.
   renew() {
-    this.#inTurn(async () => {
-      const cards = [...this.cards];
-      const { held } = await this.#post("hold/", { hold: idsOf(cards).join(" ") });
-      for (const card of cards.filter((card) => !held.includes(Number(card.dataset.id)))) {
-        if (card === this.cards[0]) this.screen.warn(`Someone else has taken “${card.dataset.title}”.`);
-        this.#drop(card);
-      }
-    });
+    this.#inTurn(() => this.#checkCards());
     this.fill();
   }
 
   leave() {
-    const release = idsOf(this.cards).join(" ");
-    navigator.sendBeacon(`${this.address}hold/`, new URLSearchParams({ release, csrfmiddlewaretoken: this.token }));
+    postOnLeaving(`${this.address}hold/`, { release: this.cards.flatMap(claimedBy).join(" ") });
   }
 
-  async #goBack({ card, decision }) {
-    const reply = await this.#post(`${card.dataset.id}/back/`, { decision });
-    if (reply.status !== 200) return this.screen.warn(`“${card.dataset.title}” stays as it is. ${reply.message}`);
-    // An undo takes back the edits too. The old card still holds them, so nothing has to be typed again.
-    card.elements.version.value = reply.version;
-    this.cards.unshift(decision ? card : parseCard(reply.card));
-    this.skipped.delete(card.dataset.id);
-    this.screen.say(`Undone: ${card.dataset.title}`);
+  // If no reply comes, the same request goes again with a mark, and the server says if it has it already.
+  async #send(card, fields) {
+    const request = JSON.stringify(fields);
+    const isRepeat = this.#unanswered.get(card) === request;
+    try {
+      return await this.#post(`${card.dataset.id}/`, isRepeat ? [...fields, ["again", "yes"]] : fields);
+    } catch (error) {
+      if (isRepeat || !(error instanceof NoReply)) throw error;
+      this.#unanswered.set(card, request);
+      return this.#send(card, fields);
+    }
   }
 
   #refused(step, reply, isOnShow) {
     const { card } = step;
+    card.inert = false;
     this.past = this.past.filter((other) => other !== step);
+    if (reply.status === 409 && (isOnShow || isTouched(card))) this.notices.set(card, { words: reply.message });
     const place = isOnShow ? this.cards.indexOf(card) : 1; // never in front of what is being read
     this.#drop(card);
-    if (reply.status !== 409) this.cards.splice(place, 0, reply.card ? parseCard(reply.card, { typed: true }) : card);
+    if (reply.status === 409 && !this.notices.has(card)) this.#forget([card.dataset.id]); // it may still wait
+    else this.cards.splice(place, 0, reply.card ? parseCard(reply.card, { typed: true }) : card);
+    const outcome = reply.error instanceof NoReply ? "may not have been saved" : "was not saved";
     const cause = reply.error?.message ?? reply.message ?? (isOnShow ? "See the note on it." : "It comes back next.");
-    this.screen.warn(`Your decision on “${card.dataset.title}” was not saved. ${cause}`);
+    this.screen.warn(`Your decision on “${card.dataset.title}” ${outcome}. ${cause}`);
+  }
+
+  #askToUndo({ card, decision, correction }) {
+    if (correction) return this.#post(`corrections/${correction}/remove/`, { undo: "yes" });
+    // An undo takes back the edits too. They are sent along, so that nothing has to be typed again.
+    return this.#post(`${card.dataset.id}/back/`, [["decision", decision], ...(decision ? new FormData(card) : [])]);
+  }
+
+  async #afterUndoing({ card }, reply) {
+    if (reply.status !== 200) return this.screen.warn(`“${card.dataset.title}” stays as it is. ${reply.message}`);
+    const back = parseCard(reply.card, { typed: isTouched(card) });
+    const covered = this.cards.filter((other) => claimedBy(back).includes(other.dataset.id)); // parts that it shows
+    this.cards = [back, ...this.cards.filter((other) => !covered.includes(other))];
+    this.#forget(covered.map((other) => other.dataset.id).filter((id) => id !== card.dataset.id));
+    this.skipped.delete(card.dataset.id);
+    await this.#checkCards();
+    this.screen.say(`${reply.message}: ${card.dataset.title}`);
+  }
+
+  // The moderator asked for this change, so the card on show takes it without a notice.
+  async #afterCorrecting(reply) {
+    await this.#checkCards();
+    if (this.notices.get(this.cards[0])?.isOpen) await this.#redraw(this.cards[0]);
+    this.screen.say(reply.message);
+  }
+
+  // Keep the claims alive, and find the cards that are out of date. Those that nobody has looked at are given back.
+  async #checkCards() {
+    const asked = this.cards.filter((card) => !card.inert);
+    if (!asked.length) return;
+    const watched = asked.flatMap((card) => [...watchedBy(card)]);
+    const { held, news } = await this.#post("hold/", {
+      hold: asked.flatMap(claimedBy).join(" "),
+      watch: watched.map(([id]) => id).join(" "),
+      standings: watched.map(([, standing]) => standing).join(" "),
+    });
+    const unseen = [];
+    for (const card of asked.filter((card) => this.cards.includes(card) && !card.inert)) {
+      const isOpen = held.includes(Number(card.dataset.id));
+      const [words] = [...watchedBy(card).values()].flatMap((standing) => news[standing] ?? []);
+      if (isOpen && !words) continue;
+      if (card !== this.cards[0] && !isTouched(card)) unseen.push(card);
+      else this.notices.set(card, { words: words ?? "Another moderator has taken this one.", isOpen });
+    }
+    if (unseen.length) await this.#giveBack(unseen);
+  }
+
+  async #redraw(card) {
+    const sent = [...new FormData(card)];
+    const reply = await this.#post(`${card.dataset.id}/back/`, sent);
+    if (reply.status !== 200) return this.notices.set(card, { words: reply.message });
+    if (String(sent) !== String([...new FormData(card)])) return; // more was typed meanwhile, so the notice stays
+    this.cards[this.cards.indexOf(card)] = parseCard(reply.card, { typed: isTouched(card) });
   }
 
   async #giveBack(cards) {
-    cards.forEach((card) => this.#drop(card));
-    this.#forget(idsOf(cards));
-    await this.#post("hold/", { release: idsOf(cards).join(" ") });
+    for (const card of cards) this.#drop(card);
+    this.#forget(cards.map((card) => card.dataset.id));
+    this.emptyPage = "";
+    await this.#post("hold/", { release: cards.flatMap(claimedBy).join(" ") });
+  }
+
+  #leave(step) {
+    step.card.inert = false;
+    this.#drop(step.card);
+    this.#remember(step);
+  }
+
+  #remember(step) {
+    this.past = [...this.past.slice(1 - MAX_UNDOS), step];
   }
 
   #drop(card) {
@@ -143,32 +224,23 @@ export class Sitting {
     this.#seen = this.#seen.filter((id) => !ids.includes(id));
   }
 
+  #turn(task) {
+    this.#turning += 1;
+    this.#inTurn(() => task().finally(() => (this.#turning -= 1)));
+    this.fill();
+  }
+
   #inTurn(task) {
     this.#line = this.#line
       .then(task)
-      .catch((error) => this.screen.warn(error.message))
+      .catch((error) => this.screen.fail(error.message))
       .then(() => this.screen.draw());
     return this.#line;
   }
 
   async #post(path, fields) {
-    const response = await fetch(this.address + path, {
-      method: "POST",
-      headers: { "X-CSRFToken": this.token },
-      body: new URLSearchParams(fields),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    }).catch(() => {
-      throw new Error("The server did not answer. Check your connection, and try again.");
-    });
-    if (response.redirected || response.status === 403) throw new Error("You have been logged out. Reload the page.");
-    if (response.status === 503) throw new Error("The site's database is down or full. Try again in a few minutes.");
-    if (![200, 409, 422].includes(response.status)) throw new Error(`The server failed (error ${response.status}).`);
-    const reply = await response.json();
+    const reply = await post(this.address + path, fields);
     this.waiting = reply.waiting ?? this.waiting;
-    return { ...reply, status: response.status };
+    return reply;
   }
-}
-
-function idsOf(cards) {
-  return cards.map((card) => card.dataset.id);
 }

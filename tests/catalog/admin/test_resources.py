@@ -46,6 +46,43 @@ def test_a_bulk_verdict_leaves_alone_what_someone_else_decided_after_the_list_wa
     assert list(Resource.objects.public()) == [mine]
 
 
+def test_select_all_decides_only_what_the_list_held_and_as_it_was(topic, client, moderator):
+    first, rewritten, *_ = [make_resource(topic) for _ in range(53)]
+    returning = make_resource(topic, aside="gate")
+    queue = LIST + "?status__exact=pending&aside=no"
+    [as_of] = html.fromstring(client.get(queue).text).xpath("//input[@name='as_of']/@value")
+    newcomer = make_resource(topic)
+    Resource.objects.filter(pk=returning.pk).update(aside="")
+    Resource.objects.filter(pk=rewritten.pk).update(title="Read again")
+    sent = {"action": "approve", "_selected_action": [first.pk], "select_across": 1, "as_of": as_of, "index": 0}
+    page = client.post(queue, sent, follow=True).text
+    assert all(words in page for words in ("Approved: 52 resources", "Left alone: 3 resources"))
+    assert set(Resource.objects.queued()) == {rewritten, returning, newcomer}
+
+
+def test_undoing_all_decisions_leaves_those_made_after_the_list_was_drawn(topic, client, moderator):
+    seen = decisions.approve(make_resource(topic), None)
+    [as_of] = html.fromstring(client.get(DECISIONS).text).xpath("//input[@name='as_of']/@value")
+    later = decisions.approve(make_resource(topic), None)
+    client.post(DECISIONS, {"action": "undo_all", "_selected_action": [seen.pk], "select_across": 1, "as_of": as_of})
+    assert list(Resource.objects.public()) == [later.resource]
+
+
+def test_save_and_approve_publishes_what_the_page_showed(topic, client, moderator, fields_of):
+    url = f"{LIST}{make_resource(topic, 'Shown').pk}/change/"
+    fields = fields_of(client.get(url).text)
+    Resource.objects.update(title="Unseen")
+    client.post(url, fields | {"verdict": "approve"})
+    assert Resource.objects.public().get().title == "Shown"
+
+
+def test_a_merged_resource_shows_its_authors_as_names(topic, client, moderator):
+    copy = make_resource(topic, authors=["Ann Writer", "Bo Lee"])
+    merge(copy, make_resource(topic), None)
+    page = html.fromstring(client.get(f"{LIST}{copy.pk}/change/").text)
+    assert "Ann Writer; Bo Lee" in page.xpath("//div[@class='readonly']/text()")
+
+
 def test_a_resource_is_edited_and_brought_back_on_its_page_which_then_tells_its_history(
     topic, client, moderator, fields_of
 ):

@@ -3,8 +3,9 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from catalog.exchange.importing import import_records
-from catalog.models import Resource
+from catalog.models import Resource, Thumbnail
 from catalog.moderation import decisions
+from crawler.frontier.url_rules import add_rule
 from tests.factories import make_moderator, make_resource
 
 SCREEN = "/admin/catalog/resource/review/wood/"
@@ -33,13 +34,14 @@ def test_a_card_says_why_it_is_here_and_keeps_crawled_text_as_text(topic, client
     assert "<i>" not in card
 
 
-def test_an_untouched_card_edits_nothing_even_if_the_crawler_filled_it_in_meanwhile(topic, take):
+def test_an_approval_publishes_what_was_shown_even_if_the_crawler_changed_it_meanwhile(topic, take):
     resource = make_resource(topic, "Two\nlines", synopsis="A.\nB. ", authors=["X; Y", "Z"], categories=["Pests"])
     decide = take()
-    Resource.objects.update(published="2020")
+    Resource.objects.update(published="2020", doi="10.1/x", title="Unseen")
     assert decide("approve").json()["waiting"] == 0
     resource.refresh_from_db()
-    assert (resource.status, resource.published, resource.edited_fields) == ("approved", "2020", [])
+    assert (resource.status, resource.title, resource.published, resource.doi) == ("approved", "Two\nlines", "", "")
+    assert resource.edited_fields == []
 
 
 def test_an_approval_is_of_the_category_that_was_shown(topic, take):
@@ -103,6 +105,65 @@ def test_after_someone_elses_edit_sending_again_keeps_both(topic, take, client, 
     assert "Edited by bob, who changed the title" in card
     client.post(f"{SCREEN}{resource.pk}/", fields_of(card) | {"verdict": "approve"})
     assert Resource.objects.public().values_list("title", "published").get() == ("Bob's", "2020")
+
+
+def test_a_clash_with_someone_elses_edit_quotes_theirs_and_keeps_mine_in_the_box(topic, take, fields_of):
+    resource = make_resource(topic)
+    decide = take()
+    decisions.edit(resource, None, {"title": "Theirs"})
+    for verdict in ("approve", "skip"):
+        card = decide(verdict, title="Mine").json()["card"]
+        assert ("would replace “Theirs”" in card, fields_of(card)["title"]) == (True, "Mine")
+
+
+def test_a_find_whose_site_was_excluded_meanwhile_is_not_published_without_a_warning(topic, take):
+    make_resource(topic, url="https://a.org/")
+    decide = take()
+    add_rule(topic, "site", "a.org")
+    reply = decide("approve")
+    assert (reply.status_code, Resource.objects.public().count()) == (422, 0)
+    assert "a.org is an excluded site" in reply.json()["card"]
+
+
+def test_an_emptied_title_is_not_approved(topic, take):
+    make_resource(topic)
+    assert "Give it a title" in take()("approve", title=" ").json()["card"]
+    assert not Resource.objects.public().exists()
+
+
+def test_a_merge_passes_typed_edits_to_the_keeper_unless_a_person_wrote_its_value(topic, take, client):
+    keeper = make_resource(topic, status="approved", publisher="Kew", edited_fields=["publisher"])
+    copy = make_resource(topic)
+    reply = take()("merge", keeper=keeper.pk, published="2020", publisher="FAO").json()
+    assert "keeps its own publisher" in reply["message"]
+    fields = Resource.objects.order_by("pk").values_list("published", "publisher")
+    assert list(fields.all()) == [("2020", "Kew"), ("2020", "FAO")]
+    client.post(f"{SCREEN}{copy.pk}/back/", {"decision": reply["decision"]})
+    assert list(fields.all()) == [("", "Kew"), ("", "")]
+
+
+def test_nothing_is_merged_into_a_twin_that_was_rejected_meanwhile(topic, take):
+    make_resource(topic, score=0.9)
+    twin = make_resource(topic)
+    decide = take()
+    decisions.reject(twin, None, "poor quality")
+    assert "Nothing was merged" in decide("merge", keeper=twin.pk).json()["card"]
+    assert Resource.objects.queued().count() == 1
+
+
+def test_a_request_that_is_sent_again_is_carried_out_once(topic, take):
+    make_resource(topic)
+    decide = take()
+    first = decide("approve").json()["decision"]
+    assert (decide("approve", again="yes").json()["decision"], topic.decisions.count()) == (first, 1)
+
+
+def test_a_card_shows_the_first_page_of_a_pdf(topic, client, moderator):
+    resource = make_resource(topic)
+    Thumbnail.objects.create(resource=resource, image=b"a picture")
+    address = reverse("admin:review-first-page", args=["wood", resource.pk])
+    assert address in client.post(SCREEN + "next/").json()["card"]
+    assert client.get(address).content == b"a picture"
 
 
 def test_a_merge_from_the_screen_can_be_undone_there(topic, take, client, moderator):
