@@ -39,7 +39,7 @@ def card(request: HttpRequest, resource: Resource, form: ReviewForm | None = Non
     terms = resource.topic.terms()
     roles = {term.text: term.role.value for term in terms}
     text = ResourceText.objects.filter(resource=resource).values_list(Left("text", SEARCHED_CHARS + 1), flat=True)
-    waiting = list(reviewed_with(resource).values_list("pk", flat=True))
+    waiting = reviewed_with(resource)
     parts, unticked = _claim_parts(waiting[:MAX_SHOWN_PARTS], user_of(request)), form.unticked_parts()
     twins = [other for other in look_alikes(resource) if other not in parts]
     context = {

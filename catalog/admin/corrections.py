@@ -37,7 +37,7 @@ def spread(request: HttpRequest, user: User, slug: str, pk: int, name: str) -> H
     decision = get_object_or_404(Decision, topic__slug=slug, pk=pk)
     correction = next((each for each in corrections.suggested_by(decision) if each.field == name), None)
     if correction is None:
-        return _answer(request, slug, "That correction is in force already.")
+        return _answer(request, slug, "That correction is in force already, or your edit has been undone.")
     done = corrections.spread(correction, user)
     message = f"Corrected {done:,} find{pluralize(done)} from {correction.site}. Later ones will be corrected too."
     return _answer(request, slug, message, correction=correction.pk)

@@ -4,21 +4,18 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.utils.text import Truncator, capfirst
+from django.utils.text import Truncator
 
-from canon.urls import BadUrl, typed_address
+from catalog.admin.form_fields import AddressField, LineField, NamesField, ProseField, box_for
 from catalog.admin.history import news_of
 from catalog.admin.verdicts import APPROVE, MERGE, SKIP
-from catalog.exchange.cells import joined, split
-from catalog.fields import PLAIN_FIELDS, ResourceField, ValueKind
+from catalog.exchange.cells import joined
+from catalog.fields import PLAIN_FIELDS
 from catalog.models import Resource
 from catalog.moderation.addresses import check_free
 from catalog.moderation.edits import (
     CATEGORY_FIELDS,
     EDITABLE_FIELDS,
-    MAX_LINE_CHARS,
-    MAX_LIST_ITEMS,
-    MAX_SYNOPSIS_CHARS,
     Edits,
     edited_columns,
     field,
@@ -27,65 +24,6 @@ from catalog.moderation.snapshots import Snapshot
 
 MAX_QUOTED_CHARS = 200
 SEND_AGAIN = "Nothing of yours is saved yet. This is how it is now, with your changes. Check it, and send it again."
-
-
-class ProseField(forms.CharField):
-    most_chars = MAX_SYNOPSIS_CHARS
-
-    def __init__(self, rows: int, **options: Any) -> None:
-        widget = forms.Textarea({"rows": rows, "class": "vLargeTextField"})
-        super().__init__(required=False, max_length=self.most_chars, widget=widget, **options)
-
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
-
-
-class LineField(ProseField):
-    """One line, in a box that wraps. Text pasted from a PDF brings line breaks with it."""
-
-    most_chars = MAX_LINE_CHARS
-
-    def to_python(self, value: Any) -> str:
-        return " ".join(super().to_python(value).split())
-
-
-class NamesField(forms.Field):
-    def __init__(self, **options: Any) -> None:
-        widget = forms.Textarea({"rows": 1, "class": "vLargeTextField"})
-        super().__init__(required=False, widget=widget, help_text="With semicolons or line breaks between.", **options)
-
-    def prepare_value(self, value: Any) -> Any:
-        return joined(value) if isinstance(value, list) else value
-
-    def to_python(self, value: Any) -> list[str]:
-        names = list(filter(None, (" ".join(name.split()) for name in split((value or "").replace("\r", "\n")))))
-        if len(names) > MAX_LIST_ITEMS or any(len(name) > MAX_LINE_CHARS or "\0" in name for name in names):
-            raise ValidationError(
-                f"Give at most {MAX_LIST_ITEMS:,} names of up to {MAX_LINE_CHARS:,} characters, in plain text."
-            )
-        return names
-
-
-class AddressField(forms.CharField):
-    widget = forms.TextInput({"class": "vLargeTextField", "inputmode": "url"})
-
-    def clean(self, value: Any) -> str:
-        try:
-            return typed_address(typed) if (typed := super().clean(value)) else ""
-        except BadUrl as error:
-            raise ValidationError(str(error)) from None
-
-
-def _box_for(plain: ResourceField) -> forms.Field | None:
-    """None where Django's own will do: for a date, a choice or a short line."""
-    label = capfirst(plain.column.verbose_name)
-    if plain.kind is ValueKind.NAMES:
-        return NamesField(label=label)
-    if plain.kind is ValueKind.LONG_TEXT:
-        return ProseField(rows=6, label=label)
-    if plain.kind is ValueKind.LINE and not plain.column.max_length:
-        return LineField(rows=2 if plain.name == "title" else 1, label=label)
-    return None
 
 
 def _clash(current: Resource, name: str) -> str:
@@ -112,7 +50,7 @@ class ReviewForm(forms.ModelForm[Resource]):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         for plain in PLAIN_FIELDS:
-            if plain.name in self.fields and (box := _box_for(plain)):
+            if plain.name in self.fields and (box := box_for(plain)):
                 self.fields[plain.name] = box
         for name, box in self.fields.items():
             box.show_hidden_initial = name in EDITABLE_FIELDS
@@ -159,13 +97,20 @@ class ReviewForm(forms.ModelForm[Resource]):
         if self._is_outdated(current):
             news = f"Someone else changed this while you had it open. {news_of(current, self.data.get('version'))}"
             raise ValidationError(" ".join([news, *self.bring_up_to_date(current), SEND_AGAIN]))
+        try:
+            self._check_edits(current)
+        except ValidationError:
+            self.bring_up_to_date(current)  # the edits may be at odds with what the crawler has changed
+            raise
+        return self.cleaned_data
+
+    def _check_edits(self, current: Resource) -> None:
         edits = self.edits()
         if url := edited_columns(current, edits).get("url"):
             check_free(current, url)
         will_be_public = self.data.get("verdict") == APPROVE or current.status == Resource.Status.APPROVED
         if edits.get("title") == "" and will_be_public:
             raise ValidationError({"title": "Give it a title. Without one, visitors would see only its address."})
-        return self.cleaned_data
 
     def _is_outdated(self, current: Resource) -> bool:
         if self.data.get("shown"):

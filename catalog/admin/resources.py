@@ -173,7 +173,7 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
             parts = works.parts_of(resource).filter(merged_into=None).prefetch_related("flags")
             context |= {
                 "work": works.work_of(resource),
-                "parts": [(part, Snapshot.of(part).token()) for part in parts[: works.MAX_SHOWN_PARTS]],
+                "parts": [(part, Snapshot.of(part).token()) for part in parts],
                 "decision": latest,
                 "offers": corrections.offers_after(latest, user_of(request)),
                 "title": Truncator(str(resource)).chars(MAX_TITLE_CHARS),

@@ -32,7 +32,7 @@ def claim_next(topic: Topic, user: User, seen: Sequence[int] = ()) -> Resource |
         if pk in passed or not (item := Resource.objects.filter(pk=pk).first()):
             continue
         lead = lead_of(item)
-        together = {lead.pk, *reviewed_with(lead).values_list("pk", flat=True)}
+        together = {lead.pk, *reviewed_with(lead)}
         if passed.isdisjoint(together) and hold([lead.pk], user):
             return Resource.objects.filter(pk=lead.pk).first()
         passed |= together

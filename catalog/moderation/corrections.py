@@ -23,7 +23,7 @@ MAX_CORRECTED_AT_ONCE = 1000  # the rest are corrected as they come up for revie
 def suggested_by(decision: Decision) -> list[Correction]:
     """The corrections that would repeat a decision's edits, unsaved. Those that are stored already are left out."""
     resource = decision.resource
-    if resource is None or decision.undoes_id or decision.correction_id:
+    if resource is None or decision.undoes_id or decision.correction_id or hasattr(decision, "undone_by"):
         return []
     suggested = []
     for name in decision.after.keys() & Correction.Field.values:
@@ -33,7 +33,8 @@ def suggested_by(decision: Decision) -> list[Correction]:
             continue  # an author who was added to others says nothing about other finds
         correction = Correction(topic_id=resource.topic_id, site=resource.site, field=name, old=old, new=new)
         if name == Correction.Field.AUTHORS:
-            correction.organisations = [each for each in new if each in resource.corporate_authors]
+            organisations = decision.after.get("corporate_authors", resource.corporate_authors)
+            correction.organisations = [each for each in new if each in organisations]
         if not any(other.new == new for other in _replaced_by(correction)):
             suggested.append(correction)
     return sorted(suggested, key=lambda correction: correction.field)

@@ -31,8 +31,9 @@ def work_of(part: Resource) -> Resource | None:
 
 
 def parts_of(work: Resource) -> QuerySet[Resource]:
-    """Of any status, in the order of the work's contents."""
-    return _parts_at(work, list(work.addresses.values_list("key", flat=True))).exclude(pk=work.pk)
+    """The first ones, of any status, in the order of the work's contents."""
+    ids = [part.pk for part in _parts_at(work.topic_id, _keys_of(work)) if part.pk != work.pk]
+    return Resource.objects.filter(pk__in=ids[:MAX_SHOWN_PARTS]).order_by("part_position", "pk")
 
 
 def lead_of(resource: Resource) -> Resource:
@@ -45,17 +46,17 @@ def lead_of(resource: Resource) -> Resource:
     top = climbed[-1]
     if work in climbed or top.part_of_key is None:
         return top
-    return _queued(_parts_at(top, [top.part_of_key])).first() or top
+    return Resource.objects.filter(pk__in=_queued_at(top.topic_id, [top.part_of_key])[:1]).first() or top
 
 
-def reviewed_with(lead: Resource) -> QuerySet[Resource]:
-    """Its parts that are in the queue. If it has none, the other parts of the work that it belongs to."""
+def reviewed_with(lead: Resource) -> list[int]:
+    """The ids of its parts that are in the queue. If it has none, those of the other parts of its own larger work."""
     if not _is_queued(lead):
-        return Resource.objects.none()
-    own = _queued(parts_of(lead))
-    if lead.part_of_key is None or own.exists():
-        return own
-    return _queued(_parts_at(lead, [lead.part_of_key])).exclude(pk=lead.pk)
+        return []
+    parts = [pk for pk in _queued_at(lead.topic_id, _keys_of(lead)) if pk != lead.pk]
+    if parts or lead.part_of_key is None:
+        return parts
+    return [pk for pk in _queued_at(lead.topic_id, [lead.part_of_key]) if pk != lead.pk]
 
 
 def decide_parts(decision: Decision, lead: Resource, parts: Iterable[Snapshot], user: User | None) -> int:
@@ -102,14 +103,18 @@ def _unless_decided(shown: Snapshot) -> Resource:
     raise Conflict("Someone else changed it while you had it open.")
 
 
-def _parts_at(resource: Resource, keys: list[int]) -> QuerySet[Resource]:
-    # By way of their ids, or the database would rather read the topic's whole queue than use the index of keys.
-    ids = Resource.objects.filter(part_of_key__in=keys).values("pk")
-    return Resource.objects.filter(pk__in=ids, topic=resource.topic_id).order_by("part_position", "pk")
+def _keys_of(work: Resource) -> list[int]:
+    return list(work.addresses.values_list("key", flat=True))
 
 
-def _queued(resources: QuerySet[Resource]) -> QuerySet[Resource]:
-    return resources.filter(status=Resource.Status.PENDING, aside="")
+def _parts_at(topic_id: int, keys: list[int]) -> list[Resource]:
+    # Given a topic or a status as well, SQLite reads the topic's whole queue instead of using the index of keys.
+    parts = Resource.objects.filter(part_of_key__in=keys).only("topic", "status", "aside")
+    return [part for part in parts.order_by("part_position", "pk") if part.topic_id == topic_id]
+
+
+def _queued_at(topic_id: int, keys: list[int]) -> list[int]:
+    return [part.pk for part in _parts_at(topic_id, keys) if _is_queued(part)]
 
 
 def _is_queued(resource: Resource) -> bool:

@@ -195,7 +195,8 @@ export class Sitting {
     const sent = [...new FormData(card)];
     const reply = await this.#post(`${card.dataset.id}/back/`, sent);
     if (reply.status !== 200) return this.notices.set(card, { words: reply.message });
-    if (String(sent) !== String([...new FormData(card)])) return; // more was typed meanwhile, so the notice stays
+    const isInUse = card.querySelector(":is(input, select, textarea):focus") || `${sent}` !== `${[...new FormData(card)]}`;
+    if (isInUse) return; // the moderator has gone on editing, so the notice stays
     this.cards[this.cards.indexOf(card)] = parseCard(reply.card, { typed: isTouched(card) });
   }
 

@@ -34,9 +34,9 @@ def test_it_changes_as_many_as_it_said_and_leaves_what_is_decided_edited_held_or
 
 
 def test_a_find_that_was_held_is_corrected_when_it_next_comes_up(topic, ann, client):
-    held, bob = make_resource(topic, type="article"), make_moderator("bob")
+    held, bob = make_resource(topic, type="report"), make_moderator("bob")
     hold([held.pk], bob)
-    corrections.spread(suggested(topic, ann, {"type": "article"}, {"type": "guide"})[0], ann)
+    corrections.spread(suggested(topic, ann, {"type": "report"}, {"type": "guide"})[0], ann)
     release([held.pk], bob)
     client.force_login(ann)
     assert '"guide" selected' in client.post(reverse("admin:review-next", args=["wood"])).json()["card"]
