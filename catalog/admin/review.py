@@ -87,8 +87,8 @@ def decide(request: HttpRequest, user: User, slug: str, pk: int) -> HttpResponse
     try:
         with transaction.atomic():
             resource = _locked(topic, pk)
-            if saved := _already_saved(request, user, resource):
-                return _reply_to(request, topic, ReviewOutcome(saved, saved.get_action_display()))
+            if _already_saved(request, user, pk):
+                raise Conflict("It has been saved already.")
             if choice != SKIP:
                 _refuse_if_decided(resource, request.POST.get("version"))
             form = CardForm(request.POST, instance=copy(resource))
@@ -97,7 +97,9 @@ def decide(request: HttpRequest, user: User, slug: str, pk: int) -> HttpResponse
             return _reply(topic, 422, card=card(request, resource, form))
         outcome = carry_out(choice, resource, user, form)
     except Conflict as conflict:
-        return _reply(topic, 409, message=str(conflict))
+        if not (saved := _already_saved(request, user, pk)):
+            return _reply(topic, 409, message=str(conflict))
+        outcome = ReviewOutcome(saved, saved.get_action_display())
     return _reply_to(request, topic, outcome)
 
 
@@ -152,9 +154,10 @@ def _locked(topic: Topic, pk: int) -> Resource:
     raise Conflict("It has been deleted.")
 
 
-def _already_saved(request: HttpRequest, user: User, resource: Resource) -> Decision | None:
+def _already_saved(request: HttpRequest, user: User, pk: int) -> Decision | None:
     """The script marks a request that it sends again because no reply came. The first may have arrived."""
-    if "again" not in request.POST or request.POST.get("version") != str(resource.version - 1):
+    resource = Resource.objects.filter(pk=pk).first() if "again" in request.POST else None
+    if resource is None or request.POST.get("version") != str(resource.version - 1):
         return None
     latest = resource.decisions.order_by("pk").last()
     return latest if latest and latest.user == user else None

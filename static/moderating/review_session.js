@@ -211,6 +211,7 @@ export class Sitting {
     step.card.inert = false;
     this.#drop(step.card);
     this.#remember(step);
+    this.emptyPage = ""; // it counted this card
   }
 
   #remember(step) {

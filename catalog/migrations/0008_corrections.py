@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("catalog", "0004_parts_and_doubts"),
+        ("catalog", "0007_earlier_imports"),
     ]
 
     operations = [
