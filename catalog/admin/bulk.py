@@ -1,6 +1,6 @@
 """The actions of the list of resources."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -19,7 +19,7 @@ from catalog.admin.access import user_of
 from catalog.admin.verdicts import VerdictAction
 from catalog.models import Decision, Resource
 from catalog.moderation.decisions import Conflict
-from catalog.moderation.snapshots import Snapshot
+from catalog.moderation.snapshots import digests
 
 MAX_DECIDED_AT_ONCE = 2000
 MAX_MERGED_AT_ONCE = 20
@@ -42,13 +42,9 @@ class DatedActionForm(ActionForm):
 
 
 class ListedActionForm(ActionForm):
-    """Remembers which resources its list held when it was drawn, and how each was then. See `listed`."""
+    """Remembers which resources its list held when it was drawn, and how each was then. It holds their digests."""
 
     as_of = forms.CharField(label="", widget=forms.HiddenInput, required=False)
-
-
-def listed(resources: Iterable[Resource]) -> str:
-    return " ".join(f"{resource.pk}:{Snapshot.of(resource).digest()}" for resource in resources)
 
 
 def action_for(verdict: VerdictAction) -> Callable[..., None]:
@@ -73,7 +69,7 @@ def action_for(verdict: VerdictAction) -> Callable[..., None]:
 def _give_if_unchanged(verdict: VerdictAction, pk: int, user: User, seen: set[str] | None) -> bool:
     with suppress(Conflict), transaction.atomic():
         resource = Resource.objects.select_for_update().filter(pk=pk).first()
-        if resource and (seen is None or listed([resource]) in seen):
+        if resource and (seen is None or seen.issuperset(digests([pk]))):
             verdict.give(resource, user, {})
             return True
     return False

@@ -18,7 +18,7 @@ from catalog.moderation.edits import PART_FIELDS
 from catalog.moderation.merge import look_alikes
 from catalog.moderation.queue import LEARNED_ASIDES
 from catalog.moderation.queue_order import EVEN_ODDS
-from catalog.moderation.snapshots import Snapshot, standing_of
+from catalog.moderation.snapshots import ResourceSnapshot, standing_of
 from catalog.moderation.works import MAX_SHOWN_PARTS, reviewed_with, work_of
 
 NUMBERED_CATEGORIES = 9  # one for each digit key
@@ -59,7 +59,7 @@ def card(request: HttpRequest, resource: Resource, form: ReviewForm | None = Non
             [*resource.doubtful, *form.changed_meanwhile, *form.edited_names(), *form.errors]
         ),
         "work": work_of(resource),
-        "parts": [ShownPart(part, Snapshot.of(part).token(), part.pk not in unticked) for part in parts],
+        "parts": [ShownPart(part, ResourceSnapshot.of(part).token(), part.pk not in unticked) for part in parts],
         "later_parts": len(waiting) - len(parts),
         "watched": " ".join(f"{each.pk}:{standing_of(each)}" for each in (resource, *twins, *parts)),
     }

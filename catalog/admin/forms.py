@@ -20,7 +20,7 @@ from catalog.moderation.edits import (
     edited_columns,
     field,
 )
-from catalog.moderation.snapshots import Snapshot
+from catalog.moderation.snapshots import ResourceSnapshot
 
 MAX_QUOTED_CHARS = 200
 SEND_AGAIN = "Nothing of yours is saved yet. This is how it is now, with your changes. Check it, and send it again."
@@ -57,10 +57,10 @@ class ReviewForm(forms.ModelForm[Resource]):
             if isinstance(box, forms.ModelChoiceField):
                 box.queryset = self.instance.topic.categories.all()
                 box.empty_label = "None"
-        self.snapshot = Snapshot.from_token(self.data.get("shown", ""))
+        self.snapshot = ResourceSnapshot.from_token(self.data.get("shown", ""))
         self.changed_meanwhile: list[str] = []  # the names of the fields that `bring_up_to_date` found changed
         if not self.is_bound:
-            self.initial["shown"] = Snapshot.of(self.instance).token()
+            self.initial["shown"] = ResourceSnapshot.of(self.instance).token()
 
     def edited_names(self) -> list[str]:
         return [name for name in self.changed_data if name in EDITABLE_FIELDS and name in self.data]
@@ -72,9 +72,9 @@ class ReviewForm(forms.ModelForm[Resource]):
             names |= set(CATEGORY_FIELDS)
         return {name: self.cleaned_data[name] for name in names if name in self.data and name in self.cleaned_data}
 
-    def shown_parts(self) -> list[Snapshot]:
+    def shown_parts(self) -> list[ResourceSnapshot]:
         tokens = (self.data[name] for name in self.data if name.startswith("shown-part-"))
-        return list(filter(None, map(Snapshot.from_token, tokens)))
+        return list(filter(None, map(ResourceSnapshot.from_token, tokens)))
 
     def unticked_parts(self) -> set[int]:
         return {part.pk for part in self.shown_parts() if not self.data.get(f"part-{part.pk}")}
@@ -83,7 +83,7 @@ class ReviewForm(forms.ModelForm[Resource]):
         """Show the resource as it is now, with the person's changes on top. Returns a warning for each that clashes."""
         self.changed_meanwhile = self._changed_in(current)
         edited = self.edited_names()
-        data = dict(self.data.items()) | {"version": current.version, "shown": Snapshot.of(current).token()}
+        data = dict(self.data.items()) | {"version": current.version, "shown": ResourceSnapshot.of(current).token()}
         for name in self.fields.keys() & EDITABLE_FIELDS:
             data[f"initial-{name}"] = self.fields[name].prepare_value(getattr(current, field(name).attname))
             if name not in edited:

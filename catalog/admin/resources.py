@@ -27,7 +27,7 @@ from catalog.moderation import decisions, works
 from catalog.moderation.corrections import suggested_by
 from catalog.moderation.edits import CATEGORY_FIELDS, EDITABLE_FIELDS, PART_FIELDS, PLACE_FIELDS
 from catalog.moderation.merge import look_alikes
-from catalog.moderation.snapshots import Snapshot
+from catalog.moderation.snapshots import ResourceSnapshot, digests
 
 MAX_TITLE_CHARS = 140  # in the list
 MAX_SEARCH_WORDS = 12  # a longer title is found by its first words
@@ -47,17 +47,17 @@ class ResourceList(ChangeList):
         self.queryset = everything.select_related(None).values_list("pk", flat=True)
         super().get_results(request)
         self.queryset = everything
-        page = Resource.objects.filter(pk__in=list(self.result_list)).order_by(*everything.query.order_by)
+        self.page_ids = list(self.result_list)
+        page = Resource.objects.filter(pk__in=self.page_ids).order_by(*everything.query.order_by)
         self.result_list = page.select_related("primary_category").prefetch_related("flags")
 
-    def selectable(self) -> list[Resource]:
-        """The rows on this page, and those that “Select all” would add if it is allowed."""
-        rows = list(self.result_list)
-        if len(rows) < self.result_count <= bulk.MAX_DECIDED_AT_ONCE:
-            others = self.queryset.select_related(None).exclude(pk__in=[row.pk for row in rows])
-            rows += others.prefetch_related("flags")[: bulk.MAX_DECIDED_AT_ONCE - len(rows)]
-            self.result_count = len(rows)  # the crawl may have added some since they were counted
-        return rows
+    def selectable_ids(self) -> set[int]:
+        """Those on this page, and those that “Select all” would add if it is allowed."""
+        ids = set(self.page_ids)
+        if len(ids) < self.result_count <= bulk.MAX_DECIDED_AT_ONCE:
+            ids.update(self.queryset.values_list("pk", flat=True)[: bulk.MAX_DECIDED_AT_ONCE])
+            self.result_count = len(ids)  # the crawl may have added some since they were counted
+        return ids
 
 
 @admin.register(Resource)
@@ -94,7 +94,8 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
         response = super().changelist_view(request, extra_context)
         context = getattr(response, "context_data", None) or {}
         if form := context.get("action_form"):
-            form.initial["as_of"] = bulk.listed(context["cl"].selectable())
+            # These are read before the rows are, so a row that changes in between is left alone.
+            form.initial["as_of"] = " ".join(digests(context["cl"].selectable_ids()))
         return response
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
@@ -173,7 +174,7 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
             parts = works.parts_of(resource).filter(merged_into=None).prefetch_related("flags")
             context |= {
                 "work": works.work_of(resource),
-                "parts": [(part, Snapshot.of(part).token()) for part in parts],
+                "parts": [(part, ResourceSnapshot.of(part).token()) for part in parts],
                 "decision": latest,
                 "offers": corrections.offers_after(latest, user_of(request)),
                 "title": Truncator(str(resource)).chars(MAX_TITLE_CHARS),

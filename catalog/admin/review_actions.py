@@ -11,7 +11,7 @@ from catalog.admin.verdicts import APPROVE, MERGE, SKIP, VERDICTS
 from catalog.models import Decision, Resource
 from catalog.moderation import assignments, decisions, merge, works
 from catalog.moderation.edits import field
-from catalog.moderation.snapshots import Snapshot
+from catalog.moderation.snapshots import ResourceSnapshot
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ def carry_out(choice: str, resource: Resource, user: User, form: ReviewForm) -> 
     return outcome
 
 
-def _skip(resource: Resource, user: User, form: ReviewForm, parts: list[Snapshot]) -> ReviewOutcome:
+def _skip(resource: Resource, user: User, form: ReviewForm, parts: list[ResourceSnapshot]) -> ReviewOutcome:
     if not form.edited_names():
         return ReviewOutcome(None, "Skipped")
     decision = decisions.edit(resource, user, form.edits())
@@ -53,7 +53,7 @@ def _merge(resource: Resource, user: User, form: ReviewForm) -> ReviewOutcome:
 
 
 def _give_verdict(
-    choice: str, resource: Resource, user: User, form: ReviewForm, parts: list[Snapshot]
+    choice: str, resource: Resource, user: User, form: ReviewForm, parts: list[ResourceSnapshot]
 ) -> ReviewOutcome:
     verdict, unticked = VERDICTS[choice], form.unticked_parts()
     decision = verdict.give_as_shown(resource, user, form.edits(approving=choice == APPROVE), form.snapshot)

@@ -9,7 +9,7 @@ from django.db import transaction
 from catalog.models import Decision, Resource
 from catalog.moderation import decisions
 from catalog.moderation.edits import Edits
-from catalog.moderation.snapshots import Snapshot
+from catalog.moderation.snapshots import ResourceSnapshot
 
 APPROVE = "approve"
 SKIP, MERGE = "skip", "merge"  # what the review screen offers beside the verdicts
@@ -28,7 +28,7 @@ class VerdictAction:
     in_bulk: bool = True
     take_back: Callable[[Decision], None] | None = None  # told of every undone decision, to reverse any side effect
 
-    def give_as_shown(self, resource: Resource, user: User, edits: Edits, shown: Snapshot | None) -> Decision:
+    def give_as_shown(self, resource: Resource, user: User, edits: Edits, shown: ResourceSnapshot | None) -> Decision:
         """An approval publishes the record that was shown, whatever the crawler has made of it since."""
         if self.name != APPROVE or shown is None:
             return self.give(resource, user, edits)

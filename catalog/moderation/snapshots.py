@@ -5,12 +5,13 @@ People's changes raise a resource's version. The crawler's do not, so a page car
 
 import hashlib
 import json
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.core import signing
 
-from catalog.models import Category, Resource
+from catalog.models import Category, Flag, Resource
 from catalog.moderation.decisions import Conflict
 from catalog.moderation.edits import CATEGORY_COLUMNS, EDITABLE_FIELDS, field
 
@@ -22,19 +23,19 @@ _SALT = "catalog.snapshot"
 
 
 @dataclass(frozen=True, slots=True)
-class Snapshot:
+class ResourceSnapshot:
     pk: int
     version: int
     standing: str
     record: dict[str, Any]
 
     @classmethod
-    def of(cls, resource: Resource) -> "Snapshot":
+    def of(cls, resource: Resource) -> "ResourceSnapshot":
         record = {column: getattr(resource, column) for column in RECORD_COLUMNS}
         return cls(resource.pk, resource.version, standing_of(resource), record)
 
     @classmethod
-    def from_token(cls, token: str) -> "Snapshot | None":
+    def from_token(cls, token: str) -> "ResourceSnapshot | None":
         try:
             return cls(**signing.Signer(salt=_SALT).unsign_object(token))
         except signing.BadSignature:
@@ -42,10 +43,6 @@ class Snapshot:
 
     def token(self) -> str:
         return signing.Signer(salt=_SALT).sign_object(asdict(self), compress=True)
-
-    def digest(self) -> str:
-        """For a list, which has no room for the values and so can only tell that they have changed."""
-        return _digest(self.standing, self.record)
 
     def is_restorable(self, resource: Resource) -> bool:
         """Whether nothing has happened to the resource since, except that the crawler described it anew."""
@@ -65,6 +62,13 @@ class Snapshot:
         return resource
 
 
+def digests(ids: Collection[int]) -> list[str]:
+    """One for each resource. A list has no room for snapshots, so it can only tell that a row has changed."""
+    flags = dict(Flag.objects.open().filter(resource__in=ids).values_list("resource", "pk"))
+    rows = Resource.objects.filter(pk__in=ids).values_list("pk", "version", "aside", *RECORD_COLUMNS)
+    return [_digest(row, flags.get(row[0])) for row in rows]
+
+
 def standing_of(resource: Resource) -> str:
     """Changes with each decision, and with whatever else a moderator must know before deciding."""
     return f"{resource.version}-{_digest(resource.pk, resource.url, resource.aside, resource.flag)}"
@@ -75,4 +79,4 @@ def version_in(standing: str) -> str:
 
 
 def _digest(*values: Any) -> str:
-    return hashlib.blake2b(json.dumps(values, sort_keys=True).encode(), digest_size=6).hexdigest()
+    return hashlib.blake2b(json.dumps(values, sort_keys=True).encode(), digest_size=8).hexdigest()

@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 from catalog.models import Decision, Resource
 from catalog.moderation.decisions import Conflict, decide, verdict
 from catalog.moderation.edits import AUTHOR_FIELDS, CATEGORY_FIELDS, Edits, field
-from catalog.moderation.snapshots import Snapshot
+from catalog.moderation.snapshots import ResourceSnapshot
 
 MAX_SHOWN_PARTS = 100  # the rest get a card of their own afterwards
 # An edit to one of a group reaches the parts that had the same value in the first of the group.
@@ -59,7 +59,7 @@ def reviewed_with(lead: Resource) -> list[int]:
     return [pk for pk in _queued_at(lead.topic_id, [lead.part_of_key]) if pk != lead.pk]
 
 
-def decide_parts(decision: Decision, lead: Resource, parts: Iterable[Snapshot], user: User | None) -> int:
+def decide_parts(decision: Decision, lead: Resource, parts: Iterable[ResourceSnapshot], user: User | None) -> int:
     """Give the parts the lead's verdict and shared edits, and say how many got it. One that has changed is left."""
     done = 0
     for shown in parts:
@@ -71,7 +71,7 @@ def decide_parts(decision: Decision, lead: Resource, parts: Iterable[Snapshot], 
     return done
 
 
-def edit_parts(decision: Decision, lead: Resource, parts: Iterable[Snapshot], user: User | None) -> int:
+def edit_parts(decision: Decision, lead: Resource, parts: Iterable[ResourceSnapshot], user: User | None) -> int:
     """Give the parts only the shared edits, and say how many changed."""
     done = 0
     for shown in parts:
@@ -97,7 +97,7 @@ def shared_edits(decision: Decision, lead: Resource, part: Resource) -> Edits:
     return edits
 
 
-def _unless_decided(shown: Snapshot) -> Resource:
+def _unless_decided(shown: ResourceSnapshot) -> Resource:
     if part := Resource.objects.select_for_update().filter(pk=shown.pk, version=shown.version).first():
         return part
     raise Conflict("Someone else changed it while you had it open.")
