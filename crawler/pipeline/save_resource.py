@@ -9,6 +9,7 @@ from catalog.db.change_log import announce
 from catalog.fields import CRAWLED_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Address, Category, FoundKeyword, Resource, ResourceText, Thumbnail
 from catalog.models.resource import MAX_TEXT_CHARS
+from catalog.moderation.corrections import apply_corrections
 from crawler.models import Fingerprint, Url
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.results import Find
@@ -83,6 +84,7 @@ def keep(find: Find, loaded: TopicContext, *, referrer_id: int | None = None, kn
     note_signs(resource, find)
     if original_id:
         reconcile(resource, draft(find, loaded), find, loaded)
+    apply_corrections(resource)
     if find.document.thumbnail:
         insert_rows(Thumbnail, ["resource", "image"], [(resource.pk, find.document.thumbnail)])
     attach_cameras(loaded.topic, resource, find)
