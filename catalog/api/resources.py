@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from drf_spectacular.utils import OpenApiResponse, extend_schema
@@ -14,6 +15,7 @@ from catalog.api.edits import EditSerializer, VersionedSerializer
 from catalog.api.serializers import PublicResource, ReviewedResource, resource_replies, reviewed_replies
 from catalog.models import Resource
 from catalog.moderation import decisions
+from catalog.moderation.snapshots import ResourceSnapshot
 from catalog.search.lookup import public_or_keeper
 
 CHANGE_REPLIES = {
@@ -32,6 +34,14 @@ def _redirect(request: Request, route: str, keeper: Resource) -> Response:
 class DecisionSerializer(VersionedSerializer):
     action = serializers.ChoiceField(["approve", "reject", "requeue"])
     rejection = serializers.ChoiceField(Resource.Rejection.choices, default=Resource.Rejection.OFF_TOPIC.value)
+    snapshot = serializers.CharField(
+        required=False, help_text="From the queue. An approval then undoes what the crawler has changed since."
+    )
+
+    def validate_snapshot(self, token: str) -> ResourceSnapshot:
+        if not (snapshot := ResourceSnapshot.from_token(token)):
+            raise serializers.ValidationError("Send the snapshot exactly as the queue gave it.")
+        return snapshot
 
 
 class _ChangeView(TopicView):
@@ -74,7 +84,12 @@ class DecisionsView(_ChangeView):
         """Approve or reject a resource, or put it back in the queue. Needs `catalog.change_resource`."""
         resource, sent = self.change(pk)
         if sent["action"] == "approve":
-            decisions.approve(resource, self.user, why=sent["why"])
+            with transaction.atomic():
+                if snapshot := sent.get("snapshot"):
+                    if snapshot.pk != resource.pk:
+                        raise serializers.ValidationError({"snapshot": "This snapshot is of another resource."})
+                    snapshot.restore()
+                decisions.approve(resource, self.user, why=sent["why"])
         elif sent["action"] == "reject":
             decisions.reject(resource, self.user, sent["rejection"], why=sent["why"])
         else:

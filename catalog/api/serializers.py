@@ -13,6 +13,7 @@ from canon.cameras import CameraKind
 from catalog.cameras import thumbnail_path
 from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Address, Camera, FoundKeyword, Resource, Topic
+from catalog.moderation.snapshots import ResourceSnapshot
 from catalog.record import Record, record_of, review_details
 from catalog.search.request import FACETS
 
@@ -136,13 +137,16 @@ class ReviewedResource(PublicResource):
     reason = _text("Why it was queued.")
     doubtful = _texts("The names of the fields that are guesses.")
     set_aside = _text(f"Why it is kept out of the queue: one of {', '.join(Resource.Aside.values)}.")
+    snapshot = serializers.CharField(help_text="Send it with an approval, to publish exactly this record.")
 
 
 def reviewed_replies(resources: Sequence[Resource], topic: Topic, request: HttpRequest) -> list[Record]:
+    prefetch_related_objects(resources, "flags")
     return [
         reply
         | {"status": r.status, "rejection": r.rejection or None, "score": r.score, "reason": r.reason or None}
         | review_details(r)
+        | {"snapshot": ResourceSnapshot.of(r).token()}
         for r, reply in zip(resources, resource_replies(resources, topic, request), strict=True)
     ]
 

@@ -150,6 +150,8 @@ def _is_undecided(resource: Resource) -> bool:
 def _is_untouched(resource: Resource) -> bool:
     """Whether nothing but the crawler's own work would be lost with it, and nobody is looking at it."""
     is_claimed = resource.claimed_until is not None and resource.claimed_until > timezone.now()
-    if not _is_undecided(resource) or resource.edited_fields or is_claimed:
+    if not _is_undecided(resource) or is_claimed:
         return False
-    return not (resource.decisions.exists() or resource.copies.exists() or resource.cameras.exists())
+    corrections = list(resource.decisions.values_list("correction", flat=True))  # a site's apply to the keeper too
+    is_edited = None in corrections or (resource.edited_fields and not corrections)
+    return not (is_edited or resource.copies.exists() or resource.cameras.exists())

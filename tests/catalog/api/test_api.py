@@ -105,3 +105,18 @@ def test_the_command_prints_the_reply_of_the_api_or_a_safe_list(client, topic):
     assert listed.getvalue().startswith("Kiln [2J · Ann Arbor, United States\n  https://example.org/")
     with pytest.raises(CommandError, match="There is no topic"):
         call_command("search", "birds", "kiln")
+
+
+def test_an_approval_with_a_snapshot_publishes_what_the_client_saw(topic, client_with):
+    moderator, found = client_with("view_resource", "change_resource"), make_resource(topic, "As it was shown")
+    [shown] = moderator.get(API + "queue/").json()["results"]
+    other = make_resource(topic, "Another")
+    topic.resources.filter(pk=found.pk).update(title="As the crawler has it now")
+
+    def approve(resource, snapshot):
+        sent = {"action": "approve", "snapshot": snapshot}
+        return moderator.post(f"{API}resources/{resource.pk}/decisions/", sent, format="json").status_code
+
+    assert [approve(other, shown["snapshot"]), approve(found, "made up")] == [400, 400]
+    assert [approve(found, shown["snapshot"]), approve(found, shown["snapshot"])] == [200, 409]
+    assert [resource.title for resource in topic.resources.public()] == ["As it was shown"]
