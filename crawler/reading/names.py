@@ -4,16 +4,18 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
+from crawler.reading.lexicon import is_given_name, is_only_a_word, is_ordinary
 from crawler.reading.limits import MAX_AUTHORS, MAX_NAME_CHARS
 from crawler.reading.text import one_line, squeezed
 from crawler.reading.wordlists import pattern, words
 
 _MAX_BYLINE_CHARS = 5000
 _MAX_NAME_WORDS = 6
+_MIN_VAGUE_WORDS = 3
 _CONTACT = re.compile(r"(?<!\S)(?:\S{0,64}@\S+|https?://\S+)")
 _BRACKETED = re.compile(r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]")
 _BETWEEN_NAMES = re.compile(
-    r"[,;·•|&，、]|\s(?:and|AND|und|et|with|on behalf of)\s|^(?:and|AND)\s|\s(?:and|AND)$|\s/\s"
+    r"[,;·•|&，、]|\s(?:and|AND|und|et|en|och|og|with|on behalf of)\s|(?<=\w\w)\s[ey]\s(?=\w+\.? \w)|^(?:and|AND)\s|\s(?:and|AND)$|\s[/–—-]\s"
 )
 _FOOTNOTE_MARK = re.compile(r"[\d*∗⁎†‡§¶#✉⋆☯¹²³⁴⁵⁶⁷⁸⁹]+")
 _NAME_WORD = re.compile(r"(?:(?:[dl]['’]|[ae]l-))?[^\W\d_](?:[^\W\d_]|[-‐‑'’.])*")
@@ -36,12 +38,12 @@ def people(byline: str) -> list[str]:
 
 
 def credited(values: Iterable[str]) -> tuple[str, ...]:
-    """The authors in fields that are meant to hold them, where any name will do but a placeholder."""
+    """The authors in fields that are meant to hold them, where any name will do but a placeholder or a phrase."""
     names: dict[str, str] = {}
     for value in values:
         for entry in without_asides(without_credit(value)).split(";"):
             for name in _names_in_entry(entry.strip(" ,:|-–—")):
-                if len(name) <= MAX_NAME_CHARS and not pattern("names", "placeholders").fullmatch(name):
+                if len(name) <= MAX_NAME_CHARS and not _is_placeholder(name):
                     names.setdefault(squeezed(name), name)
     return tuple(name for key, name in names.items() if key)[:MAX_AUTHORS]
 
@@ -55,6 +57,14 @@ def has_credit(line: str) -> bool:
     return bool(_credit().match(line))
 
 
+def is_surely_person(name: str) -> bool:
+    """Whether a name that `people` found has a known given name or an initial, and so can hardly be anything else."""
+    *given, family = name.split()
+    return any(_is_initial(word) or (is_given_name(word) and not is_ordinary(word)) for word in given) or (
+        any(map(is_given_name, given)) and not is_only_a_word(family)
+    )
+
+
 def is_organisation(name: str) -> bool:
     return bool(pattern("names", "organisation").search(name))
 
@@ -64,9 +74,17 @@ def is_organisation_name(text: str) -> bool:
     names = [word for word in text.split() if word.lower() not in words("language", "joining_words")]
     if not names or not names[0][0].isupper() or any(word.islower() and len(word) > 3 for word in names):
         return False
+    if len(names) < _MIN_VAGUE_WORDS and is_ordinary(names[0]) and pattern("names", "vague").fullmatch(names[-1]):
+        return False
     before_of = _OF.split(text)[0]
     is_closed_so = pattern("names", "organisation", r"\b(?:{})\W*$").search
     return bool(is_closed_so(text) or is_closed_so(before_of) or pattern("names", "opens_organisation").match(text))
+
+
+def _is_placeholder(name: str) -> bool:
+    is_phrase = " " in name and all(map(is_only_a_word, name.split())) and not is_organisation_name(name)
+    is_phrase = is_phrase and not pattern("names", "house").fullmatch(name)
+    return is_phrase or bool(pattern("names", "placeholders").fullmatch(name))
 
 
 def _credit() -> re.Pattern[str]:
@@ -125,9 +143,25 @@ def _person(text: str, *, in_company: bool = False) -> str:
         return ""
     if name[-1].islower() or name[0].islower() or all(len(word.rstrip(".")) == 1 for word in name):
         return ""
+    if _is_phrase(name, in_company=in_company):
+        return ""
     if not _INITIALS.fullmatch(name[-1]) and not _is_suffix(name[-1]):
         name[-1] = name[-1].rstrip(".")
     return " ".join(word.title() if text.isupper() else word for word in name)
+
+
+def _is_phrase(name: list[str], *, in_company: bool) -> bool:
+    """Whether capitalised words are only words, as "Fiscal Year" and "Wildland Fire" are."""
+    plain = [is_only_a_word(word) for word in name if word.lower() not in words("names", "particles")]
+    if is_given_name(name[0]) or any(map(_is_initial, name)):
+        return len(plain) > 2 and all(plain[-2:])
+    if in_company:
+        return all(plain)
+    return any(plain) or (all(map(is_ordinary, name)) and not any(map(is_given_name, name)) and len(name[-1]) > 4)
+
+
+def _is_initial(word: str) -> bool:
+    return "." in word and bool(_INITIALS.fullmatch(word))
 
 
 def _fits_a_name(word: str) -> bool:

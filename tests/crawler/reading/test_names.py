@@ -1,6 +1,6 @@
 import pytest
 
-from crawler.reading.names import credited, people
+from crawler.reading.names import credited, is_organisation_name, is_surely_person, people
 
 
 @pytest.mark.parametrize(
@@ -24,3 +24,15 @@ def test_catalogue_entries_are_turned_round_and_placeholders_dropped():
         "Ann B. Example",
         "Sample Forest Service",
     )
+
+
+@pytest.mark.parametrize("phrase", ["Fiscal Year", "Land Use", "Scheduling Program", "Informe Técnico"])
+def test_a_phrase_in_capitals_is_no_author(phrase):
+    assert (people(phrase), credited([phrase]), is_organisation_name(phrase)) == ([], (), False)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_sure"), [("Rose Baker", True), ("T. Field", True), ("Tevaite Ranarivelo", False)]
+)
+def test_a_name_may_be_made_of_words_or_be_unknown(name, is_sure):
+    assert (people(name), is_surely_person(name)) == ([name], is_sure)
