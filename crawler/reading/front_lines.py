@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from crawler.reading.bibliography import abstract_in, doi_in, labelled_keywords
+from crawler.reading.bibliography import FRONT_CHARS, abstract_in, doi_in, labelled_keywords
+from crawler.reading.candidates import FieldCandidate
 from crawler.reading.dates import date_in
 from crawler.reading.document import Document, Source
 from crawler.reading.links import gathered, written_out
 from crawler.reading.names import credited, has_credit, is_organisation, people, without_credit
-from crawler.reading.text import ends_sentence
+from crawler.reading.record import with_record
+from crawler.reading.text import ends_sentence, squeezed
 from crawler.reading.titles import title_from_outside
 
 TABLE_FORMATS = ("csv", "ods", "xls", "xlsx")
@@ -25,16 +27,31 @@ def described(stated: Document, source: Source, targets: Iterable[tuple[str, str
     # A table's rows hold names and dates that are not its own.
     lines = [line for line in lines if line != stated.title and " | " not in line and stated.format != "csv"]
     datelines = [line for line in lines if len(line.split()) <= _MAX_DATELINE_WORDS and not ends_sentence(line)]
-    return replace(
+    document = replace(
         stated,
         title=stated.title or title_from_outside(source, "" if stated.format in TABLE_FORMATS else text),
         links=gathered([*targets, *written_out(text)], source.url),
-        authors=credited(_credited_in(lines)) or stated.authors or credited(_listed_in(lines[:2])),
-        published=next(filter(None, map(date_in, datelines)), stated.published),
         abstract=abstract_in(text) or stated.abstract,
         author_keywords=labelled_keywords(text) or stated.author_keywords,
         doi=stated.doi or next(filter(None, map(doi_in, lines)), ""),
     )
+    # A book's properties are written by its publisher, and those of other files by a program.
+    trust = 0.85 if stated.format == "epub" else 0.45
+    is_printed = squeezed(document.title) in squeezed(text[:FRONT_CHARS]) and bool(stated.title)
+    candidates = {
+        "title": [FieldCandidate(document.title, 0.8 if is_printed else trust, "heading or properties")],
+        "authors": [
+            FieldCandidate(credited(_credited_in(lines)), 0.9, "credit"),
+            FieldCandidate(credited(_listed_in(lines[:2])), 0.6, "byline"),
+            FieldCandidate(stated.authors, trust, "file's properties"),
+        ],
+        "published": [
+            FieldCandidate(next(filter(None, map(date_in, datelines)), ""), 0.9, "dateline"),
+            FieldCandidate(stated.published, trust, "file's properties"),
+        ],
+        "publisher": [FieldCandidate(stated.publisher, 0.85, "file's properties")],
+    }
+    return with_record(document, {name: tuple(c for c in found if c.value) for name, found in candidates.items()})
 
 
 def _credited_in(lines: list[str]) -> list[str]:

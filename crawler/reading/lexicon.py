@@ -1,4 +1,4 @@
-"""Knows given names and ordinary words, whatever their case and accents."""
+"""Knows given names, ordinary words and places, whatever their case and accents."""
 
 from functools import cache
 from pathlib import Path
@@ -21,6 +21,11 @@ def is_only_a_word(word: str) -> bool:
     """Whether the word is ordinary and, unlike "Baker" or "Rose", not known as a name."""
     parts = word.split("-")
     return is_ordinary(word) and not any(is_given_name(p) or squeezed(p) in _listed("family_names") for p in parts)
+
+
+def is_place(name: str) -> bool:
+    """Whether several words are the name of a large city, a state or a country, as "Santa Clara" is."""
+    return squeezed(name) in _listed("places")
 
 
 @cache

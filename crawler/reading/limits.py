@@ -14,4 +14,12 @@ MAX_KEYWORDS = 30
 
 CHILD_SECONDS = 30
 CHILD_MEMORY_BYTES = 1536 * 2**20
+CONNECT_SECONDS = 5
 SERVICE_SECONDS = 30
+TIKA_SECONDS = 330  # it may do OCR, and by default gives up by itself after five minutes
+
+MAX_OCR_PAGES = 20  # the first ones and the last
+OCR_PIXELS = 2800  # on a page's long side
+OCR_SECONDS = 180  # for a whole file
+
+THUMBNAIL_PIXELS = 600  # on the long side

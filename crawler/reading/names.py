@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import takewhile
 
-from crawler.reading.lexicon import is_given_name, is_only_a_word, is_ordinary
+from crawler.reading.lexicon import is_given_name, is_only_a_word, is_ordinary, is_place
 from crawler.reading.limits import MAX_AUTHORS, MAX_NAME_CHARS
 from crawler.reading.text import one_line, squeezed
 from crawler.reading.wordlists import pattern, words
@@ -71,14 +71,17 @@ def is_organisation(name: str) -> bool:
 
 def is_organisation_name(text: str) -> bool:
     """Whether the text is no more than a name such as "Department of Forestry" or "Sample University"."""
-    names = [word for word in text.split() if word.lower() not in words("language", "joining_words")]
+    small = words("language", "joining_words") | words("organisations", "links")
+    names = [word for word in text.split() if word.lower() not in small]
     if not names or not names[0][0].isupper() or any(word.islower() and len(word) > 3 for word in names):
         return False
     if len(names) < _MIN_VAGUE_WORDS and is_ordinary(names[0]) and pattern("names", "vague").fullmatch(names[-1]):
         return False
     before_of = _OF.split(text)[0]
     is_closed_so = pattern("names", "organisation", r"\b(?:{})\W*$").search
-    return bool(is_closed_so(text) or is_closed_so(before_of) or pattern("names", "opens_organisation").match(text))
+    # An adjective may come first, as in "Technische Universität München".
+    is_opened_so = pattern("names", "opens_organisation", r"(?:\w+(?:sche|[iy]a|ie|al|ale) )?(?:{})\b").match
+    return bool(is_closed_so(text) or is_closed_so(before_of) or is_opened_so(text))
 
 
 def _is_placeholder(name: str) -> bool:
@@ -143,7 +146,10 @@ def _person(text: str, *, in_company: bool = False) -> str:
         return ""
     if name[-1].islower() or name[0].islower() or all(len(word.rstrip(".")) == 1 for word in name):
         return ""
-    if _is_phrase(name, in_company=in_company):
+    # A family name in capitals is usual in French, but then a given name goes with it.
+    has_acronym = not text.isupper() and len(name[0]) > 3 and name[0].isupper() and "." not in name[0]
+    has_acronym = has_acronym and any(map(is_ordinary, name[1:])) and not any(map(is_given_name, name))
+    if has_acronym or is_place(" ".join(name)) or _is_phrase(name, in_company=in_company):
         return ""
     if not _INITIALS.fullmatch(name[-1]) and not _is_suffix(name[-1]):
         name[-1] = name[-1].rstrip(".")

@@ -37,6 +37,18 @@ def parse(source: Source, format_name: str) -> Document:
     return document
 
 
+def parse_scan(source: Source) -> Document:
+    from crawler.reading.pdf.read import read_scan
+
+    return read_scan(source)
+
+
+def draw_first_page(pdf: bytes) -> bytes:
+    from crawler.reading.pdf.pictures import thumbnail_of
+
+    return thumbnail_of(pdf)
+
+
 def study_file(document: Document) -> Document:
     """A file's bibliography was read with its text, so as not to parse it twice. This adds the rest."""
     is_long = document.pages >= _MIN_REPORT_PAGES or document.text.count(" ") >= _MIN_REPORT_WORDS

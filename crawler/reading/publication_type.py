@@ -19,8 +19,8 @@ _REFINES = {
     PublicationType.WEBINAR: {PublicationType.VIDEO, PublicationType.PRESENTATION},
     PublicationType.MAGAZINE: {PublicationType.NEWSPAPER},
 }
-# Slides and tables are what they are, whichever report or conference they mention.
-_TOLD_BY_FORM = {PublicationType.PRESENTATION, PublicationType.DATA_SET}
+# Slides, posters and tables are what they are, whichever report or conference they mention.
+_TOLD_BY_FORM = {PublicationType.PRESENTATION, PublicationType.DATA_SET, PublicationType.POSTER}
 
 
 def declared_type(statements: Collection[str]) -> PublicationType | None:

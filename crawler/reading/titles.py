@@ -6,12 +6,16 @@ from urllib.parse import unquote
 
 from canon.urls import site_of
 from crawler.reading.document import Source
+from crawler.reading.lexicon import is_ordinary
 from crawler.reading.limits import MAX_TITLE_CHARS
 from crawler.reading.text import ends_sentence, one_line, shortened, word_count
-from crawler.reading.wordlists import pattern
+from crawler.reading.wordlists import pattern, words
 
 _MAX_HEADING_WORDS = 25
 _OPENING_CHARS = 80
+_LONGEST_ACRONYM = 5
+_ACRONYM_IN_TEXT = re.compile(r"(?:[a-z] |\()([A-Z]{2,6})(?= [a-z]|[),.’'])")
+_WORD = re.compile(r"\b[^\W\d_]+(?:[’']S)?\b")
 _FILE_DETAILS = re.compile(r"[(\[][^()\[\]]{0,30}\b(?:pdf|docx?|pptx?|xlsx?|csv|[km]b)\b[^()\[\]]{0,30}[)\]]", re.I)
 
 
@@ -30,6 +34,22 @@ def as_heading(line: str) -> str:
     """The line, if it has the shape of a title and not of a sentence."""
     is_sentence = line.endswith((".", "。")) and ends_sentence(line)
     return "" if is_sentence or word_count(line) > _MAX_HEADING_WORDS or is_label(line) else real_title(line)
+
+
+def in_title_case(text: str, context: str = "") -> str:
+    """A text in capitals, with them only where a title or a name has them. `context` shows which words keep theirs."""
+    if not text.isupper() or " " not in text:
+        return text
+    kept = set(_ACRONYM_IN_TEXT.findall(context))
+
+    def recased(match: re.Match[str]) -> str:
+        word, is_first = match[0], not text[: match.start()].strip() or text[: match.start()].endswith(": ")
+        if word.lower() in words("organisations", "links") | words("language", "joining_words") and len(word) < 5:
+            return word.capitalize() if is_first or text[match.end() :].startswith(".") else word.lower()
+        is_word = is_ordinary(word) or f" {word.lower()} " in context or len(word) > _LONGEST_ACRONYM
+        return word.capitalize() if is_word and word not in kept else word
+
+    return _WORD.sub(recased, text)
 
 
 def title_from_outside(source: Source, text: str) -> str:

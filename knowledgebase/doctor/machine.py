@@ -10,6 +10,7 @@ from django.core import checks
 
 from catalog.db.errors import outage
 from catalog.models import Topic
+from crawler.reading import tesseract
 from knowledgebase.doctor.result import CheckResult, fault, ok, warning
 
 MIN_FREE_BYTES = 100 * 10**6
@@ -38,6 +39,15 @@ def examine_disk() -> Iterator[CheckResult]:
         tempfile.TemporaryFile(dir=settings.KB_DATA_DIR).close()
     except OSError as error:
         yield fault(f"Nothing can be written in {settings.KB_DATA_DIR}: {error.strerror}. Run as the user who owns it.")
+
+
+def examine_ocr() -> Iterator[CheckResult]:
+    if not tesseract.is_installed():
+        yield warning(f"Scanned PDFs cannot be read. {tesseract.HOW_TO_INSTALL}")
+    elif languages := tesseract.installed_languages():
+        yield ok(f"Scanned PDFs are read in these languages: {', '.join(languages)}.")
+    else:
+        yield warning("tesseract does not run, or has no languages. Try: tesseract --list-langs")
 
 
 def examine_indexes() -> Iterator[CheckResult]:

@@ -19,6 +19,7 @@ def examine() -> Iterator[tuple[str, CheckResult]]:
         yield from _findings("Broker", workers.examine_broker)
         yield from _findings("Crawl", workers.examine_crawls)
         yield from _findings("Index", machine.examine_indexes)
+    yield from _findings("OCR", machine.examine_ocr)
     yield from _findings("Services", services.examine_services)
 
 

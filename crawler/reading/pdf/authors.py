@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from crawler.reading.bibliography import after_label
-from crawler.reading.names import credited, has_credit, is_organisation, is_organisation_name, people, without_credit
+from crawler.reading.dates import date_in
+from crawler.reading.names import credited, has_credit, is_organisation, is_surely_person, people, without_credit
+from crawler.reading.organisations import name_at_start
 from crawler.reading.pdf.layout import Block, Line, Sheet
 from crawler.reading.pdf.title import COVER_WORDS, Title
 from crawler.reading.text import ends_sentence, squeezed
 from crawler.reading.wordlists import pattern
 
 _MAX_LINES_TO_BYLINE = 12
-_MAX_ORGANISATION_WORDS = 12
 
 
 def authors_on(sheets: Sequence[Sheet], title: Title, embedded: Sequence[str]) -> tuple[str, ...]:
@@ -20,7 +21,10 @@ def authors_on(sheets: Sequence[Sheet], title: Title, embedded: Sequence[str]) -
     sheet = sheets[title.page]
     printed = squeezed(" ".join(line.text for sheet in sheets for line in sheet.lines))
     stated = credited(embedded)
-    stated = stated if all(" " in name and squeezed(name.split()[-1]) in printed for name in stated) else ()
+    is_printed = all(" " in name and squeezed(name.split()[-1]) in printed for name in stated)
+    # One name is usually that of whoever saved the file, and who may be printed as a contact.
+    stated = stated if is_printed and (len(stated) > 1 or _has_own_line(stated, sheet)) else ()
+    stated = () if any("," in name or is_organisation(name) for name in stated) else stated
     is_cover = sheet.words <= COVER_WORDS
     places: list[Sequence[str]] = [
         _after_credit(sheet) if is_cover else [],
@@ -29,37 +33,52 @@ def authors_on(sheets: Sequence[Sheet], title: Title, embedded: Sequence[str]) -
         _after_credit(sheet),
         *(_on_inner_page(inner, title) for inner in sheets[title.page + 1 :] if is_cover),
         _over(title.lines, sheet),
+        _anywhere(title.lines, sheet) if is_cover else [],
     ]
-    found = credited(next(filter(None, places), []))
+    named = [names for names in places if names]
+    found = credited(next((names for names in named if len(names) > 1 or _is_sure(names[0])), next(iter(named), [])))
     # A publisher's list knows where each name ends, and has those that the layout hid.
     return stated if len(stated) > max(1, len(found)) else found
 
 
-def organisation_on(sheets: Sequence[Sheet], title: Title) -> str:
-    """The body that issued a report: the most prominent that its cover names."""
-    named = [
-        (line.size, name)
-        for sheet in sheets[title.page : title.page + 1]
-        for block in sheet.blocks
-        for number, line in enumerate(block[:4])
-        if line not in title.lines and (name := _organisation(block[number:]))
-    ]
-    return max(named, key=lambda pair: pair[0], default=(0, ""))[1]
+def _is_sure(name: str) -> bool:
+    return " " in name and not is_organisation(name) and is_surely_person(name)
+
+
+def _has_own_line(names: Sequence[str], sheet: Sheet) -> bool:
+    lines = (line for line in sheet.lines if not _is_someone_else(line, sheet))
+    return any(squeezed(without_credit(line.text)).startswith(squeezed(name)) for line in lines for name in names)
+
+
+def _anywhere(title: Block, sheet: Sheet) -> list[str]:
+    """A cover may have its authors in any corner."""
+    lines = [line for line in sheet.lines if line not in title and not _is_someone_else(line, sheet)]
+    first = next((line for line in lines if any(map(_is_sure, people(line.unmarked)))), None)
+    return (
+        list(_names([line for line in lines if line.y >= first.y and line.is_sized_like(first)], first))
+        if first
+        else []
+    )
+
+
+def credited_in(lines: Sequence[str]) -> tuple[str, ...]:
+    """The people after a label such as "Authors:" or "Prepared by", as an imprint page or a colophon has them."""
+    for number, line in enumerate(lines):
+        rest = without_credit(line)
+        if not has_credit(line) or not line[0].isupper() or len(line.removesuffix(rest).strip()) <= len("door"):
+            continue
+        listed = filter(None, [rest, *lines[number + 1 : number + _MAX_LINES_TO_BYLINE]])
+        names = [name for names in takewhile(bool, map(people, listed)) for name in names]
+        if any(map(is_surely_person, names)):
+            return credited(names)
+    return ()
 
 
 def _organisation(block: Block) -> str:
-    text = block[0].text
+    text = without_credit(block[0].text)
     if len(block) > 1 and text.lower().endswith((" of", " and", " for", " the", "&")):
         text += " " + block[1].text
-    text = pattern("names", "issued", r"^(?:{}):? (?:the )?").sub("", without_credit(text))
-    name = next(
-        (part.strip() for part in text.replace("|", ",").replace("•", ",").split(",") if is_organisation(part)), ""
-    )
-    name = name.removeprefix("and ").removeprefix("the ").rstrip("®.")
-    is_in_prose = sum(len(word) > 3 and word.islower() for word in text.split()) > 2
-    is_name = 1 < len(name.split()) <= _MAX_ORGANISATION_WORDS and is_organisation_name(name) and not is_in_prose
-    is_name = is_name and not re.search(r"[\d:]|^(?:Also|Submitted|Masters?|Bachelor|Doctor\w*) ", name)
-    return (name.title() if name.isupper() and len(name) > 20 else name) if is_name else ""
+    return name if is_organisation(name := name_at_start(text)) else ""
 
 
 def _under(title: Block, sheet: Sheet) -> list[str]:
@@ -104,9 +123,20 @@ def _is_surely_byline(line: Line) -> bool:
 
 
 def _is_someone_else(line: Line, sheet: Sheet) -> bool:
-    """Whether the line is under a label such as "Supervisor" or "Prepared for"."""
+    """Whether the line is under or beside a label such as "Supervisor" or "Prepared for"."""
     above = [other for other in sheet.lines if 0 < line.y - other.y < 3 * line.size and other.overlaps(line)]
-    return any(pattern("names", "other_role", r"(?:{})\W*").fullmatch(other.text) for other in above[-1:])
+    before = [other for other in sheet.lines if abs(line.y - other.y) < 2 and other.right <= line.left]
+    is_role = pattern("names", "other_role", r"(?:{})\W*").fullmatch
+    if any(is_role(other.text) for other in [*above[-1:], *before[-1:]]):
+        return True
+    if has_credit(line.text) or any(has_credit(other.text) for other in before[-1:]):
+        return False
+    # A label holds for the whole of a list under it or after it.
+    return any(
+        line.y - other.y < 1.8 * line.size
+        and (is_role(other.text.partition(":")[0]) or (people(other.unmarked) and _is_someone_else(other, sheet)))
+        for other in above[-1:]
+    )
 
 
 def _opens_text(line: Line) -> bool:
@@ -135,8 +165,22 @@ def _names(lines: Sequence[Line], first: Line) -> Iterator[str]:
 
 
 def _names_in_group(lines: Sequence[Line]) -> list[str]:
+    """A poster or a slide may follow each name with its institution."""
+    byline = _wrapped_byline(lines)
+    if len(byline) > 1 or not byline:
+        return byline
+    pieces = (piece for line in lines for piece in re.split(r"[|;•·]", line.unmarked))
+    return max(byline, [name for piece in pieces for name in people(piece)[:1] if _is_sure(name)], key=len)
+
+
+def _wrapped_byline(lines: Sequence[Line]) -> list[str]:
     byline = lines[0].unmarked
     for line in lines[1:]:
+        if byline.count("(") > byline.count(")"):
+            byline += f" {line.unmarked}"
+            continue
+        if date_in(line.text) and not people(line.unmarked):
+            break
         last = byline.rstrip().rpartition(",")[2].rpartition(" and ")[2]
         opening = line.unmarked.partition(",")[0].partition(" and ")[0]
         # A name is broken across the lines if either half is no name by itself.
@@ -155,6 +199,8 @@ def _after_credit(sheet: Sheet) -> list[str]:
     for line in sheet.lines:
         if not has_credit(line.text) or (ends_sentence(line.text) and len(line.text) > 80):
             continue
+        if sheet.words > COVER_WORDS and line.y > sheet.height / 3 and all(line != block[0] for block in sheet.blocks):
+            continue  # it credits something in the text
         first = line if without_credit(line.text) else next(sheet.below(line), None)
         if first is None:
             continue
@@ -163,7 +209,8 @@ def _after_credit(sheet: Sheet) -> list[str]:
         following = list(takewhile(lambda other: not _is_someone_else(other, sheet), following))
         if people(first.unmarked):
             return list(_names([first, *following], first))
-        if organisation := _organisation(block):
+        is_publisher = pattern("organisations", "published_by", "(?:{})").match(line.text)
+        if not is_publisher and (organisation := _organisation(block)):
             return [organisation]
     return []
 
@@ -177,6 +224,8 @@ def _on_inner_page(sheet: Sheet, title: Title) -> list[str]:
 
 def _over(title: Block, sheet: Sheet) -> list[str]:
     above = [line for line in sheet.lines if 0 < title[0].y - line.y < 6 * title[0].size and line.overlaps(title[0])]
-    return next(
-        (people(line.unmarked) for line in above[-1:] if _is_surely_byline(line) or sheet.words <= COVER_WORDS), []
-    )
+    if not above or not (_is_surely_byline(above[-1]) or sheet.words <= COVER_WORDS):
+        return []
+    block = next(block[: block.index(above[-1]) + 1] for block in sheet.blocks if above[-1] in block)
+    rows = list(takewhile(bool, (people(line.unmarked) for line in reversed(block))))
+    return [name for row in reversed(rows) for name in row]

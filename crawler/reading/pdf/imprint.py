@@ -1,13 +1,13 @@
 """Finds when and where a PDF was published, in the small print of its first pages."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from crawler.reading.bibliography import doi_in
 from crawler.reading.dates import copyright_year, date_in, labelled_date, year_in
-from crawler.reading.pdf.layout import Line, Sheet
+from crawler.reading.pdf.layout import Block, Line, Sheet
 from crawler.reading.pdf.title import COVER_WORDS, Title
-from crawler.reading.text import squeezed
+from crawler.reading.text import ends_sentence, squeezed
 from crawler.reading.wordlists import pattern
 
 _MARGIN = 0.1  # of the page's height
@@ -28,7 +28,7 @@ def published_on(sheets: Sequence[Sheet], title: Title | None) -> str:
     dated = [line for line in first.lines if not pattern("dates", "other").search(line.text)]
     dated = [line for line in dated if not title or line not in title.lines]
     datelines = [line.text for line in dated if is_cover or _is_dateline(line, first)]
-    margins = [line.text for line in dated if _in_margin(line, first) and len(line.text) < 130]
+    margins = [line.text for line in dated if in_margin(line, first) and len(line.text) < 130]
     return (
         labelled_date(front, "published")
         or next(filter(None, map(date_in, [*datelines, *margins])), "")
@@ -45,20 +45,37 @@ def published_on(sheets: Sequence[Sheet], title: Title | None) -> str:
 def doi_on(sheets: Sequence[Sheet]) -> str:
     """The work's own DOI, which unlike those of its references is on the first page or behind a cover."""
     for sheet in sheets:
-        text = "\n".join(line.text for block in sheet.blocks for line in block)
-        text = re.split(pattern("headings", "references", r"\n(?:{})\n"), text)[0]
+        text = "\n".join(line.text for block in sheet.blocks for line in _before_other_works(block))
+        text = re.split(pattern("headings", "references", r"\n(?:{})(?: (?:&|and) \w+)?:?\n"), text)[0]
         found = [doi for line in _BROKEN_DOI.sub(r"\1", text).split("\n") if (doi := doi_in(line))]
         found = [doi for doi in found if re.search(r"/.*\d", doi)]  # one that is cut short would be every issue's
         if found or sheet.words > COVER_WORDS:
-            return max(found, key=lambda doi: sum(other.startswith(doi) for other in found), default="")
+            return max(found, key=lambda doi: _support(doi, found, sheet), default="")
     return ""
+
+
+def _before_other_works(block: Block) -> Iterator[Line]:
+    """A block's lines, less a note about data, code or another version, whose DOI is not the work's."""
+    is_in_note = False
+    for line in block:
+        is_in_note = is_in_note or bool(pattern("headings", "other_work").search(line.text))
+        if not is_in_note:
+            yield line
+        is_in_note = is_in_note and not (ends_sentence(line.text) and (doi_in(line.text) or "/" not in line.text))
+
+
+def _support(doi: str, found: list[str], sheet: Sheet) -> tuple[bool, int, bool]:
+    """A work's own DOI is seldom a data archive's. It comes again, and is in the margin."""
+    is_of_data = pattern("headings", "data_doi", "(?:{})").search(doi)
+    is_in_margin = any(in_margin(line, sheet) and doi_in(line.text) == doi for line in sheet.lines)
+    return not is_of_data, sum(other.startswith(doi) for other in found), is_in_margin
 
 
 def journal_on(sheets: Sequence[Sheet], title: Title) -> str:
     """The name in a masthead, or in a running head such as "Sample Letters 12 (2021) 33–41"."""
     sheet = sheets[title.page]
     head = [block for block in sheet.blocks if block[0].y < title.lines[0].y and len(block) <= 2]
-    margins = [line.text for sheet in sheets[:2] for line in sheet.lines if _in_margin(line, sheet)]
+    margins = [line.text for sheet in sheets[:2] for line in sheet.lines if in_margin(line, sheet)]
     texts = [*(" ".join(line.text for line in block) for block in head if block[0].size > 11), *margins]
     texts += [line.text for block in head for line in block]
     cited = [match["journal"] for text in texts if (match := _CITATION.search(text))]
@@ -79,7 +96,7 @@ def _could_be_journal(name: str, title: Title) -> bool:
     return not (is_other or is_prose or is_statement) and name[0].isupper() and len(name.split()) <= _MAX_JOURNAL_WORDS
 
 
-def _in_margin(line: Line, sheet: Sheet) -> bool:
+def in_margin(line: Line, sheet: Sheet) -> bool:
     return not _MARGIN < line.y / sheet.height < 1 - _MARGIN
 
 

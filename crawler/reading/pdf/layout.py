@@ -70,6 +70,11 @@ def sheet_of(textpage: object, box: tuple[float, float, float, float], rotation:
     left, bottom, right, top = box
     width, height = (top - bottom, right - left) if rotation in (90, 270) else (right - left, top - bottom)
     words = (word for word in _words(textpage, box, rotation) if 0 <= word.y <= height and word.left < width)
+    return laid_out(words, width, height)
+
+
+def laid_out(words: Iterator[Line], width: float, height: float) -> Sheet:
+    """Gathers words, given in the order in which they were drawn, into lines and blocks."""
     lines = sorted(map(_line, _rejoined(_runs(words)[:_MAX_LINES])), key=lambda line: (round(line.y), line.left))
     lines = [line for line in lines if line.text and not (line.text.isdigit() and line.right < 0.12 * width)]
     return Sheet(width, height, lines, _blocks(lines))
@@ -159,7 +164,10 @@ def _continues(run: list[Line], word: Line, widest_gap: float) -> bool:
     size = max(last.size, word.size)
     if abs(word.y - last.y) > 0.65 * size or not -0.8 * size < word.left - last.right < widest_gap * size:
         return False
-    is_drop_cap = size > 2.2 * min(last.size, word.size) and len(last.text.strip()) == 1 and len(run) == 1
+    smaller = min(last.size, word.size)
+    if size > 2.2 * smaller and word.left - last.right > max(_GUTTER * smaller, 0.3 * size):
+        return False  # a headline, and the column beside it
+    is_drop_cap = size > 2.2 * smaller and len(last.text.strip()) == 1 and len(run) == 1
     return not (is_drop_cap and last.size > word.size) and (
         word.left - last.right < _GUTTER * size or abs(word.y - last.y) < 0.5 or not last.is_sized_like(word)
     )

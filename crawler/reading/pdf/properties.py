@@ -1,5 +1,6 @@
 """What a PDF states about itself, in its information dictionary and its XMP packet."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ from crawler.reading.titles import real_title
 _XMP_START, _XMP_END = b"<x:xmpmeta", b"</x:xmpmeta>"
 _MAX_XMP_BYTES = 200_000
 _MAX_PACKETS = 50
+_SCANNER = re.compile(r"scan|capture|\bocr|abbyy|finereader|omnipage|tesseract", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,7 @@ class PdfProperties:
     keywords: str
     doi: str
     journal: str
+    is_scanned: bool = False  # going by the program that made it
 
 
 def properties_of(pdf: Any, body: bytes) -> PdfProperties:
@@ -37,6 +40,7 @@ def properties_of(pdf: Any, body: bytes) -> PdfProperties:
         keywords=info.get("Keywords", ""),
         doi=doi_in(" ".join([*_values(packet, "doi"), info.get("Subject", "")])),
         journal=" ".join(_values(packet, "publicationName")[:1]),
+        is_scanned=bool(_SCANNER.search(f"{info.get('Creator')} {info.get('Producer')}")),
     )
 
 

@@ -12,20 +12,19 @@ import pypdfium2.raw as pdfium
 
 from canon.publications import PublicationType
 from canon.url_causes import UrlCause
-from crawler.reading.bibliography import after_label, keywords_in
-from crawler.reading.dates import date_of
+from crawler.reading import tesseract
+from crawler.reading.bibliography import after_label
 from crawler.reading.document import Document, Source, Unreadable, UnsupportedFormat
 from crawler.reading.limits import MAX_LINKS, MAX_PDF_PAGES, MAX_TEXT_CHARS
 from crawler.reading.links import gathered, written_out
-from crawler.reading.names import credited, people
-from crawler.reading.pdf.abstract import is_opening, keywords_on, labelled_abstract, unlabelled_abstract
-from crawler.reading.pdf.authors import authors_on, organisation_on
-from crawler.reading.pdf.imprint import doi_on, journal_on, published_on
+from crawler.reading.pdf.description import with_description
+from crawler.reading.pdf.front_matter import FrontMatter
 from crawler.reading.pdf.layout import Sheet, sheet_of
-from crawler.reading.pdf.properties import PdfProperties, properties_of
+from crawler.reading.pdf.ocr import scanned_pages
+from crawler.reading.pdf.properties import properties_of
 from crawler.reading.pdf.prose import Dehyphenator, printed_lines, reflowed
-from crawler.reading.pdf.title import COVER_WORDS, Title, title_on
-from crawler.reading.text import paragraphs, squeezed
+from crawler.reading.pdf.title import COVER_WORDS, title_on
+from crawler.reading.text import paragraphs
 from crawler.reading.titles import title_from_outside
 
 _FRONT_PAGES = 2
@@ -33,6 +32,8 @@ _FRONT_PAGES_BEHIND_A_COVER = 4
 _LAST_PAGE_FOR_ABSTRACT = 12
 _MAX_SLIDE_WORDS = 120
 _MIN_LETTERS_A_PAGE = 5
+_MIN_SCANNED_LETTERS = 20
+_MIN_POSTER_POINTS = 1600  # the long side of A2 is 1,684
 _MAX_URI_BYTES = 4096
 _SAMPLE_CHARS = 20_000
 _DINGBAT = re.compile("[\u2460-\u27bf\ufffd]")
@@ -45,64 +46,56 @@ def read_pdf(source: Source) -> Document:
         text = paragraphs(reflowed(pages, mender))
         _insist_on_text(text, len(pages), source.body)
         sheets = [_sheet(pdf[number]) for number in _front_pages(pages)]
-        embedded = properties_of(pdf, source.body)
-        count = len(pdf)
+        stated, count = properties_of(pdf, source.body), len(pdf)
+    title = title_on(sheets, stated.title, mender)
+    front = FrontMatter(list(filter(None, pages)), sheets, title, stated, mender, is_scan=stated.is_scanned)
+    notes = (f"Only the first {len(pages):,} of its {count:,} pages were read.",) if len(pages) < count else ()
+    return replace(_document(source, text, front, targets, count), notes=notes)
+
+
+def read_scan(source: Source) -> Document:
+    """Reads a PDF from pictures of its pages, which takes some seconds for each."""
+    if not (languages := tesseract.installed_languages()):
+        raise UnsupportedFormat(
+            "The PDF needs OCR, and tesseract does not run or has no languages.", cause=UrlCause.NO_TEXT
+        )
+    with closing(_opened(source.body)) as pdf:
+        scanned = scanned_pages(pdf, languages)
+        stated, count = properties_of(pdf, source.body), len(pdf)
+    printed = [page for page in scanned if page.sheet.lines and page.lines]
+    pages = [page.lines for page in printed]
+    mender = Dehyphenator(pages)
+    text = paragraphs(reflowed(pages, mender))
+    if sum(map(str.isalnum, text)) < _MIN_SCANNED_LETTERS:
+        raise UnsupportedFormat("The PDF has no text, and OCR found none in its pictures.", cause=UrlCause.NO_TEXT)
+    sheets = [printed[number].sheet for number in _front_pages(pages)]
+    front = FrontMatter(pages, sheets, title_on(sheets, stated.title, mender), stated, mender, is_scan=True)
+    extent = f"{len(scanned):,} of its {count:,} pages were" if len(scanned) < count else "It was"
+    return replace(_document(source, text, front, [], count), notes=(f"{extent} read by OCR, which makes mistakes.",))
+
+
+def _document(source: Source, text: str, front: FrontMatter, targets: list[tuple[str, str]], count: int) -> Document:
     document = Document(
         url=source.url,
         format="pdf",
-        title=embedded.title or title_from_outside(source, text),
+        title=front.properties.title or title_from_outside(source, text),
         text=text,
         links=gathered([*targets, *written_out(text)], source.url),
         pages=count,
-        type=_form(sheets, words_a_page=text.count(" ") / len(pages)),
-        notes=(f"Only the first {len(pages):,} of its {count:,} pages were read.",) if len(pages) < count else (),
+        type=_form(front.sheets, count, words_a_page=text.count(" ") / len(front.pages)),
     )
-    return _with_bibliography(document, sheets, embedded, mender)
+    return with_description(document, front)
 
 
-def _form(sheets: Sequence[Sheet], words_a_page: float) -> PublicationType:
+def _form(sheets: Sequence[Sheet], pages: int, words_a_page: float) -> PublicationType:
     """What the look of the pages suggests."""
+    if pages == 1 and max(sheets[0].width, sheets[0].height) >= _MIN_POSTER_POINTS:
+        return PublicationType.POSTER
     if len(sheets) < 2:
         return PublicationType.OTHER
     if words_a_page < _MAX_SLIDE_WORDS and all(sheet.width > 1.2 * sheet.height for sheet in sheets):
         return PublicationType.PRESENTATION
     return PublicationType.REPORT if sheets[0].words <= COVER_WORDS else PublicationType.OTHER
-
-
-def _with_bibliography(
-    document: Document, sheets: list[Sheet], embedded: PdfProperties, mender: Dehyphenator
-) -> Document:
-    title = title_on(sheets, embedded.title, mender)
-    document = replace(
-        document,
-        authors=credited(name for author in embedded.authors for name in people(author)),
-        published=published_on(sheets, title) or date_of(embedded.created)[:4],
-        abstract=labelled_abstract(sheets, mender),
-        author_keywords=keywords_on(sheets, mender) or keywords_in([embedded.keywords]),
-        doi=embedded.doi or doi_on(sheets),
-        publisher=embedded.journal,
-    )
-    if title is None:
-        return document
-    authors, journal = authors_on(sheets, title, embedded.authors), embedded.journal or journal_on(sheets, title)
-    is_cover = sheets[title.page].words <= COVER_WORDS
-    is_introduced = not is_cover and any(is_opening(line) for line in sheets[title.page].lines)
-    is_paper = bool(document.doi or (authors and (journal or document.author_keywords or is_introduced)))
-    issuer = "" if (is_paper or (authors and document.abstract)) and not is_cover else organisation_on(sheets, title)
-    return replace(
-        document,
-        title=document.title if _outranks(embedded.title, title, sheets) else title.text,
-        authors=authors or credited([issuer]) or document.authors,
-        abstract=document.abstract or (unlabelled_abstract(sheets, title, mender) if is_paper else ""),
-        publisher=journal or issuer,
-    )
-
-
-def _outranks(embedded: str, title: Title, sheets: Sequence[Sheet]) -> bool:
-    """Whether the embedded title is the better guess, since nothing on the page is set apart as a title."""
-    lines = sheets[title.page].lines
-    is_plain = all(line.size >= title.lines[0].size and line.bold == title.lines[0].bold for line in lines)
-    return bool(embedded) and is_plain and squeezed(embedded) != squeezed(title.text)
 
 
 def _opened(body: bytes) -> Any:

@@ -1,14 +1,15 @@
 """Finds the title on the first pages of a PDF, by the size and place of its type."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from crawler.reading.bibliography import after_label
-from crawler.reading.dates import date_in
+from crawler.reading.dates import date_in, without_dates
 from crawler.reading.limits import MAX_TITLE_CHARS
-from crawler.reading.names import has_credit, is_organisation, is_organisation_name, people
+from crawler.reading.names import has_credit, is_organisation, is_organisation_name, is_surely_person, people
 from crawler.reading.pdf.layout import Block, Line, Sheet, text_of
 from crawler.reading.pdf.prose import Dehyphenator
 from crawler.reading.text import ends_sentence, squeezed, word_count
@@ -18,9 +19,14 @@ from crawler.reading.wordlists import pattern, words
 COVER_WORDS = 120
 
 _MAX_LINES = 9
+_MAX_RIVALS = 2
 _MAX_ORGANISATION_WORDS = 10
 _MIN_STANDING = 0.95
-_SERIES_NUMBER = re.compile(r"\b(?:vol(?:ume)?|issue|no|number|issn|isbn|doi|pp)\b\W{0,2}\d|@|www\.|https?:", re.I)
+_LARGEST_BODY = 14
+_MAX_LEAD_IN_WORDS = 6
+_SERIES_NUMBER = re.compile(
+    r"\b(?:vol(?:ume)?|issue|no|number|issn|isbn|doi|pp|fax|tel|(?:tele)?phone)\b\W{0,2}\d|@|www\.|https?:", re.I
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +34,8 @@ class Title:
     text: str
     lines: Block
     page: int  # counted from 0
+    lead: float = 1  # how many times the next best block's score it has
+    rivals: tuple[str, ...] = ()  # the text of the next best blocks
 
 
 def title_on(sheets: Sequence[Sheet], embedded: str, mender: Dehyphenator) -> Title | None:
@@ -36,10 +44,15 @@ def title_on(sheets: Sequence[Sheet], embedded: str, mender: Dehyphenator) -> Ti
         blocks = [block for block in _candidates(sheet) if _could_be_title(text_of(block, mender), block)]
         others = [other for other in sheets if other is not sheet]
         scored = [(_score(block, text_of(block, mender), sheet, others, embedded), block) for block in blocks]
-        score, block = max(scored, key=lambda pair: pair[0], default=(0.0, ()))
-        if block and score >= _MIN_STANDING * _body_size(sheet) * (sheet.words > COVER_WORDS):
-            lines = _with_subtitle(block, sheet, embedded, mender)
-            return Title(_spelt(lines, embedded, mender), lines, number)
+        (score, block), *rest = sorted(scored, key=lambda pair: -pair[0]) or [(0.0, ())]
+        # Where all the type is large, as on a slide, the title need not be much larger.
+        if block and score >= _MIN_STANDING * min(_body_size(sheet), _LARGEST_BODY) * (sheet.words > COVER_WORDS):
+            lines = _with_subtitle(_with_lead_in(block, sheet), sheet, embedded, mender)
+            rest = [pair for pair in rest if pair[1][0] not in lines][:_MAX_RIVALS]
+            rivals = tuple(text_of(other, mender) for standing, other in rest if standing > score / 2)
+            return Title(
+                _spelt(lines, embedded, mender), lines, number, score / rest[0][0] if rest else math.inf, rivals
+            )
     return None
 
 
@@ -52,13 +65,19 @@ def _candidates(sheet: Sheet) -> Iterator[Block]:
             del lines[0]
         if not lines:
             continue
-        title = [lines[0]]
-        while (line := _next_line(title, sheet)) and len(title) <= _MAX_LINES:
-            title.append(line)
+        title = _from_line(lines[0], sheet)
         taken.update(title)
         yield title
         if rest := [line for line in lines if line not in taken]:
-            yield rest[: _MAX_LINES + 1]
+            # Under a letterhead in the same type, the title begins afresh.
+            yield _from_line(rest[0], sheet) if _is_an_organisation(title[0].text) else rest[: _MAX_LINES + 1]
+
+
+def _from_line(first: Line, sheet: Sheet) -> Block:
+    title = [first]
+    while (line := _next_line(title, sheet)) and len(title) <= _MAX_LINES:
+        title.append(line)
+    return title
 
 
 def _next_line(title: Block, sheet: Sheet) -> Line | None:
@@ -68,11 +87,38 @@ def _next_line(title: Block, sheet: Sheet) -> Line | None:
         return None
     if _runs_on(last, line):
         return line
+    if _is_apart(line) or (len(title) == 1 and _is_an_organisation(last.text) and not _is_continued(line)):
+        return None
+    if title[0].text.isupper() and sum(word.islower() for word in line.text.split()) > _MAX_LEAD_IN_WORDS:
+        return None  # the text has begun
     leading = last.y - title[-2].y if len(title) > 1 else 1.6 * last.size
     is_close = line.y - last.y <= 1.25 * leading or (last.text.isupper() and line.text.isupper())
     is_credit = has_credit(line.text) or len(people(line.unmarked)) > 1 or is_label(line.text)
     is_small_byline = last.size < 13 and people(line.unmarked) and line.text != line.unmarked
     return line if is_close and line.bold == last.bold and not is_credit and not is_small_byline else None
+
+
+def _is_apart(line: Line) -> bool:
+    """Whether the line is a date, an issuer or a number, which a plain cover may set just like its title."""
+    is_date = date_in(line.text) and word_count(without_dates(line.text)) < 2
+    is_issuer = _is_an_organisation(line.text) and not _is_continued(line) and line.size < _LARGEST_BODY
+    return bool(is_date or is_issuer or _SERIES_NUMBER.search(line.text) or line.text[0] in "•▪●")
+
+
+def _is_continued(line: Line) -> bool:
+    return line.text.partition(" ")[0].lower() in words("language", "joining_words")
+
+
+def _with_lead_in(block: Block, sheet: Sheet) -> Block:
+    """Adds a smaller line such as "A Guide to" from over the title."""
+    first = block[0]
+    above = [line for line in sheet.lines if 0.5 < (first.y - line.y) / first.size < 2.5 and line.overlaps(first)]
+    if not above or word_count(above[-1].text) > _MAX_LEAD_IN_WORDS or above[-1].size < 0.35 * first.size:
+        return block
+    line = above[-1]
+    is_open = line.text.rpartition(" ")[2].lower() in words("language", "joining_words") and line.text[0].isupper()
+    is_role = has_credit(line.text) or pattern("names", "other_role", r"(?:{})\W*").fullmatch(line.text)
+    return [line, *block] if is_open and not is_role and not is_organisation(line.text) else block
 
 
 def _runs_on(line: Line, following: Line) -> bool:
@@ -109,7 +155,12 @@ def _score(block: Block, text: str, sheet: Sheet, others: Sequence[Sheet], embed
         (0.4, pattern("headings", "statement").search(text) or after_label(text, "abstract")),
         (1.1, is_cover and text.isupper() and block[0].size == _body_size(sheet)),
         (0.5, _SERIES_NUMBER.search(text)),
-        (0.55, _is_an_organisation(text)),
+        (0.55 if is_cover else 0.4, _is_an_organisation(text)),
+        (0.5, _is_timetable(text)),
+        (0.6, (text.endswith(":") and not is_cover) or "•" in text or "|" in text or text.count(":") > 2),
+        (0.5, all(any(map(is_surely_person, people(line.unmarked))) for line in block)),
+        (0.8, text.partition(" ")[0].islower() and not is_cover),
+        (1.2, count > 1 and bool(pattern("headings", "kind_of_work").search(text)) and not is_periodical),
         (
             0.6,
             has_credit(text)
@@ -131,9 +182,14 @@ def _score(block: Block, text: str, sheet: Sheet, others: Sequence[Sheet], embed
     return score
 
 
+def _is_timetable(text: str) -> bool:
+    return len(re.findall(r"\b\d+\b", text)) * 3 > word_count(text) > 3
+
+
 def _is_an_organisation(text: str) -> bool:
     """Whether the text is no more than a name such as "Department of Forestry" or "Sample University"."""
-    return len(text.split()) <= _MAX_ORGANISATION_WORDS and ":" not in text and is_organisation_name(text)
+    is_short = len(text.split()) <= _MAX_ORGANISATION_WORDS and ":" not in text
+    return is_short and is_organisation_name(text) and not pattern("headings", "kind_of_work").search(text)
 
 
 def _is_masthead(key: str, block: Block, sheets: Sequence[Sheet]) -> bool:

@@ -8,11 +8,13 @@ from lxml import etree
 
 from canon.proxy import service_proxies
 from crawler.reading.bibliography import doi_in, keywords_in, tidy_abstract
+from crawler.reading.candidates import FieldCandidate, Value
 from crawler.reading.dates import date_of
 from crawler.reading.document import Document
-from crawler.reading.limits import SERVICE_SECONDS
+from crawler.reading.limits import CONNECT_SECONDS, SERVICE_SECONDS
 from crawler.reading.names import credited
-from crawler.reading.text import one_line
+from crawler.reading.record import with_record
+from crawler.reading.text import one_line, squeezed
 from crawler.reading.titles import real_title
 
 BUSY_WAIT_SECONDS = 2
@@ -20,7 +22,6 @@ BUSY_WAIT_SECONDS = 2
 REST_SECONDS = 60
 
 _TEI = {"": "http://www.tei-c.org/ns/1.0"}
-_CONNECT_SECONDS = 5
 _FAILURES = {
     "NO_BLOCKS": "found no text in the file",
     "BAD_INPUT_DATA": "could not open the file",
@@ -56,7 +57,7 @@ class Grobid:
                     files={"input": ("input.pdf", pdf, "application/pdf")},
                     data={"consolidateHeader": "0"},  # the default would send the title to an outside service
                     headers={"Accept": "application/xml"},
-                    timeout=(_CONNECT_SECONDS, SERVICE_SECONDS),
+                    timeout=(CONNECT_SECONDS, SERVICE_SECONDS),
                 )
         except requests.RequestException:
             self._resting_until = time.monotonic() + REST_SECONDS
@@ -91,13 +92,26 @@ def _merged(document: Document, header: etree._Element) -> Document:
         for person in header.findall(".//analytic/author/persName", _TEI)
     ]
     dates = [date.get("when") or date.text or "" for date in header.findall(".//date[@type='published']", _TEI)]
+    found: dict[str, Value] = {
+        "title": real_title(first("titleStmt/title")),
+        "authors": credited(names),
+        "published": next(filter(None, map(date_of, dates)), ""),
+        "publisher": first("monogr/title") or ("" if document.publisher else first("publicationStmt/publisher")),
+    }
+    theirs = {name: _in_place_of_ours(value, name, document) for name, value in found.items() if value}
     return replace(
-        document,
-        title=real_title(first("titleStmt/title")) or document.title,
-        authors=credited(names) or document.authors,
-        published=next(filter(None, map(date_of, dates)), document.published),
+        with_record(document, {**document.candidates, **theirs}),
         abstract=tidy_abstract(first("profileDesc/abstract")) or document.abstract,
         author_keywords=keywords_in(every("keywords/term")) or document.author_keywords,
         doi=doi_in(first("idno[@type='DOI']")) or document.doi,
-        publisher=first("monogr/title") or document.publisher or first("publicationStmt/publisher"),
     )
+
+
+def _in_place_of_ours(value: Value, field: str, document: Document) -> tuple[FieldCandidate, ...]:
+    """GROBID's value wins. It is a guess if we were sure of another, which is then offered."""
+    ours = getattr(document, field)
+    is_disputed = (
+        ours and field not in document.doubtful and not squeezed("".join(value)).startswith(squeezed("".join(ours)))
+    )
+    rival = (FieldCandidate(ours, 0.4, "built-in reading"),) if ours else ()
+    return (FieldCandidate(value, 0.6 if is_disputed else 0.85, "GROBID"), *rival)

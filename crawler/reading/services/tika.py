@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 
-from requests import RequestException
+from requests import ReadTimeout, RequestException
 
 from canon.proxy import service_proxies
 from crawler.reading.bibliography import keywords_in, tidy_abstract
 from crawler.reading.dates import date_of
 from crawler.reading.document import Document, ServiceUnavailable, Source, Unreadable
 from crawler.reading.front_lines import described
-from crawler.reading.limits import SERVICE_SECONDS
+from crawler.reading.limits import CONNECT_SECONDS, TIKA_SECONDS
 from crawler.reading.names import credited
 from crawler.reading.text import one_line, paragraphs
 from crawler.reading.titles import as_heading, file_name, real_title
@@ -64,9 +64,11 @@ def read_with_tika(source: Source, url: str) -> Document:
 
 def _parts(body: bytes, url: str) -> list[dict[str, Any]]:
     """An object for the file, and then one for each file inside it."""
-    options = {"timeout": SERVICE_SECONDS, "verify": True, "proxies": service_proxies(url)}
+    options = {"timeout": (CONNECT_SECONDS, TIKA_SECONDS), "verify": True, "proxies": service_proxies(url)}
     try:
         status, reply = _client()(body, url.rstrip("/"), requestOptions=options, raw_response=True)
+    except ReadTimeout as error:  # it has the file, and would be as slow the next time
+        raise Unreadable(f"Tika took more than {TIKA_SECONDS:g} seconds over the file.") from error
     except RequestException as error:
         raise ServiceUnavailable("The Tika server did not answer.") from error
     if status == 429 or (status == 503 and not reply.startswith("{")):

@@ -31,8 +31,6 @@ def test_a_phrase_in_capitals_is_no_author(phrase):
     assert (people(phrase), credited([phrase]), is_organisation_name(phrase)) == ([], (), False)
 
 
-@pytest.mark.parametrize(
-    ("name", "is_sure"), [("Rose Baker", True), ("T. Field", True), ("Tevaite Ranarivelo", False)]
-)
+@pytest.mark.parametrize(("name", "is_sure"), [("Rose Baker", True), ("T. Field", True), ("Tevaite Ranarivelo", False)])
 def test_a_name_may_be_made_of_words_or_be_unknown(name, is_sure):
     assert (people(name), is_surely_person(name)) == ([name], is_sure)

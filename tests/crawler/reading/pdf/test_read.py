@@ -45,7 +45,7 @@ def test_the_publishers_metadata_supplies_authors_that_the_layout_hides(read):
 
 @pytest.mark.parametrize(
     ("credit", "authors"),
-    [([Text("Prepared by", 11, top=450), Text(" and ".join(AUTHORS), 13)], AUTHORS), ([], ("Sample Forest Service",))],
+    [([Text("Prepared by", 11, top=450), Text(" and ".join(AUTHORS), 13)], AUTHORS), ([], ())],
 )
 def test_a_report_is_read_from_its_cover(read, credit, authors):
     cover = [Text("Sample Forest Service", 26), Text(TITLE, 22, top=250), *credit, Text("March 2019", 12, top=700)]
@@ -58,7 +58,7 @@ def test_a_thesis_may_be_set_in_one_size_and_repeat_its_title_over_the_abstract(
     cover = [TITLE.upper(), "A Thesis Submitted to the Graduate Faculty", "By", "Ann Example"]
     inner = ["ABSTRACT", f"{TITLE.upper()}\nAnn Example, Sample University, 2019", PROSE]
     thesis = read(pdf(*([Text(text, 12, top=100 + 70 * n) for n, text in enumerate(page)] for page in (cover, inner))))
-    assert (thesis.title, thesis.authors, thesis.abstract) == (TITLE.upper(), ("Ann Example",), PROSE)
+    assert (thesis.title, thesis.authors, thesis.abstract) == (TITLE, ("Ann Example",), PROSE)
 
 
 def test_broken_words_and_ligatures_are_mended(read):

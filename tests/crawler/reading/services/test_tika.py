@@ -73,3 +73,11 @@ def test_a_server_that_is_down_is_named():
 
 def test_tika_is_not_asked_about_what_we_can_read():
     assert ask([], source=Source(PROSE.encode()))[1] == []
+
+
+def test_a_file_that_is_too_slow_for_tika_is_not_worth_sending_again(monkeypatch):
+    monkeypatch.setattr("crawler.reading.services.tika.TIKA_SECONDS", 0.05)
+    with Site() as tika, Reader(tika_url=tika.url()) as reader, pytest.raises(Unreadable, match="took more") as refusal:
+        tika.handle("/rmeta/text", lambda _: tika.pause(5) or [])
+        reader.skim(UNKNOWN)
+    assert not isinstance(refusal.value, ServiceUnavailable)
