@@ -15,18 +15,22 @@ _MIN_VAGUE_WORDS = 3
 _CONTACT = re.compile(r"(?<!\S)(?:\S{0,64}@\S+|https?://\S+)")
 _BRACKETED = re.compile(r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]")
 _BETWEEN_NAMES = re.compile(
-    r"[,;·•|&，、]|\s(?:and|AND|und|et|en|och|og|with|on behalf of)\s|(?<=\w\w)\s[ey]\s(?=\w+\.? \w)|^(?:and|AND)\s|\s(?:and|AND)$|\s[/–—-]\s"
+    r"[,;·•|&，、]|\s(?:and|AND|und|et|en|och|og|with|on behalf of)\s|"
+    r"(?<=\w\w)\s[ey]\s(?=\w+\.? \w)|^(?:and|AND)\s|\s(?:and|AND)$|\s[/–—-]\s"
 )
 _FOOTNOTE_MARK = re.compile(r"[\d*∗⁎†‡§¶#✉⋆☯¹²³⁴⁵⁶⁷⁸⁹]+")
 _NAME_WORD = re.compile(r"(?:(?:[dl]['’]|[ae]l-))?[^\W\d_](?:[^\W\d_]|[-‐‑'’.])*")
 _OF = re.compile(r" (?:of|for|on|at|de|der|des|di|für|voor) |,", re.IGNORECASE)
 _UNLISTED_DEGREE = re.compile(r"[BDFM](?:\.?[A-Z][a-z]{0,3}){1,5}\.?")
+_FAMILY_FIRST = re.compile(
+    r"((?:(?:van|von|der?|da|di) ){0,2}\b[^\W\d_][\w'’-]{1,30})[\d*]?, ((?:[A-ZÀ-Þ]\.[ -]?){1,3})"
+)
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?){1,4}|[A-Z]{1,2}")
 
 
 def people(byline: str) -> list[str]:
     """The people named in a line of print, or none if it is mostly something else, such as an address."""
-    parts = _parts(_FOOTNOTE_MARK.sub(",", without_asides(without_credit(byline))))
+    parts = _parts(_FOOTNOTE_MARK.sub(",", _uninverted(without_asides(without_credit(byline)))))
     names = list(map(_person, parts))
     if sum(map(bool, names)) > 1:
         names = [name or _person(part, in_company=True) for name, part in zip(names, parts, strict=True)]
@@ -82,6 +86,14 @@ def is_organisation_name(text: str) -> bool:
     # An adjective may come first, as in "Technische Universität München".
     is_opened_so = pattern("names", "opens_organisation", r"(?:\w+(?:sche|[iy]a|ie|al|ale) )?(?:{})\b").match
     return bool(is_closed_so(text) or is_closed_so(before_of) or is_opened_so(text))
+
+
+def _uninverted(byline: str) -> str:
+    """ "A.B. Example, C. Sample" for "Example, A.B. and Sample, C."."""
+    if not _FAMILY_FIRST.match(byline):
+        return byline
+    rest = _FOOTNOTE_MARK.sub("", _FAMILY_FIRST.sub("", byline))
+    return byline if len(squeezed(rest)) > len("and") else _FAMILY_FIRST.sub(r"\2 \1, ", byline)
 
 
 def _is_placeholder(name: str) -> bool:

@@ -9,7 +9,8 @@ from crawler.reading.wordlists import pattern, words
 _MAX_WORDS = 12
 _MAX_LINE_CHARS = 100
 _BREAK = re.compile(
-    r"[,;:|•·●©®()\[\]“”\"/]|(?<=\w{3})\.(?= |$)| [-–—] |[’']s\b(?<!en.s)|\b(?:and|for|with) the\b|(?<!\S)\S{0,64}[\d@]\S*"
+    r"[,;:|•·●©®()\[\]“”\"/]|(?<=\w{3})\.(?= |$)| [-–—] |[’']s\b(?<!en.s)"
+    r"|\b(?:and|for|with) the\b|(?<!\S)\S{0,64}[\d@]\S*"
 )
 _BETWEEN_BODIES = re.compile(r" (?:and|of the|de la|da|do|der|van de|de l[’']) ?(?=[A-ZÉ])")
 _LIST_OF_SUBJECTS = re.compile(
@@ -21,10 +22,11 @@ _ELIDED = re.compile(r"[dl][’'](?=\w)", re.IGNORECASE)
 
 def organisations_in(text: str) -> Iterator[str]:
     """Each name that says what kind of body it is, such as "Sample Forest Service"."""
+    yield from pattern("organisations", "ends_in_lower_case", r"\b(?-i:[A-ZÅÖØ]\w+ (?:{}))\b").findall(text)
     for phrase in _phrases(text) if is_organisation(text) else ():
         # Some languages give a capital to the first word alone: "Institut national de santé publique".
-        is_whole = pattern("organisations", "opens_in_sentence_case").match(phrase.strip())
-        is_whole = is_whole and len(text) < _MAX_LINE_CHARS
+        opening = pattern("organisations", "opens_in_sentence_case").match(phrase.strip())
+        is_whole = bool(opening) and len(text) < _MAX_LINE_CHARS
         for run in [phrase.strip()] if is_whole and phrase.strip()[0].isupper() else capitalised_runs(phrase):
             for name in [run] if is_whole else map(_up_to_its_kind, _bodies(run)):
                 is_named = is_whole or is_organisation_name(name)
@@ -89,7 +91,13 @@ def _bodies(run: str) -> list[str]:
     """Parts "Faculty of Arts of the University of Sample" and "Sample Agency and Other Council"."""
     for link in _BETWEEN_BODIES.finditer(run):
         first, second = run[: link.start()], run[link.end() :]
-        if " " in first and " " in second and is_organisation_name(first) and is_organisation_name(second):
+        if (
+            " " in first
+            and " " in second
+            and not second.startswith("United")
+            and is_organisation_name(first)
+            and is_organisation_name(second)
+        ):
             return [first, *_bodies(second)]
     return [run]
 

@@ -6,14 +6,16 @@ from itertools import takewhile
 
 from crawler.reading.bibliography import after_label
 from crawler.reading.dates import date_in
+from crawler.reading.lexicon import is_only_a_word
 from crawler.reading.names import credited, has_credit, is_organisation, is_surely_person, people, without_credit
 from crawler.reading.organisations import name_at_start
 from crawler.reading.pdf.layout import Block, Line, Sheet
 from crawler.reading.pdf.title import COVER_WORDS, Title
 from crawler.reading.text import ends_sentence, squeezed
-from crawler.reading.wordlists import pattern
+from crawler.reading.wordlists import pattern, words
 
 _MAX_LINES_TO_BYLINE = 12
+_MAX_LISTED_LINES = 6
 
 
 def authors_on(sheets: Sequence[Sheet], title: Title, embedded: Sequence[str]) -> tuple[str, ...]:
@@ -122,7 +124,7 @@ def _is_surely_byline(line: Line) -> bool:
     return has_credit(line.text) or any(mark in line.unmarked for mark in (",", ".", "*", "∗"))
 
 
-def _is_someone_else(line: Line, sheet: Sheet) -> bool:
+def _is_someone_else(line: Line, sheet: Sheet, reach: int = _MAX_LISTED_LINES) -> bool:
     """Whether the line is under or beside a label such as "Supervisor" or "Prepared for"."""
     above = [other for other in sheet.lines if 0 < line.y - other.y < 3 * line.size and other.overlaps(line)]
     before = [other for other in sheet.lines if abs(line.y - other.y) < 2 and other.right <= line.left]
@@ -134,7 +136,10 @@ def _is_someone_else(line: Line, sheet: Sheet) -> bool:
     # A label holds for the whole of a list under it or after it.
     return any(
         line.y - other.y < 1.8 * line.size
-        and (is_role(other.text.partition(":")[0]) or (people(other.unmarked) and _is_someone_else(other, sheet)))
+        and (
+            is_role(other.text.partition(":")[0])
+            or (reach and people(other.unmarked) and _is_someone_else(other, sheet, reach - 1))
+        )
         for other in above[-1:]
     )
 
@@ -185,6 +190,7 @@ def _wrapped_byline(lines: Sequence[Line]) -> list[str]:
         opening = line.unmarked.partition(",")[0].partition(" and ")[0]
         # A name is broken across the lines if either half is no name by itself.
         is_broken = last.strip() and ("," in byline or " and " in byline) and not (people(last) and people(opening))
+        is_broken = is_broken and not (any(map(_is_sure, people(opening))) and _is_rank(last))
         longer = byline + ("" if byline.endswith("-") else " " if is_broken else ", ") + line.unmarked
         if is_organisation(opening) or (not people(line.unmarked) and people(longer) == people(byline)):
             break
@@ -192,6 +198,11 @@ def _wrapped_byline(lines: Sequence[Line]) -> list[str]:
             break
         byline = longer
     return people(byline)
+
+
+def _is_rank(text: str) -> bool:
+    """Whether what ends a line is a degree or a job, and not the start of the next name."""
+    return squeezed(text) in words("names", "degrees") or any(map(is_only_a_word, text.split()))
 
 
 def _after_credit(sheet: Sheet) -> list[str]:

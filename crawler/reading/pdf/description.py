@@ -3,6 +3,7 @@
 import string
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from canon.publications import PublicationType
 from crawler.reading.bibliography import FRONT_CHARS, keywords_in, language_of
@@ -13,16 +14,18 @@ from crawler.reading.pdf.abstract import is_opening, keywords_on, labelled_abstr
 from crawler.reading.pdf.authors import authors_on, credited_in
 from crawler.reading.pdf.front_matter import FrontMatter
 from crawler.reading.pdf.imprint import doi_on, journal_on
+from crawler.reading.pdf.layout import text_of
 from crawler.reading.pdf.overview import descriptive_text
 from crawler.reading.pdf.publisher import publisher_candidates
 from crawler.reading.pdf.title import Title
 from crawler.reading.pdf.year import date_candidates
 from crawler.reading.record import with_record
 from crawler.reading.text import squeezed, word_count
-from crawler.reading.titles import in_title_case, is_label
+from crawler.reading.titles import in_title_case, is_label, real_title
 from crawler.reading.wordlists import pattern
 
 _CLEAR_LEAD = 1.12
+_HEAD_LINES = 25
 _DISPLAY_POINTS = 16
 
 
@@ -66,15 +69,31 @@ def _titles(front: FrontMatter, last_resort: str) -> Iterator[FieldCandidate]:
         yield FieldCandidate(last_resort, 0.12, "link or file name")
     if front.citation:
         yield FieldCandidate(front.citation.title, 0.6, "suggested citation")
+    if labelled := _labelled_title(front):
+        yield FieldCandidate(labelled, 0.75, "subject line")
     if not title:
         return
-    yield FieldCandidate(title.text, _chance_of(title, front), "first page")
+    is_heading = word_count(title.text) < 3 or title.lines[0].size < _DISPLAY_POINTS
+    yield FieldCandidate(title.text, 0.3 if labelled and is_heading else _chance_of(title, front), "first page")
     yield from (FieldCandidate(rival, 0.2, "other large type") for rival in title.rivals)
     key = squeezed(title.text)
     if word_count(title.text) > 1 and any(
         key in squeezed(" ".join(page[:12])) for page in front.pages[title.page + 1 : 5]
     ):
         yield FieldCandidate(title.text, 0.35, "repeated inside")
+
+
+def _labelled_title(front: FrontMatter) -> str:
+    """A memorandum or a form gives its title after "Subject:" or "Title:", on the same line or beside it."""
+    lines = front.title_page.lines[:_HEAD_LINES]
+    for line in lines:
+        if label := pattern("headings", "subject", r"(?:{}) ?: ?").match(line.text):
+            beside = (other for other in lines if abs(other.y - line.y) < 2 and other.left > line.right)
+            first = line if line.text[label.end() :] else next(beside, line)
+            block = next(block[block.index(first) :] for block in front.title_page.blocks if first in block)
+            wrapped = takewhile(lambda other: ":" not in other.text, block[1:] if len(block) <= 3 else [])
+            return real_title(text_of([first, *wrapped], front.mender).removeprefix(label[0]))
+    return ""
 
 
 def _recased(title: FieldCandidate, text: str) -> FieldCandidate:

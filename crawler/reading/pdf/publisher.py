@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 from crawler.reading.candidates import FieldCandidate
-from crawler.reading.lexicon import is_only_a_word, is_ordinary
+from crawler.reading.lexicon import is_only_a_word, is_ordinary, is_place
 from crawler.reading.names import is_organisation, is_surely_person, people
 from crawler.reading.organisations import capitalised_runs, initials_of, is_subunit, name_at_start, organisations_in
 from crawler.reading.pdf.front_matter import FrontMatter, is_prose
@@ -37,7 +37,14 @@ _SHORT_NAME = re.compile(r"\b[A-Z][A-Za-z]*[A-Z][A-Za-z]*\b")
 
 def publisher_candidates(front: FrontMatter, url: str) -> tuple[FieldCandidate, ...]:
     text = front.mender.joined(front.opening)[:_SEARCHED_CHARS] + " | " + front.mender.joined(front.back)
-    found = [*_stated(front), *_rights_holders(front), *_displayed(front), *_mentioned(front, text), *_recurring(front)]
+    found = [
+        *_stated(front),
+        *_rights_holders(front),
+        *_displayed(front),
+        *_over_an_address(front),
+        *_mentioned(front, text),
+        *_recurring(front),
+    ]
     found = _under_one_name(_less_hosts([each for each in found if each.value], front), text)
     found += _borne_out_by_addresses(list(dict.fromkeys(str(each.value) for each in found)), text, url)
     found += _by_short_name(found, front, text)
@@ -90,6 +97,20 @@ def _displayed(front: FrontMatter) -> Iterator[FieldCandidate]:
         yield FieldCandidate(name, 0.45, "running head")
     for name in _names_in(line for line in front.back if len(line.split()) <= _SHORT_LINE_WORDS):
         yield FieldCandidate(name, 0.3, "last page")
+
+
+def _over_an_address(front: FrontMatter) -> Iterator[FieldCandidate]:
+    """A name that does not say what kind of body it is may yet show itself by the address under it."""
+    is_address = pattern("organisations", "address", "(?:{})").match
+    title = squeezed(front.title.text) if front.title else ""
+    for line, following in pairwise([*front.opening, "", *front.back]):
+        if (
+            is_address(following)
+            and not is_address(line)
+            and _body_after(line, "") == line
+            and squeezed(line) not in title
+        ):
+            yield FieldCandidate("" if people(line) or is_place(line) else line, 0.33, "postal address")
 
 
 def _less_hosts(found: list[FieldCandidate], front: FrontMatter) -> list[FieldCandidate]:
@@ -241,7 +262,11 @@ def _weighed_by_rank(found: list[FieldCandidate]) -> list[FieldCandidate]:
     """A division gives way to the body that it is a part of, and a name such as "Forest Service" to a fuller one."""
     has_parent = any(each.chance > 0.4 and not is_subunit(str(each.value)) for each in found)
 
+    has_university = any(each.chance > 0.4 and "univers" in str(each.value).lower() for each in found)
+
     def weight(name: str) -> float:
+        if has_university and "univers" not in name.lower() and pattern("organisations", "in_a_university").match(name):
+            return 0.7
         if is_subunit(name):
             return 0.5 if has_parent else 0.85
         return 0.75 if len(name.split()) == 2 and all(map(is_only_a_word, name.split())) else 1

@@ -18,6 +18,8 @@ _MAX_DATES_ON_A_PAGE = 3  # more are a timetable, or a history
 _HEAD = 0.35  # of the page's height
 _SPAN = re.compile(r"\b(?:19|20)\d\d ?(?:[-–—/]|to|through) ?(?:\w+\.? (?:\d\d?, )?)?(?:19|20)\d\d\b")
 _SLASH = re.compile(r"(?<=[^\W\d]{3}) ?/ ?(?=\d{4}\b(?![-/]))")  # "Junho/2020"
+_CLAUSE_END = re.compile(r"(?<=\w{4})\. | [|•] ")
+_MONTH_NUMBER = re.compile(r"(?<![\w/.-])(?:0?[1-9]|1[0-2])[/.-](?=(?:19|20)\d\d(?![\d/-]))")  # "6/2014"
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 
@@ -38,7 +40,8 @@ def _best_of_year(year: str, found: list[FieldCandidate]) -> str:
 def _labelled(front: FrontMatter) -> Iterator[FieldCandidate]:
     first = "\n".join(line.text for block in front.title_page.blocks for line in block)
     notices = (line for line in [*front.opening, *front.back] if not pattern("dates", "not_its_own").search(line))
-    short = [line for line in [*front.opening, *front.back] if len(line.split()) <= _MAX_WORDS_BESIDE + 3]
+    clauses = (clause for line in [*front.opening, *front.back] for clause in _CLAUSE_END.split(line))
+    short = [line for line in clauses if len(line.split()) <= _MAX_WORDS_BESIDE + 3]
     stated = (line for line in short if pattern("dates", "imprint", r"^\W*(?:{})\b").match(line))
     yield FieldCandidate(_first_date(stated), 0.75, "labelled date")
     yield FieldCandidate(labelled_date(first, "published"), 0.85, "date of publication")
@@ -82,7 +85,7 @@ def _on_page(sheet: Sheet, front: FrontMatter, weight: float, evidence: str) -> 
             date != date[:4] or bool(date_in(line.text)) or bool(pattern("organisations", "event").search(line.text))
         )
         if beside <= _BARE_WORDS_BESIDE:
-            chance = 0.85 if has_month else 0.75 if not beside else 0.55
+            chance = 0.85 if has_month else 0.75 if not beside or ", " in line.text else 0.55
         else:
             chance = 0.25 if beside > _MAX_WORDS_BESIDE else 0.68 if has_month else 0.45
         chance *= 0.9 ** (place > 0)
@@ -102,7 +105,11 @@ def _from_properties(front: FrontMatter) -> Iterator[FieldCandidate]:
 
 
 def _first_date(lines: Iterable[str]) -> str:
-    own = (_SLASH.sub(" ", _SPAN.sub("", line)) for line in lines if not pattern("dates", "not_its_own").search(line))
+    own = (
+        _SLASH.sub(" ", _MONTH_NUMBER.sub("", _SPAN.sub("", line)))
+        for line in lines
+        if not pattern("dates", "not_its_own").search(line)
+    )
     return next(filter(None, (date_in(line) or year_in(line) for line in own)), "")
 
 

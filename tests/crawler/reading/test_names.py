@@ -13,6 +13,8 @@ from crawler.reading.names import credited, is_organisation_name, is_surely_pers
         ("Ann Example, Sample Institute, New York", ["Ann Example"]),
         ("Department of Forestry, New York", []),
         ("Case Study", []),
+        ("Santa Clara", []),
+        ("Reed, A., van Lind, T.K. and Wu, P.", ["A. Reed", "T.K. van Lind", "P. Wu"]),
     ],
 )
 def test_people_are_told_from_degrees_and_addresses(byline, names):

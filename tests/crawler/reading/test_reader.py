@@ -106,3 +106,12 @@ Depuis, une petite scierie les débite en planches, qui sèchent pendant deux hi
 def test_a_page_that_declares_english_is_believed_if_it_is_mostly_code_but_not_if_it_is_french(read, text, language):
     body = "".join(f"<p>{line}</p>" for line in text.splitlines())
     assert read(f'<!doctype html><html lang="en"><title>Notes</title><main>{body}</main>').language == language
+
+
+def test_a_text_files_credit_is_sure_and_its_file_name_is_a_guess(read):
+    notes = read(f"{PROSE}\n\nPrepared by the Sample Wood Council\n", filename="drying-notes.txt")
+    assert (notes.title, notes.corporate_authors, notes.doubtful) == (
+        "Drying notes",
+        ("Sample Wood Council",),
+        ("title",),
+    )

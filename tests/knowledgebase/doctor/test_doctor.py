@@ -89,3 +89,9 @@ if MYSQL_URL:
             said = str(list(examine_database()))
         assert "CHARACTER SET utf8mb4" in said
         assert "Run NTP on both" in said
+
+
+def test_a_missing_ocr_program_is_a_warning_that_says_how_to_install_it(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    [finding] = machine.examine_ocr()
+    assert (finding.level, "apt install tesseract-ocr" in finding.text) == ("warning", True)

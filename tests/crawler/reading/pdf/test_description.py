@@ -27,13 +27,38 @@ def record(document):
     [
         (["Authors: Ann Reed, Tom Lind", "© 2019 Timberwatch. All rights reserved."], 2, "2019", "Timberwatch"),
         (["Published by the Sample Wood Council", "First published March 2019"], 0, "2019-03", "Sample Wood Council"),
-        (["Suggested citation:", f"Reed, A. and T. Lind. 2019. {TITLE}. Sample Wood Council."], 2, "2019", "Sample Wood Council"),
-        (["Impressum", "Herausgeber:\nUmweltbundesamt", "Autoren:\nAnna Weber\nJörg Lind", "Stand: Mai 2019"], 2, "2019-05", "Umweltbundesamt"),
-        (["Édité par l'Agence régionale du bois", "Rédaction : Anne Roux et Luc Petit", "Dépôt légal : juin 2019"], 2, "2019-06", "Agence régionale du bois"),
-        (["Edita: Ministerio de Agricultura, Pesca y Alimentación", "Autores: Ana Ruiz y Luis Soto", "Madrid, 2019"], 2, "2019", "Ministerio de Agricultura, Pesca y Alimentación"),
-        (["Auteurs:\nAnna de Vries, Joost Lind", "Uitgever: Instituut voor Bos en Hout", "© 2019"], 2, "2019", "Instituut voor Bos en Hout"),
+        (
+            ["Suggested citation:", f"Reed, A. and T. Lind. 2019. {TITLE}. Sample Wood Council."],
+            2,
+            "2019",
+            "Sample Wood Council",
+        ),
+        (
+            ["Impressum", "Herausgeber:\nUmweltbundesamt", "Autoren:\nAnna Weber\nJörg Lind", "Stand: Mai 2019"],
+            2,
+            "2019-05",
+            "Umweltbundesamt",
+        ),
+        (
+            ["Édité par l'Agence régionale du bois", "Rédaction : Anne Roux et Luc Petit", "Dépôt légal : juin 2019"],
+            2,
+            "2019-06",
+            "Agence régionale du bois",
+        ),
+        (
+            ["Edita: Ministerio de Agricultura, Pesca y Alimentación", "Autores: Ana Ruiz y Luis Soto", "Madrid, 2019"],
+            2,
+            "2019",
+            "Ministerio de Agricultura, Pesca y Alimentación",
+        ),
+        (
+            ["Auteurs:\nAnna de Vries, Joost Lind", "Uitgever: Instituut voor Bos en Hout", "© 2019"],
+            2,
+            "2019",
+            "Instituut voor Bos en Hout",
+        ),
     ],
-)  # fmt: skip
+)
 def test_the_imprint_page_completes_a_bare_cover(read, imprint, authors, published, publisher):
     report = read(pdf(COVER, lines(*imprint, size=9, step=60), BODY, CreationDate="D:20230101"))
     assert (len(report.authors), report.published, report.publisher) == (authors, published, publisher)
@@ -42,11 +67,23 @@ def test_the_imprint_page_completes_a_bare_cover(read, imprint, authors, publish
 @pytest.mark.parametrize(
     ("head", "foot", "university"),
     [
-        ("Technische Universität Musterstadt\nFakultät für Holz", ["vorgelegt von", "Anna Lind", "Betreuer:\nProf. Dr. Karl Roth\nDr. Eva Kern"], "Technische Universität Musterstadt"),
-        ("UNIVERSIDADE FEDERAL DO EXEMPLO\nDEPARTAMENTO DE SOLOS", ["ANNA LIND", "Orientador: Prof. Dr. Carlos Lima\nMaria Souza"], "Universidade Federal do Exemplo"),
-        ("Department of Forestry\nUniversity of Sample", ["Anna Lind", "Supervisors\nKarl Roth\nEva Kern"], "University of Sample"),
+        (
+            "Technische Universität Musterstadt\nFakultät für Holz",
+            ["vorgelegt von", "Anna Lind", "Betreuer:\nProf. Dr. Karl Roth\nDr. Eva Kern"],
+            "Technische Universität Musterstadt",
+        ),
+        (
+            "UNIVERSIDADE FEDERAL DO EXEMPLO\nDEPARTAMENTO DE SOLOS",
+            ["ANNA LIND", "Orientador: Prof. Dr. Carlos Lima\nMaria Souza"],
+            "Universidade Federal do Exemplo",
+        ),
+        (
+            "Department of Forestry\nUniversity of Sample",
+            ["Anna Lind", "Supervisors\nKarl Roth\nEva Kern"],
+            "University of Sample",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_thesis_is_its_students_and_its_universitys(read, head, foot, university):
     thesis = read(pdf([Text(head, 14), *COVER, *lines(*foot, size=12), Text("2019", 12, top=760)], BODY))
     assert (record(thesis), thesis.doubtful) == ((TITLE, ("Anna Lind",), "2019", university), ())
@@ -92,7 +129,10 @@ def test_a_credited_body_is_a_corporate_author(read):
     assert report.authors == report.corporate_authors == ("Sample Wood Council",)
 
 
-@pytest.mark.parametrize("heading", [[Text("Foreword", 14), Text("It is my pleasure to write these few words."), Text("Executive Summary", 14)], []])  # fmt: skip
+@pytest.mark.parametrize(
+    "heading",
+    [[Text("Foreword", 14), Text("It is my pleasure to write these few words."), Text("Executive Summary", 14)], []],
+)
 def test_the_synopsis_is_not_the_disclaimer(read, heading):
     notice = Text("The findings do not necessarily reflect those of the council, which paid for some of the work.")
     report = read(pdf(COVER, [notice], [*heading, Text(PROSE)]))
@@ -113,3 +153,18 @@ def test_the_first_page_is_drawn_only_when_a_pdf_is_studied(reader):
 def test_a_page_that_cannot_be_drawn_costs_only_its_thumbnail(reader):
     studied = reader.study(Source(b"%PDF-1.4"), reader.skim(Source(pdf(COVER, BODY))))
     assert (studied.thumbnail, studied.type, studied.notes) == (b"", "report", ())
+
+
+def test_a_memorandum_is_known_by_its_subject_and_sender(read):
+    head = lines("FROM: Ann Reed, Planner", "DATE: March 3, 2020", f"SUBJECT: {TITLE}", top=120, step=16)
+    assert record(read(pdf([Text("MEMORANDUM", 20), *head, Text(PROSE * 4, top=220)]))) == (
+        TITLE,
+        ("Ann Reed",),
+        "2020-03-03",
+        "",
+    )
+
+
+def test_a_degree_that_ends_a_line_does_not_begin_the_next_name(read):
+    report = read(pdf([*COVER, *lines("Prepared by:\nAnn Reed, P.E.\nTom Lind, Ph.D.")], BODY))
+    assert report.authors == ("Ann Reed", "Tom Lind")

@@ -50,9 +50,10 @@ def test_ocr_stops_when_its_time_is_up(with_tesseract, monkeypatch):
 
 
 def test_a_crawl_leaves_a_scan_for_later_even_if_tika_fails():
-    with Site() as tika, Reader(tika_url=tika.url()) as reader, pytest.raises(Unreadable) as refusal:
+    with Site() as tika, Reader(tika_url=tika.url()) as reader:
         tika.serve("/rmeta/text", "", 500)
-        reader.skim(scan(COVER))
+        with pytest.raises(Unreadable) as refusal:
+            reader.skim(scan(COVER))
     assert refusal.value.cause is UrlCause.NO_TEXT
 
 

@@ -77,7 +77,8 @@ def test_tika_is_not_asked_about_what_we_can_read():
 
 def test_a_file_that_is_too_slow_for_tika_is_not_worth_sending_again(monkeypatch):
     monkeypatch.setattr("crawler.reading.services.tika.TIKA_SECONDS", 0.05)
-    with Site() as tika, Reader(tika_url=tika.url()) as reader, pytest.raises(Unreadable, match="took more") as refusal:
+    with Site() as tika, Reader(tika_url=tika.url()) as reader:
         tika.handle("/rmeta/text", lambda _: tika.pause(5) or [])
-        reader.skim(UNKNOWN)
+        with pytest.raises(Unreadable, match="took more") as refusal:
+            reader.skim(UNKNOWN)
     assert not isinstance(refusal.value, ServiceUnavailable)
