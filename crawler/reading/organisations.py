@@ -16,6 +16,7 @@ _BETWEEN_BODIES = re.compile(r" (?:and|of the|de la|da|do|der|van de|de l[’'])
 _LIST_OF_SUBJECTS = re.compile(
     r"( (?:of|for|de|für|voor) [A-ZÉ]\w+(?: [A-Z]\w+)?), ((?:[A-Z]\w+,? ){1,2}(?:and|&|y|e|et|und|en) [A-Z]\w+)"
 )
+_CAPITALISED = re.compile(r"[A-ZÀ-Þ]\w+(?: (?:of|d\w{0,2}|générale|régionale)\b)?")
 _ARTICLE = re.compile(r"^ ?(?:[Ldl][’']|l[ea] )")
 _ELIDED = re.compile(r"[dl][’'](?=\w)", re.IGNORECASE)
 
@@ -23,14 +24,15 @@ _ELIDED = re.compile(r"[dl][’'](?=\w)", re.IGNORECASE)
 def organisations_in(text: str) -> Iterator[str]:
     """Each name that says what kind of body it is, such as "Sample Forest Service"."""
     yield from pattern("organisations", "ends_in_lower_case", r"\b(?-i:[A-ZÅÖØ]\w+ (?:{}))\b").findall(text)
-    for phrase in _phrases(text) if is_organisation(text) else ():
+    # Searching only the words with capitals is several times quicker.
+    for phrase in _phrases(text) if is_organisation(" ".join(_CAPITALISED.findall(text))) else ():
         # Some languages give a capital to the first word alone: "Institut national de santé publique".
         opening = pattern("organisations", "opens_in_sentence_case").match(phrase.strip())
         is_whole = bool(opening) and len(text) < _MAX_LINE_CHARS
         for run in [phrase.strip()] if is_whole and phrase.strip()[0].isupper() else capitalised_runs(phrase):
             for name in [run] if is_whole else map(_up_to_its_kind, _bodies(run)):
                 is_named = is_whole or is_organisation_name(name)
-                is_full = " " in name or (pattern("organisations", "compound").fullmatch(name))
+                is_full = " " in name or pattern("organisations", "compound").fullmatch(name)
                 if is_named and is_full and len(name.split()) <= _MAX_WORDS and is_a_body(name):
                     yield name
 

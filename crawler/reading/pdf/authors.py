@@ -201,8 +201,9 @@ def _wrapped_byline(lines: Sequence[Line]) -> list[str]:
 
 
 def _is_rank(text: str) -> bool:
-    """Whether what ends a line is a degree or a job, and not the start of the next name."""
-    return squeezed(text) in words("names", "degrees") or any(map(is_only_a_word, text.split()))
+    """Whether what ends a line is a degree, a "Jr." or a job, and not the start of the next name."""
+    is_after_a_name = squeezed(text) in words("names", "degrees") | words("names", "suffixes")
+    return is_after_a_name or any(map(is_only_a_word, text.split()))
 
 
 def _after_credit(sheet: Sheet) -> list[str]:

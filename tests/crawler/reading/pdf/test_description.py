@@ -166,5 +166,5 @@ def test_a_memorandum_is_known_by_its_subject_and_sender(read):
 
 
 def test_a_degree_that_ends_a_line_does_not_begin_the_next_name(read):
-    report = read(pdf([*COVER, *lines("Prepared by:\nAnn Reed, P.E.\nTom Lind, Ph.D.")], BODY))
-    assert report.authors == ("Ann Reed", "Tom Lind")
+    report = read(pdf([*COVER, *lines("Prepared by:\nAnn Reed, P.E.\nTom Lind, Jr.\nEva Kern")], BODY))
+    assert report.authors == ("Ann Reed", "Tom Lind", "Eva Kern")
