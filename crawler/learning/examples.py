@@ -41,7 +41,7 @@ class Stored:
 def add_examples(topic: Topic, files: Iterable[Given], progress: Callable[[str], None] = lambda _: None) -> Stored:
     """A file that cannot be read costs only itself. Giving the same files again changes nothing."""
     stored = Stored()
-    with new_reader() as reader:
+    with new_reader(ocr=True) as reader:
         for number, given in enumerate(files, start=1):
             try:
                 document = _read(reader, given)

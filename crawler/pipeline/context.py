@@ -40,8 +40,8 @@ def new_camera_fetcher() -> Fetcher:
     )
 
 
-def new_reader() -> Reader:
-    return Reader(settings.KB_TIKA_URL, settings.KB_GROBID_URL)
+def new_reader(*, ocr: bool = False) -> Reader:
+    return Reader(settings.KB_TIKA_URL, settings.KB_GROBID_URL, ocr=ocr)
 
 
 def approved_words(topic: Topic) -> ApprovedWords:

@@ -63,7 +63,7 @@ class Inspector:
     def __init__(self, topic: Topic) -> None:
         self.loaded = TopicContext(topic)
         self._fetcher = new_fetcher()
-        self._reader = new_reader()
+        self._reader = new_reader(ocr=True)
 
     def __enter__(self) -> Self:
         return self
