@@ -29,6 +29,7 @@ KB_CRAWL_DELAY = env.number("KB_CRAWL_DELAY", 1)
 KB_ALLOWED_NETWORKS = env.networks("KB_ALLOWED_NETWORKS")
 KB_CONTACT_URL = env.text("KB_CONTACT_URL")
 KB_PROXY_URL = env.text("KB_PROXY_URL")  # requests read it through canon.proxy
+KB_BROWSER = env.text("KB_BROWSER")
 KB_CRAWL_WORKERS = int(env.number("KB_CRAWL_WORKERS", 2, least=1))
 KB_CRAWL_SLOTS = int(env.number("KB_CRAWL_SLOTS", 8, least=1))
 KB_LEASE_SECONDS = env.number("KB_LEASE_SECONDS", 30, least=2)

@@ -27,6 +27,7 @@ class Url(models.Model):
         FORBIDDEN = "forbidden", "Forbidden to crawlers"
         SKIPPED = "skipped", "Not worth fetching"
         UNREADABLE = "unreadable"
+        NEEDS_BROWSER = "needs js", "Needs JavaScript"
         FAILED = "failed"
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="urls", db_index=False)
@@ -39,7 +40,7 @@ class Url(models.Model):
     status_code = models.PositiveSmallIntegerField(null=True, blank=True)  # only with the cause HTTP_STATUS
     exclusion_keywords = models.TextField(default="", blank=True)  # those that kept out a near miss, one to a line
     reason = models.TextField()  # the cause as a sentence, only for display
-    title = models.CharField(max_length=MAX_ANCHOR_CHARS, blank=True)  # only of a near miss, which a curator will see
+    title = models.CharField(max_length=MAX_ANCHOR_CHARS, blank=True)  # only of a near miss or an empty page
     rule = models.ForeignKey(UrlRule, models.DO_NOTHING, null=True, db_constraint=False, related_name="urls")
     resource = models.ForeignKey(Resource, models.SET_NULL, null=True, related_name="urls")
     redirect = models.ForeignKey("self", models.DO_NOTHING, null=True, db_constraint=False, related_name="redirected")

@@ -11,9 +11,11 @@ from django.db import connection
 from canon.proxy import proxy_url
 from catalog.landmarks import prepare_gazetteer
 from catalog.models import Category, Topic
+from crawler.fetching.browser.pool import BrowsingFetcher
 from crawler.fetching.client import Fetcher
 from crawler.fetching.transport import Transport
 from crawler.frontier.enqueue import Enqueuer
+from crawler.frontier.rendering import has_browser
 from crawler.frontier.url_rules import Exclusions
 from crawler.judging.assessment import Arrays, Judge
 from crawler.judging.learned import words
@@ -31,6 +33,8 @@ CACHED_TOPICS = 4
 
 def new_fetcher() -> Transport:
     """The one place that chooses how pages are fetched, for crawls, inspections, revisits and link checks."""
+    if has_browser():
+        return BrowsingFetcher(settings.KB_BROWSER, settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS, proxy_url())
     return Fetcher(settings.KB_CONTACT_URL, settings.KB_ALLOWED_NETWORKS, proxy_url=proxy_url())
 
 

@@ -1,12 +1,16 @@
-"""The first step, which runs in a thread and touches no database: make the claim's one request."""
+"""The first step, which runs in a thread: make the claim's one request. Only rendering touches the database."""
 
 import logging
 import time
+from contextlib import closing
 from dataclasses import replace
 from http import HTTPStatus
 
+from django.db import connection
+
 from canon.url_causes import UrlCause
-from canon.urls import without_route
+from canon.urls import host_of, without_route
+from crawler.fetching.browser.pool import BrowsingFetcher
 from crawler.fetching.client import FetchError, Response
 from crawler.fetching.redirects import ENDLESS_REDIRECT, MAX_REDIRECTS, RedirectChain
 from crawler.fetching.transport import Transport
@@ -14,18 +18,19 @@ from crawler.fetching.warc import ArchiveError, WarcWriter
 from crawler.frontier.chains import chain_of
 from crawler.frontier.claims import Claim
 from crawler.frontier.fence import REDIRECTS_OUTSIDE
-from crawler.frontier.polite_fetch import SLOW_DOWN_STATUSES, FencedOut, Refused, next_request, send
+from crawler.frontier.polite_fetch import SLOW_DOWN_STATUSES, Busy, FencedOut, HeldTurn, Refused, next_request, send
+from crawler.frontier.rendering import RenderedResponse, rendered
 from crawler.frontier.robots import RobotsRequest
 from crawler.frontier.states import WAITING_ITS_TURN
 from crawler.frontier.url_rules import Exclusions
 from crawler.models import Url
+from crawler.pipeline.empty_pages import UNSEEN_ROUTE
 from crawler.pipeline.results import Download, HostUse, PageResult
 from crawler.reading.document import Source
 
 JUDGED_HEADERS = ("refresh", "cache-control", "pragma")
 PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_EARLY, HTTPStatus.TOO_MANY_REQUESTS)
 STILL_WAITING = PageResult(Url.State.WAITING, WAITING_ITS_TURN, cause=UrlCause.QUEUED)
-NEEDS_BROWSER = "Only a browser can show the part of the page that follows the # in its address."
 HOP_LIFE_SECONDS = 30  # after this, a signed address that is refused may only have expired
 
 log = logging.getLogger(__name__)
@@ -41,9 +46,10 @@ def request(
         if not (refusal.rule or exclusions.fence.holds(chain.url)) and chain.url != claim.url.address:
             return HostUse(), _not_allowed(FencedOut(REDIRECTS_OUTSIDE.format(chain.url.partition("?")[0])))
         return HostUse(), _not_allowed(refusal)
-    if (page := without_route(chain.url)) != chain.url:
+    can_render = isinstance(fetcher, BrowsingFetcher)
+    if not can_render and (page := without_route(chain.url)) != chain.url:
         # The server would send the same page for every route, so that page is fetched once, as a URL of its own.
-        return HostUse(), PageResult(Url.State.UNREADABLE, NEEDS_BROWSER, redirect=page, cause=UrlCause.NEEDS_BROWSER)
+        return HostUse(), replace(UNSEEN_ROUTE, redirect=page)
     if time.time() >= claim.until:
         return HostUse(), STILL_WAITING
     exchange = send(wanted, fetcher, headers=chain.headers, want=is_readable)
@@ -52,6 +58,11 @@ def request(
         return turn, _failure(reply, is_site_wide=reply.unreachable or isinstance(wanted, RobotsRequest))
     if isinstance(wanted, RobotsRequest):
         return turn, replace(STILL_WAITING, robots_reply=reply)
+    if can_render:
+        turn, shown = _render(claim, chain, reply, turn, exclusions, fetcher)
+        if isinstance(shown, PageResult):
+            return turn, shown
+        reply = shown
     if archive:
         try:
             archive.append(reply)
@@ -77,7 +88,24 @@ def interpret(reply: Response, anchor: str = "", hops: int = 0, stable_url: str 
         return PageResult(Url.State.NO_CONTENT, reason, cause=UrlCause.NOT_A_DOCUMENT)
     source = Source(reply.body, reply.url, reply.content_type, reply.filename, anchor)
     headers = {name: reply.headers[name] for name in JUDGED_HEADERS if name in reply.headers}
-    return Download(source, reply.noindex, reply.nofollow, headers, stable_url=stable_url)
+    shown = reply if isinstance(reply, RenderedResponse) else None
+    return Download(source, reply.noindex, reply.nofollow, headers, stable_url=stable_url, rendered=shown)
+
+
+def _render(
+    claim: Claim, chain: RedirectChain, reply: Response, turn: HostUse, exclusions: Exclusions, fetcher: Transport
+) -> tuple[HostUse, Response | PageResult]:
+    """The claim keeps its host meanwhile, so no other page of that host can come between this one's requests."""
+    held = HeldTurn(host_of(chain.url), lambda: time.time() < claim.until, turn.ended_at or time.time(), turn.pause)
+    shown: Response | PageResult
+    try:
+        with closing(connection):
+            shown = rendered(reply, fetcher, exclusions, chain.cookies, held)
+    except Busy:
+        shown = STILL_WAITING
+    except FetchError as error:
+        shown = _failure(error, is_site_wide=False)
+    return replace(turn, ended_at=held.ended_at, pause=held.pause), shown
 
 
 def _follow(chain: RedirectChain, reply: Response) -> PageResult:
