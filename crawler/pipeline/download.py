@@ -63,11 +63,7 @@ def request(
         if isinstance(shown, PageResult):
             return turn, shown
         reply = shown
-    if archive:
-        try:
-            archive.append(reply)
-        except ArchiveError as error:
-            log.error("%s", error)  # the archive is a convenience, and the page can still be judged
+    _archive(reply, archive)
     return turn, _follow(chain, reply) if reply.location else _end_of(chain, reply, claim.url.anchor)
 
 
@@ -106,6 +102,14 @@ def _render(
     except FetchError as error:
         shown = _failure(error, is_site_wide=False)
     return replace(turn, ended_at=held.ended_at, pause=held.pause), shown
+
+
+def _archive(reply: Response, archive: WarcWriter | None) -> None:
+    if archive:
+        try:
+            archive.append(reply)
+        except ArchiveError as error:
+            log.error("%s", error)  # the archive is a convenience, and the page can still be judged
 
 
 def _follow(chain: RedirectChain, reply: Response) -> PageResult:

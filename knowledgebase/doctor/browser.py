@@ -34,6 +34,6 @@ def _trouble() -> str:
         try:
             return "" if "ranran" in browser.render(TRIAL_PAGE, lambda _: None) else "It does not run scripts."
         except BrowserFault as error:
-            return f"It must be Chromium, and be allowed user namespaces for its sandbox. It failed with: {error.detail}"
+            return f"It must be Chromium, and be allowed user namespaces for its sandbox. It said: {error.detail}"
         except FetchError as error:
             return str(error)

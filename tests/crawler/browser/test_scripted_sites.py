@@ -4,8 +4,15 @@ from itertools import pairwise
 import pytest
 
 from canon.url_causes import UrlCause
-from crawler.models import ScriptedSite, Url
+from catalog.models import Resource
+from crawler.frontier.fence import OUTSIDE
+from crawler.models import LinkCheck, ScriptedSite, Url
+from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
+from crawler.pipeline.empty_pages import STILL_EMPTY
 from crawler.services.inspection import Inspector
+from crawler.upkeep.link_probe import Sign, look
+from knowledgebase.checks import check_settings
+from knowledgebase.doctor.browser import examine_browser
 from tests.crawling import article, crawl, pages, prose, url_at
 from tests.web import Site
 
@@ -82,6 +89,31 @@ def test_without_a_browser_an_empty_page_says_what_would_mend_it_and_its_links_a
         inspection = inspector.address(site.url())
     assert (inspection.relevant, inspection.reason) == (False, url.reason)
     assert "KB_BROWSER" in url.reason
+
+
+def test_a_script_from_outside_the_chosen_sites_is_refused_and_named(topic, site, chromium):
+    topic.chosen_sites.create(pattern="127.0.0.1")
+    with Site("127.0.0.2") as cdn, Inspector(topic) as inspector:
+        script = cdn.serve("/app.js", "", content_type=SCRIPT)
+        reason = inspector.address(site.serve("/", f'<div id="root"></div><script src="{script}"></script>')).reason
+    assert cdn.paths == []
+    assert reason == f"{STILL_EMPTY.reason} The browser could not load {script}. {OUTSIDE}"
+
+
+def test_a_link_check_reads_a_route_and_keeps_no_validators_of_the_bare_page(topic, site, chromium):
+    site.serve("/", f"<body><script>document.write(location.hash, '{prose(1)}')</script>", headers={"ETag": '"1"'})
+    check = LinkCheck(address=site.url("/#!/kilns"), resource=Resource(topic=topic))
+    with new_fetcher() as fetcher, new_reader() as reader:
+        result = look(check, fetcher, reader, TopicContext(topic).judge)
+    assert (result.sign, result.text[:8], result.validators) == (Sign.ALIVE, "#!/kilns", ("", ""))
+
+
+def test_a_missing_browser_is_reported_and_everything_else_works(topic, site, settings):
+    settings.KB_BROWSER = "/no/such/chromium"
+    assert "no program /no/such/chromium" in next(examine_browser()).text
+    assert "KB_BROWSER has no effect." in [message.msg for message in check_settings()]
+    crawl(topic, site.serve("/", '<div id="root"></div><script src="/app.js"></script>'))
+    assert topic.urls.get().state == Url.State.NEEDS_BROWSER
 
 
 def test_a_browser_that_cannot_start_is_no_verdict_on_the_page(topic, site, settings):
