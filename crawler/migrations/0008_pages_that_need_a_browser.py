@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("crawler", "0006_unchecked_links"),
+        ("crawler", "0007_named_addresses_and_article_pages"),
     ]
 
     operations = [
