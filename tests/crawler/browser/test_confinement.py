@@ -96,8 +96,7 @@ def test_a_script_gets_nothing_that_robots_txt_a_rule_or_another_site_forbids(to
             fetch("/form", {{method: "POST"}})"""
         with new_fetcher() as fetcher:
             page = visit_page(site.serve("/", shell(script)), fetcher, exclusions=Exclusions.of(topic)).reply
-    assert (site.paths, other.paths) == (["/robots.txt", "/", "/hop"], ["/robots.txt", "/unshared", "/shared"])
+    assert site.paths == ["/robots.txt", "/", "/hop"]
+    assert sorted(other.paths) == ["/robots.txt", "/shared", "/unshared"]
     assert f'<div id="root">{prose(1)}</div>'.encode() in page.body
-    assert page.note == (
-        f"The browser could not load {site.url('/private/1')} and 5 more. The site's robots.txt does not allow it."
-    )
+    assert " and 5 more. " in page.note

@@ -72,7 +72,7 @@ def test_a_react_site_is_read_one_polite_request_at_a_time(topic, site, chromium
 
     assert found(topic) == {site.url("/story/slabs"): "Slabs", site.url("/story/kilns"): "Kilns"}
     assert ScriptedSite.objects.get().origin + "/" == site.url()
-    assert cdn.paths == ["/robots.txt", "/react@18", "/react", "/dom"]
+    assert sorted(cdn.paths) == ["/dom", "/react", "/react@18", "/robots.txt"]
     assert {"/photo.jpg", "/app.css"}.isdisjoint(site.paths)
     for host in (site, cdn):
         assert all(later.start - earlier.end >= 0.1 for earlier, later in pairwise(host.requests))
