@@ -61,6 +61,8 @@ class UrlCause(StrEnum):
     ENCRYPTED = "encrypted", "Needs a password"
     NO_TEXT = "no text", "No text, as in a scan"
     NEEDS_BROWSER = "needs browser", "Needs JavaScript"
+    STILL_EMPTY = "still empty", "Empty even in a browser"
+    SCRIPT_FAILED = "script failed", "Its scripts or data did not arrive"
     TIKA_UNAVAILABLE = "tika unavailable", "Tika was busy or down"
     TIKA_FAILED = "tika failed", "Tika could not read it either"
     SOFT_ERROR = "soft error", "An error or sign-in page"

@@ -17,6 +17,7 @@ from crawler.discovery.openalex_fallback import queue_blocked_articles
 from crawler.discovery.queries import run_due
 from crawler.discovery.sources.checks import check_sources
 from crawler.engine.loop import CrawlLoop
+from crawler.frontier.awaiting_browser import retry_with_browser
 from crawler.frontier.claims import has_work
 from crawler.learning.refresh import catch_up
 from crawler.services import mail
@@ -62,6 +63,8 @@ def shift() -> None:
 
 def keep_crawling() -> None:
     """Queue shifts if there is work. Each shift ends so, and a schedule does it for those that died."""
+    for topic in _running_topics():
+        retry_with_browser(topic)
     if any(has_work(topic, SHIFT_SECONDS) and not allowance(topic)[1] for topic in _running_topics()):
         queue_shifts()
 

@@ -14,6 +14,7 @@ from django.core import checks
 from django.core.checks import CheckMessage
 
 from canon.proxy import parse_proxy
+from crawler.fetching.browser.chromium import what_is_missing
 from knowledgebase import environment
 
 MIN_KEY_CHARS = 32
@@ -53,6 +54,8 @@ def _sense() -> Iterator[CheckMessage]:
             yield _warning(4, f"{name} names {path}, and there is no such file.", "Give its full path, or unset it.")
     if settings.KB_SEMANTIC_MODEL and not find_spec("fastembed"):
         yield _warning(5, "KB_SEMANTIC_MODEL has no effect.", "Install knowledgebase with the extra `semantic`.")
+    if settings.KB_BROWSER and (missing := what_is_missing(settings.KB_BROWSER)):
+        yield _warning(8, "KB_BROWSER has no effect.", missing)
     if settings.KB_CRAWL_WORKERS > settings.KB_CRAWL_SLOTS:
         hint = "Raise KB_CRAWL_SLOTS, on every machine, to the number of workers on all of them."
         yield _warning(6, f"Only {settings.KB_CRAWL_SLOTS} of {settings.KB_CRAWL_WORKERS} workers can crawl.", hint)

@@ -16,6 +16,7 @@ from catalog.models import Topic
 from crawler.control.state import allowance
 from crawler.fetching.client import MAX_REPLY_SECONDS
 from crawler.frontier import claims
+from crawler.frontier.awaiting_browser import retry_with_browser
 from crawler.frontier.claims import Claim, ClaimLimits
 from crawler.frontier.enqueue import MAX_OFFERS
 from crawler.frontier.robots import RobotsCache
@@ -105,6 +106,7 @@ class CrawlLoop:
         for topic in self._orders.topics():
             if topic.pk not in self._loaded or self._loaded[topic.pk].topic.revision != topic.revision:
                 self._loaded[topic.pk] = TopicContext(topic)
+                retry_with_browser(topic)
             serving.append(self._loaded[topic.pk])
         self._serving = serving
         ageing = [

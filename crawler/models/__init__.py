@@ -8,6 +8,7 @@ from crawler.models.job import FilePiece, Job
 from crawler.models.learned import Fingerprint, TrainedModel
 from crawler.models.recipient import Recipient
 from crawler.models.rule import UrlRule
+from crawler.models.scripted_site import ScriptedSite
 from crawler.models.source import SourceEntry, WatchedSource
 from crawler.models.suggestion import Suggestion
 from crawler.models.upkeep import ArchiveUse, LinkCheck, Revisit
@@ -33,6 +34,7 @@ __all__ = [
     "Recipient",
     "Revisit",
     "Robots",
+    "ScriptedSite",
     "SeedQuery",
     "Shape",
     "Site",

@@ -14,6 +14,7 @@ from crawler.judging.links.features import LinkObservation, bare_clue, clues
 from crawler.models import Url
 from crawler.models.url import MAX_ANCHOR_CHARS
 from crawler.pipeline.duplicates import fingerprints_of
+from crawler.pipeline.empty_pages import emptiness, with_browser_note
 from crawler.pipeline.results import Download, Find, PageResult, PendingImages
 from crawler.pipeline.stable_address import at_stable_address
 from crawler.reading.document import Document, PageLink, ServiceUnavailable, Unreadable
@@ -36,7 +37,8 @@ def examine(
     except Unreadable as error:
         state = Url.State.LATER if isinstance(error, ServiceUnavailable) else Url.State.UNREADABLE
         return PageResult(state, str(error), cause=error.cause)
-    return analysis.result(is_resource=is_resource, fetched=fetched)
+    result = analysis.result(is_resource=is_resource, fetched=fetched)
+    return replace(result, reason=with_browser_note(result.reason, download)) if download.rendered else result
 
 
 class Analysis:
@@ -65,19 +67,26 @@ class Analysis:
     def find(self) -> Find:
         return find_in(self.studied, self.judge)
 
+    @cached_property
+    def empty(self) -> PageResult | None:
+        """Set if there is nothing to judge. A camera's page can be judged by its code alone."""
+        empty = emptiness(self._download, self.skimmed)
+        return None if empty and self.glance.passes and self.find.assessment.signals else empty
+
     def result(self, *, is_resource: bool = False, fetched: Container[str] = ()) -> PageResult:
         """Only a page that passes the gate, or is a resource already, is studied.
 
         Links to addresses that are among the `fetched` matter only on a page whose links are kept.
         """
         document, glance = self.skimmed, self.glance
+        title = document.title[:MAX_ANCHOR_CHARS]
         keep_links = glance.passes or glance.is_hub
         wanted = [link for link in document.links if keep_links or link.url not in fetched]
         links = tuple(zip(wanted, clues(document, wanted, glance, self.judge.matcher), strict=True))
         result = PageResult(
             Url.State.HUB if glance.is_hub else Url.State.NEAR_MISS if glance.near_miss else Url.State.OFF_TOPIC,
             glance.reason,
-            title=document.title[:MAX_ANCHOR_CHARS] if glance.near_miss else "",
+            title=title if glance.near_miss else "",
             relevance=glance.relevance,
             links=links,
             keep_links=keep_links,
@@ -87,6 +96,9 @@ class Analysis:
         )
         if self.noindex:
             return replace(result, state=Url.State.FORBIDDEN, reason=NOINDEX, cause=UrlCause.NOINDEX)
+        if empty := self.empty:
+            # A site's empty pages all look alike, which says nothing about their parameters.
+            return replace(result, state=empty.state, reason=empty.reason, cause=empty.cause, title=title, sample=None)
         if not (glance.passes or is_resource):
             return replace(result, exclusion_keywords=glance.exclusion_keywords) if glance.near_miss else result
         if not self._download.nofollow:

@@ -8,6 +8,7 @@ from crawler.fetching.client import FetchError, Response
 from crawler.fetching.redirects import RedirectChain
 from crawler.frontier.claims import Claim
 from crawler.frontier.parameters.samples import PageSample
+from crawler.frontier.rendering import RenderedResponse
 from crawler.judging.assessment import Assessment
 from crawler.judging.links.features import LinkObservation
 from crawler.models import Url
@@ -65,6 +66,7 @@ class Download:
     nofollow: bool = False
     headers: Mapping[str, str] = field(default_factory=dict)  # those that judges read
     stable_url: str = ""  # the address to publish, if the one that was fetched will not last
+    rendered: RenderedResponse | None = None  # if a browser ran its scripts
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,13 +9,14 @@ from catalog.models import Resource, Topic
 from catalog.record import Record, record_of, review_details
 from crawler.fetching.client import MAX_BODY_BYTES, FetchError
 from crawler.frontier.fence import OUTSIDE
-from crawler.frontier.polite_fetch import visit
+from crawler.frontier.rendering import visit_page
 from crawler.frontier.url_rules import Exclusions, reason_for
 from crawler.judging.assessment import Assessment, Verdict
 from crawler.pipeline.analyse import NOINDEX, Analysis
 from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.download import interpret, is_readable
 from crawler.pipeline.duplicates import addresses_of
+from crawler.pipeline.empty_pages import with_browser_note
 from crawler.pipeline.results import Download, Find, PageResult
 from crawler.pipeline.save_resource import draft
 from crawler.reading.document import Source, Unreadable
@@ -105,6 +106,11 @@ class Inspector:
         if with_images:
             analysis.judge = judge_with_images(self.loaded, analysis.studied)
         glance, studied, find, noindex = analysis.glance, analysis.studied, analysis.find, analysis.noindex
+        if not noindex and (empty := analysis.empty):
+            reason = with_browser_note(empty.reason, download)
+            return Inspection(
+                find, draft(find, self.loaded), False, reason, steps=(InspectionStep("Reading", False, reason),)
+            )
         is_queued = find.assessment.verdict == Verdict.QUEUE
         objection = NOINDEX if noindex else "" if is_queued else studied.not_a_resource
         read = f"{len(studied.text.split()):,} words were read, as {studied.format.upper()}."
@@ -115,20 +121,22 @@ class Inspector:
         if glance.passes and not objection:
             steps.append(InspectionStep("Judgement", is_queued, _judgement(find.assessment)))
         reason = objection or (glance.reason if is_queued and not glance.passes else find.assessment.reason)
+        reason = with_browser_note(reason, download)
         relevant = is_queued and analysis.result().find is not None
         return Inspection(find, draft(find, self.loaded), relevant, reason, steps=tuple(steps), noindex=noindex)
 
     def _fetch(self, url: str, exclusions: Exclusions) -> Inspection:
         try:
-            visited = visit(url, self._fetcher, exclusions=exclusions, want=is_readable)
+            visited = visit_page(url, self._fetcher, exclusions=exclusions, want=is_readable)
         except FetchError as error:
             return _stopped("Fetching", str(error), url)
         answer = interpret(visited.reply, stable_url=visited.stable_url)
         if isinstance(answer, PageResult):
             return _stopped("Fetching", answer.reason, url)
         moved = f" It redirects to {visited.stable_url}" if visited.stable_url != url else ""
+        ran = " A browser ran its scripts." if answer.rendered else ""
         return self.download(answer, with_images=True).after(
-            InspectionStep("Fetching", True, f"robots.txt allows it, and the site sent it.{moved}")
+            InspectionStep("Fetching", True, f"robots.txt allows it, and the site sent it.{moved}{ran}")
         )
 
 

@@ -10,15 +10,19 @@ from itertools import takewhile
 
 from canon.urls import domain_of, host_of, text_key, without_route
 from catalog.models.flag import SENTENCES, Flag
+from crawler.fetching.browser.pool import BrowsingFetcher
 from crawler.fetching.client import FetchError, Response
 from crawler.fetching.redirects import PERMANENT_STATUSES
 from crawler.fetching.transport import Transport
 from crawler.frontier.fence import NO_FENCE, Fence
-from crawler.frontier.polite_fetch import Busy, Visit, visit
+from crawler.frontier.polite_fetch import Busy, Visit
+from crawler.frontier.rendering import visit_page
 from crawler.frontier.url_rules import Exclusions
 from crawler.judging.assessment import Judge
 from crawler.models import LinkCheck
-from crawler.pipeline.download import NEEDS_BROWSER, is_readable
+from crawler.pipeline.download import interpret, is_readable
+from crawler.pipeline.empty_pages import UNSEEN_ROUTE, emptiness
+from crawler.pipeline.results import Download
 from crawler.reading.document import Document, Source, Unreadable
 from crawler.reading.fingerprint import fingerprints
 from crawler.reading.reader import Reader
@@ -71,10 +75,10 @@ def look(
     check: LinkCheck, fetcher: Transport, reader: Reader, judge: Judge, fence: Fence = NO_FENCE
 ) -> LinkCheckResult:
     """Raises Busy. URL rules do not apply to what is published, but the chosen sites do."""
-    if without_route(check.address) != check.address:
-        return LinkCheckResult(Sign.UNCLEAR, NEEDS_BROWSER)
+    if without_route(check.address) != check.address and not isinstance(fetcher, BrowsingFetcher):
+        return LinkCheckResult(Sign.UNCLEAR, UNSEEN_ROUTE.reason)
     try:
-        visited = visit(
+        visited = visit_page(
             check.address,
             fetcher,
             exclusions=Exclusions((), fence.for_address(check.resource.topic_id, check.address)),
@@ -144,6 +148,9 @@ def _judged(check: LinkCheck, visited: Visit, document: Document | None, judge: 
     if found := obstacle(document):
         doubt = {SoftError.NOT_FOUND: LinkWarning.NOT_FOUND, SoftError.PARKED: LinkWarning.PARKED}.get(found)
         return LinkCheckResult(Sign.UNCLEAR, found, doubt)
+    page = interpret(visited.reply)
+    if isinstance(page, Download) and (empty := emptiness(page, document)) and not judge.assess(document).signals:
+        return LinkCheckResult(Sign.UNCLEAR, empty.reason)
     prints = fingerprints(document.text) or (text_key(re.sub(r"\d+", "", document.text)),)
     is_same = not set(prints).isdisjoint(check.fingerprints)
     is_changed = bool(check.fingerprints) and not is_same

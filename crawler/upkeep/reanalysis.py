@@ -70,7 +70,7 @@ class Reanalysis:
         except Exception:  # one page that trips a parser must not cost the rest
             log.exception("A fault in reading %s", reply.url)
             return ReanalysisOutcome.UNREADABLE
-        if result.state in (Url.State.UNREADABLE, Url.State.LATER):
+        if result.state in (Url.State.UNREADABLE, Url.State.LATER, Url.State.NEEDS_BROWSER):
             return ReanalysisOutcome.UNREADABLE
         with locked(self._topic) as crawl:
             url = self._url(reply.url, crawl)

@@ -18,7 +18,8 @@ from crawler.control.state import allowance
 from crawler.fetching.client import FetchError
 from crawler.fetching.transport import Transport
 from crawler.frontier.leased_queue import release, take_due
-from crawler.frontier.polite_fetch import Busy, visit
+from crawler.frontier.polite_fetch import Busy
+from crawler.frontier.rendering import visit_page
 from crawler.frontier.sitemaps import PRODUCTIVE_FINDS
 from crawler.models import Revisit, Url
 from crawler.pipeline.analyse import examine
@@ -82,7 +83,7 @@ def _first_revisit(url: Url) -> Revisit:
 
 def _look(revisit: Revisit, loaded: TopicContext, fetcher: Transport, reader: Reader) -> Seen:
     try:
-        reply = visit(
+        reply = visit_page(
             revisit.address,
             fetcher,
             exclusions=loaded.exclusions,
