@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 from ipaddress import IPv6Address, ip_address
 
+from django.db import transaction
 from django.utils import timezone
 
 from canon.url_causes import UrlCause
@@ -16,6 +17,8 @@ from crawler.pipeline import seeds
 MAX_HOURLY_FROM_CLIENT = 5
 MAX_DAILY_FOR_TOPIC = 200
 REASON = "A visitor suggested it."
+NOTE = "The visitor who suggested it wrote: "
+MAX_NOTES = 10  # from visitors, on one resource
 
 
 class TooMany(Exception):
@@ -23,10 +26,11 @@ class TooMany(Exception):
 
 
 def suggest(topic: Topic, address: str, note: str, client: str) -> None:
-    """Queue a canonical address for review, and for the crawler to read. What is known or excluded is left alone."""
+    """Queue a canonical address for review, and for the crawler to read. A verdict or a URL rule still stands."""
     _count(topic, client)
     known = Address.objects.filter(topic=topic, key=url_key(address))
-    if known.exists():
+    if found := known.select_related("resource").first():
+        _suggest_again(found.resource.merged_into_id or found.resource_id, note)
         return
     with locked(topic):
         seeds.offer(topic, [address], REASON, cause=UrlCause.SUGGESTED)
@@ -40,13 +44,26 @@ def suggest(topic: Topic, address: str, note: str, client: str) -> None:
             origin=Resource.Origin.SUGGESTED,
             health=Resource.Health.UNCHECKED,
             reason=REASON,
-            notes=[f"The visitor who suggested it wrote: {note}"] if note else [],
+            notes=[NOTE + note] if note else [],
             keep_in_queue=True,
         )
         Address.objects.create(topic=topic, resource=resource, url=address, key=url_key(address))
         urls.update(resource=resource)
     # The crawler may have read it before, and kept nothing of it.
     seeds.refetch(seeds.urls_at(topic, [address]).exclude(state=Url.State.WAITING))
+
+
+@transaction.atomic
+def _suggest_again(resource_id: int, note: str) -> None:
+    """Pass on the note, and bring back what a machine had set aside."""
+    undecided = Resource.objects.filter(pk=resource_id, status=Resource.Status.PENDING)
+    if not (resource := undecided.select_for_update().first()):
+        return
+    notes = [each for each in resource.notes if each.startswith(NOTE)]
+    if note and NOTE + note not in notes and len(notes) < MAX_NOTES:
+        undecided.update(notes=[*resource.notes, NOTE + note])
+    if resource.aside and resource.aside != Resource.Aside.RULE:
+        undecided.update(aside="", keep_in_queue=True, reason=f"{REASON} It had been set aside: {resource.reason}")
 
 
 def _count(topic: Topic, client: str) -> None:
