@@ -9,17 +9,21 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.db.models import Max, QuerySet, Sum
 from django.utils import timezone
 
+from canon.moves import all_paths
 from catalog.models import Topic
+from crawler import jobs
 from crawler.control.slots import SHIFT_SECONDS, queue_shifts
 from crawler.frontier.claims import has_work
 from crawler.frontier.locking import crawl_of, locked
-from crawler.models import Site, Slot, Tally, Url
+from crawler.models import Crawl, Job, Site, Slot, Tally, Url
 
-__all__ = ["CrawlStatus", "State", "allowance", "crawl_of", "pause", "standing", "start", "what_waits"]
+__all__ = ["CrawlStatus", "State", "allowance", "crawl_of", "is_active", "pause", "standing", "start", "what_waits"]
 
 STALL_TIME = timedelta(minutes=5)
 MAX_COUNTED = 10_000  # URLs or sites, so that the dashboard does not wait for a million
 UNLIMITED = 2**31
+# The jobs that fetch pages whether or not the crawl has been started.
+TRIAL_JOBS = ("crawler.services.trial_crawl.trial", "crawler.services.trial_crawl.fetch_again")
 
 
 class State(StrEnum):
@@ -46,10 +50,17 @@ def start(topic: Topic) -> None:
 
 
 def pause(topic: Topic) -> None:
-    """Workers notice within a second or so, and finish the pages that they hold."""
+    """Trials stop too. Workers notice within a second or so, and finish the pages that they hold."""
     with locked(topic) as crawl:
         crawl.running = False
         crawl.save(update_fields=["running"])
+    for trial in _trials(topic):
+        jobs.stop(trial)
+
+
+def is_active(topic: Topic) -> bool:
+    """Whether there is anything to pause."""
+    return crawl_of(topic).running or _trials(topic).exists()
 
 
 def retry_sites(topic: Topic, **which: object) -> None:
@@ -73,7 +84,7 @@ def allowance(topic: Topic) -> tuple[int, str]:
 def standing(topic: Topic) -> CrawlStatus:
     crawl = crawl_of(topic)
     if not crawl.running:
-        return CrawlStatus(State.PAUSED, "It has been paused." if crawl.started_at else "It has not been started.")
+        return _standing_unless_started(topic, crawl)
     if limit := allowance(topic)[1]:
         return CrawlStatus(State.RESTING, limit)
     if not has_work(topic, SHIFT_SECONDS):
@@ -83,7 +94,9 @@ def standing(topic: Topic) -> CrawlStatus:
         )
     seen_at = Slot.objects.aggregate(last=Max("seen_at"))["last"]
     if max(filter(None, [seen_at, crawl.started_at]), default=topic.created_at) < timezone.now() - STALL_TIME:
-        last = f"The crawler last ran {naturaltime(seen_at)}" if seen_at else "The crawler has never run"
+        last = (
+            f"The crawler last ran {naturaltime(seen_at)}" if seen_at else "The crawler has never run in the background"
+        )
         return CrawlStatus(State.STALLED, f"{last}. Ask whoever runs the server to run `knowledgebase doctor`.")
     if not crawl.last_page_at:
         return CrawlStatus(State.RUNNING, "It is about to fetch its first page.")
@@ -108,6 +121,21 @@ def what_waits(topic: Topic) -> str:
     elif slow := sites.filter(host__ready_at__gt=time.time() + SHIFT_SECONDS / 2, host__lease=0).count():
         sentences.append(f"{_some(slow, 'site')} asked us to wait.")
     return " ".join(sentences)
+
+
+def _trials(topic: Topic) -> QuerySet[Job]:
+    return jobs.unfinished(topic.jobs.filter(function__in=[path for name in TRIAL_JOBS for path in all_paths(name)]))
+
+
+def _standing_unless_started(topic: Topic, crawl: Crawl) -> CrawlStatus:
+    if trial := _trials(topic).first():
+        doing = "is about to fetch" if trial.state == Job.State.WAITING else "is fetching"
+        return CrawlStatus(State.RUNNING, f"A trial {doing} pages. It will stop by itself.")
+    if crawl.started_at:
+        return CrawlStatus(State.PAUSED, "It has been paused.")
+    if crawl.pages:
+        return CrawlStatus(State.PAUSED, "It has only had trial runs so far, and fetches nothing by itself.")
+    return CrawlStatus(State.PAUSED, "It has not been started.")
 
 
 def _out_of_links(pages: int) -> str:

@@ -1,5 +1,9 @@
 """A short crawl of one topic, run as a job, that shows a curator what the topic finds and misses."""
 
+from collections.abc import Collection
+
+from django.utils import timezone
+
 from catalog.models import Topic
 from crawler import jobs
 from crawler.control import state
@@ -9,6 +13,7 @@ from crawler.discovery.sources.checks import check_sources
 from crawler.discovery.sources.finds import settle_entries
 from crawler.engine.foreground import ForegroundPlan
 from crawler.engine.loop import CrawlLoop
+from crawler.frontier.selection import UrlSelection
 from crawler.models import Job, Url
 from crawler.upkeep.referrals import count_referrals
 
@@ -39,6 +44,33 @@ class TrialPlan(ForegroundPlan):
 
     def _counts(self) -> tuple[int, int]:
         return state.crawl_of(self._topic).pages, self._topic.urls.filter(state=Url.State.KEPT).count()
+
+
+class RefetchPlan(TrialPlan):
+    """Ends as soon as the selected URLs have been fetched."""
+
+    def __init__(self, job: Job, topic: Topic, ids: Collection[int]) -> None:
+        self.selection = UrlSelection(ids)
+        self._fetched = Url.objects.filter(pk__in=ids, fetched_at__gte=timezone.now())
+        super().__init__(job, topic, len(ids))
+
+    def topics(self) -> list[Topic]:
+        return super().topics() if self.selection.has_work(PATIENCE_SECONDS) else []
+
+    def take_pages(self, wanted: int) -> int:
+        """The selection is the limit, since one URL may take several requests."""
+        return wanted
+
+    def _counts(self) -> tuple[int, int]:
+        return self._fetched.count(), self._fetched.filter(state=Url.State.KEPT).count()
+
+
+def fetch_only(job: Job, topic: Topic, ids: Collection[int]) -> tuple[int, int]:
+    """Fetch these waiting URLs and no others. Says how many were fetched, and how many were finds."""
+    plan = RefetchPlan(job, topic, ids)
+    CrawlLoop(plan, plan.selection).run()
+    count_referrals(topic)
+    return plan.gains()
 
 
 def run_trial(job: Job, topic: Topic, pages: int) -> str:

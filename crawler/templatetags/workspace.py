@@ -40,4 +40,4 @@ def topic_cards(request: HttpRequest) -> list[Card]:
 def _card(topic: Topic) -> Card:
     crawl, resources = state.crawl_of(topic), topic.resources
     counts = resources.queued().count(), resources.public().count(), crawl.pages
-    return Card(topic, state.standing(topic), crawl.running, *counts, None if crawl.running else guide(topic))
+    return Card(topic, state.standing(topic), state.is_active(topic), *counts, None if crawl.running else guide(topic))

@@ -86,7 +86,7 @@ def show(request: HttpRequest, topic: Topic | None, template: str, title: str, *
     }
     if topic:
         shared["tabs"] = tabs = [(address(tab.name, topic), tab.label) for tab in tabs_for(request)]
-        shared["is_running"] = state.crawl_of(topic).running
+        shared["is_running"] = state.is_active(topic)
         here = context.pop("under", None) or request.path
         shared["current_tab"] = max((url for url, _ in tabs if here.startswith(url)), key=len, default="")
     return render(request, template, admin.site.each_context(request) | shared | context)

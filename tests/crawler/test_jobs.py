@@ -108,7 +108,7 @@ def test_a_stopped_job_ends_at_its_next_report(topic, run_tasks):
     jobs.start(topic, be_stopped, "Deleting")
     run_tasks()
     job = Job.objects.get()
-    assert (job.state, job.topic) == ("failed", topic)
+    assert (job.state, job.topic) == ("stopped", topic)
 
 
 def test_old_jobs_are_forgotten(topic, run_tasks):
