@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from canon.keywords import Role
 from canon.url_causes import UrlCause
 from canon.urls import origin_of, site_of, text_key, url_key
-from catalog.models import Address, Resource, ResourceText, Topic
+from catalog.models import Address, Keyword, Resource, ResourceText, Topic
 from catalog.moderation import decisions
 from crawler import jobs
 from crawler.frontier.locking import locked
@@ -28,13 +30,14 @@ class History:
     trail: list[Url]  # the pages that led to it, from the seed on
     resource: Resource | None
     site: Site | None
+    reason: str = ""  # the URL's, less whatever no longer holds
 
 
 def history(topic: Topic, address: str) -> History:
     url = urls_at(topic, [address]).select_related("redirect").first()
     site = topic.sites.filter(key=text_key(origin_of(address))).first()
     resource = _resource_at(topic, address) or (url and url.redirect and url.redirect.resource) or None
-    return History(url, _trail(url) if url else [], resource, site)
+    return History(url, _trail(url) if url else [], resource, site, _reason_now(topic, url) if url else "")
 
 
 def try_out(job: Job, address: str) -> jobs.Result:
@@ -87,6 +90,7 @@ def add_anyway(job: Job, address: str) -> jobs.Result:
         decisions.requeue(resource, job.user, reason)
     dropped = urls_at(topic, [address]).filter(state__in=[Url.State.OFF_TOPIC, Url.State.NEAR_MISS])
     move(topic, dropped, Url.State.KEPT, reason, cause=UrlCause.ADDED, resource=resource)
+    urls_at(topic, [address]).filter(resource=None).update(resource=resource)
     problems = [] if find else [f"{inspection.error or inspection.reason} So give it a title when you review it."]
     return {"summary": f"“{resource}” is in the review queue.", "problems": problems}
 
@@ -100,6 +104,18 @@ def _inspect(job: Job, inspector: "Inspector", address: str, *, despite_rules: b
         return inspector.download(Download(Source(file.content, address, filename=file.name)))
     jobs.report(job, 0, note=f"Fetching {address}")
     return inspector.address(address, despite_rules=despite_rules)
+
+
+def _reason_now(topic: Topic, url: Url) -> str:
+    """An exclusion keyword is blamed only while the topic has it. An off-topic page lacked keywords in any case."""
+    if url.cause != UrlCause.EXCLUSION_KEYWORD:
+        return url.reason
+    keys = [Keyword.key_of(text) for text in url.exclusion_keywords.splitlines()]
+    standing = [f"“{keyword.text}”" for keyword in topic.keywords.filter(key__in=keys, role=Role.EXCLUDE)]
+    named = f"the exclusion keyword{pluralize(standing)} {', '.join(standing)}"
+    if url.state != Url.State.NEAR_MISS:
+        return "It has too few of the topic's keywords." + (f" It also has {named}." if standing else "")
+    return f"It has {named}." if standing else "The exclusion that kept it out has been removed. Fetch it afresh."
 
 
 def _resource_at(topic: Topic, address: str) -> Resource | None:
