@@ -15,9 +15,10 @@ from django.utils.html import format_html
 from django.utils.text import capfirst
 
 from catalog.models import Topic
+from crawler.services.stats import MAX_COUNTED
 from crawler.views.base import CURATE
 
-MAX_LISTED = 10_000
+MAX_LISTED = MAX_COUNTED  # so that a figure on the dashboard stops where its list does
 MAX_SEARCHED = 20_000
 MAX_SCATTERED = 4000  # searched, of rows that lie all over their table
 MAX_FOUND = 1000

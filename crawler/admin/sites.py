@@ -59,28 +59,36 @@ class StandingFilter(admin.SimpleListFilter):
 
 @admin.register(Site)
 class SiteAdmin(ExcludesSites[Site]):
-    list_display = ["origin", "fetched", "finds", "approved", "rejected", "waiting", "problem"]
-    sortable_by = ("origin", "fetched", "finds", "approved", "rejected")
+    list_display = ["origin", "pages", "kept", "approved", "rejected", "waiting", "problem"]
+    sortable_by = ("origin", "pages", "kept", "approved", "rejected")
     ordering = ["-finds", "-fetched"]
     list_filter = [TopicFilter, StandingFilter]
     search_fields = ["origin"]
     actions = ["exclude_sites", "try_now"]
     fields = readonly_fields = (
-        *("origin", "topic", "host", "all_urls", "fetched", "finds", "since_find", "approved", "rejected"),
+        *("origin", "topic", "host", "all_urls", "since_find", "approved", "rejected"),
         *("failures", "problem", "next_try"),
     )
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
-        """Counts the waiting URLs of one page's sites, where an annotation could count those of all."""
+        """Counts the URLs of one page's sites, where an annotation could count those of all."""
         changelist = super().get_changelist_instance(request)
-        counts = stats.waiting_on(list(changelist.result_list))
-        for site in changelist.result_list:
-            site.waiting_urls = counts[site.pk]
+        sites = list(changelist.result_list)
+        for site, counts in zip(sites, stats.site_counts(sites), strict=True):
+            site.counts = counts
         return changelist
+
+    @admin.display(description="pages", ordering="fetched")
+    def pages(self, site: Any) -> str:
+        return list_link(Url, f"{site.counts.pages:,}", topic=site.topic.slug, site=site.pk, state=stats.ANY_FETCHED)
+
+    @admin.display(description="finds", ordering="finds")
+    def kept(self, site: Any) -> str:
+        return list_link(Url, f"{site.counts.finds:,}", topic=site.topic.slug, site=site.pk, state=Url.State.KEPT)
 
     @admin.display(description="URLs waiting")
     def waiting(self, site: Any) -> str:
-        return list_link(Url, f"{site.waiting_urls:,}", topic=site.topic.slug, site=site.pk, state=Url.State.WAITING)
+        return list_link(Url, f"{site.counts.waiting:,}", topic=site.topic.slug, site=site.pk, state=Url.State.WAITING)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Site]:
         return super().get_queryset(request).prefetch_related("topic")

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -17,9 +18,12 @@ from crawler.admin.large_lists import LargeAdmin, ReachFilter, TopicFilter, list
 from crawler.admin.sites import ExcludesSites
 from crawler.models import Link, Site, Url
 from crawler.pipeline.seeds import refetch
+from crawler.services import stats
+from crawler.services.chosen_sites import links_outside
 
 MAX_SITES_SOUGHT = 100
-NARROW_FILTERS = ("site", "rule", "resource")  # links from other pages give these, and each has an index of its own
+# Links from other pages give these, and each has an index of its own.
+NARROW_FILTERS = ("site", "site__in", "links_to", "rule", "resource")
 
 
 class UrlTopicFilter(TopicFilter):
@@ -32,10 +36,41 @@ class StateFilter(admin.SimpleListFilter):
     title = parameter_name = "state"
 
     def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin[Any]) -> list[tuple[str, str]]:
-        return [(state.value, str(state.label)) for state in Url.State]
+        return [
+            (stats.ANY_FETCHED, "Fetched, with any outcome"),
+            *((state.value, str(state.label)) for state in Url.State),
+        ]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Url]) -> QuerySet[Url]:
+        if self.value() == stats.ANY_FETCHED:
+            return queryset.filter(state__in=stats.FETCHED)
         return queryset.filter(state=self.value()) if self.value() else queryset
+
+
+class FetchedFilter(admin.SimpleListFilter):
+    title = parameter_name = "fetched"
+
+    def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin[Any]) -> list[tuple[str, str]]:
+        return [("today", "Today")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Url]) -> QuerySet[Url]:
+        return stats.fetched_today(queryset) if self.value() else queryset
+
+
+class LinksOutsideFilter(admin.SimpleListFilter):
+    """The good pages that link to some outside sites, given by their ids. Only the dashboard leads here."""
+
+    title, parameter_name = "links", "links_to"
+
+    def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin[Any]) -> list[tuple[str, str]]:
+        return [(ids, "To one outside site")] if (ids := self.value()) else []
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Url]) -> QuerySet[Url]:
+        try:
+            links = links_outside().filter(target__site__in=(self.value() or "").split(","))
+        except ValueError as error:
+            raise IncorrectLookupParameters(error) from None
+        return queryset.filter(pk__in=links.values("source"))
 
 
 class SeedFilter(admin.SimpleListFilter):
@@ -52,7 +87,7 @@ class SeedFilter(admin.SimpleListFilter):
 @admin.register(Url)
 class UrlAdmin(ExcludesSites[Url]):
     list_display = ["address", "state", "reason", "fetched_at"]
-    list_filter = [UrlTopicFilter, StateFilter, SeedFilter, ReachFilter]
+    list_filter = [UrlTopicFilter, StateFilter, FetchedFilter, SeedFilter, LinksOutsideFilter, ReachFilter]
     search_fields = ["address", "reason"]
     search_help_text = "An address, a site such as example.org, or words in the address or the reason."
     actions = ["fetch_again", "exclude_sites"]
@@ -65,7 +100,9 @@ class UrlAdmin(ExcludesSites[Url]):
     def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
         """Whichever order the index that serves the filter is in."""
         if "site" in request.GET:
-            return ("-priority",) if "state" in request.GET else ("-state", "-priority")
+            return ("-priority",) if request.GET.get("state") in Url.State.values else ("-state", "-priority")
+        if request.GET.get("state") == stats.ANY_FETCHED:
+            return ("-fetched_at",)
         return ("-pk",) if {"state", "seed", *NARROW_FILTERS} & request.GET.keys() else ("-fetched_at",)
 
     def get_search_results(
@@ -87,7 +124,7 @@ class UrlAdmin(ExcludesSites[Url]):
         """The list's filters again, but with the topic asked of the sites, so that their index is the one used."""
         own = Site.objects.filter(pk__in=sites, topic=TopicFilter.chosen(request)).values_list("pk", flat=True)
         urls = Url.objects.filter(site__in=list(own)).order_by("-site_id", "-state", "-priority", "-pk")
-        for each in (StateFilter, SeedFilter):
+        for each in (StateFilter, FetchedFilter, SeedFilter):
             urls = each(request, dict(request.GET.lists()), Url, self).queryset(request, urls)
         return urls
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
 from catalog.models import Topic
@@ -22,6 +23,7 @@ class OutsideSite(NamedTuple):
     pages: int  # good ones that link to it
     links: int  # its addresses that wait outside
     is_partly_chosen: bool
+    site_ids: tuple[int, ...] = ()
 
 
 def sort_urls(job: Job) -> jobs.Result:
@@ -46,11 +48,15 @@ def what_is_outside(topic: Topic) -> str:
     return f"URLs outside the chosen sites: {count:,}{'+' if count == MAX_COUNTED else ''}." if count else ""
 
 
-def most_linked_outside(topic: Topic) -> list[OutsideSite]:
+def links_outside() -> QuerySet[Link]:
     """Links are kept only from pages that are on topic or are hubs. Those from rejected pages do not count."""
+    return Link.objects.filter(target__state=Url.State.OUTSIDE).exclude(source__approved=False)
+
+
+def most_linked_outside(topic: Topic) -> list[OutsideSite]:
     if not topic.chosen_sites.exists():
         return []
-    links = Link.objects.filter(target__topic=topic, target__state=Url.State.OUTSIDE).exclude(source__approved=False)
+    links = links_outside().filter(target__topic=topic)
     pages, site_ids = defaultdict(set), defaultdict(set)
     for origin, site_id, page_id in links.values_list("target__site__origin", "target__site", "source")[
         :MAX_LINKS_READ
@@ -63,9 +69,10 @@ def most_linked_outside(topic: Topic) -> list[OutsideSite]:
     return [
         OutsideSite(
             name,
-            len(pages[name]),
+            links_outside().filter(target__site__in=site_ids[name]).values("source").distinct().count(),
             outside.filter(site__in=site_ids[name]).count(),
             exclusions.fence.whole_sites.holds(homes[name]),
+            tuple(sorted(site_ids[name])),
         )
         for name in names[:LISTED_SITES]
     ]

@@ -95,12 +95,14 @@ def effects(
                 found[ProposedExclusion(rule.kind, rule.pattern)].urls.add(pk, address)
         for ids in chunks(pk for _, pk, _ in matching_resources(topic, exclusions)):
             for pk, status, title, url in (
-                _at_stake(topic).filter(pk__in=ids).values_list("pk", "status", "title", "url")
+                (topic.resources.public() | _facing_rules(topic))
+                .filter(pk__in=ids)
+                .values_list("pk", "status", "title", "url")
             ):
                 for rule in exclusions.all_matches(url):
                     found[ProposedExclusion(rule.kind, rule.pattern)].add(pk, status, title or url)
     words = [pattern for kind, pattern in proposals if kind == KEYWORD]
-    for word, pk, status, name in holders(topic, _at_stake(topic, origin=Resource.Origin.CRAWLED), words, progress):
+    for word, pk, status, name in holders(topic, topic.resources.public() | facing_keywords(topic), words, progress):
         found[ProposedExclusion(KEYWORD, word)].add(pk, status, name)
     return sorted(found.values(), key=lambda effect: effect.harm, reverse=True)
 
@@ -123,6 +125,11 @@ def holders(
             yield from ((term.text, pk, status, title or url) for term in held if term in wanted)
 
 
-def _at_stake(topic: Topic, **queued: str) -> QuerySet[Resource]:
-    """What a person put in the queue stays there, whatever the rules, and only the crawler's finds face keywords."""
-    return topic.resources.public() | topic.resources.queued().filter(keep_in_queue=False, **queued)
+def facing_keywords(topic: Topic) -> QuerySet[Resource]:
+    """The queued resources that an exclusion keyword may set aside: only the crawler's own finds."""
+    return _facing_rules(topic).filter(origin=Resource.Origin.CRAWLED)
+
+
+def _facing_rules(topic: Topic) -> QuerySet[Resource]:
+    """What a person put in the queue stays there, whatever the rules."""
+    return topic.resources.queued().filter(keep_in_queue=False)

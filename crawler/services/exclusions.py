@@ -17,7 +17,15 @@ from crawler.frontier.locking import crawl_of
 from crawler.frontier.url_rules import add_rules, remove_rules
 from crawler.models import Job, UrlRule
 from crawler.pipeline.seeds import refetch_kept_out_by
-from crawler.services.exclusion_preview import KEYWORD, Progress, ProposedExclusion, effects, holders, screen
+from crawler.services.exclusion_preview import (
+    KEYWORD,
+    Progress,
+    ProposedExclusion,
+    effects,
+    facing_keywords,
+    holders,
+    screen,
+)
 
 MAX_PROPOSALS = 5000
 
@@ -88,6 +96,10 @@ def _exclude_keywords(topic: Topic, words: Collection[str], progress: Progress) 
         if Resource.objects.public().filter(pk=pk).exists():
             Flag.objects.raise_on([pk], Flag.Cause.KEYWORD, word)
     rescore(topic, progress=progress)
+    # Rescoring passes over the cards that moderators hold, and the preview counted those too.
+    for word, pk, *_ in holders(topic, facing_keywords(topic).exclude(scored_with=topic.revision), words, progress):
+        reason = f"It has the exclusion keyword “{word}”."
+        facing_keywords(topic).filter(pk=pk).update(aside=Resource.Aside.EXCLUSION_KEYWORD, reason=reason)
 
 
 def _readmit_keywords(topic: Topic, keywords: Collection[Keyword]) -> None:

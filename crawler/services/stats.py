@@ -1,8 +1,9 @@
-"""The dashboard's figures. None reads more than a bounded number of URLs, however large the frontier."""
+"""The dashboard's figures. Each counts what its list shows, from an index."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Lower
@@ -22,11 +23,13 @@ LATELY = timedelta(days=7)
 LATEST_ROWS = 200
 SERVICE_CAUSES = (UrlCause.TIKA_UNAVAILABLE, UrlCause.TIKA_FAILED)
 NEVER_FETCHED = (Url.State.EXCLUDED, Url.State.OUTSIDE, Url.State.FORBIDDEN, Url.State.SKIPPED)
+FETCHED = tuple(state for state in Url.State if state not in (*NEVER_FETCHED, Url.State.WAITING, Url.State.FETCHING))
+ANY_FETCHED = "fetched"  # stands for all of those in the address of a list
 
 
 @dataclass(frozen=True, slots=True)
 class Activity:
-    """Of the last CHARTED_DAYS."""
+    """The fetches of the last CHARTED_DAYS. `dropped` counts URLs as they stand now, as their lists do."""
 
     pages: Chart
     finds: Chart
@@ -43,23 +46,31 @@ class Trouble:
     last_at: datetime
 
 
+@dataclass(frozen=True, slots=True)
+class SiteCounts:
+    """A site's URLs as they stand now. The site's own counters also count each repeated fetch."""
+
+    site: Site
+    pages: int
+    finds: int
+    waiting: int
+
+
 def activity(topic: Topic) -> Activity:
     days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(CHARTED_DAYS))]
-    pages, finds, states = dict.fromkeys(days, 0), dict.fromkeys(days, 0), Counter[str]()
+    pages, finds = dict.fromkeys(days, 0), dict.fromkeys(days, 0)
     for tally in topic.tallies.filter(day__range=(days[0], days[-1])):
         pages[tally.day] += tally.count
         if tally.state == Url.State.KEPT:
             finds[tally.day] += tally.count
-        else:
-            states[tally.state] += tally.count
     timelines = (
         timeline(title, {f"{day.day} {day:%b}": count for day, count in counts.items()})
-        for title, counts in (("Pages a day", pages), ("Finds a day", finds))
+        for title, counts in (("Fetches a day", pages), ("Finds a day", finds))
     )
     return Activity(
         next(timelines),
         next(timelines),
-        _by_state("Fetched, but no find", states),
+        by_state(topic, "Fetched, but no find", [state for state in FETCHED if state != Url.State.KEPT]),
         pages[days[-1]],
         sum(pages.values()),
         sum(finds.values()),
@@ -67,12 +78,40 @@ def activity(topic: Topic) -> Activity:
 
 
 def never_fetched(topic: Topic) -> Chart:
-    return _by_state("Turned away", Counter({state: count_urls(topic, state) for state in NEVER_FETCHED}))
+    return by_state(topic, "Turned away", NEVER_FETCHED)
+
+
+def by_state(topic: Topic, title: str, states: Iterable[str]) -> Chart:
+    counts = Counter({state: count_urls(topic, state) for state in states})
+    return ranking(title, [(Url.State(state).label, count, state) for state, count in (+counts).most_common()])
 
 
 def count_urls(topic: Topic, state: str) -> int:
-    """Up to MAX_COUNTED."""
-    return topic.urls.filter(state=state).values("pk")[:MAX_COUNTED].count()
+    return count_some(topic.urls.filter(state=state))
+
+
+def count_some(urls: QuerySet[Url]) -> int:
+    """Up to MAX_COUNTED, where the lists stop too."""
+    return urls.order_by().values("pk")[:MAX_COUNTED].count()
+
+
+def fetched_today(urls: QuerySet[Url]) -> QuerySet[Url]:
+    return urls.filter(fetched_at__gte=timezone.make_aware(datetime.combine(timezone.localdate(), time.min)))
+
+
+def site_counts(sites: list[Site]) -> list[SiteCounts]:
+    """The frontier's index holds all that this reads."""
+    rows = Url.objects.filter(site__in=sites).values_list("site", "state").annotate(Count("pk"))
+    counts = Counter({(site, state): count for site, state, count in rows})
+    return [
+        SiteCounts(
+            site,
+            sum(counts[site.pk, state] for state in FETCHED),
+            counts[site.pk, Url.State.KEPT],
+            counts[site.pk, Url.State.WAITING],
+        )
+        for site in sites
+    ]
 
 
 def best_sites(topic: Topic) -> list[Site]:
@@ -118,7 +157,3 @@ def service_troubles(topic: Topic) -> list[Trouble]:
         Trouble(sentence, count, max(at for remark, at in remarks if remark == sentence))
         for sentence, count in times.most_common()
     ]
-
-
-def _by_state(title: str, counts: Counter[str]) -> Chart:
-    return ranking(title, [(Url.State(state).label, count, state) for state, count in (+counts).most_common()])

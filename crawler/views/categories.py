@@ -1,5 +1,6 @@
 """A topic's categories: adding, editing, merging and deleting them."""
 
+from collections import Counter
 from typing import Any
 
 from django import forms
@@ -49,14 +50,14 @@ def category_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         form.add_error(None, f"A topic can have {MAX_CATEGORIES} categories.")
     if form.is_valid():
         return _save(request, form)
-    counts = dict(topic.resources.public().order_by().values_list("primary_category").annotate(Count("pk")))
+    counts = _published_counts(topic)
     return show(
         request,
         topic,
         "curate/categories.html",
         "Categories",
         form=form,
-        categories=[(category, counts.get(category.pk, 0)) for category in categories],
+        categories=[(category, counts[category.pk]) for category in categories],
         outcome=finished_job(request, topic, dissolve),
         guide=guide(topic, "curate:categories"),
     )
@@ -80,6 +81,15 @@ def edit_category(request: HttpRequest, topic: Topic, pk: int) -> HttpResponse:
         return _save(request, form)
     held = filed_under(category).count()
     return show(request, topic, "curate/category.html", title, form=form, others=others, held=held, back=back)
+
+
+def _published_counts(topic: Topic) -> Counter[int]:
+    """As visitors see them: a resource counts under both of its categories."""
+    filings = topic.resources.public().order_by().values_list("primary_category", "secondary_category")
+    counts = Counter[int]()
+    for primary, secondary, count in filings.annotate(Count("pk")):
+        counts.update(dict.fromkeys((primary, secondary), count))
+    return counts
 
 
 def _save(request: HttpRequest, form: CategoryForm) -> HttpResponse:

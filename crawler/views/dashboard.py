@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from canon.urls import site_of
 from catalog.models import Resource, Topic
 from crawler import jobs
-from crawler.control.state import State
+from crawler.control.state import State, crawl_of
 from crawler.models import Slot, Url, UrlRule
 from crawler.services import chosen_sites, exclusions, stats
 from crawler.views.base import CURATE, LOOK, address, finished_job, may, show, topic_page
@@ -38,8 +38,7 @@ def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
         form.instance.save(update_fields=form.fields)
         messages.success(request, "The limits are saved.")
         return redirect(request.path)
-    best = stats.best_sites(topic)
-    waiting = stats.waiting_on([*best, *overview.barren_sites])
+    signs_of_life = [Slot.objects.aggregate(last=Max("seen_at"))["last"], crawl_of(topic).last_page_at]
     return show(
         request,
         topic,
@@ -48,13 +47,14 @@ def dashboard(request: HttpRequest, topic: Topic) -> HttpResponse:
         overview=overview,
         tone=TONES.get(overview.standing.state, ""),
         waiting=stats.count_urls(topic, Url.State.WAITING),
+        fetched_today=stats.count_some(stats.fetched_today(topic.urls.all())),
         most_counted=stats.MAX_COUNTED,
         outcomes=[overview.activity.dropped, stats.never_fetched(topic)],
-        best=[(site, waiting[site.pk]) for site in best],
-        barren=[(site, waiting[site.pk]) for site in overview.barren_sites],
+        best=stats.site_counts(stats.best_sites(topic)),
+        barren=stats.site_counts(overview.barren_sites),
         unmatched=overview.unmatched_keywords[:SHOWN_KEYWORDS],
         more_unmatched=overview.unmatched_keywords[SHOWN_KEYWORDS:],
-        crawler_seen_at=Slot.objects.aggregate(last=Max("seen_at"))["last"],
+        crawler_seen_at=max(filter(None, signs_of_life), default=None),
         troubles=stats.service_troubles(topic),
         outside=chosen_sites.most_linked_outside(topic),
         outcome=finished_job(request, topic, chosen_sites.sort_urls),

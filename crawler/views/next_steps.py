@@ -12,7 +12,7 @@ from canon.keywords import Role
 from catalog.models import Keyword, Resource, Topic
 from catalog.moderation.queue import flagged
 from crawler.control.state import State, standing
-from crawler.models import Site, Url
+from crawler.models import Site
 from crawler.services import stats
 from crawler.views.setup_wizard import lacks_keywords
 
@@ -67,7 +67,7 @@ class Overview:
             yield Advice(text, "Review", reverse("admin:review", args=[self.topic.slug]))
         if count := flagged(self.topic).count():
             text = f"{count:,} published {pluralize(count, 'resource needs,resources need')} another look."
-            yield Advice(text, "See why", f"{resources}&flagged=yes")
+            yield Advice(text, "See why", f"{resources}&status__exact=approved&flagged=yes")
         if count := self.topic.resources.public().filter(health=Resource.Health.DEAD).count():
             text = f"{count:,} published {pluralize(count, 'link is,links are')} broken."
             yield Advice(text, "See which", f"{resources}&status__exact=approved&health__exact=dead")
@@ -75,14 +75,11 @@ class Overview:
     def _on_tuning(self) -> Iterator[Advice]:
         pages, finds = self.activity.total_pages, self.activity.total_finds
         if pages >= PAGES_TO_JUDGE_BY and finds < POOR_YIELD * pages:
-            text = (
-                f"Only {finds:,} of the last {pages:,} pages were kept. The near misses show which keywords it lacks."
-            )
-            misses = f"{reverse('admin:crawler_url_changelist')}?topic={self.topic.slug}&state={Url.State.NEAR_MISS}"
-            yield Advice(text, "See near misses", misses)
+            text = "Hardly any of the latest pages were kept. The near misses show which keywords the topic lacks."
+            yield Advice(text, "See near misses", self._page("near-misses"))
         if self.barren_sites:
             site = self.barren_sites[0]
-            text = f"{site.fetched:,} pages of {site} gave no find, and more are waiting."
+            text = f"{site} has given no find, and more of its pages are waiting."
             yield Advice(text, "See barren sites", "#barren")
         core = [keyword for keyword in self.unmatched_keywords if keyword.role == Role.CORE]
         if core and self.queued + self.public >= RESOURCES_TO_JUDGE_BY:

@@ -42,7 +42,7 @@ def test_the_charts_count_the_last_thirty_days(admin_client, topic):
     assert [bar.count for bar in activity.pages.bars] == [5, *[0] * 28, 10]
     assert [bar.count for bar in activity.finds.bars] == [*[0] * 29, 2]
     dropped = [[(bar.value, bar.count) for bar in chart.bars] for chart in context["outcomes"]]
-    assert dropped == [[("off topic", 8), ("failed", 5)], [("forbidden", 1)]]
+    assert dropped == [[], [("forbidden", 1)]]
 
 
 def test_each_piece_of_advice_leads_to_a_page(admin_client, topic):
@@ -81,7 +81,10 @@ def test_a_barren_site_is_excluded_in_one_step_and_one_with_resources_is_preview
     barren, good = make_site(topic, "www.barren.org", fetched=40), make_site(topic, "good.org", fetched=9, finds=3)
     make_resource(topic, url="https://good.org/1", status="approved")
     context = admin_client.get(page("dashboard")).context
-    assert (context["barren"], context["best"]) == ([(barren.site, 1)], [(good.site, 1)])
+    assert [(row.site, row.waiting) for row in context["barren"] + context["best"]] == [
+        (barren.site, 1),
+        (good.site, 1),
+    ]
     submit(admin_client, page("exclude_site", barren.site_id), {})
     assert "Nothing is saved yet" in submit(admin_client, page("exclude_site", good.site_id), {}).text
     assert (fresh(barren).state, fresh(good).state) == ("excluded", "waiting")
