@@ -67,9 +67,10 @@ class LinksOutsideFilter(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Url]) -> QuerySet[Url]:
         try:
-            links = links_outside().filter(target__site__in=(self.value() or "").split(","))
+            sites = [int(pk) for pk in (self.value() or "").split(",")]
         except ValueError as error:
             raise IncorrectLookupParameters(error) from None
+        links = links_outside().filter(target__site__in=sites)
         return queryset.filter(pk__in=links.values("source"))
 
 

@@ -79,7 +79,7 @@ def test_quality_rises_with_the_pages_and_sites_that_refer_to_a_resource(topic, 
         first = site.serve("/first", article("First", (cited, "a fine guide"), (cited, "again")))
         crawl(topic, first, other.serve("/second", article("Second", cited)), lonely)
     resource = topic.resources.get(url=cited)
-    assert (resource.referrals, resource.referring_sites) == (2, 2)
+    assert (resource.referrals, resource.referring_sites) == (1, 1)  # its own site's sidebar does not count
     assert "a fine guide" in resource.anchor_text
     assert resource.quality > topic.resources.get(url=lonely).quality
 

@@ -10,7 +10,7 @@ def count_referrals_again(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("crawler", "0007_named_addresses_and_article_pages"),
+        ("crawler", "0009_faults_blamed_on_files"),
     ]
 
     operations = [
