@@ -40,6 +40,8 @@ class Obstacle(StrEnum):
 
 OBSTACLES: dict[str, Obstacle] = {
     UrlCause.NEEDS_BROWSER: Obstacle.SCRIPTS,
+    UrlCause.STILL_EMPTY: Obstacle.SCRIPTS,
+    UrlCause.SCRIPT_FAILED: Obstacle.SCRIPTS,
     UrlCause.NO_TEXT: Obstacle.SCAN,
     UrlCause.HTTP_STATUS: Obstacle.BLOCKED,  # with one of the REFUSING_STATUSES
     UrlCause.ROBOTS: Obstacle.BLOCKED,
@@ -105,7 +107,7 @@ def _promises(urls: list[Url]) -> Iterator[str]:
 def _remedies() -> dict[str, Remedy]:
     """By cause, for this installation."""
     scripts = Remedy("Ask whoever runs the server to give the crawler a browser (the setting KB_BROWSER).")
-    if getattr(settings, "KB_BROWSER", ""):
+    if settings.KB_BROWSER:
         scripts = Remedy("The crawler now has a browser, so try it again.", is_worth_retrying=True)
     scan = Remedy("Ask whoever runs the server to install tesseract, a program that reads scans.")
     if shutil.which("tesseract"):
@@ -114,6 +116,8 @@ def _remedies() -> dict[str, Remedy]:
     refused = Remedy(f"The site turns the crawler away. {own_copy}", is_worth_retrying=True)
     return {
         UrlCause.NEEDS_BROWSER: scripts,
+        UrlCause.STILL_EMPTY: Remedy(f"The crawler's browser could not show it. {_BY_HAND}"),
+        UrlCause.SCRIPT_FAILED: Remedy("Part of it did not arrive, so try it again.", is_worth_retrying=True),
         UrlCause.NO_TEXT: scan,
         UrlCause.HTTP_STATUS: refused,
         UrlCause.REDIRECT_LOOP: refused,

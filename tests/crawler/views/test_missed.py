@@ -12,7 +12,7 @@ def test_only_what_is_probably_good_and_was_kept_from_the_crawler_is_listed(topi
     named = gather(b"", LinkObservation(1, LinkFeatures(referrers=1, core=1)))
     for name, state, fields in [
         ("scan", "unreadable", {"cause": "no text", "priority": 0.9}),
-        ("app", "unreadable", {"cause": "needs browser", "priority": 0.8}),
+        ("app", "needs js", {"cause": "needs browser", "priority": 0.8}),
         ("refused", "failed", {"cause": "http status", "status_code": 403, "priority": 0.7}),
         ("named", "failed", {"cause": "too large", "priority": 0.1, "evidence": named}),
         ("unlikely", "failed", {"cause": "too large", "priority": 0.1}),

@@ -10,7 +10,7 @@ def count_referrals_again(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("crawler", "0009_faults_blamed_on_files"),
+        ("crawler", "0010_pages_that_need_a_browser"),
     ]
 
     operations = [
