@@ -6,12 +6,12 @@ from enum import StrEnum
 from http import HTTPStatus
 from typing import NamedTuple
 
-from django.conf import settings
 from django.db.models import Q
 
 from canon.url_causes import UrlCause
 from catalog.models import Topic
 from crawler.frontier.ranking import PINNED
+from crawler.frontier.rendering import has_browser
 from crawler.frontier.states import READ, UNFETCHED
 from crawler.frontier.url_rules import Exclusions
 from crawler.models import Url
@@ -107,7 +107,7 @@ def _promises(urls: list[Url]) -> Iterator[str]:
 def _remedies() -> dict[str, Remedy]:
     """By cause, for this installation."""
     scripts = Remedy("Ask whoever runs the server to give the crawler a browser (the setting KB_BROWSER).")
-    if settings.KB_BROWSER:
+    if has_browser():
         scripts = Remedy("The crawler now has a browser, so try it again.", is_worth_retrying=True)
     scan = Remedy("Ask whoever runs the server to install tesseract, a program that reads scans.")
     if shutil.which("tesseract"):

@@ -25,8 +25,8 @@ def test_only_what_is_probably_good_and_was_kept_from_the_crawler_is_listed(topi
 
 
 @pytest.mark.parametrize("is_there", [False, True])
-def test_the_advice_depends_on_what_is_installed(curator, topic, settings, monkeypatch, is_there):
-    settings.KB_BROWSER = "chromium" if is_there else ""
+def test_the_advice_depends_on_what_is_installed(curator, topic, monkeypatch, is_there):
+    monkeypatch.setattr(missed, "has_browser", lambda: is_there)
     monkeypatch.setattr(missed.shutil, "which", lambda name: name if is_there else None)
     make_url(topic, "https://a.example/scan", "unreadable", cause="no text")
     make_url(topic, "https://a.example/app", "unreadable", cause="needs browser")
