@@ -131,7 +131,11 @@ def report(job: Job, done: int, total: int | None = None, note: str = "") -> Non
 
 
 def stop(job: Job) -> None:
-    _fail(unfinished(Job.objects.filter(pk=job.pk)), "It was stopped. What it had done by then is kept.")
+    _end(
+        unfinished(Job.objects.filter(pk=job.pk)),
+        "It was stopped. What it had done by then is kept.",
+        Job.State.STOPPED,
+    )
 
 
 def run(job_id: int) -> None:
@@ -150,23 +154,23 @@ def run(job_id: int) -> None:
         log.info("Job %d, %r, was done in %.1f s.", job.pk, job.title, (timezone.now() - began).total_seconds())
     except JobFailed as error:
         log.info("Job %d, %r, ended: %r", job.pk, job.title, str(error))
-        _fail(_own(job), str(error))
+        _end(_own(job), str(error))
     except Exception as error:
         log.exception("Job %d failed", job.pk)
         bug = f"A fault in the program stopped it ({type(error).__name__}). The server's log has more."
-        _fail(_own(job), outage(error) or bug)
+        _end(_own(job), outage(error) or bug)
 
 
 def tend() -> None:
     """Each minute: see to jobs whose worker died or whose task was lost, and forget old ones."""
     now = timezone.now()
     silent = Job.objects.filter(state=Job.State.RUNNING, seen_at__lt=now - SILENCE)
-    _fail(
+    _end(
         silent.filter(attempt__gte=MAX_ATTEMPTS),
         "It was interrupted each time, perhaps for want of memory or time. Try it in smaller parts.",
     )
     waiting = Job.objects.filter(state=Job.State.WAITING)
-    _fail(waiting.filter(created_at__lt=now - MAX_WAIT), "The server did not start it within a day.")
+    _end(waiting.filter(created_at__lt=now - MAX_WAIT), "The server did not start it within a day.")
     if not get_broker().queue_size():
         _queue(waiting.filter(seen_at__lt=now - SILENCE))
     _queue(silent, note="It was interrupted, so it will be run again.")
@@ -190,9 +194,9 @@ def _queue(jobs: QuerySet[Job], **fields: Any) -> None:
             async_task("crawler.jobs.run", pk, save=False, ack_failure=True)
 
 
-def _fail(jobs: QuerySet[Job], why: str) -> None:
+def _end(jobs: QuerySet[Job], why: str, state: Job.State = Job.State.FAILED) -> None:
     for pk in list(jobs.values_list("pk", flat=True)):
-        if jobs.filter(pk=pk).update(state=Job.State.FAILED, note=why, seen_at=timezone.now()):
+        if jobs.filter(pk=pk).update(state=state, note=why, seen_at=timezone.now()):
             _drop_files(pk)
 
 

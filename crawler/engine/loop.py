@@ -20,6 +20,7 @@ from crawler.frontier.awaiting_browser import retry_with_browser
 from crawler.frontier.claims import Claim, ClaimLimits
 from crawler.frontier.enqueue import MAX_OFFERS
 from crawler.frontier.robots import RobotsCache
+from crawler.frontier.selection import UrlSelection
 from crawler.frontier.states import wake
 from crawler.learning.links import learn_links
 from crawler.models import Crawl
@@ -62,8 +63,8 @@ class CrawlPlan(Protocol):
 
 
 class CrawlLoop:
-    def __init__(self, orders: CrawlPlan) -> None:
-        self._orders = orders
+    def __init__(self, orders: CrawlPlan, only: UrlSelection | None = None) -> None:
+        self._orders, self._only = orders, only
         self._deadline = time.monotonic() + orders.seconds
         self._robots = RobotsCache()
         self._loaded: dict[int, TopicContext] = {}
@@ -156,6 +157,7 @@ class CrawlLoop:
         return ClaimLimits(
             slow_sites=slow_sites if overtime < 0 else 0,
             untried_sites=has_room and overtime < MAX_OVERTIME_SECONDS - MAX_REPLY_SECONDS,
+            only=self._only,
         )
 
     def _begin(self, worker: Worker, claim: Claim, loaded: TopicContext) -> None:

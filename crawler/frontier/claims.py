@@ -20,6 +20,7 @@ from crawler.frontier.chains import next_address
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import BEST_WAITING, rerank
 from crawler.frontier.robots import RobotsCache, RobotsRequest
+from crawler.frontier.selection import UrlSelection
 from crawler.models import Site, Url
 
 BEING_FETCHED = (Url.State.FETCHING, UrlCause.FETCHING, "It is being fetched.")
@@ -46,6 +47,7 @@ class ClaimLimits:
 
     slow_sites: int | None = None  # None for any number
     untried_sites: bool = True
+    only: UrlSelection | None = None  # the few URLs that it may take, whatever their sites' pace
 
 
 NO_LIMITS = ClaimLimits()
@@ -69,7 +71,7 @@ def claim(topic: Topic, most: int, robots: RobotsCache, limits: ClaimLimits = NO
     with locked(topic):
         until = time.time() + settings.KB_LEASE_SECONDS
         chosen = _lease_hosts(candidates, most, lease, until)
-        urls = _best_urls(chosen)
+        urls = limits.only.one_of_each(chosen) if limits.only else _best_urls(chosen)
         claims = [
             Claim(url, robots.consult(next_address(url)), chosen[url.site_id], lease, until, url.site_id in slow)
             for url in urls
@@ -112,6 +114,8 @@ def has_work(topic: Topic, within_seconds: float) -> bool:
 
 
 def _ready_sites(topic: Topic, most: int, limits: ClaimLimits) -> list[ReadySite]:
+    if limits.only:
+        return [ReadySite(*row) for row in limits.only.ready_sites()]
     # The order of the join is forced, so that the index on rank serves the ORDER BY and the scan stops at the LIMIT.
     join = "CROSS JOIN" if connection.vendor == "sqlite" else "STRAIGHT_JOIN"
     now = time.time()

@@ -48,6 +48,7 @@ class DiscoveredLink(NamedTuple):
     hops: int = 0
     reason: str = WAITING_ITS_TURN
     cause: UrlCause = UrlCause.LINK
+    in_menu: bool = False
 
 
 @dataclass(slots=True)
@@ -241,5 +242,5 @@ class Enqueuer:
 
     def _link(self, links: list[tuple[DiscoveredLink, Target]]) -> None:
         new_ids = dict(self._select("crawler_url", "id", {target.key for _, target in links if not target.pk}))
-        rows = [(o.referrer_id, t.pk or new_ids[t.key], o.anchor[:MAX_ANCHOR_CHARS]) for o, t in links]
-        insert_rows(Link, ["source", "target", "anchor"], [row for row in rows if row[0] != row[1]])
+        rows = [(o.referrer_id, t.pk or new_ids[t.key], o.anchor[:MAX_ANCHOR_CHARS], o.in_menu) for o, t in links]
+        insert_rows(Link, ["source", "target", "anchor", "in_menu"], [row for row in rows if row[0] != row[1]])

@@ -54,7 +54,7 @@ class Gate:
         if found.excluded and (shortfall or not found.is_rich):
             return GateResult(
                 False,
-                f"It has {named('exclusion', found.excluded)}.",
+                f"It has {named('exclusion', found.excluded)}. {shortfall}".strip(),
                 0.0,
                 near_miss=not shortfall,
                 cause=UrlCause.EXCLUSION_KEYWORD,

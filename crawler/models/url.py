@@ -86,6 +86,7 @@ class Link(models.Model):
     source = models.ForeignKey(Url, models.CASCADE, related_name="links_out", db_index=False)
     target = models.ForeignKey(Url, models.CASCADE, related_name="links_in")
     anchor = models.CharField("anchor text", max_length=MAX_ANCHOR_CHARS, blank=True)
+    in_menu = models.BooleanField(null=True)  # and not in the page's text; null for links stored by release 1.0
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "target"], name="link_once")]

@@ -100,7 +100,7 @@ class Analysis:
             # A site's empty pages all look alike, which says nothing about their parameters.
             return replace(result, state=empty.state, reason=empty.reason, cause=empty.cause, title=title, sample=None)
         if not (glance.passes or is_resource):
-            return replace(result, exclusion_keywords=glance.exclusion_keywords) if glance.near_miss else result
+            return replace(result, exclusion_keywords=glance.exclusion_keywords)
         if not self._download.nofollow:
             result = replace(result, links=links + _feeds(document, glance, self.judge))
         return self._assessed(result, is_resource)

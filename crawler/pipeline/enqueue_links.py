@@ -31,7 +31,9 @@ def offers_of(result: PageResult, page: Url, *, is_repeat: bool = False) -> list
     distance = 0 if result.keep_links or result.state == Url.State.HUB or page.is_seed else page.distance + 1
     is_repeat = is_repeat or page.relevance is not None
     return [
-        DiscoveredLink(link.url, link.anchor, clue, page.pk, distance, result.keep_links, is_repeat)
+        DiscoveredLink(
+            link.url, link.anchor, clue, page.pk, distance, result.keep_links, is_repeat, in_menu=link.in_menu
+        )
         for link, clue in result.links
     ]
 

@@ -46,6 +46,7 @@ class Source:
 class PageLink:
     url: str  # a canonical address
     anchor: str = ""
+    in_menu: bool = field(default=False, compare=False)  # and nowhere in the page's text
 
 
 @dataclass(frozen=True, slots=True)

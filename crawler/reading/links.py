@@ -1,7 +1,7 @@
 """Gathers a document's links."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from canon.urls import address
 from crawler.reading.document import PageLink
@@ -11,15 +11,23 @@ from crawler.reading.text import one_line
 _WRITTEN = re.compile(r"(?:https?://|www\.(?<![\w@./-]www\.))[^\s<>\"“”|]{4,2000}")
 
 
-def gathered(targets: Iterable[tuple[str, str]], base: str) -> tuple[PageLink, ...]:
-    """Each web address among pairs of target and anchor text, once, with the fullest of its anchors."""
+def gathered(
+    targets: Iterable[tuple[str, str]], base: str, in_text: Container[str] | None = None
+) -> tuple[PageLink, ...]:
+    """Each web address among pairs of target and anchor text, once, with the fullest of its anchors.
+
+    `in_text` is for a document with menus, and holds the targets that are outside them.
+    """
     anchors: dict[str, str] = {}
+    cited = set()
     for target, anchor in targets:
         if url := address(target, base):
             anchors[url] = max(anchors.get(url, ""), one_line(anchor)[:MAX_ANCHOR_CHARS], key=len)
+            if in_text is None or target in in_text:
+                cited.add(url)
             if len(anchors) == MAX_LINKS:
                 break
-    return tuple(PageLink(url, anchor) for url, anchor in anchors.items())
+    return tuple(PageLink(url, anchor, url not in cited) for url, anchor in anchors.items())
 
 
 def written_out(text: str) -> Iterator[tuple[str, str]]:

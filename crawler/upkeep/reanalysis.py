@@ -9,6 +9,7 @@ from django.utils import timezone
 from canon.urls import origin_of, url_key
 from catalog.fields import CRAWLED_NAMES
 from catalog.models import FoundKeyword, Resource, ResourceText, Topic
+from crawler.discovery.suggestions import NOTE
 from crawler.fetching.client import Response
 from crawler.frontier.enqueue import DiscoveredLink
 from crawler.frontier.locking import locked
@@ -121,6 +122,7 @@ class Reanalysis:
             name for name in CRAWLED_NAMES if name not in resource.edited_fields and (is_sole or getattr(fresh, name))
         ]
         values = {name: getattr(fresh, name) for name in (*names, "notes", "service_trouble", "signals")}
+        values["notes"] += [note for note in resource.notes if note.startswith(NOTE)]
         undecided.filter(pk=resource_id).update(**values, scored_with=0)
         if is_sole:
             for model in (ResourceText, FoundKeyword, Fingerprint):

@@ -56,4 +56,4 @@ def server_error(request: HttpRequest) -> HttpResponse:
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
     minutes = settings.AXES_COOLOFF_TIME.seconds // 60
     advice = f"The password was wrong {settings.AXES_FAILURE_LIMIT} times. Wait {minutes} minutes, and try again."
-    return refuse(request, 429, "Too many tries", advice)
+    return refuse(request, 429, "Too many tries", f"{advice} Or ask an owner for a new password, which works at once.")

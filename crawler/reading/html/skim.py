@@ -11,6 +11,7 @@ from crawler.reading.html.embedded import embedded, shown_by_viewer
 from crawler.reading.html.main_text import quick_text
 from crawler.reading.html.page import HtmlPage, raw_text
 from crawler.reading.html.pager import paging_of
+from crawler.reading.html.text_links import targets_in_text
 from crawler.reading.html.title import title_of
 from crawler.reading.limits import MAX_ANCHOR_CHARS
 from crawler.reading.links import gathered
@@ -27,7 +28,8 @@ def skim_page(source: Source) -> Document:
     page = HtmlPage(decoded(source, is_html=True), source.url)
     robots = set(re.split(r"[\s,;]+", " ".join([*page.metas("robots"), *page.metas(ROBOTS_NAME)]).lower()))
     follows = not robots & {"nofollow", "none"}
-    links = gathered(_targets(page), page.base)  # before dialogs are closed, since a menu may be one
+    # Before dialogs are closed, since a menu may be one.
+    links = gathered(_targets(page), page.base, targets_in_text(page))
     text = quick_text(page)
     title = unescaped(title_of(page)) or title_from_outside(source, text)
     declared = page.attribute("link[rel~=canonical i][href]", "href").strip()
@@ -35,7 +37,7 @@ def skim_page(source: Source) -> Document:
     paging = paging_of(page, title, links)
     # Only by fetching these can we tell whether they are the same work.
     same_work = {canonical, *(paging.others if paging else ())} - {"", *(link.url for link in links)}
-    links += tuple(PageLink(url, title[:MAX_ANCHOR_CHARS]) for url in sorted(same_work))
+    links += tuple(PageLink(url, title[:MAX_ANCHOR_CHARS], in_menu=True) for url in sorted(same_work))
     return Document(
         url=source.url,
         format="html",
