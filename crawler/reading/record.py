@@ -42,17 +42,22 @@ def with_record(document: Document, candidates: Candidates) -> Document:
 
 
 def choose(candidates: Iterable[FieldCandidate]) -> FieldChoice:
-    """Different evidence for one value adds up. An empty field is doubtful if there was anything to offer."""
+    """An empty field is doubtful if there was anything to offer."""
+    offered = ranked(candidates)
+    if not offered or offered[0].chance < LEAST_CHANCE:
+        return FieldChoice(None, bool(offered), tuple(each.value for each in offered[:MAX_RUNNERS_UP]))
+    best, *others = offered
+    is_sure = best.chance >= max([SURE_CHANCE, *(other.chance + SURE_LEAD for other in others)])
+    return FieldChoice(best.value, not is_sure, tuple(other.value for other in others[:MAX_RUNNERS_UP]))
+
+
+def ranked(candidates: Iterable[FieldCandidate]) -> list[FieldCandidate]:
+    """One for each value that is worth offering, the likeliest first. Different evidence for one value adds up."""
     alike: dict[str, list[FieldCandidate]] = defaultdict(list)
     for candidate in candidates:
         alike[squeezed("".join(candidate.value))].append(candidate)
-    ranked = sorted((_pooled(group) for key, group in alike.items() if key), key=lambda each: -each.chance)
-    ranked = [each for each in ranked if each.chance >= LEAST_OFFERED_CHANCE]
-    if not ranked or ranked[0].chance < LEAST_CHANCE:
-        return FieldChoice(None, bool(ranked), tuple(each.value for each in ranked[:MAX_RUNNERS_UP]))
-    best, *others = ranked
-    is_sure = best.chance >= max([SURE_CHANCE, *(other.chance + SURE_LEAD for other in others)])
-    return FieldChoice(best.value, not is_sure, tuple(other.value for other in others[:MAX_RUNNERS_UP]))
+    pooled = (_pooled(group) for key, group in alike.items() if key)
+    return sorted((each for each in pooled if each.chance >= LEAST_OFFERED_CHANCE), key=lambda each: -each.chance)
 
 
 def _pooled(group: list[FieldCandidate]) -> FieldCandidate:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from resiliparse.parse.html import ElementNode
 
+from crawler.reading.candidates import FieldCandidate
 from crawler.reading.dates import date_in, is_dateline, without_dates
+from crawler.reading.evidence import PageSign
 from crawler.reading.html.page import HtmlPage, text_of
 from crawler.reading.names import credited, has_credit, is_organisation, people, without_asides, without_credit
-from crawler.reading.text import ends_sentence, one_line, squeezed
+from crawler.reading.text import ends_sentence, one_line
 from crawler.reading.wordlists import pattern, table
 
 MAX_BYLINE_CHARS = 200
@@ -17,29 +19,37 @@ _MAX_BIOGRAPHY_CHARS = 1500
 _MAX_HANDLE_WORDS = 3
 _MAX_UNSTOPPED_WORDS = 8
 _LINES_NEAR_TITLE = 8
+_CLOSING_LINES = 12
 _AFTER_NAME = re.compile(r"\s(?:[|•·–—/-]|on|in|am|le|el|at|posted|published|updated)\s|[|•·]|,?\s\d", re.IGNORECASE)
 _BY = re.compile(r"\b(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or):? (?=[^\Wa-z\d])")
-_RIGHTS_HOLDER = re.compile(r"(?:©|\(c\)|[Cc]opyright)[\d\s,©–-]*(?:by )?([^\W\d]+(?: [^\W\d]+){1,2})")
+_SENTENCE_END = re.compile(r"(?<=\w{3})\.(?: |$)|©")
 
 
-def authors_of(page: HtmlPage, near_title: list[str]) -> tuple[str, ...]:
+def author_candidates(page: HtmlPage, near_title: list[str]) -> list[FieldCandidate]:
     if cited := credited(page.metas(*table("metadata")["cited_author"])):
-        return cited
-    declared = [credited(page.linked("author") or page.linked("creator"))]
-    declared += [credited(page.metas(name)) for name in table("metadata")["author"]]
-    best: tuple[str, ...] = ()
+        return [FieldCandidate(cited, 0.95 * _likeness(cited[0], page) ** 0.5, PageSign.CITATION)]
+    found = [
+        (credited(page.linked("author") or page.linked("creator")), 0.85, PageSign.LINKED_DATA),
+        *((credited(page.metas(name)), 0.8, PageSign.META_TAG) for name in table("metadata")["author"]),
+        *((names, chance, PageSign.BYLINE) for names, chance in _marked(page)),
+        *((names, 0.75, PageSign.BYLINE) for names in _written(near_title)),
+        (credited(_beside_a_date(near_title)), 0.5, PageSign.DATELINE),
+        (credited(_signed(page)), 0.6, PageSign.MARGIN),
+        (credited(_boxed(page)), 0.5, PageSign.AUTHOR_BOX),
+        (credited(_under_the_title(near_title)), 0.2, PageSign.HEADING),
+    ]
     # Many sites put their own name or an account's on everything, and the writer's only on the page.
-    for names in filter(None, [*declared, *_marked(page), *_written(near_title)]):
-        names = tuple(name for name in names if not _is_house_name(name, page)) or names
-        is_person = bool(people(names[0])) and not _is_house_name(names[0], page)
-        if not best or _is_fuller(names, best) or (is_person and _is_house_name(best[0], page)):
-            best = names
-    return best or credited(_beside_a_date(near_title) or _site_owner(page))
+    found = [(tuple(n for n in names if not _is_house_name(n, page)) or names, *rest) for names, *rest in found if names]
+    offered = []
+    for names, chance, sign in found:
+        fullest = next((others for others, *_ in found if _is_fuller(others, names)), names)
+        offered.append(FieldCandidate(fullest, chance * _likeness(fullest[0], page), sign))
+    return offered
 
 
 def lines_near_title(page: HtmlPage, title: str) -> list[str]:
     """The short lines just under the title and just above it, where a byline would be."""
-    lines = page.whole_text.split("\n")
+    lines = page.lines
     places = [number for number, line in enumerate(lines) if line == title]
     # Menus and trails repeat the title, but only the heading has the text close behind it.
     followed = (at for at in places if any(map(_is_prose, lines[at + 1 : at + 1 + _LINES_NEAR_TITLE])))
@@ -52,6 +62,15 @@ def _is_prose(line: str) -> bool:
     return (ends_sentence(line) or line.endswith(":")) and len(line.split()) > _MAX_UNSTOPPED_WORDS
 
 
+def _likeness(name: str, page: HtmlPage) -> float:
+    """How much a name looks like an author's, and not like an account's or the site's."""
+    if _is_house_name(name, page):
+        return 0.45
+    if people(name):
+        return 1
+    return 0.8 if is_organisation(name) else 0.45
+
+
 def _is_house_name(name: str, page: HtmlPage) -> bool:
     return page.is_site(name) or bool(pattern("names", "house").fullmatch(name))
 
@@ -62,12 +81,13 @@ def _is_fuller(names: tuple[str, ...], others: tuple[str, ...]) -> bool:
     return ours >= theirs and names != others and all(map(people, names)) and (ours > theirs or not people(others[0]))
 
 
-def _marked(page: HtmlPage) -> Iterator[tuple[str, ...]]:
-    for selector in table("pages")["byline"]:
+def _marked(page: HtmlPage) -> Iterator[tuple[tuple[str, ...], float]]:
+    for rank, selector in enumerate(table("pages")["byline"]):
         if shown := [(element, names) for element in page.shown(selector) if (names := _named(element))]:
             # Co-authors stand side by side; a name elsewhere on the page is another article's.
             byline = _grandparent(shown[0][0])
-            yield credited(name for element, names in shown if _grandparent(element) == byline for name in names)
+            together = (name for element, names in shown if _grandparent(element) == byline for name in names)
+            yield credited(together), 0.79 - rank / 100
 
 
 def _written(near_title: list[str]) -> Iterator[tuple[str, ...]]:
@@ -84,10 +104,20 @@ def _beside_a_date(near_title: list[str]) -> list[str]:
     return next(filter(None, (people(rest.strip(" ,|•·–—/-")) for rest in rests)), [])
 
 
-def _site_owner(page: HtmlPage) -> list[str]:
-    """A person who holds the copyright and gave the site its name has written it."""
-    holders = (match[1] for match in _RIGHTS_HOLDER.finditer(page.whole_text[-500:]))
-    return next((people(name) for name in holders if squeezed(name) in page.host_names), [])
+def _signed(page: HtmlPage) -> list[str]:
+    """The people that a line at the foot of the page credits with writing it."""
+    lines = (line for line in page.lines[-_CLOSING_LINES:] if len(line) <= MAX_BYLINE_CHARS)
+    credits = (match[1] for line in lines if (match := pattern("pages", "signed", r"(?:{})\s(.+)").search(line)))
+    return next(filter(None, (people(_AFTER_NAME.split(_SENTENCE_END.split(text)[0])[0]) for text in credits)), [])
+
+
+def _boxed(page: HtmlPage) -> list[str]:
+    """A blog may name its one writer only in the sidebar."""
+    return next(filter(None, (people(text_of(box)) for box in page.selected("pages", "author_box")[:2])), [])
+
+
+def _under_the_title(near_title: list[str]) -> list[str]:
+    return people(near_title[0]) if near_title else []
 
 
 def _grandparent(element: ElementNode) -> ElementNode | None:

@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
-from itertools import chain, islice
+from itertools import islice
 
 from resiliparse.parse.html import ElementNode
 
-from crawler.reading.dates import date_in, date_of, is_dateline, labelled_date
+from crawler.reading.candidates import FieldCandidate
+from crawler.reading.dates import date_in, date_of, is_dateline, labelled_date, without_dates
+from crawler.reading.evidence import PageSign, without_index
 from crawler.reading.html.byline import MAX_BYLINE_CHARS
-from crawler.reading.html.page import HtmlPage, text_of
+from crawler.reading.html.page import HtmlPage, raw_text, text_of
 from crawler.reading.wordlists import pattern, table
 
 _DATES_COMPARED = 3
+_MAX_WORDS_BESIDE_A_PLAIN_DATE = 5
+_MAX_TEASER_CHARS = 900
+_YEAR_IN_ADDRESS = re.compile(r"/((?:199|20\d)\d)/(?:(0[1-9]|1[0-2])/)?[^/]")
 _IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)[/-]([01]\d)[/-]([0-3]\d)\b")
 _UTC_HOUR = re.compile(r"\d{4}-\d\d-\d\d[T ](\d\d):[\d:.]+ ?(?:Z|\+00:?00)")
 _SLASHED = re.compile(r"\b([0-3]?\d)/([01]?\d)/(20\d\d|\d\d)\b")
@@ -20,18 +25,21 @@ _SHORT_YEAR = re.compile(r"(?<![\w.])([0-3]?\d\.[01]?\d\.)([0-3]\d)(?!\.?\d)")
 _WHOLE_DATE_CHARS = len("2021-08-31")
 
 
-def published_of(page: HtmlPage, near_title: list[str]) -> str:
-    if cited := date_of(page.meta(*table("metadata")["cited_date"])):
-        return cited
-    in_address = date_of("-".join(match.groups())) if (match := _IN_ADDRESS.search(page.url)) else ""
+def date_candidates(page: HtmlPage, near_title: list[str]) -> list[FieldCandidate]:
+    """The likeliest first. Finding the dates that a page shows is slow, so a declared one ends the search."""
     names = table("metadata")
+    if cited := date_of(page.meta(*names["cited_date"])):
+        return [FieldCandidate(cited, 0.95, PageSign.CITATION)]
     declared = [*map(page.meta, names["date"]), *page.linked("datePublished"), *map(page.meta, names["loose_date"])]
     declared += [*page.linked("dateCreated"), *page.linked("uploadDate")]
-    shown = filter(None, chain([in_address], _shown(page, near_title)))
+    shown = (each for each in _shown(page, near_title) if each.value)
     if stamp := next((stamp for stamp in declared if stamp and date_of(stamp)), ""):
-        return _local(stamp, shown)
-    changed = filter(None, [*map(page.meta, names["last_date"]), *page.linked("dateModified")])
-    return next(shown, "") or next(filter(None, map(date_of, changed)), "")
+        return [FieldCandidate(_local(stamp, (str(each.value) for each in shown)), 0.9, PageSign.META_TAG)]
+    changed = map(date_of, filter(None, [*map(page.meta, names["last_date"]), *page.linked("dateModified")]))
+    found = [*islice(shown, _DATES_COMPARED), *(FieldCandidate(day, 0.5, PageSign.CHANGE) for day in changed if day)]
+    if match := _YEAR_IN_ADDRESS.search(page.url):
+        found.append(FieldCandidate("-".join(filter(None, match.groups())), 0.6 if match[2] else 0.35, PageSign.ADDRESS))
+    return found
 
 
 def _local(stamp: str, shown: Iterator[str]) -> str:
@@ -43,18 +51,36 @@ def _local(stamp: str, shown: Iterator[str]) -> str:
     return neighbour if neighbour in islice(shown, _DATES_COMPARED) else day
 
 
-def _shown(page: HtmlPage, near_title: list[str]) -> Iterator[str]:
+def _shown(page: HtmlPage, near_title: list[str]) -> Iterator[FieldCandidate]:
     """The dates that may be the page's own, the likeliest first, with blanks among them."""
+    if match := _IN_ADDRESS.search(page.url):
+        yield FieldCandidate(date_of("-".join(match.groups())), 0.85, PageSign.ADDRESS)
     *marked, loose = table("pages")["dateline"]
-    for element in (element for selector in marked for element in page.shown(selector)):
+    for element in (element for selector in marked for element in page.shown(selector) if _is_own(element, page)):
         stated = next(filter(None, map(element.getattr, ("datetime", "content", "title"))), "")
-        yield date_in(stated) or date_in(_unambiguous(text_of(element)[:MAX_BYLINE_CHARS], page))
-    texts = [*near_title, *(text for element in page.shown(loose) for text in _lines_of(element))]
-    lines = [_unambiguous(text, page) for text in texts if len(text) <= MAX_BYLINE_CHARS]
-    yield labelled_date("\n".join(lines), "published")
-    yield from sorted((date_in(line) for line in lines if is_dateline(line)), key=len, reverse=True)
+        day = date_in(stated) or date_in(_unambiguous(text_of(element)[:MAX_BYLINE_CHARS], page))
+        yield FieldCandidate(day, 0.8, PageSign.DATELINE)
+    classed = [text for element in page.shown(loose) if _is_own(element, page) for text in _lines_of(element)]
+    lines = [_unambiguous(text, page) for text in [*near_title, *classed] if len(text) <= MAX_BYLINE_CHARS]
+    yield FieldCandidate(labelled_date("\n".join(lines), "published"), 0.85, PageSign.DATELINE)
+    for line in sorted(filter(is_dateline, lines), key=lambda line: -len(date_in(line))):
+        is_plain = len(without_dates(line).split()) <= _MAX_WORDS_BESIDE_A_PLAIN_DATE or line in classed
+        yield FieldCandidate(date_in(line), 0.72 if is_plain else 0.5, PageSign.LOOSE_DATE)
     closing = [line for line in page.whole_text[-1500:].split("\n") if len(line) <= MAX_BYLINE_CHARS]
-    yield from (labelled_date(_unambiguous("\n".join(closing), page), label) for label in ("published", "updated"))
+    closing_text = _unambiguous("\n".join(closing), page)
+    yield FieldCandidate(labelled_date(closing_text, "published"), 0.6, PageSign.LOOSE_DATE)
+    yield FieldCandidate(labelled_date(closing_text, "updated"), 0.55, PageSign.CHANGE)
+    for element in page.selected("pages", "change_date")[:1]:
+        yield FieldCandidate(date_in(text_of(element)), 0.55, PageSign.CHANGE)
+
+
+def _is_own(element: ElementNode, page: HtmlPage) -> bool:
+    """Whether a date is this page's, and not that of a teaser for another."""
+    item = element.closest(", ".join(table("pages")["teaser"]))
+    if item is None or page.select("h1", item) or len(raw_text(item)) > _MAX_TEASER_CHARS:
+        return True
+    links = page.select(":is(h2, h3, h4, h5) a[href], a[href]:has(h2, h3, h4, h5), [class*=title] a[href]", item)
+    return not links or any(without_index(page.target(link)) == without_index(page.url) for link in links)
 
 
 def _lines_of(element: ElementNode) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from functools import cached_property
 from html import unescape
@@ -11,7 +11,7 @@ from typing import Any
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.html import ElementNode, HTMLTree
 
-from canon.urls import address, host_of
+from canon.urls import address, host_of, origin_of
 from crawler.reading.text import one_line, paragraphs, squeezed
 from crawler.reading.wordlists import pattern, table
 
@@ -42,8 +42,16 @@ class HtmlPage:
 
     def is_site(self, text: str) -> bool:
         """Whether a text is the name of the site."""
-        key = squeezed(text)
-        return key in self._site_keys or key.removeprefix("the") in self._site_keys
+        return is_among(text, self.site_keys)
+
+    def selected(self, file: str, key: str, within: ElementNode | None = None) -> list[ElementNode]:
+        """The matches of a list of selectors in a data file, in the page's order."""
+        return self.select(", ".join(table(file)[key]), within)
+
+    def target(self, link: ElementNode) -> str:
+        """The address that a link leads to, if it is on this site."""
+        url = address(link.getattr("href") or "", self.base) if self.url and link.hasattr("href") else None
+        return url if url and origin_of(url) == origin_of(self.url) else ""
 
     def attribute(self, selector: str, name: str) -> str:
         return next((element.getattr(name) or "" for element in self.select(selector)), "")
@@ -77,6 +85,10 @@ class HtmlPage:
         return self.text(main_only=False)
 
     @cached_property
+    def lines(self) -> list[str]:
+        return self.whole_text.split("\n")
+
+    @cached_property
     def language(self) -> str:
         """As the page declares it."""
         return self.attribute("html", "lang") or self.meta(*table("metadata")["language"])
@@ -98,7 +110,7 @@ class HtmlPage:
         return [*self.metas("og:site_name"), *self._names(sites), *self.linked("publisher")]
 
     @cached_property
-    def _site_keys(self) -> set[str]:
+    def site_keys(self) -> set[str]:
         return self.host_names | set(map(squeezed, self.site_names))
 
     def _is_in_furniture(self, element: ElementNode) -> bool:
@@ -147,6 +159,11 @@ class HtmlPage:
                 parts = [part for key in ("givenName", "familyName") if isinstance(part := item.get(key), str)]
                 item = item.get("name") or " ".join(parts) or self._names_by_id.get(str(item.get("@id")))
             yield from (text for name in _listed(item) if isinstance(name, str) and (text := _plain(name)))
+
+
+def is_among(name: str, keys: Container[str]) -> bool:
+    key = squeezed(name)
+    return key in keys or key.removeprefix("the") in keys
 
 
 def text_of(element: ElementNode) -> str:

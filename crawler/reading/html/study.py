@@ -1,4 +1,4 @@
-"""The dear reading, for pages that are on topic."""
+"""The full reading, for pages that are on topic."""
 
 from dataclasses import replace
 
@@ -6,16 +6,17 @@ from canon.publications import PublicationType
 from canon.urls import address
 from crawler.reading.bibliography import abstract_in, doi_in, keywords_in, labelled_keywords, language_of, tidy_abstract
 from crawler.reading.document import Document
-from crawler.reading.html.byline import authors_of, lines_near_title
-from crawler.reading.html.dateline import published_of
+from crawler.reading.html.byline import lines_near_title
+from crawler.reading.html.gather import evidence_of
 from crawler.reading.html.listing import is_listing
 from crawler.reading.html.main_text import best_text, content_of, prose_of
 from crawler.reading.html.page import HtmlPage
-from crawler.reading.html.title import site_after
-from crawler.reading.limits import MAX_NAME_CHARS
+from crawler.reading.html.page_record import with_site
+from crawler.reading.html.role import role_by_shape, sentence_chars
+from crawler.reading.site_profile import SiteProfile, line_hashes
 from crawler.reading.publication_type import declared_type, type_of
 from crawler.reading.soft_errors import obstacle
-from crawler.reading.text import ends_sentence, paragraphs, shortened
+from crawler.reading.text import ends_sentence, paragraphs
 from crawler.reading.wordlists import table
 
 LISTING = "The page is a list of links to other pages."
@@ -27,28 +28,29 @@ def study_page(document: Document) -> Document:
     page = HtmlPage(document.html, document.url)
     names = table("metadata")
     near_title = lines_near_title(page, document.title)
+    evidence = evidence_of(page, document, near_title)
     text = best_text(page, document.text)
     prose = prose_of(page, text)
     studied = replace(
         document,
         text=text,
         prose=prose,
-        authors=authors_of(page, near_title),
-        published=published_of(page, near_title),
         abstract=_abstract(page, document.text),
-        description=page.meta(*names["description"]),
+        description=evidence.description,
         author_keywords=_keywords(page, document.text),
         doi=_doi(page, near_title),
-        publisher=shortened(_publisher(page, document.title), MAX_NAME_CHARS),
         language=language_of(prose or text, page.language),
         pdf_url=(address(pdf, page.base) if (pdf := page.meta(*names["pdf"])) else None) or "",
     )
-    studied = replace(studied, type=_type(page, studied))
+    studied = replace(studied, type=_type(page, with_site(studied, evidence, SiteProfile())))
     if found := obstacle(document):
         return replace(studied, not_a_resource=found.value)
     if not studied.abstract and is_listing(page, document.title):
-        return replace(studied, not_a_resource=LISTING, is_index=True)
-    return studied
+        studied = replace(studied, not_a_resource=LISTING, is_index=True)
+    elif not studied.abstract:
+        evidence = replace(evidence, role=role_by_shape(page, text))
+    evidence = replace(evidence, lines=line_hashes(text, evidence.description), prose_chars=sentence_chars(text))
+    return replace(with_site(studied, evidence, SiteProfile()), evidence=evidence)
 
 
 def _abstract(page: HtmlPage, text: str) -> str:
@@ -72,10 +74,6 @@ def _doi(page: HtmlPage, near_title: list[str]) -> str:
     declared = [value for name in table("metadata")["doi"] for value in page.metas(name)]
     labelled = [line for line in near_title if line.lower().startswith(("doi", "https://doi.org/"))]
     return next(filter(None, map(doi_in, [*declared, *page.linked("identifier"), *page.linked("@id"), *labelled])), "")
-
-
-def _publisher(page: HtmlPage, title: str) -> str:
-    return page.meta(*table("metadata")["publisher"]) or next(iter(page.site_names), "") or site_after(title, page)
 
 
 def _type(page: HtmlPage, document: Document) -> PublicationType:

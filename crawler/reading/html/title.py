@@ -1,71 +1,106 @@
 """Finds a page's title, without the name of its site."""
 
 import re
+from collections.abc import Callable
 
+from crawler.reading.candidates import FieldCandidate
+from crawler.reading.evidence import PageSign, TitleEvidence
 from crawler.reading.html.page import HtmlPage, text_of
+from crawler.reading.site_profile import TITLE_SEPARATOR
 from crawler.reading.text import one_line, squeezed
 from crawler.reading.titles import real_title
 from crawler.reading.wordlists import pattern, table
 
+SiteTest = Callable[[str], bool]
+"""Whether a text is the site's name, or something else that many of its pages say."""
+
 _MAX_HEADINGS = 12
 _MAX_SITE_WORDS = 5
-_SEPARATOR = re.compile(r"(\s(?:[-–—|·•»«›‹~/>]|::|--|\|\|)\s|\s?[|｜]\s?)")
 _SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})+\. (?=[^\W\d])")
 _PERMALINK_MARKS = "¶§#🔗 "
 
 
 def title_of(page: HtmlPage) -> str:
-    title = _likeliest(page)
-    for number in page.select("h1 > .section-number")[:1]:
-        title = title.removeprefix(text_of(number) + " ")
-    return _SECTION_NUMBER.sub("", title)
+    """The likeliest, going by the page alone."""
+    return str(next((each.value for each in title_candidates(title_evidence(page), page.is_site)), ""))
+
+
+def title_evidence(page: HtmlPage) -> TitleEvidence:
+    shared = [page.meta("og:title"), *page.linked("headline")[:1], page.meta("dc.title"), page.meta("twitter:title")]
+    selectors = table("pages")
+    main = _headings(page, "h1")
+    lesser = _headings(page, f":is({', '.join(selectors['lesser_heading'])}):not({', '.join(selectors['no_heading'])})")
+    return TitleEvidence(
+        cited=real_title(page.meta("citation_title", "bepress_citation_title", "eprints.title")),
+        window=real_title(page.tree.title or ""),
+        shared=tuple(dict.fromkeys(filter(None, map(real_title, shared)))),
+        main=main,
+        inner=_headings(page, "h1 > *"),
+        lesser=lesser if main or lesser else _headings(page, ", ".join(selectors["makeshift_heading"])),
+        number=next(map(text_of, page.selected("pages", "heading_number")), ""),
+        site_keys=tuple(sorted(page.site_keys)),
+    )
+
+
+def title_candidates(titles: TitleEvidence, is_site: SiteTest, *, knows_site: bool = False) -> list[FieldCandidate]:
+    """The likeliest first. Once the site is known, a heading that it does not repeat is the page's own."""
+    main, lesser = ([each for each in headings if not is_site(each)] for headings in (titles.main, titles.lesser))
+    stated = [title for title in (*titles.shared, titles.window) if title and not is_site(title)]
+    bare = [_without_site(title, is_site, may_guess=title == titles.window and not knows_site) for title in stated]
+    bare = [title for title in bare if not is_site(title) and not pattern("pages", "home").fullmatch(title)]
+    stated = [*bare, *stated] if knows_site else stated
+    inner = [each for each in titles.inner if not is_site(each)]
+    ranked = [
+        (titles.cited, 0.97),
+        (_confirmed(main, stated), 0.95),
+        (_confirmed(inner, stated, only_at_start=True), 0.9),
+        (_confirmed(lesser, stated, only_at_start=True), 0.9),
+        (next((heading for heading in main[:2] if any(_alike(heading, title) for title in bare)), ""), 0.85),
+        (main[0] if knows_site and len(set(main)) == 1 and not _is_section(main[0]) else "", 0.72 if bare else 0.85),
+        *((title, 0.6 if main else 0.75) for title in bare),
+        *((heading, 0.6) for heading in main[:1]),
+        *((heading, 0.5) for heading in lesser[:1] if knows_site or not titles.window),
+        (_without_home(titles.window), 0.35),
+    ]
+    found: dict[str, FieldCandidate] = {}
+    for title, chance in ranked:
+        if title := _SECTION_NUMBER.sub("", title.removeprefix(titles.number + " ")):
+            # The order has decided, so the others are only runners-up.
+            found.setdefault(squeezed(title), FieldCandidate(title, 0.25 if found else chance, PageSign.HEADING))
+    return list(found.values())
 
 
 def site_after(title: str, page: HtmlPage) -> str:
     """The site's name, if the window's title is the page's title and then that name."""
-    *rest, last = _SEPARATOR.split(one_line(page.tree.title or ""))
+    *rest, last = TITLE_SEPARATOR.split(one_line(page.tree.title or ""))
     named = "".join(rest)
     is_title = squeezed(title) in {squeezed(named), squeezed(named.lstrip("0123456789. "))} - {""}
     return last if is_title and _looks_like_a_site(last) else ""
 
 
-def _likeliest(page: HtmlPage) -> str:
-    if cited := real_title(page.meta("citation_title", "bepress_citation_title", "eprints.title")):
-        return cited
-    window = real_title(page.tree.title or "")
-    shared = [page.meta("og:title"), *page.linked("headline")[:1], page.meta("dc.title"), page.meta("twitter:title")]
-    stated = [title for title in map(real_title, [*shared, window]) if title and not page.is_site(title)]
-    main, lesser = _headings(page, "h1"), _headings(page, "h2, h3")
-    if confirmed := _confirmed(main, stated) or _confirmed(_headings(page, "h1 > *"), stated, only_at_start=True):
-        return confirmed  # the second is a heading less its kicker or subtitle
-    if confirmed := _confirmed(lesser, stated, only_at_start=True):
-        return confirmed
-    titles = [_without_site(title, page, is_window=title == window) for title in stated]
-    if reworded := next((heading for heading in main[:2] if any(_alike(heading, title) for title in titles)), ""):
-        return reworded
-    titles = [title for title in titles if not pattern("pages", "home").fullmatch(title)]
-    return next(iter([*titles, *main, *(lesser if not window else [])]), "") or _without_home(window)
-
-
-def _headings(page: HtmlPage, selector: str) -> list[str]:
+def _headings(page: HtmlPage, selector: str) -> tuple[str, ...]:
     found = []
     for heading in page.select(selector)[:_MAX_HEADINGS]:
         text = text_of(heading)
-        for mark in page.select(", ".join(table("pages")["never_text"]), heading):
+        for mark in page.selected("pages", "never_text", heading):
             text = text.removesuffix(text_of(mark))
         if page.select("br", heading):
             text = one_line(re.sub(r"<[^<>]*>", "", heading.inner_text)) or text
         text = real_title(text.strip(_PERMALINK_MARKS) if not text.endswith(("C#", "F#")) else text)
         is_logo = heading.matches("[class*=site-title], [class*=logo], [id*=logo], #site-title, #blog-title")
-        if text and not is_logo and not page.select("a[href='/'], a[rel=home]", heading) and not page.is_site(text):
+        if text and not is_logo and not page.select("a[href='/'], a[rel=home]", heading):
             found.append(text)
-    return found
+    return tuple(found)
+
+
+def _is_section(heading: str) -> bool:
+    return bool(pattern("pages", "opening_section").fullmatch(heading))
 
 
 def _confirmed(headings: list[str], stated: list[str], *, only_at_start: bool = False) -> str:
     """The heading that a stated title repeats, with at most other whole parts round it."""
     for title in stated:
-        parts = [squeezed(part) for part in re.split(rf"{_SEPARATOR.pattern}|:\s", title) if part]
+        parts = [squeezed(part) for part in re.split(rf"{TITLE_SEPARATOR.pattern}|:\s", title) if part]
         parts = [part for part in parts if part]
         runs = {"".join(parts[start:end]): start for start in range(len(parts[:6])) for end in range(start + 1, 9)}
         matches = [heading for heading in headings if squeezed(heading) in runs]
@@ -89,21 +124,23 @@ def _alike(heading: str, title: str) -> bool:
     return len(ours) >= 3 and len(ours & theirs) * 2 >= min(len(ours), len(theirs)) > 1
 
 
-def _without_site(title: str, page: HtmlPage, *, is_window: bool) -> str:
-    pieces = _SEPARATOR.split(title)  # parts, with the separators between them
+def _without_site(title: str, is_site: SiteTest, *, may_guess: bool) -> str:
+    pieces = TITLE_SEPARATOR.split(title)  # parts, with the separators between them
     if len(pieces) == 1:
         site, colon, rest = title.partition(": ")
-        return rest if colon and page.is_site(site) else title
+        return rest if colon and is_site(site) else title
     whole = len(pieces)
     for start in range(2, len(pieces), 2):
-        if page.is_site(pieces[start]) or page.is_site("".join(pieces[start:])):
+        if is_site(pieces[start]) or is_site("".join(pieces[start:])):
             del pieces[start - 1 :]
             break
-    if len(pieces) > 1 and page.is_site(pieces[0]):
+    if len(pieces) > 3 and is_site("".join(pieces[:3])):
+        del pieces[:4]
+    elif len(pieces) > 1 and is_site(pieces[0]):
         del pieces[:2]
     if len(pieces) > 1 and "|" in pieces[-2]:
         return max("".join(pieces).split("|"), key=lambda part: min(len(part.split()), 3)).strip()
-    if len(pieces) == whole and is_window and _looks_like_a_site(pieces[-1]):
+    if len(pieces) == whole and may_guess and _looks_like_a_site(pieces[-1]):
         del pieces[-2:]
     return "".join(pieces).strip()
 
@@ -115,5 +152,5 @@ def _looks_like_a_site(part: str) -> bool:
 
 
 def _without_home(title: str) -> str:
-    parts = _SEPARATOR.split(title)[::2]
+    parts = TITLE_SEPARATOR.split(title)[::2]
     return next((part for part in parts if not pattern("pages", "home").fullmatch(part)), title)

@@ -1,0 +1,74 @@
+"""Gathers a page's evidence: what it says about itself, its site and the book that it is in."""
+
+import re
+from dataclasses import replace
+
+from canon.urls import origin_of
+from crawler.reading.candidates import FieldCandidate
+from crawler.reading.dates import copyright_year
+from crawler.reading.document import Document
+from crawler.reading.evidence import Evidence, PageSign, folder_of, without_index
+from crawler.reading.html.book import book_of, chapters_of
+from crawler.reading.html.byline import author_candidates, lines_near_title
+from crawler.reading.html.dateline import date_candidates
+from crawler.reading.html.page import HtmlPage
+from crawler.reading.html.publisher import copyright_line, publisher_candidates, rights_holders
+from crawler.reading.html.title import title_evidence
+from crawler.reading.site_profile import line_hashes
+from crawler.reading.wordlists import table
+
+_MIN_MENU_LINKS = 4
+_MAX_HOME_LINKS = 6
+_MAX_DESCRIPTION_CHARS = 1000
+_PERSONAL_FOLDER = re.compile(r"https?://[^/]+/(?:(?:~|%7E)[^/]+/)?", re.IGNORECASE)
+
+
+def sample_of(skimmed: Document) -> Evidence:
+    """The evidence of a page that is not worth studying, for what it shows of its site."""
+    page = HtmlPage(skimmed.html, skimmed.url)
+    evidence = evidence_of(page, skimmed, lines_near_title(page, skimmed.title))
+    return replace(evidence, lines=line_hashes(skimmed.text, evidence.description))
+
+
+def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evidence:
+    home = _home(page)
+    book = book_of(page, home)
+    rights = copyright_line(page)
+    authors, dates = author_candidates(page, near_title), date_candidates(page, near_title)
+    # Whether these say anything about the page depends on its being in a book, which may be known only later.
+    if holders := rights_holders(rights):
+        is_own_site = page.is_site(holders[0])
+        authors.append(FieldCandidate(holders, 0.45 if is_own_site else 0.15, PageSign.COPYRIGHT))
+    if year := copyright_year(rights):
+        dates.append(FieldCandidate(year, 0, PageSign.COPYRIGHT))
+    origin = origin_of(page.url) + "/" if page.url else ""
+    return Evidence(
+        url=page.url,
+        home=book.front if book and _is_above(book.front, page) and folder_of(book.front) > folder_of(home) else home,
+        candidates={
+            "authors": tuple(dict.fromkeys(authors)),
+            "published": tuple(dict.fromkeys(dates)),
+            "publisher": tuple(dict.fromkeys(publisher_candidates(page, skimmed.title, rights))),
+        },
+        titles=title_evidence(page),
+        book=book,
+        chapters=() if book else chapters_of(skimmed),
+        has_menu=sum(link.url.startswith(origin) for link in skimmed.links) >= _MIN_MENU_LINKS,
+        description=page.meta(*table("metadata")["description"])[:_MAX_DESCRIPTION_CHARS],
+    )
+
+
+def host_home(url: str) -> str:
+    """The home page of the site that an address is on, if nothing else is known."""
+    return match[0] if (match := _PERSONAL_FOLDER.match(url)) else ""
+
+
+def _home(page: HtmlPage) -> str:
+    """Several sites may share a host, each in a folder to which its logo leads."""
+    targets = map(page.target, page.selected("sites", "home_link")[:_MAX_HOME_LINKS])
+    homes = (url for url in targets if without_index(url).endswith("/") and _is_above(url, page))
+    return max(next(homes, ""), host_home(page.url), key=lambda url: len(folder_of(url)))
+
+
+def _is_above(url: str, page: HtmlPage) -> bool:
+    return bool(url) and page.url.startswith(folder_of(url))

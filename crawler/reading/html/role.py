@@ -1,0 +1,80 @@
+"""Recognises the pages that nobody would catalogue: home, contact, staff, legal, contents and reference pages."""
+
+import re
+from urllib.parse import unquote
+
+from canon.publications import PageRole
+from crawler.reading.evidence import Evidence, without_index
+from crawler.reading.html.main_text import content_of
+from crawler.reading.html.page import HtmlPage, text_of
+from crawler.reading.text import ends_sentence
+from crawler.reading.wordlists import pattern
+
+_MIN_SENTENCE_CHARS = 80
+_COUNTED_CHARS = 20_000
+_A_NOTE_CHARS = 600
+_AN_ARTICLE_CHARS = 1500
+_A_REPORT_CHARS = 8000
+_MIN_CITATIONS = 8
+_MIN_TEASERS = 3
+_MAX_LINKS = 200
+_MAX_LABEL_WORDS = 5
+_CITATION = re.compile(r"\b10\.\d{4,}/|^(?:[^\W\d]+[ -]){0,3}[^\W\d]+,? (?:[A-Z]\.?){1,3}[,. ].*\b(?:19|20)\d\d\b")
+_BOOK_ROLES = (PageRole.LEGAL, PageRole.REFERENCE, PageRole.CONTACT)
+
+
+def sentence_chars(text: str) -> int:
+    """How much of a text is in paragraphs of whole sentences."""
+    lines = text[:_COUNTED_CHARS].split("\n")
+    return sum(len(line) for line in lines if len(line) >= _MIN_SENTENCE_CHARS and (ends_sentence(line) or ". " in line))
+
+
+def role_by_shape(page: HtmlPage, text: str) -> PageRole | None:
+    """Ask it after `is_listing`, which takes the furniture out of the page."""
+    if page.meta("citation_title"):
+        return None
+    lines = text[:_COUNTED_CHARS].split("\n")
+    cited = [line for line in lines if _CITATION.search(line[:400])]
+    prose = sentence_chars(text) - sentence_chars("\n".join(cited))
+    if len(cited) >= _MIN_CITATIONS and prose < _A_NOTE_CHARS:
+        return PageRole.REFERENCE
+    if page.selected("roles", "home_page"):
+        return PageRole.HOME
+    if prose >= _AN_ARTICLE_CHARS or page.linked("headline") or page.selected("books", "post"):
+        return None
+    if prose < _A_NOTE_CHARS and page.selected("roles", "contact_form"):
+        return PageRole.CONTACT
+    links = page.select("a[href]:not([href^='#'])", content_of(page))[:_MAX_LINKS]
+    onward = {page.target(a) for a in links if pattern("roles", "read_more", r"\W*(?:{})\W*").fullmatch(text_of(a))}
+    is_list = len(onward - {""}) >= _MIN_TEASERS and prose < _A_NOTE_CHARS + 150 * len(onward)
+    return PageRole.CONTENTS if is_list or page.selected("roles", "list_page") else None
+
+
+def role_of(evidence: Evidence, title: str, *, is_part: bool, is_numbered: bool) -> PageRole | None:
+    """In a book, a chapter may well be called "People" or "Search"."""
+    if evidence.titles and evidence.titles.cited and not is_part:
+        return None
+    names = _names(evidence, title)
+    if is_part:
+        roles = (PageRole.REFERENCE,) if is_numbered else _BOOK_ROLES
+        is_apparatus = not is_numbered and _is_called("book_apparatus", names)
+        return next((role for role in roles if _is_called(role, names)), PageRole.SITE_PAGE if is_apparatus else None)
+    # A long text at the top of a folder, with no other pages round it, is a work with a site of its own.
+    if evidence.has_menu and (evidence.is_home or evidence.role is PageRole.HOME):
+        return PageRole.HOME if evidence.prose_chars < _A_REPORT_CHARS or evidence.role else None
+    if role := next((role for role in PageRole if _is_called(role, names)), None):
+        return role
+    if evidence.prose_chars < _AN_ARTICLE_CHARS and _is_called("list", names):
+        return PageRole.CONTENTS
+    return None if evidence.role is PageRole.HOME else evidence.role
+
+
+def _names(evidence: Evidence, title: str) -> list[str]:
+    """Its title, and the end of its address unless the title says much more."""
+    name = unquote(without_index(evidence.url).partition("?")[0]).rstrip("/").split("/", 3)[3:]
+    slug = re.sub(r"[-_]+", " ", re.sub(r"\.\w{2,5}$", "", name[0].rpartition("/")[2])) if name else ""
+    return [title.strip(" !?.:"), *([slug] if slug and len(title.split()) <= _MAX_LABEL_WORDS + 2 else [])]
+
+
+def _is_called(key: str, names: list[str]) -> bool:
+    return any(map(pattern("roles", str(key), "(?:{})").fullmatch, names))
