@@ -4,6 +4,7 @@ import json
 import math
 import time
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
@@ -14,7 +15,9 @@ from catalog.db.bulk import update_rows
 from catalog.db.chunks import chunks
 from catalog.models import Resource, Topic
 from crawler.judging.assessment import Assessment, Signal, Verdict
+from crawler.models import FindEvidence
 from crawler.pipeline.context import TopicContext
+from crawler.pipeline.find_evidence import ROLE_REASONS
 
 RESOURCES_AT_ONCE = 50
 BROUGHT_BACK = "It had been set aside, but is no longer taken for a miss."
@@ -47,19 +50,26 @@ def _stale(topic: Topic) -> QuerySet[Resource]:
 def _rescore(loaded: TopicContext, ids: Collection[int]) -> int:
     stale = _stale(loaded.topic).filter(pk__in=ids)
     said = {}
-    for row in stale.annotate(text=F("full_text__text")):
+    for row in stale.annotate(text=F("full_text__text"), is_whole=F("evidence__is_whole")):
         signals = [Signal(**signal) for signal in row.signals]
         # Only the crawler's own finds ever had to pass the gate.
         gated = row.origin == Resource.Origin.CRAWLED and bool(row.text or signals)
         text = row.text or row.synopsis
         assessment = loaded.judge.reconsider(row.title, text, signals, gated=gated)
+        if row.is_whole:  # it stands or falls with its parts, whatever its front page says
+            assessment = replace(assessment, verdict=Verdict.QUEUE, reason=row.reason)
         said[row.pk, row.version] = assessment, gated, bool(text or signals)
     with transaction.atomic():
         # Read again under a lock: a moderator, a rule or a curator may have acted while the judge was thinking.
         current = list(stale.select_for_update().order_by("pk"))
         categories = dict(loaded.topic.categories.values_list("slug", "pk"))
+        roles = dict(FindEvidence.objects.filter(pk__in=ids).values_list("pk", "role"))
         rows = [
-            (*_values(row, *said[row.pk, row.version], categories), loaded.topic.revision, row.pk)
+            (
+                *_values(row, *said[row.pk, row.version], categories, roles.get(row.pk, "")),
+                loaded.topic.revision,
+                row.pk,
+            )
             for row in current
             if (row.pk, row.version) in said
         ]
@@ -68,19 +78,21 @@ def _rescore(loaded: TopicContext, ids: Collection[int]) -> int:
 
 
 def _values(
-    resource: Resource, assessment: Assessment, gated: bool, has_text: bool, categories: dict[str, int]
+    resource: Resource, assessment: Assessment, gated: bool, has_text: bool, categories: dict[str, int], role: str
 ) -> tuple[Any, ...]:
     filed = [resource.primary_category_id, resource.secondary_category_id]
     if "primary_category" not in resource.edited_fields and (has_text or resource.title):
         filed = [*(categories[slug] for slug in assessment.categories if slug in categories), None, None][:2]
-    placing = _placing(resource, assessment, gated) if has_text else (resource.aside, resource.reason)
+    placing = _placing(resource, assessment, gated, role) if has_text or role else (resource.aside, resource.reason)
     return assessment.score, json.dumps(assessment.weighty_terms), *filed, *placing
 
 
-def _placing(resource: Resource, assessment: Assessment, gated: bool) -> tuple[str, str]:
+def _placing(resource: Resource, assessment: Assessment, gated: bool, role: str) -> tuple[str, str]:
     """The cause of its being set aside, if any, and the reason for where it is."""
     if resource.keep_in_queue or resource.aside in (Resource.Aside.RULE, Resource.Aside.WITHDRAWN):
         return resource.aside, resource.reason
+    if role and resource.origin == Resource.Origin.CRAWLED:
+        return role, ROLE_REASONS[role]
     if assessment.verdict is not Verdict.QUEUE:
         return str(assessment.aside_cause or Resource.Aside.GATE), assessment.reason
     if gated:

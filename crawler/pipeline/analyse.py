@@ -1,6 +1,6 @@
 """The second step, which touches neither the network nor the database: read a download and judge it."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import replace
 
 from django.utils.functional import cached_property  # before Python 3.12, functools' makes threads take turns
@@ -18,6 +18,9 @@ from crawler.pipeline.empty_pages import emptiness, with_browser_note
 from crawler.pipeline.results import Download, Find, PageResult, PendingImages
 from crawler.pipeline.stable_address import at_stable_address
 from crawler.reading.document import Document, PageLink, ServiceUnavailable, Unreadable
+from crawler.reading.evidence import Evidence, without_index
+from crawler.reading.file_record import file_evidence
+from crawler.reading.html.gather import sample_of
 from crawler.reading.reader import Reader
 from crawler.reading.synopsis import synopsis
 
@@ -27,7 +30,13 @@ NOINDEX = "The page asks not to be indexed."
 
 
 def examine(
-    download: Download, judge: Judge, reader: Reader, *, is_resource: bool = False, fetched: Container[str] = ()
+    download: Download,
+    judge: Judge,
+    reader: Reader,
+    *,
+    is_resource: bool = False,
+    fetched: Container[str] = (),
+    is_sampled: bool = False,
 ) -> PageResult:
     """What the crawl makes of a download: a sitemap or feed, a file that cannot be read, or a document."""
     if listing := read_listing(download.source.body, download.source.url):
@@ -38,6 +47,8 @@ def examine(
         state = Url.State.LATER if isinstance(error, ServiceUnavailable) else Url.State.UNREADABLE
         return PageResult(state, str(error), cause=error.cause)
     result = analysis.result(is_resource=is_resource, fetched=fetched)
+    if result.state not in (Url.State.FORBIDDEN, Url.State.NO_CONTENT):
+        result = replace(result, sample=analysis.sample(is_resource=is_resource, is_wanted=is_sampled))
     return replace(result, reason=with_browser_note(result.reason, download)) if download.rendered else result
 
 
@@ -61,7 +72,11 @@ class Analysis:
 
     @cached_property
     def studied(self) -> Document:
-        return at_stable_address(self._reader.study(self._download.source, self.skimmed), self._download.stable_url)
+        source = self._download.source
+        document = self._reader.study(source, self.skimmed)
+        if document.format != "html":
+            document = replace(document, evidence=file_evidence(document, source))
+        return at_stable_address(document, self._download.stable_url)
 
     @cached_property
     def find(self) -> Find:
@@ -105,6 +120,16 @@ class Analysis:
             result = replace(result, links=links + _feeds(document, glance, self.judge))
         return self._assessed(result, is_resource)
 
+    def sample(self, *, is_resource: bool, is_wanted: bool) -> Evidence | None:
+        """What a web page shows of its site. That costs nothing more if the page was studied."""
+        if self.skimmed.format != "html":
+            return None
+        if self.glance.passes or is_resource:
+            return self.studied.evidence
+        may_head_a_book = self.glance.near_miss and without_index(self.skimmed.url).endswith("/")
+        is_worth_it = (is_wanted or may_head_a_book) and self._reader.is_quick(self._download.source)
+        return sample_of(self.skimmed) if is_worth_it else None
+
     def _assessed(self, result: PageResult, is_resource: bool) -> PageResult:
         document = self.studied
         if document.not_a_resource and not document.is_index:
@@ -129,11 +154,16 @@ class Analysis:
 def find_in(document: Document, judge: Judge) -> Find:
     """All that is worked out about a studied document."""
     assessment = judge.assess(document)
-    summary = synopsis(document, lambda sentence: len(judge.matcher.count(sentence)))
+    summary = synopsis(document, weigher(judge))
     # The pages of a site's cameras differ in little but their images.
     return Find(
         document, assessment, summary, fingerprints_of(document.doi, "" if assessment.signals else document.text)
     )
+
+
+def weigher(judge: Judge) -> Callable[[str], float]:
+    """How much a sentence says about the topic."""
+    return lambda sentence: len(judge.matcher.count(sentence))
 
 
 def _feeds(document: Document, glance: GateResult, judge: Judge) -> tuple[tuple[PageLink, LinkObservation], ...]:

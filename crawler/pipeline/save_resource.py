@@ -10,11 +10,13 @@ from catalog.fields import CRAWLED_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Address, Category, FoundKeyword, Resource, ResourceText, Thumbnail
 from catalog.models.resource import MAX_TEXT_CHARS
 from catalog.moderation.corrections import apply_corrections
-from crawler.models import Fingerprint, Url
+from crawler.models import FindEvidence, Fingerprint, Url
 from crawler.pipeline.context import TopicContext
+from crawler.pipeline.find_evidence import ROLE_REASONS, add_evidence, doubt_columns, part_columns
 from crawler.pipeline.results import Find
 from crawler.pipeline.same_work import note_signs, reconcile, unite_originals
 from crawler.pipeline.webcams.save_cameras import attach_cameras, showing_the_same
+from crawler.reading.candidates import RECORD_FIELDS
 
 FILLABLE_FIELDS = ("format", *CRAWLED_NAMES, "primary_category", "secondary_category", "signals")
 MAX_ADDRESSES = 10  # that a crawl gives one resource
@@ -33,6 +35,8 @@ def draft(find: Find, loaded: TopicContext) -> Resource:
     document, assessment = find.document, find.assessment
     url = document.url
     primary, secondary = [*(loaded.categories.get(slug) for slug in assessment.categories), None, None][:2]
+    is_bibliographic = loaded.topic.traits.is_bibliographic
+    role = document.page_role if is_bibliographic else None
     resource = Resource(
         topic=loaded.topic,
         url=url,
@@ -44,8 +48,9 @@ def draft(find: Find, loaded: TopicContext) -> Resource:
         corporate_authors=list(document.corporate_authors),
         doubtful=list(document.doubtful),
         runners_up=dict(document.runners_up),
-        aside=assessment.aside_cause or document.page_role or "",
-        reason=assessment.reason,
+        **part_columns(document.part_of if is_bibliographic else None),
+        aside=role or assessment.aside_cause or "",
+        reason=ROLE_REASONS[role] if role else assessment.reason,
         score=assessment.score,
         scored_with=loaded.topic.revision,
         weighty_terms=list(assessment.weighty_terms),
@@ -53,9 +58,6 @@ def draft(find: Find, loaded: TopicContext) -> Resource:
         notes=list(document.notes),
         service_trouble=document.service_trouble,
     )
-    if work := document.part_of:
-        resource.part_of_title, resource.part_of_url = work.title, work.url
-        resource.part_of_key, resource.part_position = url_key(work.url), work.position
     if assessment.place:
         for part in PLACE_PARTS:
             value = getattr(assessment.place, part)
@@ -81,6 +83,7 @@ def keep(find: Find, loaded: TopicContext, *, referrer_id: int | None = None, kn
         resource.save()
         _add_addresses(resource, find)
         add_text(resource, find)
+        add_evidence(resource, find.document)
     note_signs(resource, find)
     if original_id:
         reconcile(resource, draft(find, loaded), find, loaded)
@@ -112,6 +115,10 @@ def _join(original_id: int, find: Find, loaded: TopicContext) -> Resource:
     if resource.status == Resource.Status.PENDING or not text:
         fresh, changed = _storable(find, loaded), True
         fields = [name for name in FILLABLE_FIELDS if not getattr(resource, name)]
+        # A field that a page left empty once its site was known is not filled from a copy that was read alone.
+        is_same_page = resource.format == fresh.format == "html" and resource.site == fresh.site
+        if is_same_page and FindEvidence.objects.filter(resource=resource).exists():
+            fields = [name for name in fields if name not in RECORD_FIELDS]
         if not resource.place_source:
             fields += [f"place_{part}" for part in PLACE_PARTS]
         if resource.primary_category_id and "secondary_category" in fields:
@@ -120,6 +127,7 @@ def _join(original_id: int, find: Find, loaded: TopicContext) -> Resource:
         if find.document.pdf_url and resource.format == "pdf" and resource.origin == Resource.Origin.CRAWLED:
             fields += [name for name in CRAWLED_NAMES if getattr(fresh, name)]
         values = {name: getattr(fresh, name) for name in fields if name not in resource.edited_fields}
+        values |= doubt_columns(resource, find.document, [name for name, value in values.items() if value])
         if not text:
             values |= {"score": fresh.score, "weighty_terms": fresh.weighty_terms}
         if len(find.document.text) > len(text):

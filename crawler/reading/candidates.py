@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+RECORD_FIELDS = ("title", "authors", "published", "publisher")
+
 Value = str | tuple[str, ...]
 """A tuple for authors, and a string for every other field."""
 
@@ -15,4 +17,4 @@ class FieldCandidate:
 
 
 Candidates = Mapping[str, tuple[FieldCandidate, ...]]
-"""By the name of the field: "title", "authors", "published" or "publisher"."""
+"""By the name of the field, which is one of RECORD_FIELDS."""

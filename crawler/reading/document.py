@@ -100,4 +100,4 @@ class Document:
     page_role: PageRole | None = None  # set if it is a page that nobody would catalogue
     thumbnail: bytes = b""  # a JPEG of a PDF's first page
     paging: Paging | None = None  # set by skimming, if it may be one page of a longer article
-    evidence: Evidence | None = None  # of a web page, from which its record is chosen again as its site gets known
+    evidence: Evidence | None = None  # from which its record is chosen again as its site becomes better known

@@ -33,7 +33,7 @@ class PageSign(StrEnum):
     HOME = "the site's home page"
     WORK = "the larger work"
     LINK = "the link that led to it"
-    REFERRER = "the page that led to it"
+    FILE = "the file itself"
 
 
 @dataclass(frozen=True, slots=True)

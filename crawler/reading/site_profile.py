@@ -53,9 +53,8 @@ class SiteProfile:
         """The candidates that many pages offer."""
         return self._common.get(field, [])
 
-    @cached_property
-    def has_repeated_lines(self) -> bool:
-        return any(self._is_common(line) for page in self.pages for line in page.lines)
+    def repeats_any(self, hashes: Iterable[int]) -> bool:
+        return any(map(self._is_common, hashes))
 
     def own_text(self, text: str) -> str:
         """A text less the site's menus at its ends, and its notices. Short labels within it are the page's own."""

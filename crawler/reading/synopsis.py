@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from crawler.reading.document import Document
 from crawler.reading.sentences import sentences
+from crawler.reading.site_profile import SiteProfile
 from crawler.reading.text import ends_sentence, word_count
 from crawler.reading.wordlists import pattern
 
@@ -14,6 +16,7 @@ MAX_SENTENCES = 4
 
 _ENOUGH_CHARS = 600
 _SEARCHED_CHARS = 40_000
+_COMPARED_CHARS = 40
 _PARAGRAPH_CHARS = 1500
 _OPENING_SENTENCES = 8
 _OTHER_PARAGRAPHS = 3
@@ -48,6 +51,18 @@ def synopsis(document: Document, weigh: Callable[[str], float]) -> str:
             break
         chosen.append(place)
     return " ".join(candidates[place] for place in sorted(chosen))
+
+
+def own_synopsis(chosen: str, document: Document, profile: SiteProfile, weigh: Callable[[str], float]) -> str:
+    """The synopsis as it is, unless it holds what the site says on many pages. Then it is chosen again without that."""
+    lines = document.text[:_SEARCHED_CHARS].split("\n")
+    repeated = [line for line in (*lines, document.description) if profile.repeats_line(line)]
+    openings = [sentence[:_COMPARED_CHARS] for sentence in re.split(r"(?<=[.!?]) ", chosen) if len(sentence) > 20]
+    if not any(opening in line for line in repeated for opening in openings):
+        return chosen
+    text = "\n".join(line for line in lines if line not in repeated)
+    description = "" if document.description in repeated else document.description
+    return synopsis(replace(document, text=text, prose="", abstract="", description=description), weigh)
 
 
 def _score(sentence: str, place: int, weight: float) -> float:

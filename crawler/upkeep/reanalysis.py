@@ -20,8 +20,11 @@ from crawler.pipeline.analyse import examine
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.download import interpret, is_readable
 from crawler.pipeline.enqueue_links import add_new_links
+from crawler.pipeline.find_evidence import doubt_columns, renew_evidence
+from crawler.pipeline.rechoosing import rechoose
 from crawler.pipeline.results import Download, Find, PageResult
 from crawler.pipeline.save_resource import add_text, draft, keep_page
+from crawler.pipeline.site_samples import renew_sample
 from crawler.reading.reader import Reader
 from crawler.upkeep.referrals import count_referrals
 
@@ -50,6 +53,7 @@ class Reanalysis:
         self.fates[self._fate(reply)] += 1
 
     def finish(self) -> None:
+        rechoose(self._loaded)
         rescore(self._topic)
         if self.fates[ReanalysisOutcome.NEW]:
             Crawl.objects.filter(pk=self._topic.pk).update(last_page_at=timezone.now())
@@ -76,6 +80,7 @@ class Reanalysis:
         with locked(self._topic) as crawl:
             url = self._url(reply.url, crawl)
             fate = self._store(url, result)
+            renew_sample(self._topic, result.sample)
         add_new_links(self._loaded, url, result)
         return fate
 
@@ -123,7 +128,9 @@ class Reanalysis:
         ]
         values = {name: getattr(fresh, name) for name in (*names, "notes", "service_trouble", "signals")}
         values["notes"] += [note for note in resource.notes if note.startswith(NOTE)]
+        values |= doubt_columns(resource, find.document, names)
         undecided.filter(pk=resource_id).update(**values, scored_with=0)
+        renew_evidence(resource, fresh, find.document)
         if is_sole:
             for model in (ResourceText, FoundKeyword, Fingerprint):
                 model.objects.filter(resource=resource).delete()

@@ -39,7 +39,9 @@ def author_candidates(page: HtmlPage, near_title: list[str]) -> list[FieldCandid
         (credited(_under_the_title(near_title)), 0.2, PageSign.HEADING),
     ]
     # Many sites put their own name or an account's on everything, and the writer's only on the page.
-    found = [(tuple(n for n in names if not _is_house_name(n, page)) or names, *rest) for names, *rest in found if names]
+    found = [
+        (tuple(n for n in names if not _is_house_name(n, page)) or names, *rest) for names, *rest in found if names
+    ]
     offered = []
     for names, chance, sign in found:
         fullest = next((others for others, *_ in found if _is_fuller(others, names)), names)

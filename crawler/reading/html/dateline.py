@@ -38,7 +38,9 @@ def date_candidates(page: HtmlPage, near_title: list[str]) -> list[FieldCandidat
     changed = map(date_of, filter(None, [*map(page.meta, names["last_date"]), *page.linked("dateModified")]))
     found = [*islice(shown, _DATES_COMPARED), *(FieldCandidate(day, 0.5, PageSign.CHANGE) for day in changed if day)]
     if match := _YEAR_IN_ADDRESS.search(page.url):
-        found.append(FieldCandidate("-".join(filter(None, match.groups())), 0.6 if match[2] else 0.35, PageSign.ADDRESS))
+        found.append(
+            FieldCandidate("-".join(filter(None, match.groups())), 0.6 if match[2] else 0.35, PageSign.ADDRESS)
+        )
     return found
 
 

@@ -99,7 +99,9 @@ def _publisher_of_book(candidate: FieldCandidate) -> FieldCandidate:
 def _home_names(home: Evidence) -> list[FieldCandidate]:
     """A home page is mostly called after its site."""
     names = [site_name(text) for text in (home.titles.window, *home.titles.main[:1])] if home.titles else []
-    return [FieldCandidate(name, chance, PageSign.HOME) for name, chance in zip(names, (0.4, 0.2), strict=False) if name]
+    return [
+        FieldCandidate(name, chance, PageSign.HOME) for name, chance in zip(names, (0.4, 0.2), strict=False) if name
+    ]
 
 
 def _titles(evidence: Evidence, profile: SiteProfile, work_title: str) -> list[FieldCandidate]:
@@ -180,7 +182,9 @@ def _book(evidence: Evidence, profile: SiteProfile) -> BookEvidence | None:
     """A page may name only the section above it, which in turn names the book."""
     book = evidence.book
     if listed := profile.contents_listing(evidence.url):
-        book = replace(book, position=book.position or listed[1]) if book else BookEvidence(listed[0].url, "", listed[1])
+        book = (
+            replace(book, position=book.position or listed[1]) if book else BookEvidence(listed[0].url, "", listed[1])
+        )
     elif not book and evidence.chapters:
         book = BookEvidence(evidence.url)
     for _ in range(_MAX_LEVELS):

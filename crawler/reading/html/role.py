@@ -26,7 +26,9 @@ _BOOK_ROLES = (PageRole.LEGAL, PageRole.REFERENCE, PageRole.CONTACT)
 def sentence_chars(text: str) -> int:
     """How much of a text is in paragraphs of whole sentences."""
     lines = text[:_COUNTED_CHARS].split("\n")
-    return sum(len(line) for line in lines if len(line) >= _MIN_SENTENCE_CHARS and (ends_sentence(line) or ". " in line))
+    return sum(
+        len(line) for line in lines if len(line) >= _MIN_SENTENCE_CHARS and (ends_sentence(line) or ". " in line)
+    )
 
 
 def role_by_shape(page: HtmlPage, text: str) -> PageRole | None:

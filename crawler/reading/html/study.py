@@ -13,8 +13,8 @@ from crawler.reading.html.main_text import best_text, content_of, prose_of
 from crawler.reading.html.page import HtmlPage
 from crawler.reading.html.page_record import with_site
 from crawler.reading.html.role import role_by_shape, sentence_chars
-from crawler.reading.site_profile import SiteProfile, line_hashes
 from crawler.reading.publication_type import declared_type, type_of
+from crawler.reading.site_profile import SiteProfile, line_hashes
 from crawler.reading.soft_errors import obstacle
 from crawler.reading.text import ends_sentence, paragraphs
 from crawler.reading.wordlists import table
