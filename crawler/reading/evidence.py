@@ -43,7 +43,8 @@ class TitleEvidence:
     shared: tuple[str, ...] = ()  # for social media and search engines
     main: tuple[str, ...] = ()  # first-level headings
     inner: tuple[str, ...] = ()  # their parts, such as a heading less its subtitle
-    lesser: tuple[str, ...] = ()  # other headings, or what stands in for them
+    lesser: tuple[str, ...] = ()  # other headings
+    makeshift: tuple[str, ...] = ()  # lines that may stand in for headings
     number: str = ""  # that the page marks as the number of its first heading
     site_keys: tuple[str, ...] = ()  # what the page and its address call the site, squeezed
 

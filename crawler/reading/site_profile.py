@@ -113,7 +113,7 @@ def _keys(page: Evidence) -> Iterator[Hashable]:
     yield from page.lines
     yield from (_key(field, candidate) for field, offered in page.candidates.items() for candidate in offered)
     if titles := page.titles:
-        names = [*title_ends(titles.window), titles.window, *titles.shared, *titles.main, *titles.lesser]
+        names = [*title_ends(titles.window), titles.window, *titles.shared, *titles.main, *titles.lesser, *titles.makeshift]
         if ": " in titles.window:
             names.append(titles.window.partition(": ")[0])
         yield from (("name", squeezed(name)) for name in names if name)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from resiliparse.parse.html import ElementNode
 
@@ -61,8 +60,8 @@ def _marked_front(page: HtmlPage) -> str:
 def _common_front(page: HtmlPage, entries: list[ElementNode], home: str) -> str:
     """The first entry of the contents if it heads the folder of them all, and otherwise the home page."""
     urls = [url for url in map(page.target, [*entries[:3], *entries[-3:]]) if url]
-    folder = folder_of(commonprefix([page.url, *urls]))
-    return urls[0] if urls and without_index(urls[0]) == folder else home
+    folder = without_index(urls[0]) if urls else ""
+    return urls[0] if folder.endswith("/") and all(url.startswith(folder) for url in (page.url, *urls)) else home
 
 
 def _marked_title(page: HtmlPage) -> str:

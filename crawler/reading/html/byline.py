@@ -29,24 +29,31 @@ def author_candidates(page: HtmlPage, near_title: list[str]) -> list[FieldCandid
     if cited := credited(page.metas(*table("metadata")["cited_author"])):
         return [FieldCandidate(cited, 0.95 * _likeness(cited[0], page) ** 0.5, PageSign.CITATION)]
     found = [
-        (credited(page.linked("author") or page.linked("creator")), 0.85, PageSign.LINKED_DATA),
-        *((credited(page.metas(name)), 0.8, PageSign.META_TAG) for name in table("metadata")["author"]),
-        *((names, chance, PageSign.BYLINE) for names, chance in _marked(page)),
-        *((names, 0.75, PageSign.BYLINE) for names in _written(near_title)),
-        (credited(_beside_a_date(near_title)), 0.5, PageSign.DATELINE),
-        (credited(_signed(page)), 0.6, PageSign.MARGIN),
-        (credited(_boxed(page)), 0.5, PageSign.AUTHOR_BOX),
-        (credited(_under_the_title(near_title)), 0.2, PageSign.HEADING),
+        FieldCandidate(credited(page.linked("author") or page.linked("creator")), 0.85, PageSign.LINKED_DATA),
+        *(FieldCandidate(credited(page.metas(name)), 0.8, PageSign.META_TAG) for name in table("metadata")["author"]),
+        *(FieldCandidate(names, 0.75, PageSign.BYLINE) for names in (*_marked(page), *_written(near_title))),
     ]
-    # Many sites put their own name or an account's on everything, and the writer's only on the page.
-    found = [
-        (tuple(n for n in names if not _is_house_name(n, page)) or names, *rest) for names, *rest in found if names
-    ]
-    offered = []
-    for names, chance, sign in found:
-        fullest = next((others for others, *_ in found if _is_fuller(others, names)), names)
-        offered.append(FieldCandidate(fullest, chance * _likeness(fullest[0], page), sign))
-    return offered
+    if not any(each.value for each in found):
+        found = [
+            FieldCandidate(credited(_signed(page)), 0.6, PageSign.MARGIN),
+            FieldCandidate(credited(_beside_a_date(near_title)), 0.5, PageSign.DATELINE),
+            FieldCandidate(credited(_boxed(page)), 0.5, PageSign.AUTHOR_BOX),
+            FieldCandidate(credited(_under_the_title(near_title)), 0.2, PageSign.HEADING),
+        ]
+    return list(_weighed([each for each in found if each.value], page))
+
+
+def _weighed(found: list[FieldCandidate], page: HtmlPage) -> Iterator[FieldCandidate]:
+    """Many sites put their own name or an account's on everything, and the writer's only on the page."""
+    named = [tuple(name for name in each.value if not _is_house_name(name, page)) or tuple(each.value) for each in found]
+    first_shown: tuple[str, ...] = ()
+    for names, each in zip(named, found, strict=True):
+        fullest = next((others for others in named if _is_fuller(others, names)), names)
+        chance = each.chance * _likeness(fullest[0], page)
+        if each.evidence is PageSign.BYLINE and not _is_house_name(fullest[0], page):
+            first_shown = first_shown or fullest
+            chance *= 1 if fullest == first_shown else 0.4  # a name further on may be a commenter's
+        yield FieldCandidate(fullest, chance, each.evidence)
 
 
 def lines_near_title(page: HtmlPage, title: str) -> list[str]:
@@ -79,17 +86,20 @@ def _is_house_name(name: str, page: HtmlPage) -> bool:
 
 def _is_fuller(names: tuple[str, ...], others: tuple[str, ...]) -> bool:
     """Whether these are the same authors with a family name or a co-author more."""
-    ours, theirs = (set(re.findall(r"\w+", " ".join(group).lower())) for group in (names, others))
-    return ours >= theirs and names != others and all(map(people, names)) and (ours > theirs or not people(others[0]))
+    if names == others or not all(map(people, names)):
+        return False
+    if people(others[0]):
+        return set(names) > set(others)
+    ours, theirs = (re.findall(r"\w+", " ".join(group).lower()) for group in (names, others))
+    return bool(theirs) and ours[: len(theirs)] == theirs
 
 
-def _marked(page: HtmlPage) -> Iterator[tuple[tuple[str, ...], float]]:
-    for rank, selector in enumerate(table("pages")["byline"]):
+def _marked(page: HtmlPage) -> Iterator[tuple[str, ...]]:
+    for selector in table("pages")["byline"]:
         if shown := [(element, names) for element in page.shown(selector) if (names := _named(element))]:
             # Co-authors stand side by side; a name elsewhere on the page is another article's.
             byline = _grandparent(shown[0][0])
-            together = (name for element, names in shown if _grandparent(element) == byline for name in names)
-            yield credited(together), 0.79 - rank / 100
+            yield credited(name for element, names in shown if _grandparent(element) == byline for name in names)
 
 
 def _written(near_title: list[str]) -> Iterator[tuple[str, ...]]:
@@ -109,8 +119,8 @@ def _beside_a_date(near_title: list[str]) -> list[str]:
 def _signed(page: HtmlPage) -> list[str]:
     """The people that a line at the foot of the page credits with writing it."""
     lines = (line for line in page.lines[-_CLOSING_LINES:] if len(line) <= MAX_BYLINE_CHARS)
-    credits = (match[1] for line in lines if (match := pattern("pages", "signed", r"(?:{})\s(.+)").search(line)))
-    return next(filter(None, (people(_AFTER_NAME.split(_SENTENCE_END.split(text)[0])[0]) for text in credits)), [])
+    signed = (match[1] for line in lines if (match := pattern("pages", "signed", r"(?:{})\s(.+)").search(line)))
+    return next(filter(None, (people(_AFTER_NAME.split(_SENTENCE_END.split(text)[0])[0]) for text in signed)), [])
 
 
 def _boxed(page: HtmlPage) -> list[str]:
@@ -119,7 +129,7 @@ def _boxed(page: HtmlPage) -> list[str]:
 
 
 def _under_the_title(near_title: list[str]) -> list[str]:
-    return people(near_title[0]) if near_title else []
+    return next(filter(None, map(people, near_title[:2])), [])
 
 
 def _grandparent(element: ElementNode) -> ElementNode | None:

@@ -8,7 +8,7 @@ from itertools import islice
 from resiliparse.parse.html import ElementNode
 
 from crawler.reading.candidates import FieldCandidate
-from crawler.reading.dates import date_in, date_of, is_dateline, labelled_date, without_dates
+from crawler.reading.dates import date_in, date_of, is_dateline, labelled_date, without_dates, year_in
 from crawler.reading.evidence import PageSign, without_index
 from crawler.reading.html.byline import MAX_BYLINE_CHARS
 from crawler.reading.html.page import HtmlPage, raw_text, text_of
@@ -17,6 +17,7 @@ from crawler.reading.wordlists import pattern, table
 _DATES_COMPARED = 3
 _MAX_WORDS_BESIDE_A_PLAIN_DATE = 5
 _MAX_TEASER_CHARS = 900
+_FIRST_WEB_YEAR = "1993"
 _YEAR_IN_ADDRESS = re.compile(r"/((?:199|20\d)\d)/(?:(0[1-9]|1[0-2])/)?[^/]")
 _IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)[/-]([01]\d)[/-]([0-3]\d)\b")
 _UTC_HOUR = re.compile(r"\d{4}-\d\d-\d\d[T ](\d\d):[\d:.]+ ?(?:Z|\+00:?00)")
@@ -41,7 +42,16 @@ def date_candidates(page: HtmlPage, near_title: list[str]) -> list[FieldCandidat
         found.append(
             FieldCandidate("-".join(filter(None, match.groups())), 0.6 if match[2] else 0.35, PageSign.ADDRESS)
         )
+    elif not found:
+        found += [FieldCandidate(year, 0.15, PageSign.LOOSE_DATE) for year in _years_in_passing(page, near_title)]
     return found
+
+
+def _years_in_passing(page: HtmlPage, near_title: list[str]) -> list[str]:
+    """Years beside the title or at the end of the address. They are as likely to be the subject's as the page's."""
+    name = re.sub(r"[-_./]", " ", without_index(page.url).rstrip("/").rpartition("/")[2])
+    lines = [line for line in near_title if "©" not in line]
+    return [year for year in map(year_in, [name, *lines]) if year >= _FIRST_WEB_YEAR][:2]
 
 
 def _local(stamp: str, shown: Iterator[str]) -> str:

@@ -13,7 +13,7 @@ from crawler.reading.html.byline import author_candidates, lines_near_title
 from crawler.reading.html.dateline import date_candidates
 from crawler.reading.html.page import HtmlPage
 from crawler.reading.html.publisher import copyright_line, publisher_candidates, rights_holders
-from crawler.reading.html.title import title_evidence
+from crawler.reading.html.title import makeshift_headings, title_evidence
 from crawler.reading.site_profile import line_hashes
 from crawler.reading.wordlists import table
 
@@ -42,6 +42,7 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
     if year := copyright_year(rights):
         dates.append(FieldCandidate(year, 0, PageSign.COPYRIGHT))
     origin = origin_of(page.url) + "/" if page.url else ""
+    own_links = sum(link.url.startswith(origin) for link in skimmed.links)
     return Evidence(
         url=page.url,
         home=book.front if book and _is_above(book.front, page) and folder_of(book.front) > folder_of(home) else home,
@@ -50,10 +51,10 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
             "published": tuple(dict.fromkeys(dates)),
             "publisher": tuple(dict.fromkeys(publisher_candidates(page, skimmed.title, rights))),
         },
-        titles=title_evidence(page),
+        titles=replace(title_evidence(page), makeshift=makeshift_headings(page, skimmed.text)),
         book=book,
         chapters=() if book else chapters_of(skimmed),
-        has_menu=sum(link.url.startswith(origin) for link in skimmed.links) >= _MIN_MENU_LINKS,
+        has_menu=max(own_links, len(page.select("nav a[href]"))) >= _MIN_MENU_LINKS,
         description=page.meta(*table("metadata")["description"])[:_MAX_DESCRIPTION_CHARS],
     )
 

@@ -13,7 +13,7 @@ from crawler.reading.html.publisher import is_personal, site_name, without_versi
 from crawler.reading.html.role import role_of
 from crawler.reading.html.title import title_candidates
 from crawler.reading.names import is_organisation
-from crawler.reading.record import choose, ranked, with_record
+from crawler.reading.record import SURE_CHANCE, choose, ranked, with_record
 from crawler.reading.site_profile import SiteProfile, title_ends, value_key
 from crawler.reading.text import squeezed
 from crawler.reading.wordlists import pattern
@@ -48,13 +48,14 @@ def with_site(document: Document, evidence: Evidence, profile: SiteProfile) -> D
     else:
         dates = _dates(evidence, profile)
         authors = _authors(evidence, profile, publishers, is_dated=bool(choose(dates).value))
+    site = str(publishers[0].value) if publishers else ""
     candidates = {"title": titles, "authors": authors, "published": _in_order(dates), "publisher": publishers}
     return replace(
         with_record(document, {name: tuple(offered) for name, offered in candidates.items()}),
         part_of=LargerWork(work_title, book.front, book.position) if book and is_part else None,
         page_role=None
         if is_front
-        else role_of(evidence, without_number(title), is_part=is_part, is_numbered=is_numbered),
+        else role_of(evidence, without_number(title), site, is_part=is_part, is_numbered=is_numbered),
     )
 
 
@@ -68,8 +69,18 @@ def publishers_of(evidence: Evidence, profile: SiteProfile, *, is_book: bool = F
         offered += _home_names(home)
     if is_book:  # where the site's name is the book's title
         offered = [_publisher_of_book(each) for each in offered]
+    best = ranked(offered)
+    if owner := next((each for each in best[1:] if _owns(each, best[0])), None):
+        best = [owner, *(each for each in best if each is not owner)]
     # A site's name and its owner's are both fair answers, so the second casts no doubt on the first.
-    return [*(best := ranked(offered))[:1], *_as_runners_up(best[1:])]
+    return [*best[:1], *_as_runners_up(best[1:])]
+
+
+def _owns(holder: FieldCandidate, site: FieldCandidate) -> bool:
+    """Whether a site such as "SFI Tutorials" is named after the "Sample Forest Institute (SFI)" of its footer."""
+    is_owner = holder.evidence == PageSign.COPYRIGHT and holder.chance >= SURE_CHANCE
+    initials = re.search(r"\(([A-Z]{2,})\)", str(holder.value))
+    return bool(is_owner and initials and site.evidence != PageSign.CITATION and initials[1] in str(site.value).split())
 
 
 def _publisher_on_site(candidate: FieldCandidate, profile: SiteProfile) -> FieldCandidate:
@@ -148,7 +159,7 @@ def _authors(
             factor = 1
         elif (key in site or profile.repeats_name(name)) and not is_organisation(name):
             factor = 0.6 if is_dated and is_personal(name) and each.evidence != PageSign.COPYRIGHT else 0.2
-        elif not is_personal(name) and not is_organisation(name):
+        elif not (is_personal(name) or is_organisation(name) or (name.isalpha() and name.istitle())):
             factor = 0.6  # an account's name
         elif is_everywhere and each.evidence == PageSign.META_TAG and key not in shown:
             factor = 0.6 if is_dated else 0.3  # whoever made the site or its theme

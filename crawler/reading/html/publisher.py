@@ -29,14 +29,12 @@ def publisher_candidates(page: HtmlPage, title: str, rights: str) -> Iterator[Fi
     holder = _holder(rights)
     found = [
         *((name, 0.6, PageSign.META_TAG) for name in page.metas("og:site_name")[:1]),
-        *((name, 0.55, PageSign.LINKED_DATA) for name in page.linked("publisher")[:1] or page.site_names[-1:]),
+        *((name, 0.55, PageSign.LINKED_DATA) for name in page.site_names[len(page.metas("og:site_name")) :]),
         (holder, 0.2 if is_personal(holder) or not _YEARS.search(rights) else 0.45, PageSign.COPYRIGHT),
         *((name, chance, PageSign.WINDOW) for name, chance in _window_ends(page, title)),
         (_masthead(page), 0.3, PageSign.MASTHEAD),
         *((name, 0.15, PageSign.MARGIN) for name in _in_margins(page)),
     ]
-    if not page.linked("publisher") and len(page.site_names) == len(page.metas("og:site_name")):
-        found = [each for each in found if each[2] is not PageSign.LINKED_DATA]
     yield from (FieldCandidate(name, chance, sign) for text, chance, sign in found if (name := site_name(text)))
 
 
@@ -90,7 +88,8 @@ def _window_ends(page: HtmlPage, title: str) -> Iterator[tuple[str, float]]:
         yield parts[-1], 0.45 if site_after(title, page) else 0.09
         yield parts[0], 0.35 if "".join(parts[1:]) == title else 0.05
     else:
-        yield parts[0].partition(": ")[0], 0.05
+        name, _, rest = parts[0].partition(": ")
+        yield name, 0.35 if rest == title else 0.05
 
 
 def _masthead(page: HtmlPage) -> str:

@@ -1,14 +1,15 @@
 """Recognises the pages that nobody would catalogue: home, contact, staff, legal, contents and reference pages."""
 
 import re
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from canon.publications import PageRole
 from crawler.reading.evidence import Evidence, without_index
 from crawler.reading.html.main_text import content_of
 from crawler.reading.html.page import HtmlPage, text_of
+from crawler.reading.names import people
 from crawler.reading.text import ends_sentence
-from crawler.reading.wordlists import pattern
+from crawler.reading.wordlists import pattern, table
 
 _MIN_SENTENCE_CHARS = 80
 _COUNTED_CHARS = 20_000
@@ -18,8 +19,9 @@ _A_REPORT_CHARS = 8000
 _MIN_CITATIONS = 8
 _MIN_TEASERS = 3
 _MAX_LINKS = 200
-_MAX_LABEL_WORDS = 5
+_MAX_LABEL_WORDS = 6
 _CITATION = re.compile(r"\b10\.\d{4,}/|^(?:[^\W\d]+[ -]){0,3}[^\W\d]+,? (?:[A-Z]\.?){1,3}[,. ].*\b(?:19|20)\d\d\b")
+_DECLARED_ROLES = {"ContactPage": PageRole.CONTACT, "AboutPage": PageRole.SITE_PAGE, "ProfilePage": PageRole.STAFF}
 _BOOK_ROLES = (PageRole.LEGAL, PageRole.REFERENCE, PageRole.CONTACT)
 
 
@@ -38,11 +40,15 @@ def role_by_shape(page: HtmlPage, text: str) -> PageRole | None:
     lines = text[:_COUNTED_CHARS].split("\n")
     cited = [line for line in lines if _CITATION.search(line[:400])]
     prose = sentence_chars(text) - sentence_chars("\n".join(cited))
-    if len(cited) >= _MIN_CITATIONS and prose < _A_NOTE_CHARS:
+    if len(cited) >= _MIN_CITATIONS and prose < max(_A_NOTE_CHARS, len("".join(cited)) / 5):
         return PageRole.REFERENCE
     if page.selected("roles", "home_page"):
         return PageRole.HOME
-    if prose >= _AN_ARTICLE_CHARS or page.linked("headline") or page.selected("books", "post"):
+    if role := next((_DECLARED_ROLES[name] for name in sorted(page.linked_types) if name in _DECLARED_ROLES), None):
+        return role
+    if _is_run_of_posts(page, text):
+        return PageRole.CONTENTS
+    if prose >= _AN_ARTICLE_CHARS or _is_article(page):
         return None
     if prose < _A_NOTE_CHARS and page.selected("roles", "contact_form"):
         return PageRole.CONTACT
@@ -52,7 +58,7 @@ def role_by_shape(page: HtmlPage, text: str) -> PageRole | None:
     return PageRole.CONTENTS if is_list or page.selected("roles", "list_page") else None
 
 
-def role_of(evidence: Evidence, title: str, *, is_part: bool, is_numbered: bool) -> PageRole | None:
+def role_of(evidence: Evidence, title: str, site: str, *, is_part: bool, is_numbered: bool) -> PageRole | None:
     """In a book, a chapter may well be called "People" or "Search"."""
     if evidence.titles and evidence.titles.cited and not is_part:
         return None
@@ -66,6 +72,11 @@ def role_of(evidence: Evidence, title: str, *, is_part: bool, is_numbered: bool)
         return PageRole.HOME if evidence.prose_chars < _A_REPORT_CHARS or evidence.role else None
     if role := next((role for role in PageRole if _is_called(role, names)), None):
         return role
+    folder = _address_words(evidence.url)[-2:-1]
+    if _is_called("people_folder", folder) and people(title.partition(",")[0]):
+        return PageRole.STAFF
+    if (about := pattern("roles", "about", "(?:{}) (.+)").fullmatch(title)) and site.lower().startswith(about[1].lower()):
+        return PageRole.SITE_PAGE
     if evidence.prose_chars < _AN_ARTICLE_CHARS and _is_called("list", names):
         return PageRole.CONTENTS
     return None if evidence.role is PageRole.HOME else evidence.role
@@ -73,9 +84,25 @@ def role_of(evidence: Evidence, title: str, *, is_part: bool, is_numbered: bool)
 
 def _names(evidence: Evidence, title: str) -> list[str]:
     """Its title, and the end of its address unless the title says much more."""
-    name = unquote(without_index(evidence.url).partition("?")[0]).rstrip("/").split("/", 3)[3:]
-    slug = re.sub(r"[-_]+", " ", re.sub(r"\.\w{2,5}$", "", name[0].rpartition("/")[2])) if name else ""
-    return [title.strip(" !?.:"), *([slug] if slug and len(title.split()) <= _MAX_LABEL_WORDS + 2 else [])]
+    is_label = len(title.split()) <= _MAX_LABEL_WORDS
+    return [title.strip(" !?.:"), *(_address_words(evidence.url)[-1:] if is_label else [])]
+
+
+def _address_words(url: str) -> list[str]:
+    path = re.sub(r"\.\w{2,5}$", "", unquote(urlsplit(without_index(url)).path))
+    return [re.sub(r"[-_]+", " ", name) for name in path.split("/") if name]
+
+
+def _is_run_of_posts(page: HtmlPage, text: str) -> bool:
+    """Whether the text is that of several posts, each headed by a link to its own page."""
+    headings = page.selected("roles", "post_heading")[:_MAX_LINKS]
+    posts = {page.target(link): link.closest(", ".join(table("roles")["post"])) for link in headings}
+    sizes = [len(text_of(post)) for url, post in posts.items() if post is not None and url not in ("", page.url)]
+    return len(sizes) >= _MIN_TEASERS and page.url not in posts and sum(sizes) > 0.8 * len(text) and not _is_article(page)
+
+
+def _is_article(page: HtmlPage) -> bool:
+    return bool(page.linked("headline") or page.meta("article:published_time") or page.selected("books", "post"))
 
 
 def _is_called(key: str, names: list[str]) -> bool:

@@ -8,13 +8,14 @@ from crawler.reading.evidence import PageSign, TitleEvidence
 from crawler.reading.html.page import HtmlPage, text_of
 from crawler.reading.site_profile import TITLE_SEPARATOR
 from crawler.reading.text import one_line, squeezed
-from crawler.reading.titles import real_title
+from crawler.reading.titles import as_heading, real_title
 from crawler.reading.wordlists import pattern, table
 
 SiteTest = Callable[[str], bool]
 """Whether a text is the site's name, or something else that many of its pages say."""
 
 _MAX_HEADINGS = 12
+_MAX_MAKESHIFT = 4
 _MAX_SITE_WORDS = 5
 _SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})+\. (?=[^\W\d])")
 _PERMALINK_MARKS = "¶§#🔗 "
@@ -27,19 +28,22 @@ def title_of(page: HtmlPage) -> str:
 
 def title_evidence(page: HtmlPage) -> TitleEvidence:
     shared = [page.meta("og:title"), *page.linked("headline")[:1], page.meta("dc.title"), page.meta("twitter:title")]
-    selectors = table("pages")
-    main = _headings(page, "h1")
-    lesser = _headings(page, f":is({', '.join(selectors['lesser_heading'])}):not({', '.join(selectors['no_heading'])})")
     return TitleEvidence(
         cited=real_title(page.meta("citation_title", "bepress_citation_title", "eprints.title")),
         window=real_title(page.tree.title or ""),
         shared=tuple(dict.fromkeys(filter(None, map(real_title, shared)))),
-        main=main,
+        main=_headings(page, "h1"),
         inner=_headings(page, "h1 > *"),
-        lesser=lesser if main or lesser else _headings(page, ", ".join(selectors["makeshift_heading"])),
+        lesser=_headings(page, _in_the_text("lesser_heading")),
         number=next(map(text_of, page.selected("pages", "heading_number")), ""),
         site_keys=tuple(sorted(page.site_keys)),
     )
+
+
+def makeshift_headings(page: HtmlPage, text: str) -> tuple[str, ...]:
+    """What an old page uses for a heading: large or bold type, or just its first line."""
+    opening = map(as_heading, text.split("\n", _MAX_MAKESHIFT)[:_MAX_MAKESHIFT])
+    return tuple(dict.fromkeys(filter(None, [*_headings(page, _in_the_text("makeshift_heading"))[:_MAX_MAKESHIFT], *opening])))
 
 
 def title_candidates(titles: TitleEvidence, is_site: SiteTest, *, knows_site: bool = False) -> list[FieldCandidate]:
@@ -59,7 +63,8 @@ def title_candidates(titles: TitleEvidence, is_site: SiteTest, *, knows_site: bo
         (main[0] if knows_site and len(set(main)) == 1 and not _is_section(main[0]) else "", 0.72 if bare else 0.85),
         *((title, 0.6 if main else 0.75) for title in bare),
         *((heading, 0.6) for heading in main[:1]),
-        *((heading, 0.5) for heading in lesser[:1] if knows_site or not titles.window),
+        *((heading, 0.55) for heading in lesser[:1] if (knows_site or not titles.window) and not _is_section(heading)),
+        *((line, 0.4) for line in titles.makeshift if knows_site and not bare and not is_site(line)),
         (_without_home(titles.window), 0.35),
     ]
     found: dict[str, FieldCandidate] = {}
@@ -78,12 +83,17 @@ def site_after(title: str, page: HtmlPage) -> str:
     return last if is_title and _looks_like_a_site(last) else ""
 
 
+def _in_the_text(key: str) -> str:
+    selectors = table("pages")
+    return f":is({', '.join(selectors[key])}):not({', '.join(selectors['no_heading'])})"
+
+
 def _headings(page: HtmlPage, selector: str) -> tuple[str, ...]:
     found = []
     for heading in page.select(selector)[:_MAX_HEADINGS]:
         text = text_of(heading)
-        for mark in page.selected("pages", "never_text", heading):
-            text = text.removesuffix(text_of(mark))
+        for mark in page.select(", ".join([*table("pages")["never_text"], *table("pages")["after_a_heading"]]), heading):
+            text = text.removesuffix(text_of(mark)).strip() or text
         if page.select("br", heading):
             text = one_line(re.sub(r"<[^<>]*>", "", heading.inner_text)) or text
         text = real_title(text.strip(_PERMALINK_MARKS) if not text.endswith(("C#", "F#")) else text)
