@@ -110,10 +110,11 @@ class RecordChooser:
         return self._without_repeats(row, document, evidence)
 
     def _without_repeats(self, row: FindEvidence, document: Document, evidence: Evidence) -> RecordRevision:
-        profile, synopsis = self._profile, row.chosen["synopsis"] or evidence.description * row.is_whole
-        if row.is_whole or not profile.repeats_any(evidence.lines):
-            return RecordRevision(row, document, synopsis)
-        text = ResourceText.objects.filter(resource=row.pk).values_list("text", flat=True).first() or ""
+        profile, synopsis = self._profile, row.chosen["synopsis"]
+        if row.is_whole:
+            return RecordRevision(row, document, synopsis or evidence.description)
+        stored = ResourceText.objects.filter(resource=row.pk).values_list("text", flat=True)
+        text = (stored.first() or "") if profile.repeats_any(evidence.lines) else ""
         synopsis = own_synopsis(synopsis, replace(document, text=text), profile, weigher(self._loaded.judge))
         own = profile.own_text(text)
         # The page's other addresses are recognised by their whole text, so what is stored must stay a copy of that.

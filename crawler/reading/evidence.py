@@ -36,6 +36,9 @@ class PageSign(StrEnum):
     FILE = "the file itself"
 
 
+DECLARED_SIGNS = (PageSign.CITATION, PageSign.META_TAG, PageSign.LINKED_DATA)
+
+
 @dataclass(frozen=True, slots=True)
 class TitleEvidence:
     cited: str = ""

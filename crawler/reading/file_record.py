@@ -7,7 +7,7 @@ from crawler.reading.candidates import RECORD_FIELDS, FieldCandidate
 from crawler.reading.document import Document, Source
 from crawler.reading.evidence import Evidence, PageSign
 from crawler.reading.html.gather import host_home
-from crawler.reading.html.page_record import publishers_of
+from crawler.reading.html.site_publisher import publishers_of
 from crawler.reading.record import choose, with_record
 from crawler.reading.site_profile import SiteProfile
 from crawler.reading.titles import title_from_outside

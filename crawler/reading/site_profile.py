@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from zlib import crc32
 
+from canon.publications import PageRole
 from crawler.reading.candidates import FieldCandidate, Value
 from crawler.reading.evidence import Evidence, without_index
 from crawler.reading.text import squeezed
@@ -37,8 +38,18 @@ class SiteProfile:
         return self._chapters.get(url)
 
     def repeats_name(self, text: str) -> bool:
-        """Whether a text heads many pages, or begins or ends their window titles."""
+        """Whether a text begins or ends many pages' window titles."""
         return self._is_common(("name", squeezed(text)))
+
+    def repeats_heading(self, text: str) -> bool:
+        """Even on a few pages, it is a section's banner or a box beside the text."""
+        return self._counts["heading", squeezed(text)] >= MIN_REPEATS
+
+    def repeats_role(self, role: PageRole) -> bool:
+        return self._is_common(role)
+
+    def is_unique_line(self, line: str) -> bool:
+        return self.is_known and self._counts[line_hash(line)] <= 1
 
     def repeats(self, field: str, candidate: FieldCandidate) -> bool:
         return self._is_common(_key(field, candidate))
@@ -112,8 +123,8 @@ def _key(field: str, candidate: FieldCandidate) -> Hashable:
 def _keys(page: Evidence) -> Iterator[Hashable]:
     yield from page.lines
     yield from (_key(field, candidate) for field, offered in page.candidates.items() for candidate in offered)
+    yield page.role
     if titles := page.titles:
-        names = [*title_ends(titles.window), titles.window, *titles.shared, *titles.main, *titles.lesser, *titles.makeshift]
-        if ": " in titles.window:
-            names.append(titles.window.partition(": ")[0])
+        names = [*title_ends(titles.window), titles.window, titles.window.partition(": ")[0], *titles.shared]
         yield from (("name", squeezed(name)) for name in names if name)
+        yield from (("heading", squeezed(text)) for text in (*titles.main, *titles.lesser, *titles.makeshift))

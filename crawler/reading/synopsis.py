@@ -28,6 +28,7 @@ _FOOTNOTE = re.compile(r" ?\[(?:\d[\d,–\- ]{0,20}|citation needed)\]")
 _NOT_PROSE = re.compile(
     r"[{}|©@\\]|https?://|www\.|doi:|>>>| = |==|\.{4}|\. \. \.|\(\d{4}\)\.|\bpp?\. ?\d|\d\(\d+\)[:,]"
 )
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) ")
 _CALL = re.compile(r"\b([a-z]+)\.\w+\(")
 _SPACED_OUT = re.compile(r"(?<=\() | (?=[,.;)](?: |$))")
 
@@ -41,6 +42,12 @@ def synopsis(document: Document, weigh: Callable[[str], float]) -> str:
         others = [*_whole_sentences(document.description, document), *_lead_in(document)]
         others += _candidates(document.text, document, weigh) if document.prose else []
         candidates = list(dict.fromkeys([*candidates, *others]))[:MIN_SENTENCES]
+    # An epigraph or a lone question does not describe the work.
+    candidates = (
+        [each for each in candidates if each[0] not in '"“‘«'] if len(candidates) > MIN_SENTENCES else candidates
+    )
+    if len(candidates) == 1 and candidates[0].endswith("?"):
+        return ""
     scores = [_score(sentence, place, weigh(sentence)) for place, sentence in enumerate(candidates)]
     chosen: list[int] = []
     for place in sorted(range(len(candidates)), key=lambda place: -scores[place]):
@@ -54,15 +61,21 @@ def synopsis(document: Document, weigh: Callable[[str], float]) -> str:
 
 
 def own_synopsis(chosen: str, document: Document, profile: SiteProfile, weigh: Callable[[str], float]) -> str:
-    """The synopsis as it is, unless it holds what the site says on many pages. Then it is chosen again without that."""
+    """Once the site is known, a synopsis drops what many pages say, and opens with a blurb that is its own."""
     lines = document.text[:_SEARCHED_CHARS].split("\n")
     repeated = [line for line in (*lines, document.description) if profile.repeats_line(line)]
-    openings = [sentence[:_COMPARED_CHARS] for sentence in re.split(r"(?<=[.!?]) ", chosen) if len(sentence) > 20]
-    if not any(opening in line for line in repeated for opening in openings):
+    openings = [sentence[:_COMPARED_CHARS] for sentence in _BETWEEN_SENTENCES.split(chosen) if len(sentence) > 20]
+    if any(opening in line for line in repeated for opening in openings):
+        text = "\n".join(line for line in lines if line not in repeated)
+        description = "" if document.description in repeated else document.description
+        chosen = synopsis(replace(document, text=text, prose="", abstract="", description=description), weigh)
+    blurb = document.description
+    is_new = blurb[:_COMPARED_CHARS] not in chosen and not any(opening in blurb for opening in openings)
+    if document.abstract or not (is_new and ends_sentence(blurb) and profile.is_unique_line(blurb)):
         return chosen
-    text = "\n".join(line for line in lines if line not in repeated)
-    description = "" if document.description in repeated else document.description
-    return synopsis(replace(document, text=text, prose="", abstract="", description=description), weigh)
+    if " ".join(_whole_sentences(blurb, document)) != blurb:
+        return chosen
+    return " ".join(filter(None, [blurb, *sentences(chosen)[:MIN_SENTENCES]]))
 
 
 def _score(sentence: str, place: int, weight: float) -> float:

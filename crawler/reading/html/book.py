@@ -17,14 +17,18 @@ _MAX_ENTRIES = 400  # that are looked at
 _NUMBER = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})*[.:)]?|[IVX]{1,5}[.:)]|[A-Z](?:\.\d{1,2})+\.?)\s+(?:[-–—] )?(?=\D)")
 
 
-def book_of(page: HtmlPage, home: str) -> BookEvidence | None:
+def book_of(page: HtmlPage, skimmed: Document, home: str) -> BookEvidence | None:
     if not page.url or page.selected("books", "post"):
         return None
     if page.selected("books", "generator"):
         entries = page.selected("books", "contents")[:_MAX_ENTRIES]
         front = _marked_front(page) or _common_front(page, entries, home)
         return BookEvidence(front, _marked_title(page), _position(page, entries))
-    return _by_declared_links(page) or _by_worded_links(page)
+    if book := _by_declared_links(page):
+        return book
+    if page.selected("books", "in_one_folder") and page.select("link[rel~=next i], link[rel~=previous i]"):
+        return BookEvidence(folder_of(page.url))
+    return _by_worded_links(page) or _by_numbered_menu(page, skimmed, home)
 
 
 def chapters_of(document: Document) -> tuple[str, ...]:
@@ -80,8 +84,10 @@ def _position(page: HtmlPage, entries: list[ElementNode]) -> int:
 
 
 def _by_declared_links(page: HtmlPage) -> BookEvidence | None:
-    """DocBook, Texinfo, LaTeX2HTML and careful authors say where a page stands. So did old blogs."""
+    """DocBook, Texinfo, LaTeX2HTML and careful authors say where a page stands. So did old blogs, which have feeds."""
     if not page.select("link[rel~=next i], link[rel~=prev i], link[rel~=previous i]"):
+        return None
+    if page.select("link[rel=alternate][type*=xml]") or page.meta("article:published_time"):
         return None
     for relation in ("home", "start", "top", "contents", "toc", "up"):
         for link in page.select(f"link[rel~={relation} i][href]:not([type*=xml])")[:1]:
@@ -100,6 +106,23 @@ def _by_worded_links(page: HtmlPage) -> BookEvidence | None:
     turns = any(pattern("books", "page_turn", r"\W*(?:{})\W*").fullmatch(label) for _, label in links)
     titles = [page.tree.title or "", *map(text_of, page.select("h1, h2")[:3])]
     return BookEvidence(front) if turns or any(map(is_chapter, titles)) else None
+
+
+def _by_numbered_menu(page: HtmlPage, skimmed: Document, home: str) -> BookEvidence | None:
+    """A numbered page whose menu lists others with their numbers."""
+    if without_number(skimmed.title) == skimmed.title:
+        return None
+    links = page.select("a[href]") if is_chapter(skimmed.title) else page.select(":is(nav, aside, .sidebar) a[href]")
+    labelled = ((link, text_of(link)) for link in links[:_MAX_ENTRIES])
+    numbered = (page.target(link) for link, label in labelled if without_number(label) != label)
+    chapters = list(dict.fromkeys(filter(None, numbered)))
+    if len({*chapters} - {page.url}) < _MIN_CHAPTERS:
+        return None
+    # The nearest page above them all.
+    above = [link.url for link in skimmed.links if without_index(link.url).endswith("/") and link.url not in chapters]
+    above = [url for url in above if all(each.startswith(folder_of(url)) for each in (page.url, *chapters))]
+    front = max(above, key=lambda url: len(folder_of(url)), default=home)
+    return BookEvidence(front, position=chapters.index(page.url) + 1 if page.url in chapters else 0)
 
 
 def _labelled_links(page: HtmlPage) -> Iterator[tuple[ElementNode, str]]:

@@ -1,7 +1,7 @@
 """Who wrote a page: from its metadata, and then from what it shows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from resiliparse.parse.html import ElementNode
 
@@ -19,6 +19,7 @@ _MAX_BIOGRAPHY_CHARS = 1500
 _MAX_HANDLE_WORDS = 3
 _MAX_UNSTOPPED_WORDS = 8
 _LINES_NEAR_TITLE = 8
+_MASTHEAD_LINES = 3
 _CLOSING_LINES = 12
 _AFTER_NAME = re.compile(r"\s(?:[|•·–—/-]|on|in|am|le|el|at|posted|published|updated)\s|[|•·]|,?\s\d", re.IGNORECASE)
 _BY = re.compile(r"\b(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or):? (?=[^\Wa-z\d])")
@@ -45,14 +46,16 @@ def author_candidates(page: HtmlPage, near_title: list[str]) -> list[FieldCandid
 
 def _weighed(found: list[FieldCandidate], page: HtmlPage) -> Iterator[FieldCandidate]:
     """Many sites put their own name or an account's on everything, and the writer's only on the page."""
-    named = [tuple(name for name in each.value if not _is_house_name(name, page)) or tuple(each.value) for each in found]
+    named = [
+        tuple(name for name in each.value if not _is_house_name(name, page)) or tuple(each.value) for each in found
+    ]
     first_shown: tuple[str, ...] = ()
     for names, each in zip(named, found, strict=True):
         fullest = next((others for others in named if _is_fuller(others, names)), names)
         chance = each.chance * _likeness(fullest[0], page)
         if each.evidence is PageSign.BYLINE and not _is_house_name(fullest[0], page):
             first_shown = first_shown or fullest
-            chance *= 1 if fullest == first_shown else 0.4  # a name further on may be a commenter's
+            chance *= 1 if fullest == first_shown else 0.25  # a name further on may be a commenter's
         yield FieldCandidate(fullest, chance, each.evidence)
 
 
@@ -61,10 +64,19 @@ def lines_near_title(page: HtmlPage, title: str) -> list[str]:
     lines = page.lines
     places = [number for number, line in enumerate(lines) if line == title]
     # Menus and trails repeat the title, but only the heading has the text close behind it.
-    followed = (at for at in places if any(map(_is_prose, lines[at + 1 : at + 1 + _LINES_NEAR_TITLE])))
-    at = next(followed, places[-1] if 0 < len(places) < 4 else 0)
+    at = _before_prose(lines, places)
+    if at is None and max(places, default=0) < _MASTHEAD_LINES:  # what was taken for the title is the site's name
+        headings = set(map(text_of, page.shown("h1, h2, h3")))
+        at = _before_prose(lines, (number for number, line in enumerate(lines) if line in headings))
+        title = title if at is None else lines[at]
+    if at is None:
+        at = places[-1] if 0 < len(places) < 4 else 0
     near = [*lines[at + 1 : at + 1 + _LINES_NEAR_TITLE], *lines[max(0, at - 2) : at + 1]]
     return [line for line in near if len(line) <= MAX_BYLINE_CHARS and line != title and not _is_prose(line)]
+
+
+def _before_prose(lines: list[str], places: Iterable[int]) -> int | None:
+    return next((at for at in places if any(map(_is_prose, lines[at + 1 : at + 1 + _LINES_NEAR_TITLE]))), None)
 
 
 def _is_prose(line: str) -> bool:
@@ -138,7 +150,7 @@ def _grandparent(element: ElementNode) -> ElementNode | None:
 
 def _named(element: ElementNode) -> list[str]:
     length = len(text_of(element))
-    if length > _MAX_BIOGRAPHY_CHARS:
+    if length > _MAX_BIOGRAPHY_CHARS or element.matches(", ".join(table("pages")["commenter"])):
         return []
     lines = [line for line in map(without_credit, element.inner_text.splitlines()) if line]
     if length > MAX_BYLINE_CHARS:  # a box about the author, which opens with the name

@@ -78,6 +78,8 @@ def _shown(page: HtmlPage, near_title: list[str]) -> Iterator[FieldCandidate]:
     for line in sorted(filter(is_dateline, lines), key=lambda line: -len(date_in(line))):
         is_plain = len(without_dates(line).split()) <= _MAX_WORDS_BESIDE_A_PLAIN_DATE or line in classed
         yield FieldCandidate(date_in(line), 0.72 if is_plain else 0.5, PageSign.LOOSE_DATE)
+    for match in filter(None, map(pattern("dates", "year_label", r"(?:{}):? (\d{4})\.?").fullmatch, lines)):
+        yield FieldCandidate(date_of(match[1]), 0.72, PageSign.DATELINE)
     closing = [line for line in page.whole_text[-1500:].split("\n") if len(line) <= MAX_BYLINE_CHARS]
     closing_text = _unambiguous("\n".join(closing), page)
     yield FieldCandidate(labelled_date(closing_text, "published"), 0.6, PageSign.LOOSE_DATE)

@@ -32,7 +32,7 @@ def sample_of(skimmed: Document) -> Evidence:
 
 def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evidence:
     home = _home(page)
-    book = book_of(page, home)
+    book = book_of(page, skimmed, home)
     rights = copyright_line(page)
     authors, dates = author_candidates(page, near_title), date_candidates(page, near_title)
     # Whether these say anything about the page depends on its being in a book, which may be known only later.
@@ -66,7 +66,8 @@ def host_home(url: str) -> str:
 
 def _home(page: HtmlPage) -> str:
     """Several sites may share a host, each in a folder to which its logo leads."""
-    targets = map(page.target, page.selected("sites", "home_link")[:_MAX_HOME_LINKS])
+    links = page.selected("sites", "home_link")[:_MAX_HOME_LINKS]
+    targets = (page.target(link) for link in links if (link.getattr("href") or "#")[0] != "#")
     homes = (url for url in targets if without_index(url).endswith("/") and _is_above(url, page))
     return max(next(homes, ""), host_home(page.url), key=lambda url: len(folder_of(url)))
 

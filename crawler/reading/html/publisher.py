@@ -54,6 +54,11 @@ def is_personal(name: str) -> bool:
     return bool(people(name)) and not is_organisation(name)
 
 
+def is_collective(name: str) -> bool:
+    """Whether a name is only "Staff" or "The Kiln team", which says no more than the publisher does."""
+    return bool(pattern("sites", "collective").search(name))
+
+
 def copyright_line(page: HtmlPage) -> str:
     """The page's own, which is at its foot. One with a year is preferred, since photographs' credits have none."""
     footers = (line for footer in page.selected("sites", "footer")[-2:] for line in footer.inner_text.splitlines())

@@ -50,6 +50,8 @@ def role_by_shape(page: HtmlPage, text: str) -> PageRole | None:
         return PageRole.CONTENTS
     if prose >= _AN_ARTICLE_CHARS or _is_article(page):
         return None
+    if not prose and "url" in page.meta("refresh").lower():
+        return PageRole.SITE_PAGE
     if prose < _A_NOTE_CHARS and page.selected("roles", "contact_form"):
         return PageRole.CONTACT
     links = page.select("a[href]:not([href^='#'])", content_of(page))[:_MAX_LINKS]
@@ -75,7 +77,9 @@ def role_of(evidence: Evidence, title: str, site: str, *, is_part: bool, is_numb
     folder = _address_words(evidence.url)[-2:-1]
     if _is_called("people_folder", folder) and people(title.partition(",")[0]):
         return PageRole.STAFF
-    if (about := pattern("roles", "about", "(?:{}) (.+)").fullmatch(title)) and site.lower().startswith(about[1].lower()):
+    if (about := pattern("roles", "about", "(?:{}) (.+)").fullmatch(title)) and site.lower().startswith(
+        about[1].lower()
+    ):
         return PageRole.SITE_PAGE
     if evidence.prose_chars < _AN_ARTICLE_CHARS and _is_called("list", names):
         return PageRole.CONTENTS
@@ -97,8 +101,14 @@ def _is_run_of_posts(page: HtmlPage, text: str) -> bool:
     """Whether the text is that of several posts, each headed by a link to its own page."""
     headings = page.selected("roles", "post_heading")[:_MAX_LINKS]
     posts = {page.target(link): link.closest(", ".join(table("roles")["post"])) for link in headings}
-    sizes = [len(text_of(post)) for url, post in posts.items() if post is not None and url not in ("", page.url)]
-    return len(sizes) >= _MIN_TEASERS and page.url not in posts and sum(sizes) > 0.8 * len(text) and not _is_article(page)
+    others = {post for url, post in posts.items() if post is not None and url not in ("", page.url)}
+    if len(others) < _MIN_TEASERS or page.url in posts or _is_article(page):
+        return False
+    theirs = "".join(map(text_of, others))
+    return (
+        sentence_chars("\n".join(line for line in text[:_COUNTED_CHARS].split("\n") if line[:40] not in theirs))
+        < _A_NOTE_CHARS / 3
+    )
 
 
 def _is_article(page: HtmlPage) -> bool:

@@ -50,6 +50,8 @@ def study_page(document: Document) -> Document:
     elif not studied.abstract:
         evidence = replace(evidence, role=role_by_shape(page, text))
     evidence = replace(evidence, lines=line_hashes(text, evidence.description), prose_chars=sentence_chars(text))
+    if studied.abstract:  # then no blurb is wanted
+        evidence = replace(evidence, description="")
     return replace(with_site(studied, evidence, SiteProfile()), evidence=evidence)
 
 

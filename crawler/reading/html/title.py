@@ -1,18 +1,18 @@
 """Finds a page's title, without the name of its site."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import filterfalse
 
 from crawler.reading.candidates import FieldCandidate
-from crawler.reading.evidence import PageSign, TitleEvidence
-from crawler.reading.html.page import HtmlPage, text_of
-from crawler.reading.site_profile import TITLE_SEPARATOR
+from crawler.reading.evidence import Evidence, PageSign, TitleEvidence
+from crawler.reading.html.page import HtmlPage, is_among, text_of
+from crawler.reading.site_profile import TITLE_SEPARATOR, SiteProfile
 from crawler.reading.text import one_line, squeezed
 from crawler.reading.titles import as_heading, real_title
 from crawler.reading.wordlists import pattern, table
 
-SiteTest = Callable[[str], bool]
-"""Whether a text is the site's name, or something else that many of its pages say."""
+TextTest = Callable[[str], bool]
 
 _MAX_HEADINGS = 12
 _MAX_MAKESHIFT = 4
@@ -23,7 +23,7 @@ _PERMALINK_MARKS = "¶§#🔗 "
 
 def title_of(page: HtmlPage) -> str:
     """The likeliest, going by the page alone."""
-    return str(next((each.value for each in title_candidates(title_evidence(page), page.is_site)), ""))
+    return str(next((each.value for each in title_candidates(title_evidence(page), page.is_site, SiteProfile())), ""))
 
 
 def title_evidence(page: HtmlPage) -> TitleEvidence:
@@ -43,28 +43,36 @@ def title_evidence(page: HtmlPage) -> TitleEvidence:
 def makeshift_headings(page: HtmlPage, text: str) -> tuple[str, ...]:
     """What an old page uses for a heading: large or bold type, or just its first line."""
     opening = map(as_heading, text.split("\n", _MAX_MAKESHIFT)[:_MAX_MAKESHIFT])
-    return tuple(dict.fromkeys(filter(None, [*_headings(page, _in_the_text("makeshift_heading"))[:_MAX_MAKESHIFT], *opening])))
+    return tuple(
+        dict.fromkeys(filter(None, [*_headings(page, _in_the_text("makeshift_heading"))[:_MAX_MAKESHIFT], *opening]))
+    )
 
 
-def title_candidates(titles: TitleEvidence, is_site: SiteTest, *, knows_site: bool = False) -> list[FieldCandidate]:
+def title_candidates(titles: TitleEvidence, is_site: TextTest, profile: SiteProfile) -> list[FieldCandidate]:
     """The likeliest first. Once the site is known, a heading that it does not repeat is the page's own."""
-    main, lesser = ([each for each in headings if not is_site(each)] for headings in (titles.main, titles.lesser))
+    knows_site = profile.is_known
+    main, inner, lesser = (list(filterfalse(is_site, each)) for each in (titles.main, titles.inner, titles.lesser))
     stated = [title for title in (*titles.shared, titles.window) if title and not is_site(title)]
     bare = [_without_site(title, is_site, may_guess=title == titles.window and not knows_site) for title in stated]
     bare = [title for title in bare if not is_site(title) and not pattern("pages", "home").fullmatch(title)]
     stated = [*bare, *stated] if knows_site else stated
-    inner = [each for each in titles.inner if not is_site(each)]
+
+    def own(headings: Iterable[str]) -> list[str]:
+        return [each for each in headings if not (is_site(each) or profile.repeats_heading(each) or _is_section(each))]
+
+    own_main = list(dict.fromkeys(own(main)))
     ranked = [
         (titles.cited, 0.97),
         (_confirmed(main, stated), 0.95),
         (_confirmed(inner, stated, only_at_start=True), 0.9),
         (_confirmed(lesser, stated, only_at_start=True), 0.9),
         (next((heading for heading in main[:2] if any(_alike(heading, title) for title in bare)), ""), 0.85),
-        (main[0] if knows_site and len(set(main)) == 1 and not _is_section(main[0]) else "", 0.72 if bare else 0.85),
-        *((title, 0.6 if main else 0.75) for title in bare),
-        *((heading, 0.6) for heading in main[:1]),
-        *((heading, 0.55) for heading in lesser[:1] if (knows_site or not titles.window) and not _is_section(heading)),
-        *((line, 0.4) for line in titles.makeshift if knows_site and not bare and not is_site(line)),
+        (own_main[0] if knows_site and len(own_main) == 1 else "", 0.65 if bare else 0.85),
+        *((title, 0.6 if main or not knows_site else 0.72) for title in bare),
+        *((heading, 0.6) for heading in own_main[:1]),
+        *((heading, 0.55) for heading in (own(lesser)[:1] if knows_site or not titles.window else ())),
+        *((line, 0.4) for line in (own(titles.makeshift) if knows_site and not bare else ())),
+        *((heading, 0.35) for heading in main[:1]),
         (_without_home(titles.window), 0.35),
     ]
     found: dict[str, FieldCandidate] = {}
@@ -73,6 +81,14 @@ def title_candidates(titles: TitleEvidence, is_site: SiteTest, *, knows_site: bo
             # The order has decided, so the others are only runners-up.
             found.setdefault(squeezed(title), FieldCandidate(title, 0.25 if found else chance, PageSign.HEADING))
     return list(found.values())
+
+
+def titles_on_site(evidence: Evidence, profile: SiteProfile, work_title: str) -> list[FieldCandidate]:
+    titles = evidence.titles or TitleEvidence()
+    names = {*titles.site_keys, squeezed(work_title)} - {""}
+    if (home := profile.page_at(evidence.home)) and home.titles and not evidence.is_home:
+        names |= {squeezed(home.titles.window)} - {""}
+    return title_candidates(titles, lambda text: is_among(text, names) or profile.repeats_name(text), profile)
 
 
 def site_after(title: str, page: HtmlPage) -> str:
@@ -92,7 +108,9 @@ def _headings(page: HtmlPage, selector: str) -> tuple[str, ...]:
     found = []
     for heading in page.select(selector)[:_MAX_HEADINGS]:
         text = text_of(heading)
-        for mark in page.select(", ".join([*table("pages")["never_text"], *table("pages")["after_a_heading"]]), heading):
+        for mark in page.select(
+            ", ".join([*table("pages")["never_text"], *table("pages")["after_a_heading"]]), heading
+        ):
             text = text.removesuffix(text_of(mark)).strip() or text
         if page.select("br", heading):
             text = one_line(re.sub(r"<[^<>]*>", "", heading.inner_text)) or text
@@ -134,7 +152,7 @@ def _alike(heading: str, title: str) -> bool:
     return len(ours) >= 3 and len(ours & theirs) * 2 >= min(len(ours), len(theirs)) > 1
 
 
-def _without_site(title: str, is_site: SiteTest, *, may_guess: bool) -> str:
+def _without_site(title: str, is_site: TextTest, *, may_guess: bool) -> str:
     pieces = TITLE_SEPARATOR.split(title)  # parts, with the separators between them
     if len(pieces) == 1:
         site, colon, rest = title.partition(": ")

@@ -108,7 +108,7 @@ def test_an_article_with_many_links_is_no_index(read_page):
 @pytest.mark.parametrize(
     ("window", "publisher"),
     [
-        ("Drying ash boards — Kiln 3.1 documentation", "Kiln 3.1 documentation"),
+        ("Drying ash boards — Kiln 3.1 documentation", "Kiln documentation"),
         ("Drying ash boards | Mill News", "Mill News"),
         ("3. Drying ash boards | Mill News", "Mill News"),
         ("Drying ash boards - what nobody tells you", ""),

@@ -1,0 +1,78 @@
+"""Weighs the candidates for a page's publisher by what the rest of its site says."""
+
+import re
+from dataclasses import replace
+
+from crawler.reading.candidates import FieldCandidate, as_runners_up, scaled
+from crawler.reading.evidence import DECLARED_SIGNS, Evidence, PageSign
+from crawler.reading.html.publisher import is_personal, site_name
+from crawler.reading.names import is_organisation
+from crawler.reading.record import SURE_CHANCE, choose, ranked
+from crawler.reading.site_profile import SiteProfile
+
+_SITE_NAMES = (PageSign.META_TAG, PageSign.WINDOW, PageSign.MASTHEAD)
+
+
+def publishers_of(evidence: Evidence, profile: SiteProfile, *, is_book: bool = False) -> list[FieldCandidate]:
+    """The page's own candidates, weighed by whether the site repeats them, and those of the site and its home page."""
+    own = evidence.candidates.get("publisher", ())
+    offered = [_publisher_on_site(each, profile) for each in own]
+    offered += [scaled(_publisher_on_site(each, profile), 0.8) for each in profile.common("publisher")]
+    if home := profile.page_at(evidence.home):
+        offered += [scaled(each, 0.7) for each in home.candidates.get("publisher", ())]
+        offered += _home_names(home)
+    if is_book:  # where the site's name is the book's title
+        offered = [_publisher_of_book(each) for each in offered]
+    best = ranked(offered)
+    if owner := next((each for each in best[1:] if _owns(each, best[0])), None):
+        best = [owner, *(each for each in best if each is not owner)]
+    # A site's name and its owner's are both fair answers, so the second casts no doubt on the first.
+    return [*best[:1], *as_runners_up(best[1:])]
+
+
+def with_fallbacks(publishers: list[FieldCandidate], front: Evidence, work_title: str) -> list[FieldCandidate]:
+    """With nothing better, a book is published by the body that wrote it, or stands as its chapters' container."""
+    if choose(publishers).value:
+        return publishers
+    credited = (each.value[0] for each in ranked(front.candidates.get("authors", ())))
+    name = next(filter(is_organisation, credited), work_title)
+    return [FieldCandidate(name, 0.35, PageSign.WORK), *publishers]
+
+
+def _owns(holder: FieldCandidate, site: FieldCandidate) -> bool:
+    """Whether a site such as "SFI Tutorials" is named after the "Sample Forest Institute (SFI)" of its footer."""
+    is_owner = holder.evidence == PageSign.COPYRIGHT and holder.chance >= SURE_CHANCE
+    initials = re.search(r"\(([A-Z]{2,})\)", str(holder.value))
+    return bool(is_owner and initials and site.evidence != PageSign.CITATION and initials[1] in str(site.value).split())
+
+
+def _publisher_on_site(candidate: FieldCandidate, profile: SiteProfile) -> FieldCandidate:
+    if profile.repeats("publisher", candidate):
+        return replace(candidate, chance=max(candidate.chance, _repeated_chance(candidate)))
+    return scaled(candidate, 0.5) if profile.is_known and candidate.evidence not in DECLARED_SIGNS else candidate
+
+
+def _repeated_chance(candidate: FieldCandidate) -> float:
+    name = str(candidate.value)
+    if candidate.evidence == PageSign.COPYRIGHT:
+        return 0.8 if is_organisation(name) else 0.4 if is_personal(name) else 0.6
+    if candidate.evidence == PageSign.WINDOW:
+        return 0.7 if candidate.chance > 0.05 else 0.62  # the end of a title is likelier than its beginning
+    return 0.65 if candidate.evidence in DECLARED_SIGNS else 0.45
+
+
+def _publisher_of_book(candidate: FieldCandidate) -> FieldCandidate:
+    name = str(candidate.value)
+    if candidate.evidence in (*_SITE_NAMES, PageSign.HOME):
+        return replace(candidate, value=re.sub(r"(?:['’]s)? documentation$", "", name), chance=candidate.chance * 0.55)
+    if candidate.evidence == PageSign.COPYRIGHT:
+        return scaled(candidate, 0.3) if is_personal(name) else replace(candidate, chance=candidate.chance**0.5)
+    return candidate
+
+
+def _home_names(home: Evidence) -> list[FieldCandidate]:
+    """A home page is mostly called after its site."""
+    names = [site_name(text) for text in (home.titles.window, *home.titles.main[:1])] if home.titles else []
+    return [
+        FieldCandidate(name, chance, PageSign.HOME) for name, chance in zip(names, (0.4, 0.2), strict=False) if name
+    ]
