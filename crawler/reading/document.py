@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from canon.publications import PageRole, PublicationType
 from canon.url_causes import UrlCause
 from crawler.reading.candidates import Candidates, Value
-from crawler.reading.pagination import Paging
 from crawler.reading.evidence import Evidence
+from crawler.reading.pagination import Paging
 
 
 class Unreadable(Exception):

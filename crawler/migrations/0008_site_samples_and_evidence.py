@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("catalog", "0004_parts_and_doubts"),
-        ("crawler", "0005_chosen_sites_and_sources"),
+        ("crawler", "0007_named_addresses_and_article_pages"),
     ]
 
     operations = [
