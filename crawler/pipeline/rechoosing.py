@@ -45,6 +45,12 @@ def rechoose(loaded: TopicContext, seconds: float = math.inf, *, is_final: bool 
             return
 
 
+def rechoose_overdue(topic: Topic, seconds: float = math.inf) -> None:
+    """For the finds that a crawl had to leave, because a moderator had them open."""
+    if _due(topic).exists():
+        rechoose(TopicContext(topic), seconds)
+
+
 def with_stored_profile(find: Find, loaded: TopicContext) -> Find:
     """The find as a crawl would leave it, for showing to a person."""
     document, evidence = find.document, find.document.evidence

@@ -9,7 +9,6 @@ from canon.url_causes import UrlCause
 from canon.urls import origin_of, url_key
 from catalog.models import Topic
 from crawler.frontier.enqueue import DiscoveredLink
-from crawler.frontier.sitemaps import PRIORITY, PRODUCTIVE_FINDS
 from crawler.models import Site, SiteSample, Url
 from crawler.pipeline.context import TopicContext
 from crawler.reading.document import Document
@@ -18,7 +17,11 @@ from crawler.reading.site_profile import SiteProfile
 
 MAX_SAMPLES = 32  # of one site
 MAX_SAMPLES_WITH_FRONTS = 100  # its home page and the front pages of its books are taken beyond that
+PRODUCTIVE_FINDS = 5
+HOME_PRIORITY = 0.5
 FRONT_PRIORITY = 0.9
+HOME_REASON = "It is the home page of a site that has given finds."
+FRONT_REASON = "It is the front page of a book with finds in it."
 
 
 def site_key(evidence: Evidence) -> int:
@@ -83,9 +86,9 @@ def home_offers(site: Site, document: Document, loaded: TopicContext) -> list[Di
         return []
     is_unsure = not document.publisher or "publisher" in document.doubtful
     if document.part_of:
-        url, priority, reason = document.part_of.url, FRONT_PRIORITY, "It is the front page of a book with finds in it."
+        url, priority, reason = document.part_of.url, FRONT_PRIORITY, FRONT_REASON
     elif is_unsure and site.finds - site.rejected >= PRODUCTIVE_FINDS:
-        url, priority, reason = document.evidence.home, PRIORITY, "It is the home page of a site that has given finds."
+        url, priority, reason = document.evidence.home, HOME_PRIORITY, HOME_REASON
     else:
         return []
     loaded.sampled.add(url)

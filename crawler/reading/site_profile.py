@@ -93,7 +93,8 @@ class SiteProfile:
 
     @cached_property
     def _chapters(self) -> dict[str, tuple[Evidence, int]]:
-        listings = sorted(self.pages, key=lambda page: len(page.chapters))  # so that the fullest wins
+        """Where a menu lists them on many pages, the fullest list wins, and then the page that heads a folder."""
+        listings = sorted(self.pages, key=lambda page: (len(page.chapters), without_index(page.url).endswith("/")))
         return {url: (page, at) for page in listings for at, url in enumerate(page.chapters, 1)}
 
 

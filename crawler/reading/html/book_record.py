@@ -21,7 +21,8 @@ def book_on_site(evidence: Evidence, profile: SiteProfile) -> BookEvidence | Non
             replace(book, position=book.position or listed[1]) if book else BookEvidence(listed[0].url, "", listed[1])
         )
     elif not book and evidence.chapters:
-        book = BookEvidence(evidence.url)
+        contents, _ = profile.contents_listing(evidence.chapters[0]) or (evidence, 0)
+        book = BookEvidence(evidence.url) if contents.url == evidence.url else None
     for _ in range(_MAX_LEVELS):
         if book and (above := profile.page_at(book.front)) and above.book and not above.is_front:
             book = replace(above.book, position=book.position)

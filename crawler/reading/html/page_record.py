@@ -15,6 +15,7 @@ from crawler.reading.html.title import titles_on_site
 from crawler.reading.names import is_organisation
 from crawler.reading.record import choose, ranked, with_record
 from crawler.reading.site_profile import SiteProfile, value_key
+from crawler.reading.text import squeezed
 
 _NEARLY_ALL = 0.8
 
@@ -36,15 +37,15 @@ def with_site(document: Document, evidence: Evidence, profile: SiteProfile) -> D
     is_numbered = title != without_number(title) or bool(evidence.titles and evidence.titles.number)
 
     publishers = publishers_of(evidence, profile, is_book=bool(book))
+    site = str(publishers[0].value) if publishers else ""
     if book:
         publishers = with_fallbacks(publishers, front or evidence, work_title)
         authors, dates = in_book("authors", evidence, front, profile), in_book("published", evidence, front, profile)
     else:
         dates = _dates(evidence, profile)
-        authors = _authors(evidence, profile, publishers, is_dated=bool(choose(dates).value))
+        authors = _authors(evidence, profile, site, is_dated=bool(choose(dates).value))
     if evidence.role in (PageRole.HOME, PageRole.CONTACT) and profile.repeats_role(evidence.role):
         evidence = replace(evidence, role=None)  # the template gives every page that shape
-    site = str(publishers[0].value) if publishers else ""
     candidates = {"title": titles, "authors": authors, "published": _in_order(dates), "publisher": publishers}
     return replace(
         with_record(document, {name: tuple(offered) for name, offered in candidates.items()}),
@@ -79,29 +80,31 @@ def _in_order(dates: list[FieldCandidate]) -> list[FieldCandidate]:
     return [best, *(replace(each, chance=min(each.chance, best.chance) * 0.85) for each in ranked(rivals))]
 
 
-def _authors(
-    evidence: Evidence, profile: SiteProfile, publishers: list[FieldCandidate], *, is_dated: bool
-) -> list[FieldCandidate]:
+def _authors(evidence: Evidence, profile: SiteProfile, site: str, *, is_dated: bool) -> list[FieldCandidate]:
     own = evidence.candidates.get("authors", ())
     shown = {value_key(each.value) for each in own if each.evidence not in DECLARED_SIGNS}
-    site = {value_key(each.value) for each in publishers[:1]}
     offered = []
     for each in own:
-        key, name = value_key(each.value), each.value[0]
+        name = each.value[0]
         is_everywhere = profile.repeats("authors", each) and profile.share_of("authors", each) >= _NEARLY_ALL
         if each.evidence == PageSign.AUTHOR_BOX and not is_dated:
             factor = 0.5
         elif not profile.is_known:
             factor = 1
-        elif (key in site or profile.repeats_name(name)) and not is_organisation(name):
+        elif not is_organisation(name) and (squeezed(name) in squeezed(site) or profile.repeats_name(name)):
+            # A person who gave the site its name writes its posts.
             factor = 0.6 if is_dated and is_personal(name) and each.evidence != PageSign.COPYRIGHT else 0.2
-        elif is_collective(name):
-            factor = 0.3
-        elif not (is_personal(name) or is_organisation(name) or (name.isalpha() and name.istitle())):
-            factor = 0.6  # an account's name
-        elif is_everywhere and each.evidence == PageSign.META_TAG and key not in shown:
-            factor = 0.6 if is_dated else 0.3  # whoever made the site or its theme
+        elif is_collective(name) or not _is_a_name(name, profile):
+            factor = 0.5 if not is_organisation(name) else 0.3
+        elif is_everywhere and each.evidence == PageSign.META_TAG and value_key(each.value) not in shown:
+            factor = 0.6 if is_dated else 0.3  # it may be whoever made the site or its theme
         else:
             factor = 0.8 if is_everywhere and not is_dated else 1
         offered.append(scaled(each, factor))
     return offered
+
+
+def _is_a_name(name: str, profile: SiteProfile) -> bool:
+    """A given name alone will do, but not an account's name or the heading of a box."""
+    is_given_name = name.isalpha() and name.istitle() and not profile.repeats_heading(name)
+    return is_given_name or is_personal(name) or is_organisation(name)

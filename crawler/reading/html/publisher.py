@@ -89,12 +89,18 @@ def _holder(rights: str) -> str:
 def _window_ends(page: HtmlPage, title: str) -> Iterator[tuple[str, float]]:
     """Either end may be the site's name. The site's other pages will tell."""
     parts = TITLE_SEPARATOR.split(one_line(page.tree.title or ""))[::2]
+    if len(parts) > 2 and _is_slogan(parts[-1]) and not _is_slogan(parts[-2]):
+        del parts[-1]
     if len(parts) > 1:
         yield parts[-1], 0.45 if site_after(title, page) else 0.09
         yield parts[0], 0.35 if "".join(parts[1:]) == title else 0.05
     else:
         name, _, rest = parts[0].partition(": ")
         yield name, 0.35 if rest == title else 0.05
+
+
+def _is_slogan(text: str) -> bool:
+    return sum(word.islower() and len(word) > 3 for word in text.split()) > 1 and not is_organisation(text)
 
 
 def _masthead(page: HtmlPage) -> str:
@@ -110,4 +116,4 @@ def _in_margins(page: HtmlPage) -> list[str]:
     lines = [*page.lines[:_OPENING_LINES], *page.lines[-_CLOSING_LINES // 2 :]]
     named = (pattern("sites", "before_a_publisher", "^(?:{}) ").sub("", line) for line in lines if len(line) < 120)
     names = (_BETWEEN_STATEMENTS.split(line)[0].strip() for line in named)
-    return [name for name in names if len(name.split()) > 2 and is_organisation_name(name)][:2]
+    return [name for name in names if 2 < len(name.split()) <= _MAX_NAME_WORDS and is_organisation_name(name)][:2]

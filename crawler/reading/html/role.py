@@ -20,7 +20,8 @@ _MIN_CITATIONS = 8
 _MIN_TEASERS = 3
 _MAX_LINKS = 200
 _MAX_LABEL_WORDS = 6
-_CITATION = re.compile(r"\b10\.\d{4,}/|^(?:[^\W\d]+[ -]){0,3}[^\W\d]+,? (?:[A-Z]\.?){1,3}[,. ].*\b(?:19|20)\d\d\b")
+_DOI = re.compile(r"10\.\d{4,}/")
+_CITED_AUTHOR = re.compile(r"(?:[^\W\d]+[ -]){0,3}[^\W\d]+,? (?:[A-Z]\.?){1,3}[,. ].{0,300}\b(?:19|20)\d\d\b")
 _DECLARED_ROLES = {"ContactPage": PageRole.CONTACT, "AboutPage": PageRole.SITE_PAGE, "ProfilePage": PageRole.STAFF}
 _BOOK_ROLES = (PageRole.LEGAL, PageRole.REFERENCE, PageRole.CONTACT)
 
@@ -38,9 +39,11 @@ def role_by_shape(page: HtmlPage, text: str) -> PageRole | None:
     if page.meta("citation_title"):
         return None
     lines = text[:_COUNTED_CHARS].split("\n")
-    cited = [line for line in lines if _CITATION.search(line[:400])]
+    cited = [line for line in lines if _CITED_AUTHOR.match(line) or _DOI.search(line)]
     prose = sentence_chars(text) - sentence_chars("\n".join(cited))
     if len(cited) >= _MIN_CITATIONS and prose < max(_A_NOTE_CHARS, len("".join(cited)) / 5):
+        return PageRole.REFERENCE
+    if page.selected("roles", "function_reference"):
         return PageRole.REFERENCE
     if page.selected("roles", "home_page"):
         return PageRole.HOME

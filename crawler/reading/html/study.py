@@ -42,9 +42,8 @@ def study_page(document: Document) -> Document:
         language=language_of(prose or text, page.language),
         pdf_url=(address(pdf, page.base) if (pdf := page.meta(*names["pdf"])) else None) or "",
     )
-    studied = replace(studied, type=_type(page, with_site(studied, evidence, SiteProfile())))
     if found := obstacle(document):
-        return replace(studied, not_a_resource=found.value)
+        return replace(studied, type=_type(page, studied), not_a_resource=found.value)
     if not studied.abstract and is_listing(page, document.title):
         studied = replace(studied, not_a_resource=LISTING, is_index=True)
     elif not studied.abstract:
@@ -52,7 +51,8 @@ def study_page(document: Document) -> Document:
     evidence = replace(evidence, lines=line_hashes(text, evidence.description), prose_chars=sentence_chars(text))
     if studied.abstract:  # then no blurb is wanted
         evidence = replace(evidence, description="")
-    return replace(with_site(studied, evidence, SiteProfile()), evidence=evidence)
+    studied = with_site(studied, evidence, SiteProfile())
+    return replace(studied, type=_type(page, studied), evidence=evidence)
 
 
 def _abstract(page: HtmlPage, text: str) -> str:

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import filterfalse
+
+from resiliparse.parse.html import ElementNode
 
 from crawler.reading.candidates import FieldCandidate
 from crawler.reading.evidence import Evidence, PageSign, TitleEvidence
@@ -18,26 +21,37 @@ _MAX_HEADINGS = 12
 _MAX_MAKESHIFT = 4
 _MAX_SITE_WORDS = 5
 _SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})+\. (?=[^\W\d])")
+_LOGO = re.compile(r"site-title|logo|#blog-title$")
 _PERMALINK_MARKS = "¶§#🔗 "
 
 
 def title_of(page: HtmlPage) -> str:
-    """The likeliest, going by the page alone."""
+    """The likeliest, going by the page alone. Every page is asked, so the usual case skips the lesser headings."""
+    titles = _main_evidence(page)
+    stated = [title for title in (*titles.shared, titles.window) if not page.is_site(title)]
+    if title := titles.cited or _confirmed(list(filterfalse(page.is_site, titles.main)), stated):
+        return _unnumbered(title, titles)
     return str(next((each.value for each in title_candidates(title_evidence(page), page.is_site, SiteProfile())), ""))
 
 
 def title_evidence(page: HtmlPage) -> TitleEvidence:
+    inner, lesser = _headings(page, "h1 > *"), _headings(page, _in_the_text("lesser_heading"))
+    return replace(_main_evidence(page), inner=inner, lesser=lesser, site_keys=tuple(sorted(page.site_keys)))
+
+
+def _main_evidence(page: HtmlPage) -> TitleEvidence:
     shared = [page.meta("og:title"), *page.linked("headline")[:1], page.meta("dc.title"), page.meta("twitter:title")]
     return TitleEvidence(
         cited=real_title(page.meta("citation_title", "bepress_citation_title", "eprints.title")),
         window=real_title(page.tree.title or ""),
         shared=tuple(dict.fromkeys(filter(None, map(real_title, shared)))),
         main=_headings(page, "h1"),
-        inner=_headings(page, "h1 > *"),
-        lesser=_headings(page, _in_the_text("lesser_heading")),
         number=next(map(text_of, page.selected("pages", "heading_number")), ""),
-        site_keys=tuple(sorted(page.site_keys)),
     )
+
+
+def _unnumbered(title: str, titles: TitleEvidence) -> str:
+    return _SECTION_NUMBER.sub("", title.removeprefix(titles.number + " "))
 
 
 def makeshift_headings(page: HtmlPage, text: str) -> tuple[str, ...]:
@@ -58,9 +72,10 @@ def title_candidates(titles: TitleEvidence, is_site: TextTest, profile: SiteProf
     stated = [*bare, *stated] if knows_site else stated
 
     def own(headings: Iterable[str]) -> list[str]:
-        return [each for each in headings if not (is_site(each) or profile.repeats_heading(each) or _is_section(each))]
+        return [each for each in headings if not (is_site(each) or profile.repeats_heading(each))]
 
-    own_main = list(dict.fromkeys(own(main)))
+    own_main = [heading for heading in dict.fromkeys(own(main)) if not (bare and _is_section(heading))]
+    own_lesser = list(filterfalse(_is_section, own(lesser)))
     ranked = [
         (titles.cited, 0.97),
         (_confirmed(main, stated), 0.95),
@@ -70,14 +85,14 @@ def title_candidates(titles: TitleEvidence, is_site: TextTest, profile: SiteProf
         (own_main[0] if knows_site and len(own_main) == 1 else "", 0.65 if bare else 0.85),
         *((title, 0.6 if main or not knows_site else 0.72) for title in bare),
         *((heading, 0.6) for heading in own_main[:1]),
-        *((heading, 0.55) for heading in (own(lesser)[:1] if knows_site or not titles.window else ())),
+        *((heading, 0.55) for heading in (own_lesser[:1] if knows_site or not titles.window else ())),
         *((line, 0.4) for line in (own(titles.makeshift) if knows_site and not bare else ())),
         *((heading, 0.35) for heading in main[:1]),
         (_without_home(titles.window), 0.35),
     ]
     found: dict[str, FieldCandidate] = {}
     for title, chance in ranked:
-        if title := _SECTION_NUMBER.sub("", title.removeprefix(titles.number + " ")):
+        if title := _unnumbered(title, titles):
             # The order has decided, so the others are only runners-up.
             found.setdefault(squeezed(title), FieldCandidate(title, 0.25 if found else chance, PageSign.HEADING))
     return list(found.values())
@@ -105,20 +120,27 @@ def _in_the_text(key: str) -> str:
 
 
 def _headings(page: HtmlPage, selector: str) -> tuple[str, ...]:
-    found = []
-    for heading in page.select(selector)[:_MAX_HEADINGS]:
-        text = text_of(heading)
-        for mark in page.select(
-            ", ".join([*table("pages")["never_text"], *table("pages")["after_a_heading"]]), heading
-        ):
-            text = text.removesuffix(text_of(mark)).strip() or text
-        if page.select("br", heading):
-            text = one_line(re.sub(r"<[^<>]*>", "", heading.inner_text)) or text
-        text = real_title(text.strip(_PERMALINK_MARKS) if not text.endswith(("C#", "F#")) else text)
-        is_logo = heading.matches("[class*=site-title], [class*=logo], [id*=logo], #site-title, #blog-title")
-        if text and not is_logo and not page.select("a[href='/'], a[rel=home]", heading):
-            found.append(text)
-    return tuple(found)
+    texts = (_heading_text(page, heading) for heading in page.select(selector)[:_MAX_HEADINGS] if not _is_logo(heading))
+    stripped = (text if text.endswith(("C#", "F#")) else text.strip(_PERMALINK_MARKS) for text in texts)
+    return tuple(filter(None, map(real_title, stripped)))
+
+
+def _is_logo(heading: ElementNode) -> bool:
+    return bool(_LOGO.search(f"{heading.getattr('class')} #{heading.getattr('id')}"))
+
+
+def _heading_text(page: HtmlPage, heading: ElementNode) -> str:
+    """Less any permalink or button in it, or nothing if it leads to the home page."""
+    text = text_of(heading)
+    if heading.first_element_child is None:
+        return text
+    if page.select("a[href='/'], a[rel=home]", heading):
+        return ""
+    if page.select("br", heading):
+        return one_line(re.sub(r"<[^<>]*>", "", heading.inner_text)) or text
+    for mark in page.select(", ".join([*table("pages")["never_text"], *table("pages")["after_a_heading"]]), heading):
+        text = text.removesuffix(text_of(mark)).strip() or text
+    return text
 
 
 def _is_section(heading: str) -> bool:

@@ -41,6 +41,7 @@ def site(read):
     "template",
     [
         "<title>Mill Notes - {title}</title>{text}",
+        "<title>{title} | Mill Notes | Good wood for everyone</title>{text}",
         "<title>Mill Notes: {title}</title><h1>Mill Notes</h1>{text}",
         "<title>Mill Notes</title><h1>Mill Notes</h1><h2>Latest</h2><h2>{title}</h2>{text}",
         "<title>Mill Notes</title><center><b>Mill Notes</b></center><font size=5>{title}</font>{text}",
