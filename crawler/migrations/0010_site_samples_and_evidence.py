@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("catalog", "0004_parts_and_doubts"),
-        ("crawler", "0007_named_addresses_and_article_pages"),
+        ("crawler", "0009_faults_blamed_on_files"),
     ]
 
     operations = [
