@@ -20,7 +20,7 @@ from crawler.pipeline.stable_address import at_stable_address
 from crawler.reading.document import Document, PageLink, ServiceUnavailable, Unreadable
 from crawler.reading.evidence import Evidence, without_index
 from crawler.reading.file_record import file_evidence
-from crawler.reading.html.gather import sample_of
+from crawler.reading.html.gather import skimmed_evidence
 from crawler.reading.reader import Reader
 from crawler.reading.synopsis import synopsis
 
@@ -48,7 +48,7 @@ def examine(
         return PageResult(state, str(error), cause=error.cause)
     result = analysis.result(is_resource=is_resource, fetched=fetched)
     if result.state not in (Url.State.FORBIDDEN, Url.State.NO_CONTENT):
-        result = replace(result, sample=analysis.sample(is_resource=is_resource, is_wanted=is_sampled))
+        result = replace(result, evidence=analysis.evidence(is_resource=is_resource, is_wanted=is_sampled))
     return replace(result, reason=with_browser_note(result.reason, download)) if download.rendered else result
 
 
@@ -120,7 +120,7 @@ class Analysis:
             result = replace(result, links=links + _feeds(document, glance, self.judge))
         return self._assessed(result, is_resource)
 
-    def sample(self, *, is_resource: bool, is_wanted: bool) -> Evidence | None:
+    def evidence(self, *, is_resource: bool, is_wanted: bool) -> Evidence | None:
         """What a web page shows of its site. That costs nothing more if the page was studied."""
         if self.skimmed.format != "html":
             return None
@@ -128,7 +128,7 @@ class Analysis:
             return self.studied.evidence
         may_head_a_book = self.glance.near_miss and without_index(self.skimmed.url).endswith("/")
         is_worth_it = (is_wanted or may_head_a_book) and self._reader.is_quick(self._download.source)
-        return sample_of(self.skimmed) if is_worth_it else None
+        return skimmed_evidence(self.skimmed) if is_worth_it else None
 
     def _assessed(self, result: PageResult, is_resource: bool) -> PageResult:
         document = self.studied

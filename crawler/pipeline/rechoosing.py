@@ -1,11 +1,12 @@
 """Chooses the records of pending finds again: when they are new, and whenever their site has become better known."""
 
+import logging
 import math
 import time
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db import transaction
+from django.db import Error, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -30,6 +31,8 @@ from crawler.reading.synopsis import own_synopsis
 
 FINDS_AT_ONCE = 20
 BROUGHT_BACK = "It had been set aside, but the rest of its site shows that it is a work."
+
+log = logging.getLogger(__name__)
 
 
 def rechoose(loaded: TopicContext, seconds: float = math.inf, *, is_final: bool = True) -> None:
@@ -85,7 +88,7 @@ def _due(topic: Topic) -> QuerySet[FindEvidence]:
 @dataclass(frozen=True, slots=True)
 class RecordRevision:
     row: FindEvidence  # with its resource as it was when the choice was made
-    document: Document | None = None  # None if a person has decided on it
+    document: Document | None = None  # None if it is to stay as it is
     synopsis: str = ""
     text: str = ""  # only if it has changed
 
@@ -99,6 +102,15 @@ class RecordChooser:
         self._profile = SiteProfile()
 
     def revision(self, row: FindEvidence) -> RecordRevision:
+        try:
+            return self._revision(row)
+        except Error:
+            raise
+        except Exception:  # the find keeps its record; were it left due, it would stop every shift
+            log.exception("A fault in choosing the record of %s", row.resource.url)
+            return RecordRevision(row)
+
+    def _revision(self, row: FindEvidence) -> RecordRevision:
         resource, evidence = row.resource, Evidence.from_json(row.evidence)
         if resource.status != Resource.Status.PENDING:
             return RecordRevision(row)

@@ -80,7 +80,7 @@ class Reanalysis:
         with locked(self._topic) as crawl:
             url = self._url(reply.url, crawl)
             fate = self._store(url, result)
-            renew_sample(self._topic, result.sample)
+            renew_sample(self._topic, result.evidence)
         add_new_links(self._loaded, url, result)
         return fate
 

@@ -14,9 +14,7 @@ from crawler.reading.wordlists import pattern, table
 _MIN_CHAPTERS = 3
 _MAX_CHAPTERS = 100  # that are kept of a table of contents
 _MAX_ENTRIES = 400  # that are looked at
-_NUMBER = re.compile(
-    r"(?:\d{1,2}(?:\.\d{1,2})*[.:)]?|[IVX]{1,5}[.:)]|[A-Z](?:\.\d+)+\.?)\s+(?:[-–—] )?(?=[^a-z\d])"
-)
+_NUMBER = re.compile(r"(?:\d{1,2}(?:\.\d{1,2})*[.:)]?|[IVX]{1,5}[.:)]|[A-Z](?:\.\d+)+\.?)\s+(?:[-–—] )?(?=[^a-z\d])")
 
 
 def book_of(page: HtmlPage, skimmed: Document, home: str) -> BookEvidence | None:

@@ -23,7 +23,7 @@ _MAX_DESCRIPTION_CHARS = 1000
 _PERSONAL_FOLDER = re.compile(r"https?://[^/]+/(?:(?:~|%7E)[^/]+/)?", re.IGNORECASE)
 
 
-def sample_of(skimmed: Document) -> Evidence:
+def skimmed_evidence(skimmed: Document) -> Evidence:
     """The evidence of a page that is not worth studying, for what it shows of its site."""
     page = HtmlPage(skimmed.html, skimmed.url)
     evidence = evidence_of(page, skimmed, lines_near_title(page, skimmed.title))
