@@ -13,6 +13,7 @@ from django.utils import timezone
 from canon.urls import url_key
 from catalog.db.chunks import id_chunks
 from catalog.models import Address, Resource, ResourceText, Topic
+from catalog.moderation.corrections import apply_corrections
 from crawler.models import FindEvidence, SiteSample
 from crawler.pipeline.analyse import weigher
 from crawler.pipeline.context import TopicContext
@@ -193,6 +194,9 @@ def _apply(revision: RecordRevision, document: Document, resource: Resource, row
     values |= _placing(resource, document.page_role or "", is_whole=row.is_whole)
     if changed := {name: value for name, value in values.items() if getattr(resource, name) != value}:
         Resource.objects.filter(pk=resource.pk).update(**changed)
+        if changed.keys() & {"authors", "publisher"}:  # a moderator may have corrected the new value elsewhere
+            resource.refresh_from_db()
+            apply_corrections(resource)
     if revision.text:
         ResourceText.objects.filter(resource=resource).update(text=revision.text)
     if (row.chosen | ours, document.page_role or "") != (row.chosen, row.role):

@@ -49,6 +49,7 @@ class TitleEvidence:
     lesser: tuple[str, ...] = ()  # other headings
     makeshift: tuple[str, ...] = ()  # lines that may stand in for headings
     number: str = ""  # that the page marks as the number of its first heading
+    is_paged: bool = False  # it is one page of a longer article
     site_keys: tuple[str, ...] = ()  # what the page and its address call the site, squeezed
 
 

@@ -9,7 +9,15 @@ from crawler.reading.candidates import FieldCandidate
 from crawler.reading.dates import date_in, is_dateline, without_dates
 from crawler.reading.evidence import PageSign
 from crawler.reading.html.page import HtmlPage, text_of
-from crawler.reading.names import credited, has_credit, is_organisation, people, without_asides, without_credit
+from crawler.reading.names import (
+    credited,
+    has_credit,
+    is_organisation,
+    is_surely_person,
+    people,
+    without_asides,
+    without_credit,
+)
 from crawler.reading.text import ends_sentence, one_line
 from crawler.reading.wordlists import pattern, table
 
@@ -39,7 +47,7 @@ def author_candidates(page: HtmlPage, near_title: list[str]) -> list[FieldCandid
             FieldCandidate(credited(_signed(page)), 0.6, PageSign.MARGIN),
             FieldCandidate(credited(_beside_a_date(near_title)), 0.5, PageSign.DATELINE),
             FieldCandidate(credited(_boxed(page)), 0.5, PageSign.AUTHOR_BOX),
-            FieldCandidate(credited(_under_the_title(near_title)), 0.2, PageSign.HEADING),
+            _under_the_title(near_title),
         ]
     return list(_weighed([each for each in found if each.value], page))
 
@@ -140,8 +148,10 @@ def _boxed(page: HtmlPage) -> list[str]:
     return next(filter(None, (people(text_of(box)) for box in page.selected("pages", "author_box")[:2])), [])
 
 
-def _under_the_title(near_title: list[str]) -> list[str]:
-    return next(filter(None, map(people, near_title[:2])), [])
+def _under_the_title(near_title: list[str]) -> FieldCandidate:
+    """With no "by", capitalised words may as well be a subtitle or a place."""
+    names = next(filter(None, map(people, near_title[:2])), [])
+    return FieldCandidate(credited(names), 0.4 if any(map(is_surely_person, names)) else 0.2, PageSign.HEADING)
 
 
 def _grandparent(element: ElementNode) -> ElementNode | None:

@@ -43,6 +43,7 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
         dates.append(FieldCandidate(year, 0, PageSign.COPYRIGHT))
     origin = origin_of(page.url) + "/" if page.url else ""
     own_links = sum(link.url.startswith(origin) for link in skimmed.links)
+    is_paged = bool(skimmed.paging and skimmed.paging.is_sure)
     return Evidence(
         url=page.url,
         home=book.front if book and _is_above(book.front, page) and folder_of(book.front) > folder_of(home) else home,
@@ -51,7 +52,7 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
             "published": tuple(dict.fromkeys(dates)),
             "publisher": tuple(dict.fromkeys(publisher_candidates(page, skimmed.title, rights))),
         },
-        titles=replace(title_evidence(page), makeshift=makeshift_headings(page, skimmed.text)),
+        titles=replace(title_evidence(page), makeshift=makeshift_headings(page, skimmed.text), is_paged=is_paged),
         book=book,
         chapters=() if book else chapters_of(skimmed),
         has_menu=max(own_links, len(page.select("nav a[href]"))) >= _MIN_MENU_LINKS,

@@ -94,6 +94,8 @@ def _authors(evidence: Evidence, profile: SiteProfile, site: str, *, is_dated: b
         elif not is_organisation(name) and (squeezed(name) in squeezed(site) or profile.repeats_name(name)):
             # A person who gave the site its name writes its posts.
             factor = 0.6 if is_dated and is_personal(name) and each.evidence != PageSign.COPYRIGHT else 0.2
+        elif each.evidence == PageSign.HEADING and profile.repeats("authors", each):
+            factor = 0.5
         elif is_collective(name) or not _is_a_name(name, profile):
             factor = 0.5 if not is_organisation(name) else 0.3
         elif is_everywhere and each.evidence == PageSign.META_TAG and value_key(each.value) not in shown:

@@ -10,9 +10,10 @@ from resiliparse.parse.html import ElementNode
 from crawler.reading.candidates import FieldCandidate
 from crawler.reading.evidence import Evidence, PageSign, TitleEvidence
 from crawler.reading.html.page import HtmlPage, is_among, text_of
+from crawler.reading.pagination import without_page_number
 from crawler.reading.site_profile import TITLE_SEPARATOR, SiteProfile
-from crawler.reading.text import one_line, squeezed
-from crawler.reading.titles import as_heading, real_title
+from crawler.reading.text import one_line, squeezed, unescaped
+from crawler.reading.titles import as_heading, in_title_case, real_title
 from crawler.reading.wordlists import pattern, table
 
 TextTest = Callable[[str], bool]
@@ -30,7 +31,7 @@ def title_of(page: HtmlPage) -> str:
     titles = _main_evidence(page)
     stated = [title for title in (*titles.shared, titles.window) if not page.is_site(title)]
     if title := titles.cited or _confirmed(list(filterfalse(page.is_site, titles.main)), stated):
-        return _unnumbered(title, titles)
+        return _tidied(title, titles)
     return str(next((each.value for each in title_candidates(title_evidence(page), page.is_site, SiteProfile())), ""))
 
 
@@ -50,8 +51,9 @@ def _main_evidence(page: HtmlPage) -> TitleEvidence:
     )
 
 
-def _unnumbered(title: str, titles: TitleEvidence) -> str:
-    return _SECTION_NUMBER.sub("", title.removeprefix(titles.number + " "))
+def _tidied(title: str, titles: TitleEvidence) -> str:
+    title = in_title_case(unescaped(_SECTION_NUMBER.sub("", title.removeprefix(titles.number + " "))))
+    return without_page_number(title) if titles.is_paged else title
 
 
 def makeshift_headings(page: HtmlPage, text: str) -> tuple[str, ...]:
@@ -92,7 +94,7 @@ def title_candidates(titles: TitleEvidence, is_site: TextTest, profile: SiteProf
     ]
     found: dict[str, FieldCandidate] = {}
     for title, chance in ranked:
-        if title := _unnumbered(title, titles):
+        if title := _tidied(title, titles):
             # The order has decided, so the others are only runners-up.
             found.setdefault(squeezed(title), FieldCandidate(title, 0.25 if found else chance, PageSign.HEADING))
     return list(found.values())
