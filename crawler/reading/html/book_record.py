@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from crawler.reading.candidates import RUNNER_UP, FieldCandidate, scaled
 from crawler.reading.evidence import BookEvidence, Evidence, PageSign
+from crawler.reading.html.byline import may_be_person
 from crawler.reading.html.publisher import is_collective, is_personal, without_version
 from crawler.reading.html.title import titles_on_site
 from crawler.reading.site_profile import SiteProfile, title_ends
@@ -63,7 +64,7 @@ def _of_book(candidate: FieldCandidate) -> FieldCandidate:
     is_date = isinstance(candidate.value, str)
     if candidate.evidence == PageSign.COPYRIGHT:
         return replace(candidate, chance=0.45 if is_date else 0.6)
-    if not is_date and not is_personal(candidate.value[0]):
+    if not is_date and not (is_personal(candidate.value[0]) or may_be_person(candidate.value[0])):
         return scaled(candidate, 0.3 if is_collective(candidate.value[0]) else 0.7)
     return replace(candidate, chance=0.75) if candidate.evidence == PageSign.MARGIN else candidate
 

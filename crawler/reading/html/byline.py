@@ -9,6 +9,7 @@ from crawler.reading.candidates import FieldCandidate
 from crawler.reading.dates import date_in, is_dateline, without_dates
 from crawler.reading.evidence import PageSign
 from crawler.reading.html.page import HtmlPage, text_of
+from crawler.reading.lexicon import is_only_a_word
 from crawler.reading.names import (
     credited,
     has_credit,
@@ -97,7 +98,14 @@ def _likeness(name: str, page: HtmlPage) -> float:
         return 0.45
     if people(name):
         return 1
-    return 0.8 if is_organisation(name) else 0.45
+    return 0.8 if is_organisation(name) or may_be_person(name) else 0.45
+
+
+def may_be_person(name: str) -> bool:
+    """In a byline, a name such as "Rusty Miller" will do, though elsewhere it would be taken for a phrase."""
+    parts = name.split()
+    is_shaped_so = 1 < len(parts) <= _MAX_HANDLE_WORDS and all(part.isalpha() and part.istitle() for part in parts)
+    return is_shaped_so and not is_only_a_word(parts[-1])
 
 
 def _is_house_name(name: str, page: HtmlPage) -> bool:

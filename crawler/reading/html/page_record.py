@@ -8,10 +8,12 @@ from crawler.reading.document import Document, LargerWork
 from crawler.reading.evidence import DECLARED_SIGNS, Evidence, PageSign, without_index
 from crawler.reading.html.book import without_number
 from crawler.reading.html.book_record import book_on_site, in_book, title_of_book
+from crawler.reading.html.byline import may_be_person
 from crawler.reading.html.publisher import is_collective, is_personal
 from crawler.reading.html.role import role_of
 from crawler.reading.html.site_publisher import publishers_of, with_fallbacks
 from crawler.reading.html.title import titles_on_site
+from crawler.reading.lexicon import is_only_a_word
 from crawler.reading.names import is_organisation
 from crawler.reading.record import choose, ranked, with_record
 from crawler.reading.site_profile import SiteProfile, value_key
@@ -108,5 +110,5 @@ def _authors(evidence: Evidence, profile: SiteProfile, site: str, *, is_dated: b
 
 def _is_a_name(name: str, profile: SiteProfile) -> bool:
     """A given name alone will do, but not an account's name or the heading of a box."""
-    is_given_name = name.isalpha() and name.istitle() and not profile.repeats_heading(name)
-    return is_given_name or is_personal(name) or is_organisation(name)
+    stands_alone = name.isalpha() and name.istitle() and not is_only_a_word(name) and not profile.repeats_heading(name)
+    return stands_alone or is_personal(name) or may_be_person(name) or is_organisation(name)

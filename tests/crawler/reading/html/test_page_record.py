@@ -79,6 +79,12 @@ def test_a_date_or_an_author_tag_on_every_page_is_only_offered(site):
     assert page.runners_up == {"authors": (("Ann Example",),), "published": ("2021-05-03",)}
 
 
+@pytest.mark.parametrize(("byline", "authors"), [("Rusty Miller", ("Rusty Miller",)), ("Land Use", ()), ("rm77", ())])
+def test_a_byline_must_hold_a_name(site, byline, authors):
+    template = "<title>{title} | Mill Notes</title><h1>{title}</h1>{text}"
+    assert site(template, template.replace("{text}", f"<p>By {byline}</p>{{text}}"))[0].authors == authors
+
+
 def test_a_teasers_date_is_not_the_pages(read_page):
     teaser = "<article><h3><a href='/b'>Oak</a></h3><time datetime='2020-01-02'></time></article>"
     assert read_page(text=f"<p>{PROSE}</p>{teaser}").published == ""
