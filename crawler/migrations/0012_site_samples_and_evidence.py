@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("catalog", "0004_parts_and_doubts"),
-        ("crawler", "0010_pages_that_need_a_browser"),
+        ("crawler", "0011_menu_links_and_stopped_jobs"),
     ]
 
     operations = [
