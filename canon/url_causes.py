@@ -21,6 +21,7 @@ class UrlCause(StrEnum):
     LINK = "link", "A link leads to it"
     SITEMAP = "sitemap", "A site's sitemap"
     SOURCE = "source", "Listed by a source"
+    HOME = "home", "The home page of a site or book"
     SUGGESTED = "suggested", "Suggested by a visitor"
     ADDED = "added", "Added by a person"
     REFETCH = "refetch", "To be fetched again"

@@ -26,6 +26,7 @@ from crawler.learning.links import learn_links
 from crawler.models import Crawl
 from crawler.pipeline.archive import report_archive
 from crawler.pipeline.context import TopicContext
+from crawler.pipeline.rechoosing import rechoose
 from crawler.pipeline.results import ClaimResult
 from crawler.pipeline.store import store
 from crawler.pipeline.worker import MAX_STALLED, MAX_WINDOW, Worker, fault
@@ -83,6 +84,7 @@ class CrawlLoop:
                 pass
         for loaded in self._loaded.values():
             report_archive(loaded.topic)
+            rechoose(loaded)
         pages = ", ".join(f"{count:,} for {slug}" for slug, count in self._pages.items()) or "none"
         log.info("A shift ended after %.0f s. Pages: %s.", time.monotonic() - began, pages)
 
@@ -117,6 +119,7 @@ class CrawlLoop:
             claims.renew(self._loaded[topic_id].topic, [claim for claim in ageing if claim.url.topic_id == topic_id])
         for loaded in serving:
             wake(loaded.topic)
+            rechoose(loaded, TEND_SECONDS / 2, is_final=False)
         self._tended_at = time.monotonic()
 
     def _has_time(self) -> bool:

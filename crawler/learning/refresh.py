@@ -7,6 +7,7 @@ from crawler.learning.feedback import follow_decisions
 from crawler.learning.recounting import recount
 from crawler.learning.rescoring import rescore
 from crawler.learning.training import Progress, is_out_of_date, train
+from crawler.pipeline.rechoosing import rechoose_overdue
 
 
 def catch_up(topic: Topic, seconds: float = math.inf) -> None:
@@ -15,6 +16,7 @@ def catch_up(topic: Topic, seconds: float = math.inf) -> None:
     follow_decisions(topic, seconds / 4)
     if is_out_of_date(topic):
         train(topic)
+    rechoose_overdue(topic, seconds / 4)
     rescore(topic, seconds / 2)
     recount(topic, seconds / 4)
 

@@ -1,6 +1,7 @@
 from crawler.models.cameras import HeldPage, SiteGuess, Watch
 from crawler.models.chosen_site import ChosenSite
 from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally, TaskKey
+from crawler.models.evidence import FindEvidence, SiteSample
 from crawler.models.heartbeat import Heartbeat
 from crawler.models.host import ChosenAddress, Host, Robots, Shape, Site
 from crawler.models.identity import ArticlePage, NamedAddress
@@ -22,6 +23,7 @@ __all__ = [
     "ChosenSite",
     "Crawl",
     "FilePiece",
+    "FindEvidence",
     "Fingerprint",
     "Heartbeat",
     "HeldPage",
@@ -39,6 +41,7 @@ __all__ = [
     "Shape",
     "Site",
     "SiteGuess",
+    "SiteSample",
     "Slot",
     "SourceEntry",
     "Suggestion",

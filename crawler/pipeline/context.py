@@ -71,6 +71,7 @@ class TopicContext:
         self.topic = topic
         self.exclusions = Exclusions.of(topic)
         self.fetched: set[str] = set()  # some of the addresses that have been read, and are linked to again
+        self.sampled: set[str] = set()  # origins and addresses that are wanted for sites' profiles
         self._link_model = LinkModel(None, ApprovedWords())
         self._links_version = 0
 

@@ -13,6 +13,7 @@ from crawler.judging.assessment import Assessment
 from crawler.judging.links.features import LinkObservation
 from crawler.models import Url
 from crawler.reading.document import Document, PageLink, Source
+from crawler.reading.evidence import Evidence
 from crawler.reading.pagination import Paging
 
 EXPLANATION_FIELDS = ("cause", "status_code", "exclusion_keywords", "reason")
@@ -50,6 +51,7 @@ class PageResult:
     chain: RedirectChain | None = None  # with the state REDIRECTED
     paging: Paging | None = None
     sample: PageSample | None = None  # of a page that may tell what its site's parameters do
+    evidence: Evidence | None = None  # what the page shows of its site
 
     def explain(self, url: Url) -> None:
         """Set the URL's EXPLANATION_FIELDS. The caller saves it."""

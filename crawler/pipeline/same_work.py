@@ -17,6 +17,7 @@ from crawler.models import ArticlePage, Fingerprint, NamedAddress, Url
 from crawler.pipeline import article_pages
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.duplicates import agreeing, named_by, namers_of, originals_of, wording_of
+from crawler.pipeline.find_evidence import doubt_columns, renew_evidence
 from crawler.pipeline.redirect_chains import keys_leading_from, keys_leading_to
 from crawler.pipeline.results import Find, PageResult
 
@@ -48,7 +49,9 @@ def reconcile(resource: Resource, fresh: Resource, find: Find, loaded: TopicCont
         return
     if document.paging and article_pages.is_first_page(resource, document.url):
         names = [name for name in CRAWLED_NAMES if getattr(fresh, name) and name not in resource.edited_fields]
-        Resource.objects.filter(pk=resource.pk).update(**{name: getattr(fresh, name) for name in names})
+        values = {name: getattr(fresh, name) for name in names} | doubt_columns(resource, document, names)
+        Resource.objects.filter(pk=resource.pk).update(**values)
+        renew_evidence(resource, fresh, document)
         _make_main(resource, document.url)
     elif NamedAddress.Kind.CANONICAL not in named_by(document):
         _make_main_if_canonical(resource, document.url, keys_leading_to(loaded.topic, url_key(document.url)))

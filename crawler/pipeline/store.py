@@ -26,6 +26,7 @@ from crawler.pipeline.learn_parameters import ParameterLearner
 from crawler.pipeline.results import EXPLANATION_FIELDS, ClaimResult, Find
 from crawler.pipeline.same_work import follow_up
 from crawler.pipeline.save_resource import keep_page
+from crawler.pipeline.site_samples import add_samples, home_offers, note_site
 from crawler.pipeline.webcams.defer_page import hold
 
 MAX_ATTEMPTS = 7
@@ -94,6 +95,8 @@ class Batch:
             growth.sites |= settle_chain(outcome, url)
         for site in self._sites.values():
             site.favour = favour(site)
+            note_site(site, self._loaded)
+        add_samples(self._topic, [outcome.result.evidence for outcome, _ in self._held if outcome.result.evidence])
         update_models([url for _, url in self._held], URL_FIELDS)
         follow_up(((url, outcome.result) for outcome, url in self._held), self._loaded)
         update_models(list(self._sites.values()), SITE_FIELDS)
@@ -152,6 +155,7 @@ class Batch:
         if result.find and self._keep(result.find, url):
             self._new_finds.add(url.pk)
             self._offers[url.pk] += sitemap_offers(self._sites[url.site_id], outcome.claim)
+            self._offers[url.pk] += home_offers(self._sites[url.site_id], result.find.document, self._loaded)
         elif result.cause != UrlCause.OWN_FAULT:
             self._note_miss(url)
 

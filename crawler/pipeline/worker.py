@@ -23,6 +23,7 @@ from crawler.pipeline.archive import archive_writer
 from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.download import request
 from crawler.pipeline.results import ClaimResult, Download, HostUse, PageResult
+from crawler.pipeline.site_samples import wants_sample
 from crawler.pipeline.take_all import is_taken
 
 MAX_WINDOW = 64  # pages in hand, not counting stalled requests
@@ -73,6 +74,7 @@ class Worker:
         examiner = partial(
             examine, judge=loaded.judge, reader=self._reader, is_resource=is_resource, fetched=loaded.fetched
         )
+        examiner = partial(examiner, is_sampled=wants_sample(claim.url, loaded))
         exclusions = loaded.exclusions.for_address(loaded.topic.pk, claim.url.address)
         archive = self._archive(loaded)
         with suppress(RuntimeError):  # no memory for another thread: the work is queued for those that there are

@@ -17,6 +17,7 @@ from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.download import interpret, is_readable
 from crawler.pipeline.duplicates import addresses_of
 from crawler.pipeline.empty_pages import with_browser_note
+from crawler.pipeline.rechoosing import with_stored_profile
 from crawler.pipeline.results import Download, Find, PageResult
 from crawler.pipeline.save_resource import draft
 from crawler.reading.document import Source, Unreadable
@@ -111,6 +112,7 @@ class Inspector:
             return Inspection(
                 find, draft(find, self.loaded), False, reason, steps=(InspectionStep("Reading", False, reason),)
             )
+        find = with_stored_profile(find, self.loaded)
         is_queued = find.assessment.verdict == Verdict.QUEUE
         objection = NOINDEX if noindex else "" if is_queued else studied.not_a_resource
         read = f"{len(studied.text.split()):,} words were read, as {studied.format.upper()}."

@@ -45,7 +45,7 @@ def test_a_fresh_token_in_every_link_costs_few_requests(topic, site, token, link
     site.serve("/sitemap.xml", status=404)
     crawl(topic, site.url("/elm"), max_pages=100)
     assert {name for name in NAMES if any(f"/{name}" in path for path in pages(site))} == set(NAMES)
-    assert len(pages(site)) < 30
+    assert len(pages(site)) < 32
     assert "makes no difference" in Url.objects.filter(cause=UrlCause.SAME_PAGE).first().reason
 
 
