@@ -21,7 +21,7 @@ from crawler.frontier.awaiting_browser import retry_with_browser
 from crawler.frontier.claims import has_work
 from crawler.learning.refresh import catch_up
 from crawler.services import mail
-from crawler.upkeep import geocode, link_checks, retention
+from crawler.upkeep import geocode, link_checks, retention, scans
 from crawler.upkeep.referrals import count_referrals
 from crawler.upkeep.revisits import choose_hubs, revisit_hubs
 from crawler.webcams import checks
@@ -112,6 +112,10 @@ def check_cameras() -> None:
 
 def check_links() -> None:
     link_checks.check_links()
+
+
+def read_scans() -> None:
+    scans.read_in_background()
 
 
 def place_resources() -> None:

@@ -7,9 +7,11 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from datetime import datetime
 from multiprocessing.connection import wait
 
 from django.db import DatabaseError, connections
+from django.utils import timezone
 
 from catalog.db.errors import database_fault
 from catalog.models import Topic
@@ -20,8 +22,11 @@ from crawler.discovery.sources.finds import settle_entries
 from crawler.engine.loop import CrawlLoop
 from crawler.engine.prefork import give_way, prepare_to_fork
 from crawler.learning.refresh import catch_up
+from crawler.models import Url
 from crawler.upkeep.geocode import place_resources
 from crawler.upkeep.referrals import count_referrals
+from crawler.upkeep.scan_queue import queue_scans, scans_of
+from crawler.upkeep.scans import read_now
 
 PATIENCE_SECONDS = 30
 SOURCE_SECONDS = 600  # a longer harvest goes on at the next crawl
@@ -64,13 +69,42 @@ class ForegroundPlan:
         self._stopped.value = True
 
 
-def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[], None]) -> None:
+def crawl(
+    topic: Topic,
+    workers: int,
+    max_pages: int | None,
+    on_tick: Callable[[], None],
+    on_scan: Callable[[str], None] = lambda _address: None,
+) -> None:
+    """Pages and scans take turns, since a scan may link to more pages. `on_scan` is called before each is read."""
     catch_up(topic)
     reread_discarded(topic)
     retry_sites(topic)
     check_sources(topic, SOURCE_SECONDS)
     prepare_to_fork()
-    orders = ForegroundPlan(topic, max_pages)
+    orders, began = ForegroundPlan(topic, max_pages), timezone.now()
+    _run_workers(orders, workers, on_tick)
+    while _read_scans(topic, orders, began, on_scan):
+        _run_workers(orders, workers, on_tick)
+    settle_entries(topic)
+    count_referrals(topic)
+    place_resources(topic.pk)
+
+
+def _read_scans(topic: Topic, orders: ForegroundPlan, began: datetime, on_scan: Callable[[str], None]) -> int:
+    """Those that this crawl fetched are among its pages already. One from an earlier crawl costs a page."""
+
+    def announce(url: Url) -> bool:
+        on_scan(url.address)
+        return True
+
+    queue_scans(topic)
+    ours = scans_of(topic).filter(url__fetched_at__gte=began)
+    earlier = scans_of(topic).exclude(url__fetched_at__gte=began)
+    return read_now(ours, announce) + read_now(earlier, lambda url: bool(orders.take_pages(1)) and announce(url))
+
+
+def _run_workers(orders: ForegroundPlan, workers: int, on_tick: Callable[[], None]) -> None:
     causes: multiprocessing.SimpleQueue[str] = _forks.SimpleQueue()
     connections.close_all()  # a connection cannot be shared across a fork
     processes = [_forks.Process(target=_work, args=(orders, causes)) for _ in range(workers)]
@@ -80,19 +114,17 @@ def crawl(topic: Topic, workers: int, max_pages: int | None, on_tick: Callable[[
         while alive := [process.sentinel for process in processes if process.is_alive()]:
             wait(alive, timeout=0.5)
             on_tick()
-    finally:
+    except BaseException:
         orders.stop()
         deadline = time.monotonic() + STOP_SECONDS
         for process in filter(lambda process: process.pid, processes):
             process.join(max(deadline - time.monotonic(), 0))
             process.kill()
+        raise
     if any(process.exitcode for process in processes):
         raise WorkerFailed(
             "A worker was stopped, and what it held will be fetched again." if causes.empty() else causes.get()
         )
-    settle_entries(topic)
-    count_referrals(topic)
-    place_resources(topic.pk)
 
 
 def _work(orders: ForegroundPlan, causes: "multiprocessing.SimpleQueue[str]") -> None:

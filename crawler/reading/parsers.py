@@ -33,7 +33,7 @@ def parse(source: Source, format_name: str) -> Document:
 
         return read_office(source)
     if not (document := read_plain(source, is_csv=format_name == "csv")).text:
-        raise Unreadable("The file is empty.", cause=UrlCause.NO_TEXT)
+        raise Unreadable("The file is empty.", cause=UrlCause.EMPTY_FILE)
     return document
 
 

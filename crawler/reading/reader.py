@@ -48,7 +48,7 @@ class Reader:
     def skim(self, source: Source) -> Document:
         """The title, main text and links. Raises Unreadable."""
         if not source.body:
-            raise Unreadable("The file is empty.", cause=UrlCause.NO_TEXT)
+            raise Unreadable("The file is empty.", cause=UrlCause.EMPTY_FILE)
         if len(source.body) > MAX_FILE_BYTES:
             raise Unreadable(f"The file is larger than {MAX_FILE_BYTES // 2**20} MB.", cause=UrlCause.TOO_LARGE)
         try:

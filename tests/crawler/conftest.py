@@ -2,6 +2,8 @@ import socket
 
 import pytest
 
+from crawler.reading import tesseract
+from tests.conftest import unavailable
 from tests.web import Site
 
 
@@ -24,3 +26,9 @@ def names(monkeypatch):
 def site():
     with Site() as site:
         yield site
+
+
+@pytest.fixture
+def with_tesseract():
+    if not tesseract.is_installed():
+        unavailable("tesseract on the PATH")

@@ -8,10 +8,11 @@ from catalog.management import base
 from crawler.control.state import allowance, crawl_of, what_waits
 from crawler.engine.foreground import WorkerFailed, crawl
 from crawler.services.chosen_sites import what_is_outside
+from crawler.upkeep.scan_queue import unread_scans
 
 
 class Command(base.Command):
-    help = "Crawl a topic in the foreground, until nothing is due within 30 seconds."
+    help = "Crawl a topic in the foreground, until nothing is due within 30 seconds, and read its scans."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", metavar="SLUG")
@@ -28,16 +29,24 @@ class Command(base.Command):
             pages, finds = crawl_of(topic).pages - pages_before, topic.resources.count() - finds_before
             return f"Pages fetched: {pages:,} in {time.monotonic() - began:.0f} s. New finds: {finds:,}."
 
+        def on_tick() -> None:
+            if self.stderr.isatty():
+                self.show_progress(summary())
+
+        def on_scan(address: str) -> None:
+            self.show_progress("")
+            self.stdout.write(f"Reading a scan by OCR: {address}")
+            self.stdout.flush()
+
         try:
-            crawl(topic, workers, max_pages, lambda: self.show_progress(summary()) if self.stderr.isatty() else None)
+            crawl(topic, workers, max_pages, on_tick, on_scan)
         except WorkerFailed as failure:
             raise CommandError(str(failure)) from None
         finally:
             self.show_progress("")
         self.stdout.write(f"{summary()} Awaiting review: {topic.resources.queued().count():,}.")
-        self.stdout.write(
-            " ".join(filter(None, [allowance(topic)[1], what_waits(topic)])) or "Nothing is left to fetch."
-        )
+        remarks = [allowance(topic)[1], what_waits(topic), unread_scans(topic)]
+        self.stdout.write(" ".join(filter(None, remarks)) or "Nothing is left to fetch.")
         if outside := what_is_outside(topic):
             self.stdout.write(outside)
         for source in topic.sources.all():

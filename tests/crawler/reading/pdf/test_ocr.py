@@ -1,16 +1,12 @@
-from io import BytesIO
-
-import pypdfium2
 import pytest
 
 from canon.url_causes import UrlCause
-from crawler.reading import tesseract
 from crawler.reading.document import Source, Unreadable
 from crawler.reading.pdf import ocr
 from crawler.reading.pdf.read import read_scan
 from crawler.reading.reader import Reader
-from tests.conftest import unavailable
-from tests.files import PROSE, Text, pdf
+from tests.files import PROSE, Text
+from tests.scans import scanned
 from tests.web import Site
 
 TITLE = "Street Trees as Timber"
@@ -18,15 +14,7 @@ COVER = [Text(TITLE, 28, top=200), Text("Ann Reed and Tom Lind", 14, top=300), T
 
 
 def scan(*pages):
-    first, *rest = (page.render(scale=2).to_pil() for page in pypdfium2.PdfDocument(pdf(*pages)))
-    first.save(file := BytesIO(), "PDF", resolution=144, save_all=True, append_images=rest)
-    return Source(file.getvalue())
-
-
-@pytest.fixture
-def with_tesseract():
-    if not tesseract.is_installed():
-        unavailable("tesseract on the PATH")
+    return Source(scanned(*pages))
 
 
 def test_a_scan_is_read_like_any_other_pdf(with_tesseract):
