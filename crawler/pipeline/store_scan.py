@@ -23,7 +23,8 @@ class ScanBatch(Batch):
     def _count(self) -> None:
         """The page stays in the tally of the day when it was first fetched, under its new state."""
         for outcome, url in self._held:
-            day = {"topic": self._topic, "day": timezone.localdate(outcome.claim.url.fetched_at)}
-            if Tally.objects.filter(**day, state=Url.State.UNREADABLE, count__gt=0).update(count=F("count") - 1):
-                tally, _ = Tally.objects.get_or_create(**day, state=url.state)
+            day = timezone.localdate(outcome.claim.url.fetched_at)
+            unread = Tally.objects.filter(topic=self._topic, day=day, state=Url.State.UNREADABLE, count__gt=0)
+            if unread.update(count=F("count") - 1):
+                tally, _ = Tally.objects.get_or_create(topic=self._topic, day=day, state=url.state)
                 Tally.objects.filter(pk=tally.pk).update(count=F("count") + 1)
