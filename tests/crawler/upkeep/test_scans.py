@@ -213,6 +213,6 @@ def test_the_upgrade_tells_scans_from_empty_files(topic):
     for number, (state, reason) in enumerate(rows):
         make_url(topic, f"https://a.example/{number}", state, reason)
     import_module("crawler.migrations.0002_url_causes").read_sentences(apps, None)
-    import_module("crawler.migrations.0013_causes_of_files_without_text").set_causes(apps, None)
+    import_module("crawler.migrations.0014_causes_of_files_without_text").set_causes(apps, None)
     causes = topic.urls.filter(state="unreadable").order_by("pk").values_list("cause", flat=True)
     assert list(causes) == ["empty file", "no text", "no text", "no text", "tika failed"]

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("crawler", "0011_menu_links_and_stopped_jobs"),
+        ("crawler", "0012_site_samples_and_evidence"),
     ]
 
     operations = [

@@ -13,6 +13,6 @@ def set_causes(apps: Any, _schema_editor: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("crawler", "0012_scans_that_wait_for_ocr")]
+    dependencies = [("crawler", "0013_scans_that_wait_for_ocr")]
 
     operations = [migrations.RunPython(set_causes, migrations.RunPython.noop)]
