@@ -16,6 +16,7 @@ from crawler.engine.loop import CrawlLoop
 from crawler.frontier.selection import UrlSelection
 from crawler.models import Job, Url
 from crawler.upkeep.referrals import count_referrals
+from crawler.upkeep.scan_queue import queue_trial_scans
 
 MAX_SECONDS = 15 * 60
 PATIENCE_SECONDS = 10
@@ -79,7 +80,7 @@ def run_trial(job: Job, topic: Topic, pages: int) -> str:
         raise jobs.JobFailed(f"{limit} The limit is in the topic's settings.")
     follow_imports(topic)
     state.retry_sites(topic)
-    orders = TrialPlan(job, topic, pages)
+    orders, began = TrialPlan(job, topic, pages), timezone.now()
     check_sources(topic)
     CrawlLoop(orders).run()
     settle_entries(topic)
@@ -87,6 +88,9 @@ def run_trial(job: Job, topic: Topic, pages: int) -> str:
     count_referrals(topic)
     fetched, finds = orders.gains()
     summary = f"Pages fetched: {fetched:,}. Finds: {finds:,}."
+    was_stopped = not orders.topics()
+    if not was_stopped and (scans := queue_trial_scans(topic, began)):
+        summary += f" Scans still to be read: {scans:,}. Any finds among them will appear later."
     if fetched >= pages:
         return summary
     why = state.allowance(topic)[1] or state.what_waits(topic) or "There is no link left to follow."

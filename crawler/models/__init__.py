@@ -9,6 +9,7 @@ from crawler.models.job import FilePiece, Job
 from crawler.models.learned import Fingerprint, TrainedModel
 from crawler.models.recipient import Recipient
 from crawler.models.rule import UrlRule
+from crawler.models.scan import WaitingScan
 from crawler.models.scripted_site import ScriptedSite
 from crawler.models.source import SourceEntry, WatchedSource
 from crawler.models.suggestion import Suggestion
@@ -50,6 +51,7 @@ __all__ = [
     "TrainedModel",
     "Url",
     "UrlRule",
+    "WaitingScan",
     "Watch",
     "WatchedSource",
 ]

@@ -44,8 +44,8 @@ def request(
         wanted = next_request(chain.url, claim.robots, exclusions)
     except Refused as refusal:
         if not (refusal.rule or exclusions.fence.holds(chain.url)) and chain.url != claim.url.address:
-            return HostUse(), _not_allowed(FencedOut(REDIRECTS_OUTSIDE.format(chain.url.partition("?")[0])))
-        return HostUse(), _not_allowed(refusal)
+            return HostUse(), not_allowed(FencedOut(REDIRECTS_OUTSIDE.format(chain.url.partition("?")[0])))
+        return HostUse(), not_allowed(refusal)
     can_render = isinstance(fetcher, BrowsingFetcher)
     if not can_render and (page := without_route(chain.url)) != chain.url:
         # The server would send the same page for every route, so that page is fetched once, as a URL of its own.
@@ -140,7 +140,7 @@ def _error_status(status: int) -> PageResult:
     return PageResult(state, reason, site_trouble=trouble, cause=UrlCause.HTTP_STATUS, status_code=status)
 
 
-def _not_allowed(refusal: Refused) -> PageResult:
+def not_allowed(refusal: Refused) -> PageResult:
     if refusal.rule:
         return PageResult(Url.State.EXCLUDED, str(refusal), rule_id=refusal.rule.pk, cause=refusal.cause)
     state = Url.State.OUTSIDE if refusal.cause == UrlCause.OUTSIDE else Url.State.FORBIDDEN

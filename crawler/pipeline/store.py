@@ -156,7 +156,7 @@ class Batch:
             self._new_finds.add(url.pk)
             self._offers[url.pk] += sitemap_offers(self._sites[url.site_id], outcome.claim)
             self._offers[url.pk] += home_offers(self._sites[url.site_id], result.find.document, self._loaded)
-        elif result.cause != UrlCause.OWN_FAULT:
+        elif result.cause not in (UrlCause.OWN_FAULT, UrlCause.NO_TEXT):  # a scan is judged once OCR has read it
             self._note_miss(url)
 
     def _keep(self, find: Find, url: Url) -> bool:

@@ -43,6 +43,8 @@ OBSTACLES: dict[str, Obstacle] = {
     UrlCause.STILL_EMPTY: Obstacle.SCRIPTS,
     UrlCause.SCRIPT_FAILED: Obstacle.SCRIPTS,
     UrlCause.NO_TEXT: Obstacle.SCAN,
+    UrlCause.AWAITING_OCR: Obstacle.SCAN,
+    UrlCause.OCR_FAILED: Obstacle.SCAN,
     UrlCause.HTTP_STATUS: Obstacle.BLOCKED,  # with one of the REFUSING_STATUSES
     UrlCause.ROBOTS: Obstacle.BLOCKED,
     UrlCause.REDIRECT_LOOP: Obstacle.BLOCKED,
@@ -109,16 +111,17 @@ def _remedies() -> dict[str, Remedy]:
     scripts = Remedy("Ask whoever runs the server to give the crawler a browser (the setting KB_BROWSER).")
     if has_browser():
         scripts = Remedy("The crawler now has a browser, so try it again.", is_worth_retrying=True)
-    scan = Remedy("Ask whoever runs the server to install tesseract, a program that reads scans.")
-    if shutil.which("tesseract"):
-        scan = Remedy(f"Scans can be read here, so try it again. If it stays, the scan is too poor. {_BY_HAND}", True)
+    no_ocr = Remedy("Ask whoever runs the server to install tesseract, a program that reads scans.")
+    awaits_ocr = Remedy("It waits its turn. Scans are read one at a time while the crawl runs.")
     own_copy = "If you can open it, save a copy and give that with its address under Try this URL."
     refused = Remedy(f"The site turns the crawler away. {own_copy}", is_worth_retrying=True)
     return {
         UrlCause.NEEDS_BROWSER: scripts,
         UrlCause.STILL_EMPTY: Remedy(f"The crawler's browser could not show it. {_BY_HAND}"),
         UrlCause.SCRIPT_FAILED: Remedy("Part of it did not arrive, so try it again.", is_worth_retrying=True),
-        UrlCause.NO_TEXT: scan,
+        UrlCause.NO_TEXT: awaits_ocr if shutil.which("tesseract") else no_ocr,
+        UrlCause.AWAITING_OCR: awaits_ocr,
+        UrlCause.OCR_FAILED: Remedy(f"The scan could not be read. {_BY_HAND}"),
         UrlCause.HTTP_STATUS: refused,
         UrlCause.REDIRECT_LOOP: refused,
         UrlCause.ROBOTS: Remedy(f"Only the site's owner can let the crawler in. {own_copy}"),

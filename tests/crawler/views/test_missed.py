@@ -31,7 +31,7 @@ def test_the_advice_depends_on_what_is_installed(curator, topic, monkeypatch, is
     make_url(topic, "https://a.example/scan", "unreadable", cause="no text")
     make_url(topic, "https://a.example/app", "unreadable", cause="needs browser")
     text = curator.open("missed")
-    assert (text.count("Ask whoever runs the server"), text.count(">Try again<")) == ((0, 2) if is_there else (2, 0))
+    assert (text.count("Ask whoever runs the server"), text.count(">Try again<")) == ((0, 1) if is_there else (2, 0))
 
 
 @pytest.mark.parametrize(("name", "state"), [("missed", "failed"), ("near-misses", "near miss")])
