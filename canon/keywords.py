@@ -57,7 +57,10 @@ def automaton_for(patterns: Iterable[bytes]) -> Implementation:
 
 
 class Matcher:
-    """Finds any number of keywords in one pass. A keyword that lies inside a longer match is not found again."""
+    """Finds any number of keywords in one pass.
+
+    A keyword that lies inside a longer match is not found again, except a core keyword inside a subject keyword.
+    """
 
     def __init__(self, terms: Iterable[Term]) -> None:
         self.terms = tuple(dict.fromkeys(terms))
@@ -71,14 +74,37 @@ class Matcher:
         self._claims = [sorted(rivals, key=lambda claim: not claim[1]) for rivals in claims.values()]
         self._words = frozenset(word.encode() for pattern in claims for word in pattern.split())
         self._automaton = AhoCorasick(list(claims), implementation=automaton_for(map(str.encode, claims)))
+        cores = [term for term in self.terms if term.role == Role.CORE]
+        self._cores = Matcher(cores) if 0 < len(cores) < len(self.terms) else None
+        self._around_cores = {  # the subject keywords that may hold a core keyword
+            index
+            for pattern, rivals in claims.items()
+            if self._cores and self._cores._automaton.find_matches_as_indexes(pattern)
+            for index, _ in rivals
+            if self.terms[index].role == Role.SUBJECT
+        }
 
     def count(self, text: str) -> Counter[Term]:
         """How often each keyword occurs. Its aliases count as the keyword."""
-        counts: Counter[Term] = Counter()
-        if matches := self._matches(spaced(text, self._words)):
-            for index, times in Counter([match[0] for match in matches]).items():
-                counts[self.terms[index]] = times
+        counts, inside = self.count_apart(text)
+        counts.update(inside)
         return counts
+
+    def count_apart(self, text: str) -> tuple[Counter[Term], Counter[Term]]:
+        """The keywords that stand by themselves, and the core keywords that stand inside subject keywords."""
+        words = spaced(text, self._words)
+        matches = self._matches(words)
+        times = Counter([match[0] for match in matches])
+        inside: Counter[Term] = Counter()
+        if self._cores and not self._around_cores.isdisjoint(times):
+            places = {  # a set, since two phrases may share a core keyword
+                (core, start + offset)
+                for index, start, end in matches
+                if index in self._around_cores
+                for core, offset, _ in self._cores._matches(words[start:end])
+            }
+            inside.update(self._cores.terms[core] for core, _ in places)
+        return Counter({self.terms[index]: count for index, count in times.items()}), inside
 
     def spans(self, text: str) -> list[Span]:
         """The keywords' places in the text as given, in order. Where two overlap, the first keeps the shared words."""

@@ -21,6 +21,7 @@ class KeywordCounts:
     subject: Counter[Term]
     excluded: Counter[Term]
     relevance: float  # 0 to 1: its score until there are decisions, and what its links inherit
+    only_inside: int = 0  # how many of the core keywords stand only inside subject keywords
 
     @property
     def keywords(self) -> tuple[tuple[str, int], ...]:
@@ -39,15 +40,18 @@ class Gate:
         self._min_keywords = min(self._min_core + profile.min_further, roles[Role.CORE] + roles[Role.SUBJECT])
 
     def find(self, title: str, text: str) -> KeywordCounts:
-        in_title = self.matcher.count(title)
-        counts = self.matcher.count(text)
+        title_alone, title_inside = self.matcher.count_apart(title)
+        alone, inside = self.matcher.count_apart(text)
+        in_title, counts = title_alone + title_inside, alone + inside
         if not text.startswith(title):  # the main text often opens with the title, which is still only one mention
             counts += in_title
         by_role: dict[Role, Counter[Term]] = {role: Counter() for role in Role}
         for term, count in (counts | in_title).items():
             by_role[term.role][term] = count
         core, subject = by_role[Role.CORE], by_role[Role.SUBJECT]
-        return KeywordCounts(core, subject, by_role[Role.EXCLUDE], aboutness(title, text, core + subject, self.matcher))
+        relevance = aboutness(title, text, core + subject, self.matcher)
+        only_inside = sum(term not in alone and term not in title_alone for term in core)
+        return KeywordCounts(core, subject, by_role[Role.EXCLUDE], relevance, only_inside)
 
     def decide(self, found: KeywordCounts) -> GateResult:
         shortfall = self._shortfall(found)
@@ -70,7 +74,9 @@ class Gate:
 
     def _shortfall(self, found: KeywordCounts) -> str:
         """Why these keywords are too few, or nothing if they are enough."""
-        distinct = len(found.core) + len(found.subject)
+        # A core keyword inside a phrase meets the need for core keywords, but is not a further keyword beside it.
+        cores = max(len(found.core) - found.only_inside, min(len(found.core), self._min_core))
+        distinct = cores + len(found.subject)
         if len(found.core) >= self._min_core and distinct >= self._min_keywords:
             return ""
         if not distinct:
@@ -79,7 +85,8 @@ class Gate:
             return f"It has {_described(found)}, but no core keyword."
         if len(found.core) < self._min_core:
             return f"It has {_described(found)}, but needs {self._min_core} different core keywords."
-        return f"It has only {_described(found)}, and needs {self._min_keywords} different keywords."
+        once = " A phrase and the core keyword inside it count as one." if cores < len(found.core) else ""
+        return f"It has only {_described(found)}, and needs {self._min_keywords} different keywords.{once}"
 
 
 def named(kind: str, counts: Counter[Term]) -> str:
