@@ -29,7 +29,7 @@ def _number(name: str, least: float, most: float, description: str) -> OpenApiPa
 
 
 def search_parameters(page_size: int = PAGE_SIZE, max_page_size: int = MAX_PAGE_SIZE) -> list[OpenApiParameter]:
-    about_q = f'Up to {MAX_QUERY_WORDS} words, with "phrases", -exclusions, site: and author: if wanted.'
+    about_q = f'Up to {MAX_QUERY_WORDS} words, with "phrases", -exclusions, AND, OR, NOT, stem*, site: and author:.'
     about_box = "west,south,east,north in degrees. West is the greater if it crosses the antimeridian."
     return [
         OpenApiParameter("q", description=f"{about_q} In a topic with places it may end in one, as in “near Oslo”."),
@@ -129,6 +129,7 @@ def search_reply(results: "Results", request: HttpRequest) -> Record:
     replies = resource_replies(results.resources, results.topic, request)
     return {
         "count": results.count,
+        "partial_count": results.partial_count,
         "next": page_link(results, request, +1),
         "previous": page_link(results, request, -1),
         "did_you_mean": results.did_you_mean,

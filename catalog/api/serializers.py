@@ -181,6 +181,7 @@ class UnderstoodPlace(serializers.Serializer[Any]):
 
 class SearchReply(serializers.Serializer[Any]):
     count = serializers.IntegerField()
+    partial_count = serializers.IntegerField(help_text="How many of them lack some of a short query's words.")
     next = _text()
     previous = _text()
     did_you_mean = _text()

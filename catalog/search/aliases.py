@@ -34,7 +34,7 @@ class Aliases:
         self._longest = max(map(len, self._ideas), default=1)
 
     def phrase(self, words: Sequence[str]) -> QueryTerm:
-        typed = tuple(map(stem, words))
+        typed = tuple(word if word.endswith("*") else stem(word) for word in words)
         return self._ideas.get(typed, QueryTerm(typed))
 
     def ideas(self, words: Sequence[str]) -> list[QueryTerm]:

@@ -56,7 +56,7 @@ class GroupedResults(Results):
         return list(leaders.values())[self._start : end]
 
     @cached_property
-    def _complete_count(self) -> int:
+    def complete_count(self) -> int:
         query, count = self._tiers[0]
         if len(self._tiers) == 1:
             return self.count
@@ -78,7 +78,7 @@ class GroupedResults(Results):
                 hits.get(heads[pk] or 0),
                 [hits[part] for part in shown.get(pk, ()) if part in hits],
                 len(parts.get(pk, ())),
-                partial=number >= self._complete_count,
+                partial=number >= self.complete_count,
             )
             for number, pk in enumerate(self._page, self._start)
         )

@@ -155,15 +155,19 @@ class Results:
         return self._hits_of(self.resources)
 
     def _hits_of(self, resources: Sequence[Resource]) -> list[Hit]:
-        partial = set(self._page[max(0, self._complete_count - self._start) :])
+        partial = set(self._page[max(0, self.complete_count - self._start) :])
         marker = Marker(self._match.stems)
         snippets = _snippets(resources, marker)
         return [Hit(r, marker, snippets[r.pk], r.pk in partial, self.distance_km(r)) for r in resources]
 
     @cached_property
-    def _complete_count(self) -> int:
-        """How many results have all of the words. They come first."""
+    def complete_count(self) -> int:
+        """How many results come before those that lack some of a short query's words."""
         return self._tiers[0][1]
+
+    @property
+    def partial_count(self) -> int:
+        return self.count - self.complete_count
 
     @cached_property
     def _tiers(self) -> list[tuple[Query, int]]:

@@ -3,21 +3,24 @@
 import json
 import re
 from collections.abc import Collection, Iterator
+from itertools import chain, combinations
 from urllib.parse import unquote
 
 from tantivy import Document, Schema, SchemaBuilder
 
-from canon.normalise import spaced
 from canon.urls import site_of
 from catalog.models import Address, FoundKeyword, Resource
+from catalog.search.compounds import closed, compounds_in
 from catalog.search.labels import label
+from catalog.search.languages import native_stem, stemmed_language, written_words
 from catalog.search.request import FACETS
-from catalog.search.words import telling_stems
+from catalog.search.words import plain, sentences, telling_stems, words_of
 
-VERSION = 3  # raise it after any change here or in `words`, and every index rebuilds itself
+VERSION = 4  # raise it after any change to what is indexed, and every index rebuilds itself
 QUALITY_WEIGHT = 0.5  # tantivy multiplies a score by log2(2 + weight): the best quality adds about a third
 GIST_CHARS = 1500
 TIE_BITS = 22
+MAX_NAME_WORDS = 24
 ACRONYM = re.compile(r"[A-Z][A-Z0-9]+")
 
 
@@ -29,7 +32,10 @@ def _schema() -> Schema:
     builder.add_text_field("summary", tokenizer_name="stems", index_option="freq")
     builder.add_text_field("title", tokenizer_name="stems")
     builder.add_text_field("spellings", tokenizer_name="words", index_option="basic")
-    builder.add_text_field("authors", tokenizer_name="words")
+    builder.add_text_field("joined", tokenizer_name="stems", index_option="freq")  # "bio-char" as "biochar"
+    builder.add_text_field("joined_sentences", tokenizer_name="stems")  # the same among their neighbours, for phrases
+    builder.add_text_field("native", tokenizer_name="whitespace", index_option="freq")  # stems in its own language
+    builder.add_text_field("authors", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("acronyms", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("within", tokenizer_name="raw", index_option="basic")
     builder.add_bytes_field("gist", stored=True)  # the stems of its opening, to find others like it
@@ -78,21 +84,31 @@ def _gist(resource: Resource) -> str:
     return " ".join(telling_stems(" ".join(parts)[:GIST_CHARS]))
 
 
+def name_terms(words: Collection[str]) -> list[str]:
+    """A name's words, alone and in pairs. The pairs tell in any order that two words belong to one author."""
+    distinct = sorted(list(dict.fromkeys(words))[:MAX_NAME_WORDS])
+    return [*distinct, *map(" ".join, combinations(distinct, 2))]
+
+
 def _words(resource: Resource, urls: list[str], keywords: list[str]) -> dict[str, list[str]]:
-    """Each part is a value of its own, so that no phrase runs from one into the next."""
-    title = spaced(resource.title)
-    authors = [spaced(author) for author in resource.authors]
+    """Each sentence is a value of its own, so that no phrase runs from one into the next."""
     place = (resource.place_name, resource.place_region, label("country", resource.place_country))
-    about = (resource.synopsis, *keywords, *resource.author_keywords, *resource.anchor_text.splitlines(), *place)
-    summary = [title, *authors, *(spaced(part) for part in about if part)]
-    prose = [*summary, spaced(resource.publisher), spaced(_text(resource))]
-    addresses = [spaced(unquote(url.partition("://")[2])) for url in urls]
+    names = (*resource.authors, *keywords, *resource.author_keywords, *resource.anchor_text.splitlines(), *place)
+    summary = [*sentences(resource.title), *filter(None, names), *sentences(resource.synopsis)]
+    written = [*summary, resource.publisher, *sentences(_text(resource))]
+    prose = list(map(plain, written))
+    joined = [["".join(pieces) for pieces in compounds_in(sentence)] for sentence in written]
+    addresses = [plain(unquote(url.partition("://")[2])) for url in urls]
+    language = stemmed_language(resource.language)
     return {
-        "everything": [*prose, *addresses, spaced(resource.doi)],
-        "summary": summary,
-        "title": [title],
+        "everything": [*prose, *addresses, plain(resource.doi)],
+        "summary": [*prose[: len(summary)], *chain.from_iterable(joined[: len(summary)])],
+        "title": [plain(resource.title), *map("".join, compounds_in(resource.title))],
         "spellings": prose,
-        "authors": authors,
+        "joined": list(chain.from_iterable(joined)),
+        "joined_sentences": [plain(closed(one)) for one, compounds in zip(written, joined, strict=True) if compounds],
+        "native": [" ".join(native_stem(w, language) for w in written_words(" ".join(written)))] if language else [],
+        "authors": [term for name in resource.authors for term in name_terms(words_of(f"{name} {closed(name)}"))],
         "acronyms": list(set(ACRONYM.findall(" ".join(prose)))),
     }
 

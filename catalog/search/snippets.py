@@ -10,16 +10,19 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick, Implementation
 
 from catalog.highlight import Passage, Piece, highlight
-from catalog.search.words import STOP_WORDS, stem, words_of
+from catalog.search.compounds import JOINT, MAX_PIECES
+from catalog.search.languages import native_stem
+from catalog.search.words import STOP_WORDS, plain, stem, words_of
 
 SNIPPET_CHARS = 260
 LEAD_IN_CHARS = 70
 MAX_MARKS = 40  # a long text is read only until this many matches are found
-MAX_MARKED_STEMS = 64
+MAX_MARKED_STEMS = 128
 
-_LETTER = r"(?:[^\W_\u0e00-\u109f\u3005-\ud7a3]|[\u0300-\u036f])"  # of a script that has spaces between words
+_LETTER = r"(?:[^\W_\u0e00-\u109f\u3005-\ud7a3]|[\u0900-\u0dff])"  # of a script that has spaces between words
 _WORD = re.compile(rf"(?<!{_LETTER}){_LETTER}{{1,64}}|(?!{_LETTER})\w")
-_ACCENTED = re.compile("[\xc0-\u052f\u1e00-\u1fff]")  # the alphabets that have accents
+_NEXT_PIECE = re.compile(rf"{JOINT}({_LETTER}{{1,64}})")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 
 class _Mark(NamedTuple):
@@ -28,14 +31,42 @@ class _Mark(NamedTuple):
     stem: str
 
 
+class _FoldedText:
+    """A text in the index's letters, with the way back to each place in the original."""
+
+    def __init__(self, original: str) -> None:
+        self._places, self._shifts = [0], [0]  # from each place on, how much further along the original is
+        self.text = (original if original.isascii() else _NOT_ASCII.sub(self._folded, _hard_breaks(original))).lower()
+
+    def origin(self, place: int) -> int:
+        return place + self._shifts[bisect(self._places, place) - 1]
+
+    def _folded(self, run: re.Match[str]) -> str:
+        letters = list(map(_plain_letters, run[0]))
+        for at, some in enumerate(letters, run.start() + 1):
+            if len(some) != 1:
+                self._shifts.append(self._shifts[-1] + 1 - len(some))
+                self._places.append(at - self._shifts[-1])
+        return "".join(letters)
+
+
 class Marker:
-    """Stemming a whole book to find one word is slow, so only the words that start like a stem are stemmed."""
+    """Stemming a whole book to find one word is slow, so only the words that start like a stem are stemmed.
+
+    Beside English stems it takes "irrigat*", "de:haus" for a German stem, and "joined:biochar" for "bio-char".
+    """
 
     def __init__(self, stems: Collection[str]) -> None:
-        self.stems = frozenset(sorted(set(stems) - STOP_WORDS or stems)[:MAX_MARKED_STEMS])
-        self._starts = AhoCorasick(
-            [_start(word) for word in self.stems if word], implementation=Implementation.NoncontiguousNFA
-        )
+        telling = {word for word in stems if word.rpartition(":")[2] not in STOP_WORDS}
+        self.stems = frozenset(sorted(telling or stems)[:MAX_MARKED_STEMS])
+        tagged = [word.rpartition(":")[::2] for word in self.stems]
+        self._languages = sorted({tag for tag, _ in tagged} - {"", "joined"})
+        self._truncations = [word[:-1] for word in self.stems if word.endswith("*")]
+        starts = {_start(word) for _, word in tagged if word}
+        self._starts = AhoCorasick(list(starts), implementation=Implementation.NoncontiguousNFA)
+        joined = [word for tag, word in tagged if tag == "joined"] + self._truncations
+        broken = "|".join(f"{JOINT}?".join(_start(word)) for word in joined)
+        self._broken_starts = re.compile(broken) if broken else None
 
     def whole(self, text: str) -> Passage:
         text = unicodedata.normalize("NFC", text)
@@ -54,29 +85,57 @@ class Marker:
         return before + _pieces(text, marks, start, end) + after
 
     def _marks(self, text: str) -> list[_Mark]:
+        folded = _FoldedText(text)
+        starts = {start for _, start, _ in self._starts.find_matches_as_indexes(folded.text, overlapping=True)}
+        if self._broken_starts:
+            starts.update(found.start() for found in self._broken_starts.finditer(folded.text))
         marks: list[_Mark] = []
-        for _, start, _ in self._starts.find_matches_as_indexes(_plain(text), overlapping=True):
-            word = _WORD.match(text, start)
-            if word and (found := stem(word[0])) in self.stems and not (marks and start < marks[-1].end):
-                marks.append(_Mark(start, word.end(), found))
+        for start in sorted(starts):
+            if (mark := self._mark_at(start, folded, text)) and not (marks and mark.start < marks[-1].end):
+                marks.append(mark)
                 if len(marks) == MAX_MARKS:
                     break
         return marks
 
+    def _mark_at(self, start: int, folded: _FoldedText, text: str) -> _Mark | None:
+        if not (piece := _WORD.match(folded.text, start)):
+            return None
+        word, first = piece[0], folded.origin(start)
+        for _ in range(MAX_PIECES):
+            end = folded.origin(piece.end())
+            if found := self._matching(word, text[first:end]):
+                return _Mark(first, end, found)
+            if not (self._broken_starts and (piece := _NEXT_PIECE.match(folded.text, piece.end()))):
+                break
+            word += piece[1]
+        return None
+
+    def _matching(self, word: str, written: str) -> str | None:
+        if (english := stem(word)) in self.stems or f"joined:{english}" in self.stems:
+            return english
+        natives = (native_stem(written, language) for language in self._languages)
+        truncations = (start for start in self._truncations if word.startswith(start))
+        return next((native for native in natives if native in self.stems), None) or next(truncations, None)
+
 
 def _start(word: str) -> str:
     """How all words with this stem begin. Stemming may respell the last two letters: "drying" becomes "dri"."""
-    return word[: min(max(2, len(word) - 2), 6)]
+    return word.rstrip("*")[: min(max(2, len(word) - 2), 6)]
+
+
+def _hard_breaks(text: str) -> str:
+    """A soft hyphen at the end of a line is a hyphen."""
+    return text.replace("\xad\n", "-\n").replace("\xad ", "- ")
 
 
 @lru_cache(maxsize=10_000)
-def _plain_letter(char: str) -> str:
-    return "".join(words_of(char))[:1] or char
-
-
-def _plain(text: str) -> str:
-    """In lower case and without accents, with every character where it was."""
-    return (text if text.isascii() else _ACCENTED.sub(lambda char: _plain_letter(char[0]), text)).lower()
+def _plain_letters(char: str) -> str:
+    """An accent is nothing, and a sign is a space unless it may join the pieces of a word."""
+    if char in "‐‑’":
+        return char
+    if letters := "".join(words_of(char)):
+        return letters
+    return "" if len(plain(f"a{char}a").split()) == 1 and not plain(char).strip() else " "
 
 
 def _richest(marks: list[_Mark]) -> _Mark:

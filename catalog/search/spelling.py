@@ -6,6 +6,7 @@ from itertools import islice
 from string import ascii_lowercase
 
 from catalog.models import Topic
+from catalog.search.forms import WordForms
 from catalog.search.index import current_index
 from catalog.search.matching import all_of, term
 from catalog.search.snapshot import Snapshot
@@ -17,7 +18,8 @@ MAX_TYPED_CHARS = 200  # longer text was pasted, and gets no help
 MAX_CORRECTIONS = 3
 MAX_CANDIDATES = 300
 
-_WORD = re.compile(r"(?<![\w:./-])[^\W\d_]{4,30}(?![\w:/]|\.\w)")  # not in an address, an operator or an exclusion
+# Not in an address, an operator, an exclusion, a truncation or a contraction.
+_WORD = re.compile(r"(?<![\w:./-])[^\W\d_]{4,30}(?![\w:/*]|\.\w|['’](?!s\b)\w)")
 _LAST_WORD = re.compile(r"(?<![\w:])\w+$")
 
 
@@ -47,21 +49,28 @@ def _endings(index: Snapshot, words: list[str]) -> list[str]:
     for word in sorted(counts, key=lambda word: -counts[word]):
         if counts[word] and word not in STOP_WORDS:
             commonest_forms.setdefault(stem(word), word)
-    return list(commonest_forms.values())
+    return list(map(_as_written, commonest_forms.values()))
+
+
+def _as_written(word: str) -> str:
+    """The index holds one form of sigma, and lowering a word's capitals puts the final one back."""
+    return word.upper().lower() if word.endswith("\N{GREEK SMALL LETTER SIGMA}") else word
 
 
 def corrected(index: Snapshot, text: str) -> str | None:
     """The query with its unknown words respelt, if any of them is close to a known one."""
     if len(text) > MAX_TYPED_CHARS:
         return None
-    unknown = [word for word in dict.fromkeys(_WORD.findall(text)) if _is_unknown(index, word)]
-    better = {word: known for word in unknown[:MAX_CORRECTIONS] if (known := _nearest(index, words_of(word)[0]))}
+    forms = WordForms(index, text)
+    unknown = [word for word in dict.fromkeys(_WORD.findall(text)) if _is_unknown(forms, word)]
+    nearest = {word: _nearest(index, words_of(word)[0]) for word in unknown[:MAX_CORRECTIONS]}
+    better = {word: _as_written(known) for word, known in nearest.items() if known}
     return _WORD.sub(lambda word: better.get(word[0], word[0]), text) if better else None
 
 
-def _is_unknown(index: Snapshot, typed: str) -> bool:
+def _is_unknown(forms: WordForms, typed: str) -> bool:
     words = words_of(typed)
-    return len(words) == 1 and words[0] not in STOP_WORDS and not index.searcher.doc_freq("everything", stem(typed))
+    return len(words) == 1 and words[0] not in STOP_WORDS and not forms.of(stem(typed))
 
 
 def _nearest(index: Snapshot, word: str) -> str | None:

@@ -80,7 +80,8 @@ class Command(base.Command):
         pages = f" This is page {results.search.page} of {results.pages}." if results.pages > 1 else ""
         spelling = f" Did you mean “{results.did_you_mean}”?" if results.did_you_mean else ""
         where = f" {results.named.phrase}" if results.named else ""
-        self.say(f"{results.count:,} found{where}.{pages}{spelling}")
+        more = f", and {results.partial_count:,} without all of the words" if results.partial_count else ""
+        self.say(f"{results.complete_count:,} found{where}{more}.{pages}{spelling}")
 
 
 def _lines(group: ResultGroup) -> Iterator[str]:
