@@ -7,6 +7,7 @@ import threading
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from http.client import responses
 from io import BufferedIOBase, BytesIO
@@ -34,6 +35,7 @@ MAX_WRITERS = 20
 GZIP_LEVEL = 4
 
 _PREFIX, _SUFFIX = "knowledgebase-", ".warc.gz"
+_STABLE_URL = "Knowledgebase-Stable-URI"  # a field of our own, which other readers of WARC ignore
 _FULL = "full"  # a file that holds the cap at which the oldest files last had to go
 # These describe the body as it travelled, and it is kept as it was read.
 _TRANSPORT_HEADERS = frozenset({"content-length", "content-encoding", "transfer-encoding"})
@@ -41,6 +43,13 @@ _TRANSPORT_HEADERS = frozenset({"content-length", "content-encoding", "transfer-
 
 class ArchiveError(Exception):
     """A WARC file cannot be written or read. The message is a sentence that says why."""
+
+
+@dataclass(frozen=True, slots=True)
+class ArchivedResponse(Response):
+    """The reply of an address that will not last, such as a signed one."""
+
+    stable_url: str = ""  # the address to publish
 
 
 class WarcWriter:
@@ -58,11 +67,11 @@ class WarcWriter:
         self._process = os.getpid()
         self._room = 0  # bytes that may be written before room must be made again
 
-    def append(self, reply: Response) -> None:
+    def append(self, reply: Response, stable_url: str = "") -> None:
         """Keep a reply, unless its body was skipped. Raises ArchiveError, and leaves no half of a record behind."""
         if reply.skipped:
             return
-        record = _response_record(reply)
+        record = _response_record(reply, stable_url)
         if len(record) > self._max_total_bytes - self._max_file_bytes:
             raise ArchiveError(f"{reply.url} is too large for the archive in {self._folder}.")
         with self._lock:
@@ -129,17 +138,20 @@ def _info_record(filename: str) -> bytes:
     return _packed(RecordBuilder().create_warcinfo_record(filename, info))
 
 
-def _response_record(reply: Response) -> bytes:
+def _response_record(reply: Response, stable_url: str) -> bytes:
     kept = [(name, escaped_header(value)) for name, value in reply.headers.items() if name.lower() != "set-cookie"]
     kept = [(name, value) for name, value in kept if name.lower() not in _TRANSPORT_HEADERS]
     status = f"{reply.status} {responses.get(reply.status, 'Unknown')}"
+    fields = {"WARC-Truncated": "length"} if reply.truncated else {}
+    if stable_url not in ("", reply.url):
+        fields[_STABLE_URL] = stable_url
     record = RecordBuilder().create_warc_record(
         reply.url,
         "response",
         payload=BytesIO(reply.body),
         length=len(reply.body),
         http_headers=StatusAndHeaders(status, [*kept, ("Content-Length", str(len(reply.body)))], protocol="HTTP/1.1"),
-        warc_headers_dict={"WARC-Truncated": "length"} if reply.truncated else {},
+        warc_headers_dict=fields,
     )
     return _packed(record)
 
@@ -229,4 +241,6 @@ def _reply(record: Any, max_bytes: int) -> Response | None:
     except HTTPError:
         return Response(url, int(status), headers, skipped=True)
     truncated = max(len(stored), len(body)) > max_bytes or bool(record.rec_headers.get_header("WARC-Truncated"))
+    if stable_url := address(record.rec_headers.get_header(_STABLE_URL, "")):
+        return ArchivedResponse(url, int(status), headers, body[:max_bytes], truncated=truncated, stable_url=stable_url)
     return Response(url, int(status), headers, body[:max_bytes], truncated=truncated)

@@ -16,7 +16,7 @@ from crawler.models.url import MAX_ANCHOR_CHARS
 from crawler.pipeline.duplicates import fingerprints_of
 from crawler.pipeline.empty_pages import emptiness, with_browser_note
 from crawler.pipeline.results import Download, Find, PageResult, PendingImages
-from crawler.pipeline.stable_address import at_stable_address
+from crawler.pipeline.stable_address import at_stable_address, evidence_at_stable_address
 from crawler.reading.document import Document, PageLink, ServiceUnavailable, Unreadable
 from crawler.reading.evidence import Evidence, without_index
 from crawler.reading.file_record import file_evidence
@@ -43,17 +43,17 @@ def examine(
         return _listed(listing, judge)
     try:
         analysis = Analysis(download, judge, reader)
+        result = analysis.result(is_resource=is_resource, fetched=fetched)
     except Unreadable as error:
         state = Url.State.LATER if isinstance(error, ServiceUnavailable) else Url.State.UNREADABLE
         return PageResult(state, str(error), cause=error.cause)
-    result = analysis.result(is_resource=is_resource, fetched=fetched)
     if result.state not in (Url.State.FORBIDDEN, Url.State.NO_CONTENT):
         result = replace(result, evidence=analysis.evidence(is_resource=is_resource, is_wanted=is_sampled))
     return replace(result, reason=with_browser_note(result.reason, download)) if download.rendered else result
 
 
 class Analysis:
-    """The reading and judging of one document. It is skimmed at once, which may raise Unreadable.
+    """The reading and judging of one document. It is skimmed at once. Skimming and studying may raise Unreadable.
 
     Each later stage runs when it is first asked for. A crawl asks only for the `result`, and an inspection for all.
     """
@@ -73,10 +73,8 @@ class Analysis:
     @cached_property
     def studied(self) -> Document:
         source = self._download.source
-        document = self._reader.study(source, self.skimmed)
-        if document.format != "html":
-            document = replace(document, evidence=file_evidence(document, source))
-        return at_stable_address(document, self._download.stable_url)
+        document = at_stable_address(self._reader.study(source, self.skimmed), self._download.stable_url)
+        return document if document.format == "html" else replace(document, evidence=file_evidence(document, source))
 
     @cached_property
     def find(self) -> Find:
@@ -128,7 +126,8 @@ class Analysis:
             return self.studied.evidence
         may_head_a_book = self.glance.near_miss and without_index(self.skimmed.url).endswith("/")
         is_worth_it = (is_wanted or may_head_a_book) and self._reader.is_quick(self._download.source)
-        return skimmed_evidence(self.skimmed) if is_worth_it else None
+        evidence = skimmed_evidence(self.skimmed) if is_worth_it else None
+        return evidence_at_stable_address(evidence, self._download.stable_url)
 
     def _assessed(self, result: PageResult, is_resource: bool) -> PageResult:
         document = self.studied

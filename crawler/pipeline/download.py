@@ -63,7 +63,7 @@ def request(
         if isinstance(shown, PageResult):
             return turn, shown
         reply = shown
-    _archive(reply, archive)
+    _archive(reply, chain, archive)
     return turn, _follow(chain, reply) if reply.location else _end_of(chain, reply, claim.url.anchor)
 
 
@@ -104,10 +104,10 @@ def _render(
     return replace(turn, ended_at=held.ended_at, pause=held.pause), shown
 
 
-def _archive(reply: Response, archive: WarcWriter | None) -> None:
+def _archive(reply: Response, chain: RedirectChain, archive: WarcWriter | None) -> None:
     if archive:
         try:
-            archive.append(reply)
+            archive.append(reply, chain.stable_url)
         except ArchiveError as error:
             log.error("%s", error)  # the archive is a convenience, and the page can still be judged
 

@@ -5,6 +5,7 @@ import re
 import socket
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
+from functools import reduce
 from http import HTTPStatus
 from itertools import takewhile
 
@@ -12,7 +13,7 @@ from canon.urls import domain_of, host_of, text_key, without_route
 from catalog.models.flag import SENTENCES, Flag
 from crawler.fetching.browser.pool import BrowsingFetcher
 from crawler.fetching.client import FetchError, Response
-from crawler.fetching.redirects import PERMANENT_STATUSES
+from crawler.fetching.redirects import PERMANENT_STATUSES, RedirectChain
 from crawler.fetching.transport import Transport
 from crawler.frontier.fence import NO_FENCE, Fence
 from crawler.frontier.polite_fetch import Busy, Visit
@@ -102,17 +103,22 @@ def look(
     if finding.doubt or finding.sign is Sign.UNCLEAR:
         # A network's sign-in page catches every request with a redirect.
         return replace(finding, may_be_ours=not same_site(check.address, reply.url))
-    permanent = list(takewhile(lambda hop: hop.status in PERMANENT_STATUSES, visited.redirects))
-    is_moved = permanent and visited.stable_url != check.address
     return replace(
         finding,
-        moved_to=(permanent[-1].location or "") if is_moved else "",
+        moved_to=_new_address(check.address, visited),
         validators=None if reply.status == HTTPStatus.NOT_MODIFIED else validators(reply),
     )
 
 
 def same_site(one: str, other: str) -> bool:
     return domain_of(host_of(one)) == domain_of(host_of(other))
+
+
+def _new_address(old: str, visited: Visit) -> str:
+    """The last stable address that permanent redirects lead to, or "" if the page has not moved."""
+    permanent = list(takewhile(lambda hop: hop.status in PERMANENT_STATUSES, visited.redirects))
+    new = reduce(RedirectChain.follow, permanent, RedirectChain.starting_at(old)).stable_url
+    return new if permanent and old not in (new, visited.stable_url) else ""
 
 
 def _is_absent(error: FetchError) -> bool:
@@ -130,9 +136,9 @@ def _read(reply: Response, reader: Reader) -> Document | None:
     source = Source(reply.body, reply.url, reply.content_type, reply.filename)
     try:
         skimmed = reader.skim(source)
+        return reader.study(source, skimmed) if reply.status < 300 and not obstacle(skimmed) else skimmed
     except Unreadable:
         return None
-    return reader.study(source, skimmed) if reply.status < 300 and not obstacle(skimmed) else skimmed
 
 
 def _refused(status: int, document: Document | None) -> LinkCheckResult:

@@ -11,6 +11,7 @@ from catalog.fields import CRAWLED_NAMES
 from catalog.models import FoundKeyword, Resource, ResourceText, Topic
 from crawler.discovery.suggestions import NOTE
 from crawler.fetching.client import Response
+from crawler.fetching.warc import ArchivedResponse
 from crawler.frontier.enqueue import DiscoveredLink
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import favour, rerank
@@ -65,10 +66,11 @@ class Reanalysis:
             return ReanalysisOutcome.NO_PAGE
         if reply.skipped or reply.truncated or reply.status == 206:
             return ReanalysisOutcome.PARTIAL
-        if self._loaded.exclusions.match(reply.url):
+        address = reply.stable_url if isinstance(reply, ArchivedResponse) else reply.url
+        if any(map(self._loaded.exclusions.match, (reply.url, address))):
             return ReanalysisOutcome.EXCLUDED
-        known = Url.objects.filter(topic=self._topic, key=url_key(reply.url)).first()
-        download = interpret(reply, known.anchor if known else "")
+        known = Url.objects.filter(topic=self._topic, key=url_key(address)).first()
+        download = interpret(reply, known.anchor if known else "", stable_url=address)
         assert isinstance(download, Download)
         try:
             result = examine(download, self._loaded.judge, self._reader, is_resource=bool(known and known.resource_id))
@@ -78,7 +80,7 @@ class Reanalysis:
         if result.state in (Url.State.UNREADABLE, Url.State.LATER, Url.State.NEEDS_BROWSER):
             return ReanalysisOutcome.UNREADABLE
         with locked(self._topic) as crawl:
-            url = self._url(reply.url, crawl)
+            url = self._url(address, crawl)
             fate = self._store(url, result)
             renew_sample(self._topic, result.evidence)
         add_new_links(self._loaded, url, result)

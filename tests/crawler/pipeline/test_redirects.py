@@ -9,7 +9,7 @@ from crawler.fetching.response import Response as Reply
 from crawler.frontier.polite_fetch import visit
 from crawler.models import Url
 from crawler.pipeline.context import new_fetcher
-from tests.crawling import article, crawl, pages, url_at
+from tests.crawling import article, crawl, pages, prose, url_at
 from tests.web import Response, Site
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -139,3 +139,13 @@ def test_a_cookie_goes_only_where_a_browser_would_send_it(attributes, url, is_se
 def test_cookies_are_bounded():
     reply = Reply("https://a.example/", 302, [("Set-Cookie", f"c{n}={'x' * 4000}") for n in range(90)])
     assert 0 < len(cookie_header(cookies_after(reply, ()), reply.url)) <= MAX_JAR_CHARS
+
+
+@pytest.mark.parametrize("content_type", ["text/html", "text/plain"])
+def test_no_evidence_holds_a_signed_address(topic, site, content_type):
+    with Site("127.0.0.2") as cdn:
+        cdn.serve("/a", article("Kilns") if "html" in content_type else prose(1), content_type=content_type)
+        crawl(topic, stable := site.handle("/get", lambda _: go(cdn.url("/a?Signature=x"))))
+    evidence = topic.resources.get().evidence.evidence
+    assert evidence["url"] == stable
+    assert "html" in content_type or evidence["home"] == site.url("/")

@@ -270,3 +270,13 @@ def test_a_worker_that_comes_back_late_is_refused(work, days_pass):
     assert settle(late, LinkCheckResult(Sign.FAILURE, "Gone.")) is None
     assert settle(taken_over, LinkCheckResult(Sign.ALIVE, "It answers.")) == work
     assert LinkCheck.objects.get(pk=work.pk).due_at > time.time()
+
+
+def test_a_link_never_moves_to_a_signed_address(site, approve, check):
+    resource = approve()
+    site.serve("/work", status=301, headers={"Location": "/new"})
+    site.serve("/new", status=301, headers={"Location": "/file?Signature=x"})
+    site.serve("/file", article("/work"))
+    check(resource, 15, 15, 15)
+    resource.refresh_from_db()
+    assert resource.url.endswith("/new")

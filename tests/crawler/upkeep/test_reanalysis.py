@@ -12,7 +12,7 @@ from crawler.fetching.warc import ArchiveError, WarcWriter, warc_files
 from crawler.frontier.url_rules import add_rule
 from crawler.pipeline.archive import archive_folder, archive_writer, report_archive
 from tests.crawling import article, crawl, elsewhere, url_at
-from tests.web import HTML
+from tests.web import HTML, Site
 
 
 def reanalyse(*paths):
@@ -93,3 +93,16 @@ def test_the_cap_holds_with_many_writers_and_the_curator_sees_when_it_is_reached
     assert [write(1), write(12)] == [False, True]
     with pytest.raises(ArchiveError, match="too large"):
         writers[0].append(page("huge", chance.randbytes(10**6)))
+
+
+def test_a_page_behind_a_signed_address_is_found_under_the_stable_one(topic, site):
+    topic.archive_megabytes = 1
+    topic.save()
+    with Site("127.0.0.2") as cdn:
+        cdn.serve("/file", elsewhere("Ferries"))
+        crawl(topic, stable := site.serve("/get", status=302, headers={"Location": cdn.url("/file?Signature=x")}))
+    for text, role in (("harbour", "core"), ("ferries", "subject"), ("ice", "subject")):
+        topic.keywords.create(text=text, role=role)
+    topic.revise()
+    reanalyse()
+    assert (topic.resources.get().url, topic.urls.get().state) == (stable, "kept")
