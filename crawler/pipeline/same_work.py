@@ -13,12 +13,12 @@ from catalog.db.bulk import insert_rows
 from catalog.db.change_log import announce
 from catalog.fields import CRAWLED_NAMES
 from catalog.models import Address, FoundKeyword, Resource, ResourceText, Thumbnail
+from crawler.frontier.chains import keys_leading_from, keys_leading_to
 from crawler.models import ArticlePage, Fingerprint, NamedAddress, Url
 from crawler.pipeline import article_pages
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.duplicates import agreeing, named_by, namers_of, originals_of, wording_of
 from crawler.pipeline.find_evidence import doubt_columns, renew_evidence
-from crawler.pipeline.redirect_chains import keys_leading_from, keys_leading_to
 from crawler.pipeline.results import Find, PageResult
 
 
@@ -131,12 +131,16 @@ def _make_main_if_canonical(resource: Resource, url: str, keys: Sequence[int]) -
 
 
 def _make_main(resource: Resource, url: str) -> None:
-    if url_key(url) == url_key(resource.url) or not resource.addresses.filter(key=url_key(url)).exists():
+    """The address is added even if the resource has all that a crawl may give it, but not taken from another."""
+    if (key := url_key(url)) == url_key(resource.url):
+        return
+    insert_rows(Address, ["topic", "resource", "url", "key"], [(resource.topic_id, resource.pk, url, key)])
+    if not resource.addresses.filter(key=key).exists():
         return
     _mark_as_copy(resource.url, resource)
     resource.url, resource.site = url, site_of(url)
     resource.save(update_fields=["url", "site"])
-    copied = Url.objects.filter(topic=resource.topic_id, key=url_key(url), state=Url.State.COPY)
+    copied = Url.objects.filter(topic=resource.topic_id, key=key, state=Url.State.COPY)
     copied.update(state=Url.State.KEPT, cause=UrlCause.ON_TOPIC, reason=resource.reason)
 
 

@@ -1,12 +1,12 @@
 """Tells which pages are wanted whatever their keywords, because a source that takes all has listed them."""
 
+from catalog.models import Topic
+from crawler.frontier.chains import keys_leading_to
 from crawler.models import SourceEntry, Url
 
 
-def is_taken(url: Url) -> bool:
+def is_taken(topic: Topic, url: Url) -> bool:
     """Whether it was listed, or an address that redirects to it was."""
-    ids = earlier = [url.pk]
-    for _ in range(url.hops):
-        earlier = list(Url.objects.filter(redirect__in=earlier).values_list("pk", flat=True)[:100])
-        ids = [*ids, *earlier]
-    return SourceEntry.objects.filter(url__in=ids, source__take_all=True, is_deleted=False).exists()
+    keys = keys_leading_to(topic, url.key) if url.hops else [url.key]
+    urls = Url.objects.filter(topic=topic, key__in=keys)
+    return SourceEntry.objects.filter(url__in=urls, source__take_all=True, is_deleted=False).exists()

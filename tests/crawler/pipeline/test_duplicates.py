@@ -182,3 +182,12 @@ def test_the_pages_of_an_article_are_one_resource(topic, site, paths, titles, of
 def test_a_next_link_to_the_next_work_joins_nothing(topic, site, paths, titles):
     in_turn(topic, site, story(paths, titles), paths)
     assert topic.resources.count() == 3
+
+
+def test_the_canonical_address_becomes_the_main_one_even_past_the_cap_on_addresses(topic, site, monkeypatch):
+    monkeypatch.setattr("crawler.pipeline.save_resource.MAX_ADDRESSES", 1)
+    in_turn(
+        topic, site, dict.fromkeys(("/print", "/guide"), article("Guide", head=names("/guide"))), ["/print", "/guide"]
+    )
+    assert topic.resources.get().url == site.url("/guide")
+    assert site.url("/guide") in addresses(topic.resources.get())
