@@ -6,6 +6,7 @@ from canon.publications import PublicationType
 from canon.urls import site_of, url_key
 from catalog.models import Address, Resource
 from crawler.frontier.locking import locked
+from crawler.frontier.states import READ
 from crawler.models import FindEvidence, Url
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.find_evidence import chosen_in
@@ -34,7 +35,8 @@ def address_of_whole(work: LargerWork, part: Resource, evidence: Evidence, loade
             _mark_as_whole(address.resource, work)
             return address.resource.url
         states = dict(Url.objects.filter(topic=loaded.topic, key__in=spellings).values_list("key", "state"))
-        if states.get(url_key(work.url)) not in _NO_PAGE:
+        state = states.get(url_key(work.url))
+        if state not in _NO_PAGE and (state in READ or loaded.exclusions.fence.holds(work.url)):
             others = [spellings[key] for key, state in states.items() if state not in _NO_PAGE]
             _create(work, part, evidence, list(dict.fromkeys([work.url, *others])))
     return work.url

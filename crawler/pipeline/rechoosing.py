@@ -33,6 +33,8 @@ from crawler.reading.synopsis import own_synopsis
 FINDS_AT_ONCE = 20
 BROUGHT_BACK = "It had been set aside, but the rest of its site shows that it is a work."
 
+_STAYS_ASIDE = (Resource.Aside.RULE, Resource.Aside.WITHDRAWN)
+
 log = logging.getLogger(__name__)
 
 
@@ -204,7 +206,7 @@ def _apply(revision: RecordRevision, document: Document, resource: Resource, row
 
 
 def _placing(resource: Resource, role: str, *, is_whole: bool) -> dict[str, Any]:
-    if resource.keep_in_queue or resource.origin != Resource.Origin.CRAWLED or resource.aside == Resource.Aside.RULE:
+    if resource.keep_in_queue or resource.origin != Resource.Origin.CRAWLED or resource.aside in _STAYS_ASIDE:
         return {}
     if role:
         return {"aside": role, "reason": ROLE_REASONS[role]}

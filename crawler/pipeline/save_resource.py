@@ -108,11 +108,12 @@ def _unmerged(resource_id: int | None) -> int | None:
 
 
 def _join(original_id: int, find: Find, loaded: TopicContext) -> Resource:
-    """What a person has decided on stays as they saw it, unless it came as a bare address with nothing to see."""
+    """What a person has decided on stays as they saw it, unless a person gave it and it has not been read yet."""
     resource = Resource.objects.select_for_update().get(pk=original_id)
     changed = resource.addresses.count() < MAX_ADDRESSES and _add_addresses(resource, find)
     text = ResourceText.objects.filter(resource=resource).values_list("text", flat=True).first() or ""
-    if resource.status == Resource.Status.PENDING or not text:
+    is_pending = resource.status == Resource.Status.PENDING
+    if is_pending or not (text or resource.origin == Resource.Origin.CRAWLED):
         fresh, changed = _storable(find, loaded), True
         fields = [name for name in FILLABLE_FIELDS if not getattr(resource, name)]
         # A field that a page left empty once its site was known is not filled from a copy that was read alone.
@@ -131,14 +132,22 @@ def _join(original_id: int, find: Find, loaded: TopicContext) -> Resource:
         if not text:
             values |= {"score": fresh.score, "weighty_terms": fresh.weighty_terms}
         if len(find.document.text) > len(text):
-            for model in (ResourceText, FoundKeyword):
-                model.objects.filter(resource=resource).delete()
-            add_text(resource, find)
-            resource.rank_quality(len(find.assessment.keywords))
-        Resource.objects.filter(pk=resource.pk).update(**values, quality=resource.quality)
+            _replace_text(resource, find)
+        Resource.objects.filter(pk=resource.pk).update(**values)
+    elif find.document.text and not text:  # a book that its parts spoke for, or a repository's record
+        _replace_text(resource, find)
+        changed = True
     if changed and resource.status == Resource.Status.APPROVED:
         announce([resource.pk])
     return resource
+
+
+def _replace_text(resource: Resource, find: Find) -> None:
+    for model in (ResourceText, FoundKeyword):
+        model.objects.filter(resource=resource).delete()
+    add_text(resource, find)
+    resource.rank_quality(len(find.assessment.keywords))
+    Resource.objects.filter(pk=resource.pk).update(quality=resource.quality)
 
 
 def _add_addresses(resource: Resource, find: Find) -> bool:

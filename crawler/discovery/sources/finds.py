@@ -44,7 +44,7 @@ def queue_record(loaded: TopicContext, entry: SourceEntry) -> None:
         known_id = destination(Url.objects.get(pk=url.pk)).resource_id
         resource_id = known_id or keep(find, loaded, referrer_id=url.referrer_id).resource.pk
         Url.objects.filter(pk=url.pk, resource=None).update(resource=resource_id)
-        _apply(loaded, entry, resource_id)
+    _apply(loaded, entry, resource_id)
 
 
 def settle_entries(topic: Topic) -> None:
@@ -110,7 +110,9 @@ def _apply(loaded: TopicContext, entry: SourceEntry, resource_id: int) -> bool:
             values = {name: getattr(described, name) for name in names}
             if "authors" in names:
                 values["corporate_authors"] = described.corporate_authors
-            found.update(**values, doubtful=[name for name in resource.doubtful if name not in names])
+            doubtful = [name for name in resource.doubtful if name not in names]
+            runners_up = {name: others for name, others in resource.runners_up.items() if name in doubtful}
+            found.update(**values, doubtful=doubtful, runners_up=runners_up)
     return True
 
 

@@ -6,9 +6,11 @@ import pytest
 from django.utils import timezone
 
 from catalog.moderation import decisions
+from catalog.moderation.snapshots import ResourceSnapshot
+from crawler.frontier.fencing import choose_sites
 from crawler.learning.refresh import catch_up
 from crawler.learning.rescoring import rescore
-from crawler.models import SiteSample
+from crawler.models import ChosenSite, SiteSample
 from crawler.pipeline import site_samples
 from crawler.services.inspection import Inspector
 from tests.crawling import article, crawl, pages, prose
@@ -114,3 +116,33 @@ def test_a_page_that_a_person_imported_is_never_set_aside_for_its_role(topic, si
     topic.revise()
     rescore(topic)
     assert not topic.resources.exclude(aside="").exists()
+
+
+def serve_chapters(site):
+    head = "<link rel=home href='/' title='Working Wood'><link rel=next href='/'>"
+    return [site.serve(f"/parts/{n}", article(f"Chapter {n}: {SUBJECTS[n]}", head=head)) for n in (1, 2)]
+
+
+def test_no_resource_is_made_for_a_book_whose_front_page_is_outside_the_chosen_sites(topic, site):
+    choose_sites(topic, [ChosenSite.tidy(site.url("/parts/"))], False)
+    crawl(topic, *(chapters := serve_chapters(site)))
+    assert set(topic.resources.values_list("url", "part_of_url")) == {(url, site.url("/")) for url in chapters}
+    assert "/" not in pages(site)
+
+
+def test_a_find_that_its_repository_withdrew_stays_aside_when_it_proves_to_be_a_book(topic, site):
+    crawl(topic, front := site.serve("/", article("Working Wood")))
+    topic.resources.update(aside="withdrawn")
+    crawl(topic, *serve_chapters(site))
+    assert topic.resources.get(url=front).aside == "withdrawn"
+
+
+def test_a_book_that_was_approved_before_its_front_page_was_read_gains_only_its_text(topic, site):
+    front = site.serve("/", article("Working Wood"))
+    crawl(topic, serve_chapters(site)[0], max_pages=1)
+    decisions.approve(topic.resources.get(url=front), None)
+    seen = ResourceSnapshot.of(topic.resources.get(url=front))
+    crawl(topic)
+    book = topic.resources.get(url=front)
+    assert ResourceSnapshot.of(book) == seen
+    assert prose("Working Wood") in book.full_text.text
