@@ -12,6 +12,7 @@ from crawler.models import ChosenSite, Url
 from crawler.models.chosen_site import MAX_CHOSEN_SITES
 
 RELEASED = "The chosen sites have changed, and now allow it."
+SCRIPTS_RELEASED = "The chosen sites have changed, and may now allow its scripts."
 
 
 def choose_sites(topic: Topic, patterns: Iterable[str], takes_documents: bool, who: str = "") -> None:
@@ -47,6 +48,8 @@ def sort_frontier(topic: Topic) -> tuple[int, int]:
         if inside := _admitted(fence, ids):
             urls = Url.objects.filter(pk__in=inside, state=Url.State.OUTSIDE)
             released += move(topic, urls, Url.State.WAITING, RELEASED, cause=UrlCause.QUEUED)
+    emptied = topic.urls.filter(state=Url.State.UNREADABLE, cause=UrlCause.SCRIPT_OUTSIDE)
+    move(topic, emptied, Url.State.WAITING, SCRIPTS_RELEASED, cause=UrlCause.REFETCH)
     topic.sources.exclude(trouble="").filter(lease=0).update(due_at=0)  # the fence may have been their trouble
     return held, released
 

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from canon.url_causes import UrlCause
 from canon.urls import address, origin_of
 from crawler.fetching.browser.messages import BrowserReply, BrowserRequest
 from crawler.fetching.browser.script_cache import ScriptCache
@@ -40,6 +41,7 @@ class PageRequest:
     kind: str  # "script", "fetch", "image", "media" and so on
     fate: RequestFate
     reason: str = ""  # why it was refused, or failed
+    cause: UrlCause = UrlCause.UNKNOWN
 
 
 class PageRequests:
@@ -71,7 +73,7 @@ class PageRequests:
             reply = self._reply_to(request, url)
         except FetchError as error:
             fate = RequestFate.FAILED if error.transient else RequestFate.REFUSED
-            self._note(PageRequest(url, request.kind, fate, str(error)))
+            self._note(PageRequest(url, request.kind, fate, str(error), error.cause))
             return None
         self._note(PageRequest(url, request.kind, RequestFate.ANSWERED))
         return BrowserReply(reply.body, {"Content-Type": reply.content_type or "text/plain"}, reply.status)

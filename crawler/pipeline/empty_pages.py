@@ -25,8 +25,10 @@ def emptiness(download: Download, skimmed: Document) -> PageResult | None:
         return None
     source, is_short = download.source, len(skimmed.text) <= MAX_SHORT_CHARS
     if download.rendered:
-        is_empty = is_short and StaticContent(source.body).is_blank
-        return STILL_EMPTY if is_empty else None
+        if not (is_short and StaticContent(source.body).is_blank):
+            return None
+        was_fenced = any(request.cause == UrlCause.OUTSIDE for request in download.rendered.requests)
+        return replace(STILL_EMPTY, cause=UrlCause.SCRIPT_OUTSIDE) if was_fenced else STILL_EMPTY
     if without_route(source.url) != source.url:
         return UNSEEN_ROUTE
     return UNSEEN_PAGE if is_short and StaticContent(source.body).is_shell else None

@@ -6,6 +6,7 @@ import pytest
 from canon.url_causes import UrlCause
 from catalog.models import Resource
 from crawler.frontier.fence import OUTSIDE
+from crawler.frontier.fencing import choose_sites, sort_frontier
 from crawler.models import LinkCheck, ScriptedSite, Url
 from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.empty_pages import STILL_EMPTY
@@ -120,3 +121,15 @@ def test_a_browser_that_cannot_start_is_no_verdict_on_the_page(topic, site, sett
     settings.KB_BROWSER = "false"
     crawl(topic, site.serve("/", '<div id="root"></div><script src="/app.js"></script>'))
     assert topic.urls.values_list("state", "cause").get() == (Url.State.LATER, UrlCause.OWN_FAULT)
+
+
+def test_a_page_is_fetched_again_once_the_site_of_its_script_is_allowed(topic, site, chromium):
+    choose_sites(topic, ["127.0.0.1"], False)
+    with Site("127.0.0.2") as cdn:
+        script = cdn.serve("/app.js", f"root.innerHTML = '<h1>Kilns</h1><p>{prose(1)}</p>'", content_type=SCRIPT)
+        crawl(topic, page := site.serve("/", f'<div id="root"></div><script src="{script}"></script>'))
+        assert url_at(topic, page).cause == UrlCause.SCRIPT_OUTSIDE
+        choose_sites(topic, ["127.0.0.1", "127.0.0.2"], False)
+        sort_frontier(topic)
+        crawl(topic)
+    assert topic.resources.get().url == page
