@@ -15,11 +15,12 @@ from django_q.models import Task
 from canon.url_causes import UrlCause
 from catalog.db.change_log import counter, start_epoch
 from catalog.db.chunks import chunks, id_chunks
-from catalog.models import Resource, ResourceText, Tombstone, Topic
+from catalog.models import Resource, ResourceText, Thumbnail, Tombstone, Topic
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import PINNED
+from crawler.frontier.rendering import REMEMBER_SECONDS
 from crawler.frontier.states import move
-from crawler.models import Robots, Url
+from crawler.models import ArticlePage, FindEvidence, Robots, ScriptedSite, Url
 
 MAX_LOG_ROWS = 100_000  # in each log, however young
 MAX_TOMBSTONES = 100_000
@@ -44,6 +45,7 @@ def trim_logs() -> None:
             rows.filter(pk__in=ids).delete()
     _delete(Session.objects.filter(expire_date__lt=now))
     _delete(Robots.objects.filter(expires_at__lt=oldest.timestamp(), moved_to=""))
+    _delete(ScriptedSite.objects.filter(seen_at__lt=now.timestamp() - REMEMBER_SECONDS))
 
 
 def trim_tombstones() -> None:
@@ -68,9 +70,22 @@ def trim_texts(topic: Topic) -> None:
         with transaction.atomic():
             # Locked and asked again, since a moderator may have decided meanwhile.
             held = list(Resource.objects.filter(pk__in=ids).select_for_update().values_list("pk", flat=True))
-            ResourceText.objects.filter(
-                pk__in=list(undecided.filter(pk__in=held).values_list("pk", flat=True))
-            ).delete()
+            pruned = list(undecided.filter(pk__in=held).values_list("pk", flat=True))
+            ResourceText.objects.filter(pk__in=pruned).delete()
+            ArticlePage.objects.filter(resource__in=pruned).update(text="")
+            Thumbnail.objects.filter(pk__in=pruned).delete()
+
+
+def trim_decided(topic: Topic) -> None:
+    """Remove what served only the review, once a decision is unlikely to be undone. The text stays, to learn from."""
+    long_ago = timezone.now() - timedelta(days=settings.KB_LOG_DAYS)
+    old = {"resource__topic": topic, "resource__decided_at__lt": long_ago}
+    _delete(FindEvidence.objects.filter(**old).exclude(resource__status=Resource.Status.PENDING))
+    rejected = old | {"resource__status": Resource.Status.REJECTED}
+    _delete(Thumbnail.objects.filter(**rejected))
+    pages = ArticlePage.objects.filter(**rejected).exclude(text="")
+    for ids in id_chunks(pages, size=TEXTS_AT_ONCE):
+        pages.filter(pk__in=ids).update(text="")
 
 
 def trim_frontier(topic: Topic) -> None:

@@ -5,10 +5,10 @@ from django.utils import timezone
 from django_q.models import Task
 
 from catalog.db.change_log import delete_resources
-from catalog.models import ResourceText, Tombstone
+from catalog.models import ResourceText, Thumbnail, Tombstone
 from catalog.moderation import decisions
 from catalog.search.index import current_index
-from crawler.models import Url
+from crawler.models import ArticlePage, FindEvidence, Url
 from crawler.pipeline.seeds import add_seeds, offer
 from crawler.tasks import tidy
 from crawler.upkeep import retention
@@ -65,3 +65,24 @@ def test_an_index_that_missed_the_tombstones_does_not_keep_what_was_deleted(topi
     delete_resources([resource.pk for resource in resources[:2]])
     tidy()
     assert (Tombstone.objects.count(), current_index(topic).searcher.num_docs) == (0, 1)
+
+
+def test_what_served_only_the_review_goes_with_a_pruned_text_or_long_after_a_decision(topic, settings, days_pass):
+    approved, rejected, pending = finds = [make_resource(topic) for _ in range(3)]
+    for find in finds:
+        Thumbnail.objects.create(resource=find, image=b"x")
+        FindEvidence.objects.create(resource=find, topic=topic, site_key=1, evidence={}, chosen={})
+        ArticlePage.objects.create(resource=find, topic=topic, key=find.pk, title_key=1, number=1, is_sure=1, text="x")
+    decisions.approve(approved, None)
+    decisions.reject(rejected, None)
+
+    def left():
+        tidy()
+        rows = (Thumbnail.objects.all(), ArticlePage.objects.exclude(text=""), FindEvidence.objects.all())
+        return [{row.resource for row in each} for each in rows]
+
+    assert left() == [set(finds)] * 3
+    days_pass(91)
+    assert left() == [{approved, pending}, {approved, pending}, {pending}]
+    settings.KB_UNDECIDED_TEXTS = 0
+    assert left() == [{approved}, {approved}, {pending}]
