@@ -6,10 +6,14 @@ from typing import NamedTuple, Self
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db import transaction
 
 from canon.urls import BadUrl, address, site_of, typed_address
 from catalog.models import Resource, Topic
 from catalog.moderation import decisions
+from crawler.frontier.fence import Fence
+from crawler.frontier.fencing import choose_sites, sort_frontier
+from crawler.models import ChosenSite
 from crawler.pipeline.seeds import add_seeds, remove_seeds, seeds_of
 
 
@@ -33,6 +37,9 @@ class Move:
         if any("?" in each for each in beginnings):
             raise BadUrl("Give the beginning that the addresses share, such as example.org/papers, with no “?” in it.")
         return cls(*(each.rstrip("/") for each in beginnings))
+
+    def __str__(self) -> str:
+        return f"{self.old} moved to {self.new}"
 
     def rewrite(self, url: str) -> str | None:
         """None for an address that the move leaves as it is."""
@@ -65,22 +72,54 @@ def carry_out(
 ) -> Moved:
     """Each rewrite is an edit, which can be undone, and the old address stays as another. It is safe to run twice."""
     moved, rewrites = Moved(), preview(topic, move)
+    _widen_fence(topic, move, user, moved)
     for done, rewrite in enumerate(rewrites):
         progress(done, len(rewrites))
         if not (resource := Resource.objects.filter(pk=rewrite.resource_id, url=rewrite.old).first()):
             continue
         try:
-            decisions.edit(resource, user, {"url": rewrite.new}, f"{move.old} moved to {move.new}")
+            decisions.edit(resource, user, {"url": rewrite.new}, str(move))
             moved.resources += 1
         except ValidationError as error:
             moved.problems.append(f"{rewrite.old}: {' '.join(error.messages)}")
         except decisions.Conflict as error:
             moved.problems.append(f"{rewrite.old}: {error}")
+    _move_larger_works(topic, move, user, moved)
     seeds = {pk: new for pk, url in seeds_of(topic).values_list("pk", "address") if (new := move.rewrite(url))}
     add_seeds(topic, seeds.values())
     remove_seeds(topic, seeds_of(topic).filter(pk__in=seeds))
     moved.seeds = len(seeds)
     return moved
+
+
+def _widen_fence(topic: Topic, move: Move, user: User | None, moved: Moved) -> None:
+    """Choose the new place of whatever was chosen, or its seeds would be held back and its links never checked."""
+    fence = Fence.of(topic)
+    chosen = [move.old + "/"] if fence.holds(move.old + "/") else [f"https://{each}" for each in fence.patterns]
+    if not (outside := [url for url in map(move.rewrite, chosen) if url and not fence.holds(url)]):
+        return
+    try:
+        patterns = [*fence.patterns, *map(ChosenSite.tidy, outside)]
+        choose_sites(topic, patterns, fence.takes_documents, user.get_username() if user else "")
+    except ValueError as error:
+        moved.problems.append(f"{move.new}: {error}")
+    else:
+        sort_frontier(topic)
+
+
+def _move_larger_works(topic: Topic, move: Move, user: User | None, moved: Moved) -> None:
+    """Each part publishes the address of its larger work."""
+    parts = topic.resources.filter(part_of_url__contains=site_of(move.old + "/"), merged_into=None)
+    for pk, old in list(parts.values_list("pk", "part_of_url")):
+        if not ((new := move.rewrite(old)) and (part := parts.filter(pk=pk, part_of_url=old).first())):
+            continue
+        position = part.part_position  # an edit would take it for another work, and forget this
+        try:
+            with transaction.atomic():
+                decisions.edit(part, user, {"part_of_url": new, "part_of_title": part.part_of_title}, str(move))
+                Resource.objects.filter(pk=pk).update(part_position=position)
+        except (ValidationError, decisions.Conflict):
+            moved.problems.append(f"{part.url}: The address of its larger work could not be rewritten.")
 
 
 def _after(beginning: str, url: str) -> str | None:

@@ -2,7 +2,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from canon.urls import url_key
 from crawler import jobs
+from crawler.frontier.fencing import choose_sites
 from crawler.models import Job
 from crawler.pipeline.seeds import add_seeds, seeds_of
 from crawler.upkeep.site_moves import Move
@@ -58,3 +60,17 @@ def test_the_page_lists_broken_links_and_previews_a_move_before_its_job(topic, a
 def test_only_a_curator_may_move_a_site(topic, client, django_user_model):
     client.force_login(django_user_model.objects.create_user("helper", is_staff=True))
     assert client.post(reverse("curate:links", args=["wood"]), {"old": "a.org", "new": "b.org"}).status_code == 403
+
+
+@pytest.mark.parametrize(("chosen", "added"), [("old.org", "new.org"), ("old.org/book/", "new.org/book/")])
+def test_a_move_takes_along_larger_works_and_chosen_sites(topic, chosen, added):
+    choose_sites(topic, [chosen], False)
+    add_seeds(topic, [book := "https://old.org/book/"])
+    make_resource(topic, "Book", url=book)
+    whole = {"part_of_title": "Book", "part_of_url": book, "part_of_key": url_key(book), "part_position": 3}
+    part = make_resource(topic, url=f"{book}3", status="approved", **whole)
+    call_command("movesite", "wood", "old.org", "new.org")
+    part.refresh_from_db()
+    assert (part.part_of_title, part.part_of_url, part.part_position) == ("Book", "https://new.org/book/", 3)
+    assert [site.pattern for site in topic.chosen_sites.all()] == [chosen, added]
+    assert seeds_of(topic).get().state == "waiting"
