@@ -7,7 +7,6 @@ Once a hop has a row of its own, the earlier row points to it. Those pointers ar
 from django.db.models import QuerySet
 
 from canon.urls import host_of, origin_of, text_key
-from catalog.models import Topic
 from crawler.fetching.redirects import MAX_REDIRECTS, RedirectChain
 from crawler.frontier.hosts import host_ids
 from crawler.frontier.ranking import PINNED
@@ -34,23 +33,24 @@ def destination(url: Url) -> Url:
     return url
 
 
-def keys_leading_from(topic: Topic, key: int) -> list[int]:
+def keys_leading_from(topic_id: int, key: int) -> list[int]:
     """An address, and each that it is known to lead to in turn."""
     keys = [key]
     while len(keys) <= MAX_REDIRECTS:
-        step = Url.objects.filter(topic=topic, key=keys[-1], state=Url.State.REDIRECTED)
+        step = Url.objects.filter(topic=topic_id, key=keys[-1], state=Url.State.REDIRECTED)
         if (target := step.values_list("redirect__key", flat=True).first()) is None or target in keys:
             break
         keys.append(target)
     return keys
 
 
-def keys_leading_to(topic: Topic, key: int) -> list[int]:
+def keys_leading_to(topic_id: int, key: int) -> list[int]:
     """An address, and all that are known to lead to it."""
     keys, latest = [key], [key]
     for _ in range(MAX_REDIRECTS):
-        sources = Url.objects.filter(redirect__topic=topic, redirect__key__in=latest).values_list("key", "state")
-        latest = [each for each, state in sources[:MAX_SOURCES] if state == Url.State.REDIRECTED and each not in keys]
+        sources = Url.objects.filter(redirect__topic=topic_id, redirect__key__in=latest)[:MAX_SOURCES]
+        rows = sources.values_list("key", "state")
+        latest = [each for each, state in rows if state == Url.State.REDIRECTED and each not in keys]
         if not latest:
             break
         keys += latest

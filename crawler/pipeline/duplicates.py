@@ -71,7 +71,7 @@ def agreeing(namers: list[NamedAddress], target: Wording, target_url: str) -> It
 
 def _naming_it(topic: Topic, find: Find) -> Iterator[int]:
     url = find.document.url
-    namers = namers_of(topic, keys_leading_to(topic, url_key(url)))
+    namers = namers_of(topic, keys_leading_to(topic.pk, url_key(url)))
     return (resource.pk for resource in agreeing(namers, _wording(find), url))
 
 
@@ -79,7 +79,7 @@ def _named_by_it(topic: Topic, find: Find) -> Iterator[int]:
     """The resources at the addresses that it names, and those that name the same."""
     document, ours = find.document, _wording(find)
     for kind, url in named_by(document).items():
-        keys = keys_leading_from(topic, url_key(url))
+        keys = keys_leading_from(topic.pk, url_key(url))
         namers = namers_of(topic, keys)
         is_alone = not namers and not document.part_of
         for target in Address.objects.filter(topic=topic, key__in=keys).select_related("resource"):

@@ -54,7 +54,7 @@ def reconcile(resource: Resource, fresh: Resource, find: Find, loaded: TopicCont
         renew_evidence(resource, fresh, document)
         _make_main(resource, document.url)
     elif NamedAddress.Kind.CANONICAL not in named_by(document):
-        _make_main_if_canonical(resource, document.url, keys_leading_to(loaded.topic, url_key(document.url)))
+        _make_main_if_canonical(resource, document.url, keys_leading_to(loaded.topic.pk, url_key(document.url)))
 
 
 def follow_up(stored: Iterable[tuple[Url, PageResult]], loaded: TopicContext) -> None:
@@ -74,10 +74,10 @@ def follow_up(stored: Iterable[tuple[Url, PageResult]], loaded: TopicContext) ->
 def _join_across(redirect: Url, loaded: TopicContext) -> None:
     """A redirect may be the last link between a page and the address that it names, when both have been read."""
     topic = loaded.topic
-    keys = keys_leading_from(topic, redirect.key)
+    keys = keys_leading_from(topic.pk, redirect.key)
     if not (target := Address.objects.filter(topic=topic, key__in=keys).select_related("resource").first()):
         return
-    keys = keys_leading_to(topic, target.key)
+    keys = keys_leading_to(topic.pk, target.key)
     if namers := namers_of(topic, keys):
         pages = [page.pk for page in agreeing(namers, wording_of(target.resource), target.url)]
         keeper, absorbed = _unite([*pages, target.resource_id], loaded)

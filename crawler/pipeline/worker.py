@@ -70,7 +70,7 @@ class Worker:
         self._reader.close()
 
     def begin(self, claim: Claim, loaded: TopicContext) -> None:
-        is_resource = claim.url.resource_id is not None or (loaded.has_take_all and is_taken(loaded.topic, claim.url))
+        is_resource = claim.url.resource_id is not None or (loaded.has_take_all and is_taken(claim.url))
         examiner = partial(
             examine, judge=loaded.judge, reader=self._reader, is_resource=is_resource, fetched=loaded.fetched
         )
