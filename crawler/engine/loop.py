@@ -26,8 +26,8 @@ from crawler.learning.links import learn_links
 from crawler.models import Crawl
 from crawler.pipeline.archive import report_archive
 from crawler.pipeline.context import TopicContext
-from crawler.pipeline.rechoosing import rechoose
 from crawler.pipeline.results import ClaimResult
+from crawler.pipeline.site_records.rechoosing import rechoose
 from crawler.pipeline.store import store
 from crawler.pipeline.worker import MAX_STALLED, MAX_WINDOW, Worker, fault
 from crawler.webcams.probe_runner import ProbeRunner

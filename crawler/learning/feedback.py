@@ -22,7 +22,7 @@ from crawler.judging.links.features import revise
 from crawler.judging.links.model import LinkCandidate
 from crawler.models import Crawl, Fingerprint, Link, Site, Url
 from crawler.pipeline.context import TopicContext
-from crawler.pipeline.duplicates import fingerprints_of
+from crawler.pipeline.identity.duplicates import fingerprints_of
 from crawler.pipeline.seeds import offer, refetch
 
 # MySQL's ids do not commit in order, so a decision is passed only once any with a lower id must have committed.

@@ -7,7 +7,7 @@ from crawler.learning.feedback import follow_decisions
 from crawler.learning.recounting import recount
 from crawler.learning.rescoring import rescore
 from crawler.learning.training import Progress, is_out_of_date, train
-from crawler.pipeline.rechoosing import rechoose_overdue
+from crawler.pipeline.site_records.rechoosing import rechoose_overdue
 
 
 def catch_up(topic: Topic, seconds: float = math.inf) -> None:

@@ -17,7 +17,7 @@ from catalog.models import Resource, Topic
 from crawler.judging.assessment import Assessment, Signal, Verdict
 from crawler.models import FindEvidence
 from crawler.pipeline.context import TopicContext
-from crawler.pipeline.find_evidence import ROLE_REASONS
+from crawler.pipeline.site_records.find_evidence import ROLE_REASONS
 
 RESOURCES_AT_ONCE = 50
 BROUGHT_BACK = "It had been set aside, but is no longer taken for a miss."

@@ -1,6 +1,6 @@
 """The second step, which touches neither the network nor the database: read a download and judge it."""
 
-from collections.abc import Callable, Container
+from collections.abc import Container
 from dataclasses import replace
 
 from django.utils.functional import cached_property  # before Python 3.12, functools' makes threads take turns
@@ -13,9 +13,10 @@ from crawler.judging.assessment import GateResult, Judge, Verdict
 from crawler.judging.links.features import LinkObservation, bare_clue, clues
 from crawler.models import Url
 from crawler.models.url import MAX_ANCHOR_CHARS
-from crawler.pipeline.duplicates import fingerprints_of
 from crawler.pipeline.empty_pages import emptiness, with_browser_note
+from crawler.pipeline.identity.duplicates import fingerprints_of
 from crawler.pipeline.results import Download, Find, PageResult, PendingImages
+from crawler.pipeline.sentence_weights import weigher
 from crawler.pipeline.stable_address import at_stable_address, evidence_at_stable_address
 from crawler.reading.document import Document, PageLink, ServiceUnavailable, Unreadable
 from crawler.reading.evidence import Evidence, without_index
@@ -158,11 +159,6 @@ def find_in(document: Document, judge: Judge) -> Find:
     return Find(
         document, assessment, summary, fingerprints_of(document.doi, "" if assessment.signals else document.text)
     )
-
-
-def weigher(judge: Judge) -> Callable[[str], float]:
-    """How much a sentence says about the topic."""
-    return lambda sentence: len(judge.matcher.count(sentence))
 
 
 def _feeds(document: Document, glance: GateResult, judge: Judge) -> tuple[tuple[PageLink, LinkObservation], ...]:

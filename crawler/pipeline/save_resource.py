@@ -12,9 +12,9 @@ from catalog.models.resource import MAX_TEXT_CHARS
 from catalog.moderation.corrections import apply_corrections
 from crawler.models import FindEvidence, Fingerprint, Url
 from crawler.pipeline.context import TopicContext
-from crawler.pipeline.find_evidence import ROLE_REASONS, add_evidence, doubt_columns, part_columns
+from crawler.pipeline.identity.joining import note_signs, reconcile, unite_originals
 from crawler.pipeline.results import Find
-from crawler.pipeline.same_work import note_signs, reconcile, unite_originals
+from crawler.pipeline.site_records.find_evidence import ROLE_REASONS, add_evidence, doubt_columns, part_columns
 from crawler.pipeline.webcams.save_cameras import attach_cameras, showing_the_same
 from crawler.reading.candidates import RECORD_FIELDS
 

@@ -22,11 +22,11 @@ from crawler.models import Crawl, Site, Tally, Url
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.enqueue_links import add_in_chunks, offers_of
 from crawler.pipeline.follow_redirects import settle_chain
+from crawler.pipeline.identity.joining import follow_up
 from crawler.pipeline.learn_parameters import ParameterLearner
 from crawler.pipeline.results import EXPLANATION_FIELDS, ClaimResult, Find
-from crawler.pipeline.same_work import follow_up
 from crawler.pipeline.save_resource import keep_page
-from crawler.pipeline.site_samples import add_samples, home_offers, note_site
+from crawler.pipeline.site_records.site_samples import add_samples, home_offers, note_site
 from crawler.pipeline.webcams.defer_page import hold
 
 MAX_ATTEMPTS = 7

@@ -23,7 +23,7 @@ from crawler.pipeline.archive import archive_writer
 from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.download import request
 from crawler.pipeline.results import ClaimResult, Download, HostUse, PageResult
-from crawler.pipeline.site_samples import wants_sample
+from crawler.pipeline.site_records.site_samples import wants_sample
 from crawler.pipeline.take_all import is_taken
 
 MAX_WINDOW = 64  # pages in hand, not counting stalled requests

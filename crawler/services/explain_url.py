@@ -43,7 +43,7 @@ def history(topic: Topic, address: str) -> History:
 def try_out(job: Job, address: str) -> jobs.Result:
     """Judge an address, or else the job's file as if it lay there. Nothing is stored."""
     from crawler.fetching.traps import not_a_document, trap
-    from crawler.pipeline.duplicates import original_of
+    from crawler.pipeline.identity.duplicates import original_of
     from crawler.services.inspection import Inspector
 
     topic = jobs.topic_of(job)

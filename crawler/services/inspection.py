@@ -15,11 +15,11 @@ from crawler.judging.assessment import Assessment, Verdict
 from crawler.pipeline.analyse import NOINDEX, Analysis
 from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.download import interpret, is_readable
-from crawler.pipeline.duplicates import addresses_of
 from crawler.pipeline.empty_pages import with_browser_note
-from crawler.pipeline.rechoosing import with_stored_profile
+from crawler.pipeline.identity.duplicates import addresses_of
 from crawler.pipeline.results import Download, Find, PageResult
 from crawler.pipeline.save_resource import draft
+from crawler.pipeline.site_records.rechoosing import with_stored_profile
 from crawler.reading.document import Source, Unreadable
 from crawler.webcams.probe_now import judge_with_images
 

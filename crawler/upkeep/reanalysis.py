@@ -21,11 +21,11 @@ from crawler.pipeline.analyse import examine
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.download import interpret, is_readable
 from crawler.pipeline.enqueue_links import add_new_links
-from crawler.pipeline.find_evidence import doubt_columns, renew_evidence
-from crawler.pipeline.rechoosing import rechoose
 from crawler.pipeline.results import Download, Find, PageResult
 from crawler.pipeline.save_resource import add_text, draft, keep_page
-from crawler.pipeline.site_samples import renew_sample
+from crawler.pipeline.site_records.find_evidence import doubt_columns, renew_evidence
+from crawler.pipeline.site_records.rechoosing import rechoose
+from crawler.pipeline.site_records.site_samples import renew_sample
 from crawler.reading.reader import Reader
 from crawler.upkeep.referrals import count_referrals
 

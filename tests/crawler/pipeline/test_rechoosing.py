@@ -11,7 +11,7 @@ from crawler.frontier.fencing import choose_sites
 from crawler.learning.refresh import catch_up
 from crawler.learning.rescoring import rescore
 from crawler.models import ChosenSite, SiteSample
-from crawler.pipeline import site_samples
+from crawler.pipeline.site_records import site_samples
 from crawler.services.inspection import Inspector
 from tests.crawling import article, crawl, pages, prose
 

@@ -7,7 +7,7 @@ from canon.publications import PageRole
 from canon.urls import url_key
 from catalog.models import Resource
 from crawler.models import FindEvidence
-from crawler.pipeline.site_samples import site_key
+from crawler.pipeline.site_records.site_samples import site_key
 from crawler.reading.candidates import RECORD_FIELDS
 from crawler.reading.document import Document, LargerWork
 

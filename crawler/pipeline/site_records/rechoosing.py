@@ -15,12 +15,12 @@ from catalog.db.chunks import id_chunks
 from catalog.models import Address, Resource, ResourceText, Topic
 from catalog.moderation.corrections import apply_corrections
 from crawler.models import FindEvidence, SiteSample
-from crawler.pipeline.analyse import weigher
 from crawler.pipeline.context import TopicContext
-from crawler.pipeline.find_evidence import ROLE_REASONS, doubt_columns, part_columns
-from crawler.pipeline.larger_works import address_of_whole
 from crawler.pipeline.results import Find
-from crawler.pipeline.site_samples import site_key, stored_profile
+from crawler.pipeline.sentence_weights import weigher
+from crawler.pipeline.site_records.find_evidence import ROLE_REASONS, doubt_columns, part_columns
+from crawler.pipeline.site_records.larger_works import address_of_whole
+from crawler.pipeline.site_records.site_samples import site_key, stored_profile
 from crawler.reading.candidates import RECORD_FIELDS
 from crawler.reading.document import Document
 from crawler.reading.evidence import Evidence

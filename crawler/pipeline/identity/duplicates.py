@@ -10,7 +10,7 @@ from canon.urls import text_key, url_key
 from catalog.models import Address, Resource, ResourceText, Topic
 from crawler.frontier.chains import keys_leading_from, keys_leading_to
 from crawler.models import Fingerprint, NamedAddress
-from crawler.pipeline.article_pages import resources_of_article
+from crawler.pipeline.identity.article_pages import resources_of_article
 from crawler.pipeline.results import Find
 from crawler.reading.agreement import Wording, are_unrelated, opens_with, texts_agree, titles_agree
 from crawler.reading.document import Document

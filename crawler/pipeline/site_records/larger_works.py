@@ -9,8 +9,8 @@ from crawler.frontier.locking import locked
 from crawler.frontier.states import READ
 from crawler.models import FindEvidence, Url
 from crawler.pipeline.context import TopicContext
-from crawler.pipeline.find_evidence import chosen_in
-from crawler.pipeline.site_samples import site_key
+from crawler.pipeline.site_records.find_evidence import chosen_in
+from crawler.pipeline.site_records.site_samples import site_key
 from crawler.reading.document import LargerWork
 from crawler.reading.evidence import BookEvidence, Evidence, PageSign, without_index
 

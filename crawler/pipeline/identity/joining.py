@@ -15,11 +15,11 @@ from catalog.fields import CRAWLED_NAMES
 from catalog.models import Address, FoundKeyword, Resource, ResourceText, Thumbnail
 from crawler.frontier.chains import keys_leading_from, keys_leading_to
 from crawler.models import ArticlePage, Fingerprint, NamedAddress, Url
-from crawler.pipeline import article_pages
 from crawler.pipeline.context import TopicContext
-from crawler.pipeline.duplicates import agreeing, named_by, namers_of, originals_of, wording_of
-from crawler.pipeline.find_evidence import doubt_columns, renew_evidence
+from crawler.pipeline.identity import article_pages
+from crawler.pipeline.identity.duplicates import agreeing, named_by, namers_of, originals_of, wording_of
 from crawler.pipeline.results import Find, PageResult
+from crawler.pipeline.site_records.find_evidence import doubt_columns, renew_evidence
 
 
 def unite_originals(find: Find, loaded: TopicContext) -> tuple[int | None, tuple[int, ...]]:

@@ -1,0 +1,1 @@
+"""Tells which addresses are one work, and joins them in one resource."""
