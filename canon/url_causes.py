@@ -66,6 +66,7 @@ class UrlCause(StrEnum):
     OCR_FAILED = "ocr failed", "OCR could not read it"
     NEEDS_BROWSER = "needs browser", "Needs JavaScript"
     STILL_EMPTY = "still empty", "Empty even in a browser"
+    SCRIPT_OUTSIDE = "script outside", "Its scripts or data are outside the chosen sites"
     SCRIPT_FAILED = "script failed", "Its scripts or data did not arrive"
     TIKA_UNAVAILABLE = "tika unavailable", "Tika was busy or down"
     TIKA_FAILED = "tika failed", "Tika could not read it either"

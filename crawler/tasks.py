@@ -102,6 +102,7 @@ def tidy() -> None:
     retention.trim_tombstones()
     for topic in Topic.objects.all():
         retention.trim_texts(topic)
+        retention.trim_decided(topic)
         retention.trim_frontier(topic)
         choose_hubs(topic)
 

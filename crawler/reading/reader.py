@@ -67,7 +67,9 @@ class Reader:
                 with suppress(Unreadable):
                     document = replace(document, thumbnail=self._child.run(draw_first_page, source.body))
             return study_file(document)
-        except Exception as error:  # noqa: BLE001 - a page that trips a parser still has its skimmed text
+        except Exception as error:
+            if isinstance(error, MemoryError) or (isinstance(error, Unreadable) and error.cause == UrlCause.OWN_FAULT):
+                raise  # it says nothing about the page, which is tried again
             cause = str(error) if isinstance(error, Unreadable) else f"Its reader stopped with {type(error).__name__}."
             return replace(document, notes=(*document.notes, f"Only the title and text could be read. {cause}"))
 

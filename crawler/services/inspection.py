@@ -102,11 +102,12 @@ class Inspector:
     def download(self, download: Download, *, with_images: bool = False) -> Inspection:
         try:
             analysis = Analysis(download, self.loaded.judge, self._reader)
+            studied = analysis.studied
         except Unreadable as error:
             return _stopped("Reading", str(error), download.source.url)
         if with_images:
-            analysis.judge = judge_with_images(self.loaded, analysis.studied)
-        glance, studied, find, noindex = analysis.glance, analysis.studied, analysis.find, analysis.noindex
+            analysis.judge = judge_with_images(self.loaded, studied)
+        glance, find, noindex = analysis.glance, analysis.find, analysis.noindex
         if not noindex and (empty := analysis.empty):
             reason = with_browser_note(empty.reason, download)
             return Inspection(

@@ -2,7 +2,7 @@
 
 from canon.url_causes import UrlCause
 from catalog.models import Resource
-from crawler.fetching.redirects import MAX_REDIRECTS
+from crawler.frontier.chains import destination
 from crawler.frontier.states import READ
 from crawler.models import Url
 from crawler.pipeline.seeds import urls_at
@@ -20,7 +20,7 @@ def link_warning(resource: Resource) -> str:
         return ""
     if not (first := urls_at(resource.topic, [resource.url]).first()):
         return ""
-    url = _end_of_redirects(first)
+    url = destination(first)
     moved = f"It redirects to {url.address}. " if url != first else ""
     if url.resource and (other := url.resource.merged_into or url.resource) != resource:
         return f"{moved}It is the same as “{other}”, which {STANDINGS[other.status]}."
@@ -30,11 +30,3 @@ def link_warning(resource: Resource) -> str:
         trouble = f" Its site did not answer: {url.site.problem}" if url.site.problem else ""
         return f"{moved}The crawler has not checked this link yet.{trouble}"
     return moved.strip() if url.state in READ else f"{moved}The crawler could not read it. {url.reason}"
-
-
-def _end_of_redirects(url: Url) -> Url:
-    for _ in range(MAX_REDIRECTS):
-        if url.state != Url.State.REDIRECTED or not (target := Url.objects.filter(pk=url.redirect_id or 0).first()):
-            break
-        url = target
-    return url

@@ -41,6 +41,7 @@ class Obstacle(StrEnum):
 OBSTACLES: dict[str, Obstacle] = {
     UrlCause.NEEDS_BROWSER: Obstacle.SCRIPTS,
     UrlCause.STILL_EMPTY: Obstacle.SCRIPTS,
+    UrlCause.SCRIPT_OUTSIDE: Obstacle.SCRIPTS,
     UrlCause.SCRIPT_FAILED: Obstacle.SCRIPTS,
     UrlCause.NO_TEXT: Obstacle.SCAN,
     UrlCause.AWAITING_OCR: Obstacle.SCAN,
@@ -118,6 +119,7 @@ def _remedies() -> dict[str, Remedy]:
     return {
         UrlCause.NEEDS_BROWSER: scripts,
         UrlCause.STILL_EMPTY: Remedy(f"The crawler's browser could not show it. {_BY_HAND}"),
+        UrlCause.SCRIPT_OUTSIDE: Remedy("Add the site of its scripts to the chosen sites, and it is fetched again."),
         UrlCause.SCRIPT_FAILED: Remedy("Part of it did not arrive, so try it again.", is_worth_retrying=True),
         UrlCause.NO_TEXT: awaits_ocr if shutil.which("tesseract") else no_ocr,
         UrlCause.AWAITING_OCR: awaits_ocr,

@@ -14,6 +14,7 @@ from crawler import migrations
 from crawler.models import Url
 from crawler.pipeline import store, worker
 from crawler.pipeline.seeds import add_seeds
+from crawler.reading import reader
 from crawler.reading.document import Unreadable
 from crawler.reading.parser_process import ParserProcess
 from tests.crawling import article, crawl, pages, url_at
@@ -82,3 +83,9 @@ def test_a_parser_that_is_killed_is_told_from_one_that_a_file_crashed(sent, caus
     with closing(ParserProcess()) as child, pytest.raises(Unreadable) as raised:
         child.run(signal.raise_signal, sent)
     assert raised.value.cause == cause
+
+
+def test_a_page_whose_parser_was_killed_while_studying_it_is_tried_again(topic, site, monkeypatch, quick_retries):
+    fail(monkeypatch, reader, "study_page", [Unreadable("Its reader was stopped.", cause=UrlCause.OWN_FAULT)])
+    crawl(topic, site.serve("/", article("Kept")), patience=1)
+    assert (pages(site), topic.resources.get().notes) == (["/", "/"], [])
