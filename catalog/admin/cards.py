@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from catalog.admin.access import user_of
 from catalog.admin.excerpt import SEARCHED_CHARS, highlighted
 from catalog.admin.forms import CardForm, ReviewForm
+from catalog.fields import FIELDS
 from catalog.models import Resource, ResourceText, Thumbnail, Topic
 from catalog.moderation.assignments import held_by_others, hold
 from catalog.moderation.corrections import apply_corrections
@@ -19,7 +20,7 @@ from catalog.moderation.merge import look_alikes
 from catalog.moderation.queue import LEARNED_ASIDES
 from catalog.moderation.queue_order import EVEN_ODDS
 from catalog.moderation.snapshots import ResourceSnapshot, standing_of
-from catalog.moderation.works import MAX_SHOWN_PARTS, reviewed_with, work_of
+from catalog.moderation.works import MAX_SHOWN_PARTS, inherit_edits, reviewed_with, work_of
 
 NUMBERED_CATEGORIES = 9  # one for each digit key
 MAX_KEYWORDS = 15
@@ -31,6 +32,7 @@ class ShownPart(NamedTuple):
     resource: Resource
     token: str
     is_ticked: bool
+    guesses: list[str]
 
 
 def card(request: HttpRequest, resource: Resource, form: ReviewForm | None = None) -> str:
@@ -59,20 +61,40 @@ def card(request: HttpRequest, resource: Resource, form: ReviewForm | None = Non
             [*resource.doubtful, *form.changed_meanwhile, *form.edited_names(), *form.errors]
         ),
         "work": work_of(resource),
-        "parts": [ShownPart(part, ResourceSnapshot.of(part).token(), part.pk not in unticked) for part in parts],
+        "parts": [
+            ShownPart(part, ResourceSnapshot.of(part).token(), part.pk not in unticked, guesses_in(part, resource))
+            for part in parts
+        ],
+        "has_sibling_parts": bool(parts) and parts[0].part_of_key == resource.part_of_key,
         "later_parts": len(waiting) - len(parts),
         "watched": " ".join(f"{each.pk}:{standing_of(each)}" for each in (resource, *twins, *parts)),
     }
     return render_to_string("moderating/card.html", context, request)
 
 
+def catch_up(held: list[Resource], user: User) -> None:
+    """Give resources what people corrected on their site, or on the work that they share, while they waited."""
+    work = work_of(held[0]) if held else None
+    for resource in held:
+        apply_corrections(resource, user)
+        if work:
+            inherit_edits(resource, work)
+
+
 def _claim_parts(ids: list[int], user: User) -> list[Resource]:
     held = hold(ids, user) if ids else []
     parts = Resource.objects.select_related("primary_category", "secondary_category").prefetch_related("flags")
     found = parts.in_bulk(held)
-    for part in found.values():
-        apply_corrections(part, user)
+    catch_up(list(found.values()), user)
     return [found[pk] for pk in held if pk in found]
+
+
+def guesses_in(resource: Resource, lead: Resource | None = None) -> list[str]:
+    """What its guessed fields are called, less the guesses that it shares with the lead of its card."""
+    names = set(resource.doubtful)
+    if lead:
+        names -= {name for name in lead.doubtful if getattr(resource, name, None) == getattr(lead, name, None)}
+    return [field.noun or field.name.replace("_", " ") for field in FIELDS if field.name in names]
 
 
 def _box(box: BoundField, resource: Resource, form: ReviewForm) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from django.utils.timezone import localdate
 
 from catalog.admin import bulk, corrections, duplicates, pins, review
 from catalog.admin.access import user_of
+from catalog.admin.cards import guesses_in
 from catalog.admin.filters import AsideFilter, CategoryFilter, FlagFilter
 from catalog.admin.forms import NewResourceForm, ResourceForm
 from catalog.admin.history import changes_in, history_of
@@ -65,7 +66,7 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
     list_display = ["heading", "standing", "category", "type", "likelihood", "found"]
     list_filter = ["topic", "status", AsideFilter, FlagFilter, CategoryFilter, "type", "health", "rejection", "origin"]
     list_per_page = 50
-    search_fields = ["title", "url", "authors", "doi"]
+    search_fields = ["title", "part_of_title", "url", "authors", "doi"]
     search_help_text = "Words of a title, an author, a DOI or a part of an address."
     ordering = ["-pk"]
     show_full_result_count = False
@@ -108,7 +109,10 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
 
     @admin.display(description="Resource", ordering="title")
     def heading(self, resource: Resource) -> str:
-        return format_html("{} <small>{}</small>", Truncator(str(resource)).chars(MAX_TITLE_CHARS), resource.site)
+        where = resource.site
+        if resource.part_of_title:
+            where = f"Part of {Truncator(resource.part_of_title).chars(MAX_TITLE_CHARS)} · {where}"
+        return format_html("{} <small>{}</small>", Truncator(str(resource)).chars(MAX_TITLE_CHARS), where)
 
     @admin.display(description="Status", ordering="status")
     def standing(self, resource: Resource) -> str:
@@ -175,6 +179,7 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
             context |= {
                 "work": works.work_of(resource),
                 "parts": [(part, ResourceSnapshot.of(part).token()) for part in parts],
+                "guesses": guesses_in(resource),
                 "decision": latest,
                 "offers": corrections.offers_after(latest, user_of(request)),
                 "title": Truncator(str(resource)).chars(MAX_TITLE_CHARS),

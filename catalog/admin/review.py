@@ -16,7 +16,7 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST, require_safe
 
 from catalog.admin.access import for_moderators, user_of
-from catalog.admin.cards import card, empty_card
+from catalog.admin.cards import card, catch_up, empty_card
 from catalog.admin.corrections import offers_after
 from catalog.admin.forms import CardForm
 from catalog.admin.history import news_of
@@ -24,7 +24,6 @@ from catalog.admin.review_actions import ReviewOutcome, carry_out
 from catalog.admin.verdicts import MERGE, SKIP, VERDICTS, after_undoing
 from catalog.models import Decision, Resource, Thumbnail, Topic
 from catalog.moderation import assignments, decisions
-from catalog.moderation.corrections import apply_corrections
 from catalog.moderation.decisions import Conflict
 from catalog.moderation.queue import flagged
 from catalog.moderation.snapshots import standing_of, version_in
@@ -58,7 +57,7 @@ def screen(request: HttpRequest, user: User, slug: str) -> HttpResponse:
 def next_card(request: HttpRequest, user: User, slug: str) -> HttpResponse:
     topic = _topic(slug)
     if resource := assignments.claim_next(topic, user, _ids(request, "seen", MAX_SEEN)):
-        apply_corrections(resource, user)  # it may have been held, or read again, since they were made
+        catch_up([resource], user)
         resource.topic = topic
         return _reply(topic, card=card(request, resource))
     return _reply(topic, empty=render_to_string("moderating/empty.html", empty_card(topic, user), request))

@@ -19,7 +19,7 @@ from catalog.moderation.snapshots import ResourceSnapshot
 
 MAX_SHOWN_PARTS = 100  # the rest get a card of their own afterwards
 # An edit to one of a group reaches the parts that had the same value in the first of the group.
-SHARED_FIELDS = (AUTHOR_FIELDS, ("publisher",), ("published",), CATEGORY_FIELDS)
+SHARED_FIELDS = (AUTHOR_FIELDS, ("publisher",), ("published",), ("type",), CATEGORY_FIELDS)
 
 
 def work_of(part: Resource) -> Resource | None:
@@ -81,6 +81,23 @@ def edit_parts(decision: Decision, lead: Resource, parts: Iterable[ResourceSnaps
                 decide(part, user, Decision.Action.EDIT, {}, edits, f"With “{lead}”.", follows=decision)
                 done += 1
     return done
+
+
+def inherit_edits(part: Resource, work: Resource) -> None:
+    """Give a waiting part the shared edits that its work got without it, and bring `part` up to date.
+
+    The caller holds the part's claim. What a person has set on the part stays, and each edit is given only once.
+    """
+    if not work.edited_fields or not _is_queued(part):
+        return
+    made = work.decisions.filter(undone_by=None, undoes=None, correction=None).exclude(followers__resource=part)
+    for decision in made.order_by("pk"):
+        edits = shared_edits(decision, work, part)
+        owned = {name for names in SHARED_FIELDS if set(names) & set(part.edited_fields) for name in names}
+        owned.update(part.edited_fields)
+        if edits := {name: value for name, value in edits.items() if name not in owned}:
+            with suppress(Conflict):
+                decide(part, decision.user, Decision.Action.EDIT, {}, edits, f"With “{work}”.", follows=decision)
 
 
 def shared_edits(decision: Decision, lead: Resource, part: Resource) -> Edits:

@@ -70,10 +70,36 @@ def test_rejecting_a_work_takes_its_parts_and_one_undo_brings_all_back(book, tak
 
 @pytest.mark.parametrize("verdict", ["approve", "skip"])
 def test_a_correction_to_the_work_reaches_the_parts_that_shared_the_value(book, take, verdict):
-    take()[1](verdict, authors="FAO", corporate_authors="FAO", publisher="Kew", title="Our soils")
+    take()[1](verdict, authors="FAO", corporate_authors="FAO", publisher="Kew", title="Our soils", type="guide")
+    assert set(column("type").values()) == {"guide"}
     assert column("corporate_authors") == {"Our soils": ["FAO"], "Sand": ["FAO"], "Clay": []}
     assert (column("authors")["Clay"], set(column("publisher").values())) == (["Bo Lee"], {"Kew"})
     assert column("part_of_title")["Sand"] == "Our soils"
+
+
+def test_a_late_part_gets_its_works_corrections_but_not_its_verdict(book, take, client):
+    reply = take()[1]("approve", publisher="Kew", title="Our soils")
+    make_part(book, "Silt", 3)
+    make_part(book, "Loam", 4)
+    make_part(book, "Peat", 5, publisher="FAO")
+    make_part(book, "Marl", 6, edited_fields=["publisher"])
+    assert take()[0] == ["Silt", "Loam", "Peat", "Marl"]
+    late = Resource.objects.queued().order_by("part_position")
+    assert [part.publisher for part in late.all()] == ["Kew", "Kew", "FAO", "Home"]
+    assert {part.part_of_title for part in late.all()} == {"Our soils"}
+    client.post(f"{SCREEN}{book.pk}/back/", {"decision": reply["decision"]})
+    assert set(column("publisher").values()) == {"Home", "FAO"}
+
+
+def test_a_part_is_marked_only_with_guesses_that_its_work_does_not_share(book, client, moderator):
+    Resource.objects.update(doubtful=["publisher", "published"])
+    Resource.objects.filter(title="Clay").update(published="1903")
+    card = html.fromstring(client.post(SCREEN + "next/").json()["card"])
+    assert card.xpath("//li//*[@class='mark-guess']/text()") == ["Guessed: date"]
+
+
+def test_the_list_names_a_parts_work_and_finds_it_by_that_name(book, client, moderator):
+    assert client.get("/admin/catalog/resource/?q=Soils").text.count("Part of Soils") == 2
 
 
 def test_a_correction_on_the_works_own_page_reaches_its_parts(book, client, moderator, fields_of):
