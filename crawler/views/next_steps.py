@@ -40,6 +40,10 @@ class Overview:
         self.public = self.topic.resources.public().count()
 
     @cached_property
+    def set_aside(self) -> int:
+        return self.topic.resources.filter(status=Resource.Status.PENDING, aside__in=Resource.Aside.values).count()
+
+    @cached_property
     def barren_sites(self) -> list[Site]:
         return stats.barren_sites(self.topic)
 

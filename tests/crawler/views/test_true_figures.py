@@ -52,7 +52,7 @@ def busy(topic):
 def test_every_figure_on_the_dashboard_equals_its_list(admin_client, busy):
     html = admin_client.get(dashboard()).text
     figures = select(html, ".figures dd, td.number:not(:has(.button))")
-    assert len(figures) == 4 + len(Url.State) - 3 + 2 * 3 + 2  # the top row, the states, two sites, one outside
+    assert len(figures) == 5 + len(Url.State) - 3 + 2 * 3 + 2  # the top row, the states, two sites, one outside
     for text, address in figures:
         assert int(text.split()[0]) == admin_client.get(address).context["cl"].result_count, address
     advice = [(text, address) for text, address in select(html, "#advice tr") if text[0].isdigit()]
