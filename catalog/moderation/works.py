@@ -111,6 +111,8 @@ def shared_edits(decision: Decision, lead: Resource, part: Resource) -> Edits:
     is_its_own_part = part.part_of_key != lead.part_of_key
     if is_its_own_part and part.part_of_url and lead.title and decision.before.get("title") == part.part_of_title:
         edits["part_of_title"] = lead.title
+    elif not is_its_own_part and decision.before.get("part_of_title") == part.part_of_title:
+        edits["part_of_title"] = lead.part_of_title
     return edits
 
 

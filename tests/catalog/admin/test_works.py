@@ -114,6 +114,13 @@ def test_the_parts_of_a_work_that_is_no_resource_are_reviewed_together(book, tak
     assert (titles, decide("approve")["waiting"]) == (["Sand", "Clay"], 0)
 
 
+@pytest.mark.parametrize(("moved", "title"), [({}, "Our soils"), ({"part_of_url": "https://other.org/"}, "Soils")])
+def test_a_work_that_is_no_resource_is_renamed_for_all_its_parts_at_once(book, take, moved, title):
+    book.delete()
+    take()[1]("approve", part_of_title="Our soils", **moved)
+    assert column("part_of_title") == {"Sand": "Our soils", "Clay": title}
+
+
 def test_works_that_are_parts_of_each_other_are_still_reviewed(book, take):
     decisions.edit(book, None, {"part_of_url": column("url")["Sand"]})
     while Resource.objects.queued().exists():
