@@ -39,6 +39,7 @@ PAGES_PER_WINDOW = 64  # the further a crawl has got, the less one page changes 
 LINGER_SECONDS = 0.004  # for one more reply, before a batch is stored without it
 POLL_SECONDS = 0.05
 TEND_SECONDS = 1
+RECHOOSE_SECONDS = 10  # so that a site's profile is loaded once for several of its new finds
 SLOW_SECONDS = 3
 MAX_SLOW_SITES = 32  # in hand at once
 MAX_OVERTIME_SECONDS = 120
@@ -76,6 +77,7 @@ class CrawlLoop:
         self._window = self._least_window = MIN_WINDOW
         self._pages = Counter[str]()  # stored, by topic
         self._tended_at = -math.inf
+        self._rechosen_at = time.monotonic()
 
     def run(self) -> None:
         began = time.monotonic()
@@ -119,7 +121,10 @@ class CrawlLoop:
             claims.renew(self._loaded[topic_id].topic, [claim for claim in ageing if claim.url.topic_id == topic_id])
         for loaded in serving:
             wake(loaded.topic)
-            rechoose(loaded, TEND_SECONDS / 2, is_final=False)
+        if time.monotonic() >= self._rechosen_at + RECHOOSE_SECONDS:
+            for loaded in serving:
+                rechoose(loaded, TEND_SECONDS / len(serving), is_final=False)
+            self._rechosen_at = time.monotonic()
         self._tended_at = time.monotonic()
 
     def _has_time(self) -> bool:

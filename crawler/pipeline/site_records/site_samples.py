@@ -16,6 +16,7 @@ from crawler.reading.evidence import Evidence, folder_of, without_index
 from crawler.reading.site_profile import SiteProfile
 
 MAX_SAMPLES = 32  # of one site
+ENOUGH_SAMPLES = 6
 MAX_SAMPLES_WITH_FRONTS = 100  # its home page and the front pages of its books are taken beyond that
 PRODUCTIVE_FINDS = 5
 HOME_PRIORITY = 0.5
@@ -49,7 +50,8 @@ def wants_sample(url: Url, loaded: TopicContext) -> bool:
 
 
 def note_site(site: Site, loaded: TopicContext) -> None:
-    if site.finds and site.fetched < MAX_SAMPLES:
+    """Off-topic pages are sampled only after a site's first finds, until there are enough to show what repeats."""
+    if site.finds and site.finds + site.since_find < ENOUGH_SAMPLES:
         loaded.sampled.add(site.origin)
     else:
         loaded.sampled.discard(site.origin)
