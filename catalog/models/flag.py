@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from django.db import models
+from django.db.models.functions import Replace
 
 
 class FlagQuerySet(models.QuerySet["Flag"]):
@@ -11,6 +12,13 @@ class FlagQuerySet(models.QuerySet["Flag"]):
 
     def from_link_checks(self) -> "FlagQuerySet":
         return self.filter(cause__in=LINK_CAUSES)
+
+    def sentences(self) -> models.QuerySet["Flag", str]:
+        """What `str` gives for each, worked out by the database."""
+        wording = models.Case(*(models.When(cause=cause, then=models.Value(text)) for cause, text in SENTENCES.items()))
+        return self.values_list(
+            Replace(wording, models.Value("{}"), "about", output_field=models.TextField()), flat=True
+        )
 
     def raise_on(self, resource_ids: Collection[int], cause: str, about: str) -> None:
         """Flag those that do not have this flag open already."""

@@ -2,12 +2,15 @@
 
 import math
 import re
+from collections.abc import Iterable
 from datetime import date
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from canon.places.distance import Point
@@ -39,6 +42,19 @@ class ResourceQuerySet(models.QuerySet["Resource"]):
 
     def flagged(self) -> "ResourceQuerySet":
         return self.filter(pk__in=Flag.objects.open().values("resource"))
+
+    def filter(self, *conditions: Any, **lookups: Any) -> "ResourceQuerySet":
+        return super(ResourceQuerySet, self._knowing_flag(lookups)).filter(*conditions, **lookups)
+
+    def exclude(self, *conditions: Any, **lookups: Any) -> "ResourceQuerySet":
+        return super(ResourceQuerySet, self._knowing_flag(lookups)).exclude(*conditions, **lookups)
+
+    def _knowing_flag(self, lookups: Iterable[str]) -> "ResourceQuerySet":
+        """`flag` was a column in release 1.0, and scripts may still look resources up by it."""
+        if not any(name.partition("__")[0] == "flag" for name in lookups):
+            return self
+        oldest = Flag.objects.open().filter(resource=models.OuterRef("pk")).sentences()[:1]
+        return self.alias(flag=Coalesce(models.Subquery(oldest), models.Value(""), output_field=models.TextField()))
 
 
 class Resource(models.Model):

@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 from canon.moves import all_paths, current_path
+from tests.factories import make_resource
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("canon", "catalog", "crawler", "knowledgebase")
@@ -82,3 +83,11 @@ def test_no_class_name_has_two_meanings():
         for name in (node.name for node in ast.parse(path.read_bytes()).body if isinstance(node, ast.ClassDef)):
             homes[name].append(path)
     assert {name for name, paths in homes.items() if len(paths) > 1} == {"Command", "Migration"}  # Django's names
+
+
+def test_resources_are_still_looked_up_by_their_flag(topic):
+    flagged, plain = make_resource(topic), make_resource(topic)
+    flagged.flags.create(cause="keyword", about="pallet")
+    assert topic.resources.exclude(flag="").get() == topic.resources.get(flag=flagged.flag) == flagged
+    assert topic.resources.filter(flag__contains="“pallet”").get() == flagged
+    assert topic.resources.get(flag="") == plain
