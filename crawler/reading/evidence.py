@@ -19,6 +19,8 @@ class PageSign(StrEnum):
     LINKED_DATA = "JSON-LD"
     META_TAG = "meta tag"
     BYLINE = "byline"
+    TITLE_BLOCK = "title block"
+    IMPRINT = "imprint or suggested citation"
     AUTHOR_BOX = "author box"
     DATELINE = "dateline"
     LOOSE_DATE = "date near the title"

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
+from os.path import commonprefix
 from zlib import crc32
 
 from canon.publications import PageRole
 from crawler.reading.candidates import FieldCandidate, Value
-from crawler.reading.evidence import Evidence, without_index
+from crawler.reading.evidence import DECLARED_SIGNS, Evidence, PageSign, folder_of, without_index
 from crawler.reading.text import squeezed
 
 MIN_REPEATS = 3
@@ -17,6 +18,7 @@ EDGE_LINES = 20  # compared at each end of a text
 TITLE_SEPARATOR = re.compile(r"(\s(?:[-–—|·•»«›‹~/>]|::|--|\|\|)\s|\s?[|｜]\s?)")
 
 _MIN_NOTICE_CHARS = 60
+_MIN_OVERRULED = 2
 
 
 class SiteProfile:
@@ -60,9 +62,17 @@ class SiteProfile:
     def repeats_line(self, line: str) -> bool:
         return self._is_common(line_hash(line))
 
-    def common(self, field: str) -> list[FieldCandidate]:
-        """The candidates that many pages offer."""
-        return self._common.get(field, [])
+    def common(self, field: str, url: str = "") -> list[FieldCandidate]:
+        """The candidates that many pages offer. What only one folder's pages offer does not hold outside it."""
+        return [each for each, folder in self._common.get(field, []) if not url or url.startswith(folder)]
+
+    def is_uploader(self, candidate: FieldCandidate) -> bool:
+        """Whether pages that carry this name in their metadata keep printing other people's."""
+        return self._counts["uploader", value_key(candidate.value)] >= _MIN_OVERRULED
+
+    def repeats_in_titles(self, text: str) -> bool:
+        """Whether a text begins or ends several window titles, as the name of a section does."""
+        return self._counts["name", squeezed(text)] > MIN_REPEATS
 
     def repeats_any(self, hashes: Iterable[int]) -> bool:
         return any(map(self._is_common, hashes))
@@ -84,11 +94,15 @@ class SiteProfile:
         return Counter(key for page in self.pages for key in set(_keys(page)))
 
     @cached_property
-    def _common(self) -> dict[str, list[FieldCandidate]]:
-        found: dict[str, dict[Hashable, FieldCandidate]] = {}
+    def _common(self) -> dict[str, list[tuple[FieldCandidate, str]]]:
+        """Each with the folder that holds all the pages that offer it."""
+        found: dict[str, dict[Hashable, tuple[FieldCandidate, str]]] = {}
         for page in self.pages:
             for field, offered in page.candidates.items():
-                found.setdefault(field, {}).update({_key(field, c): c for c in offered if self.repeats(field, c)})
+                known = found.setdefault(field, {})
+                for each in (each for each in offered if self.repeats(field, each)):
+                    _, folder = known.get(_key(field, each), (each, page.url))
+                    known[_key(field, each)] = each, folder_of(commonprefix([folder, page.url]))
         return {field: list(offered.values()) for field, offered in found.items()}
 
     @cached_property
@@ -125,6 +139,10 @@ def _keys(page: Evidence) -> Iterator[Hashable]:
     yield from page.lines
     yield from (_key(field, candidate) for field, offered in page.candidates.items() for candidate in offered)
     yield page.role
+    authors = page.candidates.get("authors", ())
+    if printed := {value_key(each.value) for each in authors if each.evidence in (PageSign.BYLINE, PageSign.DATELINE)}:
+        declared = {value_key(each.value) for each in authors if each.evidence in DECLARED_SIGNS}
+        yield from (("uploader", name) for name in declared - printed)
     if titles := page.titles:
         names = [*title_ends(titles.window), titles.window, titles.window.partition(": ")[0], *titles.shared]
         yield from (("name", squeezed(name)) for name in names if name)

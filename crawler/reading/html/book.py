@@ -1,11 +1,11 @@
 """Tells whether a page is a chapter of a book or manual, from the way that it leads to the other chapters."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from resiliparse.parse.html import ElementNode
 
-from crawler.reading.document import Document
+from crawler.reading.document import Document, PageLink
 from crawler.reading.evidence import BookEvidence, folder_of, without_index
 from crawler.reading.html.page import HtmlPage, text_of
 from crawler.reading.titles import real_title
@@ -28,15 +28,29 @@ def book_of(page: HtmlPage, skimmed: Document, home: str) -> BookEvidence | None
         return book
     if page.selected("books", "in_one_folder") and page.select("link[rel~=next i], link[rel~=previous i]"):
         return BookEvidence(folder_of(page.url))
-    return _by_worded_links(page) or _by_numbered_menu(page, skimmed, home)
+    return _by_worded_links(page) or _by_numbered_menu(page, skimmed, home) or _by_shared_menu(skimmed, home)
 
 
 def chapters_of(document: Document) -> tuple[str, ...]:
     """The pages in its own folder that a page lists as "Chapter 1", "Chapter 2" and so on."""
     folder = folder_of(document.url)
     chapters = [link.url for link in document.links if link.url.startswith(folder) and is_chapter(link.anchor)]
+    if len(chapters) < _MIN_CHAPTERS and without_number(document.title) == document.title:
+        chapters = _numbered_from_an_opening(link for link in document.links if link.url.startswith(folder))
     # A chapter may list the others in its menu.
     return tuple(chapters[:_MAX_CHAPTERS]) if len(chapters) >= _MIN_CHAPTERS and not is_chapter(document.title) else ()
+
+
+def _numbered_from_an_opening(links: Iterable[PageLink]) -> list[str]:
+    """Numbered links may be a top ten, unless the first is "1. Introduction" or the like."""
+    numbered = [link for link in links if _NUMBER.match(link.anchor)]
+    opens = numbered and pattern("books", "opening").match(without_number(numbered[0].anchor))
+    return [link.url for link in numbered] if opens else []
+
+
+def is_division(title: str) -> bool:
+    """Whether a title is that of a group of chapters, such as "Part II"."""
+    return bool(pattern("books", "division", r"(?:{}) (?:\d\d?|(?-i:[IVX]{1,4}))\b").match(title))
 
 
 def is_chapter(title: str) -> bool:
@@ -123,6 +137,24 @@ def _by_numbered_menu(page: HtmlPage, skimmed: Document, home: str) -> BookEvide
     above = [url for url in above if all(each.startswith(folder_of(url)) for each in (page.url, *chapters))]
     front = max(above, key=lambda url: len(folder_of(url)), default=home)
     return BookEvidence(front, position=chapters.index(page.url) + 1 if page.url in chapters else 0)
+
+
+def _by_shared_menu(skimmed: Document, home: str) -> BookEvidence | None:
+    """A menu of the pages in one folder that goes from an introduction to references, appendices or the like."""
+    folder = folder_of(skimmed.url)
+    beside = [link for link in skimmed.links if folder_of(link.url) == folder][:_MAX_ENTRIES]
+    named = [(skimmed.url, skimmed.title), *((link.url, link.anchor) for link in beside)]
+    opening, closing = (
+        {url for url, label in named if pattern("books", key, r"[\dIVX.\s]*(?:{})").fullmatch(label)}
+        for key in ("opening", "closing")
+    )
+    # A whole site may have an introduction and a glossary, and be no book.
+    if not opening or len(closing - opening) < (2 if folder == folder_of(home) else 1) or len(beside) <= _MIN_CHAPTERS:
+        return None
+    front = next((url for url, _ in named if without_index(url) == folder), "")
+    chapters = [link.url for link in beside if link.url != front]
+    position = chapters.index(skimmed.url) + 1 if skimmed.url in chapters else 0
+    return BookEvidence(front, position=position) if front else None
 
 
 def _labelled_links(page: HtmlPage) -> Iterator[tuple[ElementNode, str]]:

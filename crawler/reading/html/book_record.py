@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from crawler.reading.candidates import RUNNER_UP, FieldCandidate, scaled
+from crawler.reading.candidates import RUNNER_UP, FieldCandidate, as_runners_up, scaled
 from crawler.reading.evidence import BookEvidence, Evidence, PageSign
 from crawler.reading.html.byline import may_be_person
 from crawler.reading.html.publisher import is_collective, is_personal, without_version
@@ -40,6 +40,8 @@ def title_of_book(book: BookEvidence, evidence: Evidence, front: Evidence | None
     if not (front and front.titles):
         return name
     headings = [pattern("sites", "around_a_name", "{}").sub("", text).rstrip("!") for text in front.titles.main[:3]]
+    if name in headings:
+        return name
     if alike := [heading for heading in headings if _shares_most_words(name, heading)]:
         return without_version(max(alike, key=len))
     if name and (book.title or front.is_home):
@@ -50,14 +52,29 @@ def title_of_book(book: BookEvidence, evidence: Evidence, front: Evidence | None
 def in_book(field: str, evidence: Evidence, front: Evidence | None, profile: SiteProfile) -> list[FieldCandidate]:
     """The page's own, or else the book's. What repeats in a book is the book's own, and so is its copyright line."""
     own = [_of_book(each) for each in evidence.candidates.get(field, ())]
+    if field == "authors" and (signed := _signed_apart(own)):
+        return signed
     if any(each.chance >= 0.5 and each.evidence != PageSign.COPYRIGHT for each in own):
         return own
     of_book = [scaled(_of_book(each), 0.95) for each in (front.candidates.get(field, ()) if front else ())]
     if field == "authors":
         # A title page names its authors with no "by".
         of_book = [scaled(each, 2) if each.evidence == PageSign.HEADING else each for each in of_book]
-        of_book += [scaled(each, 0.8) for each in profile.common(field)]
+        of_book += [scaled(each, 0.8) for each in profile.common(field, evidence.url)]
+        if any(each.chance >= 0.5 for each in of_book):
+            own = as_runners_up(own)
     return [*of_book, *own]
+
+
+def _signed_apart(own: list[FieldCandidate]) -> list[FieldCandidate]:
+    """A chapter's byline outranks its tags, which are the book's. The tags may spell its names out."""
+    signed = [each for each in own if each.evidence == PageSign.BYLINE and is_personal(each.value[0])]
+    tagged = [each for each in own if each.evidence == PageSign.META_TAG]
+    if not (signed and tagged):
+        return []
+    in_full = {(name[0], name.split()[-1]): name for each in tagged for name in each.value}
+    names = tuple(in_full.get((name[0], name.split()[-1]), name) for name in signed[0].value)
+    return [replace(signed[0], value=names), *as_runners_up(own)]
 
 
 def _of_book(candidate: FieldCandidate) -> FieldCandidate:

@@ -1,19 +1,22 @@
 """Gathers a page's evidence: what it says about itself, its site and the book that it is in."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from canon.urls import origin_of
-from crawler.reading.candidates import FieldCandidate
+from crawler.reading.candidates import FieldCandidate, Value
 from crawler.reading.dates import copyright_year
 from crawler.reading.document import Document
-from crawler.reading.evidence import Evidence, PageSign, folder_of, without_index
+from crawler.reading.evidence import DECLARED_SIGNS, Evidence, PageSign, folder_of, without_index
 from crawler.reading.html.book import book_of, chapters_of
-from crawler.reading.html.byline import author_candidates, lines_near_title
+from crawler.reading.html.byline import author_candidates, block_under_title, lines_near_title
 from crawler.reading.html.dateline import date_candidates
+from crawler.reading.html.imprint import own_citation, stated_imprint
 from crawler.reading.html.page import HtmlPage
 from crawler.reading.html.publisher import copyright_line, publisher_candidates, rights_holders
 from crawler.reading.html.title import makeshift_headings, title_evidence
+from crawler.reading.html.title_block import NO_BLOCK
 from crawler.reading.site_profile import line_hashes
 from crawler.reading.wordlists import table
 
@@ -34,7 +37,19 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
     home = _home(page)
     book = book_of(page, skimmed, home)
     rights = copyright_line(page)
-    authors, dates = author_candidates(page, near_title), date_candidates(page, near_title)
+    chapters = () if book else chapters_of(skimmed)
+    is_front = without_index(book.front) == without_index(page.url) if book else bool(chapters)
+    is_cited = bool(page.meta("citation_title"))  # then its tags say it all
+    block = NO_BLOCK if is_cited else block_under_title(page, skimmed.title)
+    authors, dates = author_candidates(page, near_title, block), date_candidates(page, near_title)
+    publishers = list(publisher_candidates(page, skimmed.title, rights))
+    if block.date and not (dates and dates[0].evidence in DECLARED_SIGNS):
+        dates.insert(0, FieldCandidate(block.date, 0.8, PageSign.TITLE_BLOCK))
+    if block.date and block.body:
+        publishers.append(FieldCandidate(block.body, 0.45, PageSign.TITLE_BLOCK))
+    if not is_cited:
+        for field, candidate in _from_imprints(page, skimmed.title, is_front=is_front):
+            {"authors": authors, "published": dates, "publisher": publishers}[field].append(candidate)
     # Whether these say anything about the page depends on its being in a book, which may be known only later.
     if holders := rights_holders(rights):
         is_own_site = page.is_site(holders[0])
@@ -50,14 +65,29 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
         candidates={
             "authors": tuple(dict.fromkeys(authors)),
             "published": tuple(dict.fromkeys(dates)),
-            "publisher": tuple(dict.fromkeys(publisher_candidates(page, skimmed.title, rights))),
+            "publisher": tuple(dict.fromkeys(publishers)),
         },
         titles=replace(title_evidence(page), makeshift=makeshift_headings(page, skimmed.text), is_paged=is_paged),
         book=book,
-        chapters=() if book else chapters_of(skimmed),
+        chapters=chapters,
         has_menu=max(own_links, len(page.select("nav a[href]"))) >= _MIN_MENU_LINKS,
         description=page.meta(*table("metadata")["description"])[:_MAX_DESCRIPTION_CHARS],
     )
+
+
+def _from_imprints(page: HtmlPage, title: str, *, is_front: bool) -> Iterator[tuple[str, FieldCandidate]]:
+    """A page that is no book's front may be citing a paper that it tells of, and which others published."""
+    cited = own_citation(page, title)
+    chance = 0.85 if is_front else 0.72 if cited.is_labelled else 0.5
+    found: list[tuple[str, Value, float]] = [
+        ("authors", cited.authors, chance),
+        ("published", cited.year, chance),
+        ("publisher", cited.publisher, chance if is_front else 0.3),
+    ]
+    if is_front:
+        stated = stated_imprint(page)
+        found += [("published", stated.year, 0.5), ("publisher", stated.publisher, 0.8)]
+    return ((field, FieldCandidate(value, chance, PageSign.IMPRINT)) for field, value, chance in found if value)
 
 
 def host_home(url: str) -> str:

@@ -38,7 +38,7 @@ def with_site(document: Document, evidence: Evidence, profile: SiteProfile) -> D
         titles = [replace(each, value=without_number(str(each.value))) for each in titles]
     is_numbered = title != without_number(title) or bool(evidence.titles and evidence.titles.number)
 
-    publishers = publishers_of(evidence, profile, is_book=bool(book))
+    publishers = publishers_of(evidence, profile, is_book=bool(book), front=front)
     site = str(publishers[0].value) if publishers else ""
     if book:
         publishers = with_fallbacks(publishers, front or evidence, work_title)
@@ -89,7 +89,12 @@ def _authors(evidence: Evidence, profile: SiteProfile, site: str, *, is_dated: b
     for each in own:
         name = each.value[0]
         is_everywhere = profile.repeats("authors", each) and profile.share_of("authors", each) >= _NEARLY_ALL
-        if each.evidence == PageSign.AUTHOR_BOX and not is_dated:
+        is_unprinted = each.evidence in DECLARED_SIGNS and value_key(each.value) not in shown
+        if (
+            each.evidence == PageSign.AUTHOR_BOX
+            and not is_dated
+            and (profile.repeats("authors", each) or not profile.is_known)
+        ):
             factor = 0.5
         elif not profile.is_known:
             factor = 1
@@ -100,7 +105,9 @@ def _authors(evidence: Evidence, profile: SiteProfile, site: str, *, is_dated: b
             factor = 0.5
         elif is_collective(name) or not _is_a_name(name, profile):
             factor = 0.5 if not is_organisation(name) else 0.3
-        elif is_everywhere and each.evidence == PageSign.META_TAG and value_key(each.value) not in shown:
+        elif is_unprinted and each.evidence != PageSign.CITATION and profile.is_uploader(each):
+            factor = 0.25
+        elif is_everywhere and is_unprinted and each.evidence != PageSign.CITATION:
             factor = 0.6 if is_dated else 0.3  # it may be whoever made the site or its theme
         else:
             factor = 0.8 if is_everywhere and not is_dated else 1

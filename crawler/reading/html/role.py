@@ -5,6 +5,7 @@ from urllib.parse import unquote, urlsplit
 
 from canon.publications import PageRole
 from crawler.reading.evidence import Evidence, without_index
+from crawler.reading.html.book import is_division
 from crawler.reading.html.main_text import content_of
 from crawler.reading.html.page import HtmlPage, text_of
 from crawler.reading.names import people
@@ -49,7 +50,7 @@ def role_by_shape(page: HtmlPage, text: str) -> PageRole | None:
         return PageRole.HOME
     if role := next((_DECLARED_ROLES[name] for name in sorted(page.linked_types) if name in _DECLARED_ROLES), None):
         return role
-    if _is_run_of_posts(page, text):
+    if _is_run_of_posts(page, text) or _is_run_of_teasers(page, prose):
         return PageRole.CONTENTS
     if prose >= _AN_ARTICLE_CHARS or _is_article(page):
         return None
@@ -69,6 +70,8 @@ def role_of(evidence: Evidence, title: str, site: str, *, is_part: bool, is_numb
         return None
     names = _names(evidence, title)
     if is_part:
+        if is_division(title) and evidence.prose_chars < _A_NOTE_CHARS:
+            return PageRole.CONTENTS
         roles = (PageRole.REFERENCE,) if is_numbered else _BOOK_ROLES
         is_apparatus = not is_numbered and _is_called("book_apparatus", names)
         return next((role for role in roles if _is_called(role, names)), PageRole.SITE_PAGE if is_apparatus else None)
@@ -111,6 +114,24 @@ def _is_run_of_posts(page: HtmlPage, text: str) -> bool:
     return (
         sentence_chars("\n".join(line for line in text[:_COUNTED_CHARS].split("\n") if line[:40] not in theirs))
         < _A_NOTE_CHARS / 3
+    )
+
+
+def _is_run_of_teasers(page: HtmlPage, prose: int) -> bool:
+    """Whether nearly every heading leads to another page, with no more than a blurb for each."""
+    content = content_of(page)
+    links = page.select(":is(h2, h3, h4, h5) > a[href]:not([href*='#']), a[href]:has(> :is(h2, h3, h4, h5))", content)
+    if len(links) < 2 * _MIN_TEASERS or len(links) < 0.8 * len(page.select("h2, h3, h4, h5", content)):
+        return False
+    others = set(map(page.target, links[:_MAX_LINKS])) - {"", page.url}
+    # An article's own paragraphs come before the teasers that follow it.
+    at = page.whole_text.find("\n" + text_of(links[0]) + "\n")
+    has_own_text = at < 0 or sentence_chars(page.whole_text[:at]) >= _A_NOTE_CHARS / 3
+    return (
+        len(others) >= 2 * _MIN_TEASERS
+        and prose < _A_NOTE_CHARS * len(others)
+        and not has_own_text
+        and not _is_article(page)
     )
 
 

@@ -11,18 +11,28 @@ from crawler.reading.record import SURE_CHANCE, choose, ranked
 from crawler.reading.site_profile import SiteProfile
 
 _SITE_NAMES = (PageSign.META_TAG, PageSign.WINDOW, PageSign.MASTHEAD)
+_OWN_WORD = (
+    PageSign.CITATION,
+    PageSign.IMPRINT,
+    PageSign.TITLE_BLOCK,
+)  # what a work says of itself, and not of its site
 
 
-def publishers_of(evidence: Evidence, profile: SiteProfile, *, is_book: bool = False) -> list[FieldCandidate]:
+def publishers_of(
+    evidence: Evidence, profile: SiteProfile, *, is_book: bool = False, front: Evidence | None = None
+) -> list[FieldCandidate]:
     """The page's own candidates, weighed by whether the site repeats them, and those of the site and its home page."""
     own = evidence.candidates.get("publisher", ())
     offered = [_publisher_on_site(each, profile) for each in own]
-    offered += [scaled(_publisher_on_site(each, profile), 0.8) for each in profile.common("publisher")]
+    offered += [scaled(_publisher_on_site(each, profile), 0.8) for each in profile.common("publisher", evidence.url)]
     if home := profile.page_at(evidence.home):
         offered += [scaled(each, 0.7) for each in home.candidates.get("publisher", ())]
         offered += _home_names(home)
     if is_book:  # where the site's name is the book's title
         offered = [_publisher_of_book(each) for each in offered]
+        offered += [
+            each for each in (front.candidates.get("publisher", ()) if front else ()) if each.evidence in _OWN_WORD
+        ]
     best = ranked(offered)
     if owner := next((each for each in best[1:] if _owns(each, best[0])), None):
         best = [owner, *(each for each in best if each is not owner)]
@@ -49,7 +59,11 @@ def _owns(holder: FieldCandidate, site: FieldCandidate) -> bool:
 def _publisher_on_site(candidate: FieldCandidate, profile: SiteProfile) -> FieldCandidate:
     if profile.repeats("publisher", candidate):
         return replace(candidate, chance=max(candidate.chance, _repeated_chance(candidate)))
-    return scaled(candidate, 0.5) if profile.is_known and candidate.evidence not in DECLARED_SIGNS else candidate
+    return (
+        scaled(candidate, 0.5)
+        if profile.is_known and candidate.evidence not in (*DECLARED_SIGNS, *_OWN_WORD)
+        else candidate
+    )
 
 
 def _repeated_chance(candidate: FieldCandidate) -> float:

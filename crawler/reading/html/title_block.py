@@ -1,0 +1,52 @@
+"""Reads the block under a report's title: names one to a line, with job titles and affiliations, and then a date."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from crawler.reading.dates import date_in, date_of, without_dates
+from crawler.reading.names import is_organisation_name, is_surely_person, people
+from crawler.reading.wordlists import pattern
+
+_MAX_LINES_BEFORE = 6
+_MAX_LINES_BETWEEN = 4
+_MAX_LINE_CHARS = 160
+
+
+@dataclass(frozen=True, slots=True)
+class TitleBlock:
+    authors: tuple[str, ...] = ()
+    body: str = ""  # the first organisation under the names
+    date: str = ""
+
+
+NO_BLOCK = TitleBlock()
+
+
+def title_block(lines: Iterable[str]) -> TitleBlock:
+    """Takes the lines between a title and its text. A name with no affiliation or date might be anybody's."""
+    authors: list[str] = []
+    body, last = "", 0
+    for at, line in enumerate(lines):
+        is_too_far = at > (last + _MAX_LINES_BETWEEN if authors else _MAX_LINES_BEFORE)
+        if is_too_far or len(line) > _MAX_LINE_CHARS or introduces_others(line):
+            break
+        if authors and (day := _date_alone(line)):
+            return TitleBlock(tuple(authors), body, day)
+        if " " not in line:
+            continue
+        if (names := people(line)) and any(map(is_surely_person, names)):
+            authors, last = [*authors, *names], at
+        elif authors and not body and is_organisation_name(line):
+            body, last = line.removesuffix(" and").strip(" ,"), at
+    return TitleBlock(tuple(authors), body) if body else NO_BLOCK
+
+
+def introduces_others(line: str) -> bool:
+    """Whether a line is a label such as "Contact:" or "Supervisor", over people who are not the authors."""
+    return bool(pattern("pages", "not_the_authors", r"(?:{})\s?(?::.*)?").fullmatch(line))
+
+
+def _date_alone(line: str) -> str:
+    if len(line) == len("2021") and line.isdigit():
+        return date_of(line)
+    return date_in(line) if len(without_dates(line).split()) <= 1 else ""
