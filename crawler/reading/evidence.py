@@ -21,6 +21,7 @@ class PageSign(StrEnum):
     BYLINE = "byline"
     TITLE_BLOCK = "title block"
     IMPRINT = "imprint or suggested citation"
+    SIGN_OFF = "end of the text"
     AUTHOR_BOX = "author box"
     DATELINE = "dateline"
     LOOSE_DATE = "date near the title"

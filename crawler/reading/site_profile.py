@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
-from os.path import commonprefix
 from zlib import crc32
 
 from canon.publications import PageRole
@@ -101,8 +100,8 @@ class SiteProfile:
             for field, offered in page.candidates.items():
                 known = found.setdefault(field, {})
                 for each in (each for each in offered if self.repeats(field, each)):
-                    _, folder = known.get(_key(field, each), (each, page.url))
-                    known[_key(field, each)] = each, folder_of(commonprefix([folder, page.url]))
+                    _, folder = known.get(_key(field, each), (each, folder_of(page.url)))
+                    known[_key(field, each)] = each, _shared_folder(folder, page.url)
         return {field: list(offered.values()) for field, offered in found.items()}
 
     @cached_property
@@ -129,6 +128,12 @@ def title_ends(title: str) -> list[str]:
 
 def value_key(value: Value) -> str:
     return squeezed("".join(value))
+
+
+def _shared_folder(folder: str, url: str) -> str:
+    while not url.startswith(folder):
+        folder = folder_of(folder[:-1])
+    return folder
 
 
 def _key(field: str, candidate: FieldCandidate) -> Hashable:

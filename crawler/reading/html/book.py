@@ -8,6 +8,8 @@ from resiliparse.parse.html import ElementNode
 from crawler.reading.document import Document, PageLink
 from crawler.reading.evidence import BookEvidence, folder_of, without_index
 from crawler.reading.html.page import HtmlPage, text_of
+from crawler.reading.site_profile import title_ends
+from crawler.reading.text import one_line
 from crawler.reading.titles import real_title
 from crawler.reading.wordlists import pattern, table
 
@@ -28,7 +30,7 @@ def book_of(page: HtmlPage, skimmed: Document, home: str) -> BookEvidence | None
         return book
     if page.selected("books", "in_one_folder") and page.select("link[rel~=next i], link[rel~=previous i]"):
         return BookEvidence(folder_of(page.url))
-    return _by_worded_links(page) or _by_numbered_menu(page, skimmed, home) or _by_shared_menu(skimmed, home)
+    return _by_worded_links(page) or _by_numbered_menu(page, skimmed, home) or _by_shared_menu(page, skimmed, home)
 
 
 def chapters_of(document: Document) -> tuple[str, ...]:
@@ -50,7 +52,7 @@ def _numbered_from_an_opening(links: Iterable[PageLink]) -> list[str]:
 
 def is_division(title: str) -> bool:
     """Whether a title is that of a group of chapters, such as "Part II"."""
-    return bool(pattern("books", "division", r"(?:{}) (?:\d\d?|(?-i:[IVX]{1,4}))\b").match(title))
+    return bool(pattern("books", "division", r"(?:{}) (?:\d\d?|[IVX]{1,4})\b").match(title))
 
 
 def is_chapter(title: str) -> bool:
@@ -139,22 +141,34 @@ def _by_numbered_menu(page: HtmlPage, skimmed: Document, home: str) -> BookEvide
     return BookEvidence(front, position=chapters.index(page.url) + 1 if page.url in chapters else 0)
 
 
-def _by_shared_menu(skimmed: Document, home: str) -> BookEvidence | None:
+def _by_shared_menu(page: HtmlPage, skimmed: Document, home: str) -> BookEvidence | None:
     """A menu of the pages in one folder that goes from an introduction to references, appendices or the like."""
-    folder = folder_of(skimmed.url)
-    beside = [link for link in skimmed.links if folder_of(link.url) == folder][:_MAX_ENTRIES]
-    named = [(skimmed.url, skimmed.title), *((link.url, link.anchor) for link in beside)]
-    opening, closing = (
-        {url for url, label in named if pattern("books", key, r"[\dIVX.\s]*(?:{})").fullmatch(label)}
-        for key in ("opening", "closing")
-    )
-    # A whole site may have an introduction and a glossary, and be no book.
-    if not opening or len(closing - opening) < (2 if folder == folder_of(home) else 1) or len(beside) <= _MIN_CHAPTERS:
+    named = [PageLink(page.url, skimmed.title), *skimmed.links[:_MAX_ENTRIES]]
+    opening = _called("opening", named)
+    if not opening or page.meta("citation_title"):
         return None
-    front = next((url for url, _ in named if without_index(url) == folder), "")
-    chapters = [link.url for link in beside if link.url != front]
-    position = chapters.index(skimmed.url) + 1 if skimmed.url in chapters else 0
-    return BookEvidence(front, position=position) if front else None
+    closing = _called("closing", named) - opening
+    for folder in dict.fromkeys([folder_of(page.url), _folder_above(page.url)]):
+        front = next((link for link in named if without_index(link.url) == folder), None)
+        chapters = {link.url for link in named if _folder_above(link.url) == folder}
+        # A whole site may have an introduction and a glossary, and be no book.
+        is_closed = len(closing & chapters) > (0 if folder > folder_of(home) else 1)
+        if front and is_closed and len(chapters) >= _MIN_CHAPTERS and opening & chapters:
+            # The link to the front page may hold the work's title, which the window's title then repeats.
+            title = front.anchor if front.anchor in title_ends(one_line(page.tree.title or "")) else ""
+            entries = [link for link in page.select("a[href]")[:_MAX_ENTRIES] if page.target(link) in chapters]
+            return BookEvidence(front.url, title, _position(page, entries))
+    return None
+
+
+def _called(key: str, links: list[PageLink]) -> set[str]:
+    is_called = pattern("books", key, r"[\dIVX.\s]*(?:{})").fullmatch
+    return {link.url for link in links if is_called(link.anchor)}
+
+
+def _folder_above(url: str) -> str:
+    """The folder that holds a page, which may itself be a folder."""
+    return folder_of(without_index(url).removesuffix("/"))
 
 
 def _labelled_links(page: HtmlPage) -> Iterator[tuple[ElementNode, str]]:

@@ -39,6 +39,8 @@ def title_of_book(book: BookEvidence, evidence: Evidence, front: Evidence | None
     name = without_version(book.title or next(iter([*repeated, *ends]), ""))
     if not (front and front.titles):
         return name
+    if not book.title and front.url != evidence.url and front.titles.window in title_ends(window)[:2]:
+        name = without_version(front.titles.window)
     headings = [pattern("sites", "around_a_name", "{}").sub("", text).rstrip("!") for text in front.titles.main[:3]]
     if name in headings:
         return name

@@ -1,16 +1,18 @@
 """Who wrote a page: from its metadata, and then from what it shows."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import pairwise, takewhile
+from collections.abc import Iterator
+from itertools import takewhile
 
 from resiliparse.parse.html import ElementNode
 
 from crawler.reading.candidates import FieldCandidate, scaled
 from crawler.reading.dates import date_in, is_dateline, without_dates
 from crawler.reading.evidence import DECLARED_SIGNS, PageSign
+from crawler.reading.html.near_title import MAX_BYLINE_CHARS, is_prose
 from crawler.reading.html.page import HtmlPage, raw_text, text_of
-from crawler.reading.html.title_block import NO_BLOCK, TitleBlock, introduces_others, title_block
+from crawler.reading.html.sign_off import AFTER_NAME, boxed, profiled, signed
+from crawler.reading.html.title_block import NO_BLOCK, TitleBlock, introduces_others
 from crawler.reading.lexicon import is_only_a_word
 from crawler.reading.names import (
     credited,
@@ -21,24 +23,15 @@ from crawler.reading.names import (
     without_asides,
     without_credit,
 )
-from crawler.reading.text import ends_sentence, one_line
+from crawler.reading.text import one_line
 from crawler.reading.wordlists import pattern, table
-
-MAX_BYLINE_CHARS = 200
 
 _MAX_BIOGRAPHY_CHARS = 1500
 _MAX_HANDLE_WORDS = 3
-_MAX_UNSTOPPED_WORDS = 8
-_LINES_NEAR_TITLE = 8
-_BLOCK_LINES = 20
-_MASTHEAD_LINES = 3
-_MAX_PROFILES = 3
-_CLOSING_LINES = 12
-_AFTER_NAME = re.compile(r"\s(?:[|•·–—/-]|on|in|am|le|el|at|posted|published|updated)\s|[|•·]|,?\s\d", re.IGNORECASE)
 _BY = re.compile(r"\b(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or):? (?=[^\Wa-z\d])")
-_SENTENCE_END = re.compile(r"(?<=\w{3})\.(?: |$)|©")
 _NEXT_SENTENCE = re.compile(r"(?<=[^\W\d]{3})(?<!Prof)(?<!Mrs)(?<!Dra)(?<!Ing)(?<!Rev)(?<!Dipl)(?<!Assoc)\. (?=\w\w)")
 _PLACE_FIRST = re.compile(r",[\W]*$|, \w")
+_PLACE_AND_AGENCY = re.compile(r"([A-ZÀ-Þ][A-ZÀ-Þ .,]+) \(")
 _NEXT_AUTHOR = re.compile(r";|,? (?:and|&) ")
 _INITIALS_LAST = re.compile(r"(\w{2}[\w'’ -]*?) ((?:[A-Z]\.[ -]?){1,3}[A-Z]?)")
 _AFFILIATION = re.compile(r" (?=(?:Universi|D[eé]part[ae]?ment|Institut[eo]|Facul)\w* \w+ \w)")
@@ -55,12 +48,13 @@ def author_candidates(page: HtmlPage, near_title: list[str], block: TitleBlock =
     ]
     found = [each for each in found if each.value]
     if not any(_is_in_print(each, page) for each in found):
-        printed = [
-            FieldCandidate(credited(_signed(page)), 0.6, PageSign.MARGIN),
-            _beside_a_date(near_title),
-            *([] if found else [FieldCandidate(credited(_boxed(page)), 0.5, PageSign.AUTHOR_BOX)]),
-            *([] if found else [_under_the_title(near_title)]),
-        ]
+        printed = [FieldCandidate(credited(signed(page)), 0.6, PageSign.MARGIN), _beside_a_date(near_title)]
+        if not found:
+            printed += [
+                FieldCandidate(credited(boxed(page)), 0.5, PageSign.AUTHOR_BOX),
+                FieldCandidate(credited(profiled(page)), 0.5, PageSign.SIGN_OFF),
+                _under_the_title(page, near_title),
+            ]
         found += [each for each in printed if each.value]
     if any(each.evidence not in DECLARED_SIGNS and each.chance >= 0.5 and people(each.value[0]) for each in found):
         # The account that posted a page gives way to the person whom the page names.
@@ -97,54 +91,12 @@ def _weighed(found: list[FieldCandidate], page: HtmlPage) -> Iterator[FieldCandi
         yield FieldCandidate(fullest, chance, each.evidence)
 
 
-def lines_near_title(page: HtmlPage, title: str) -> list[str]:
-    """The short lines just under the title and just above it, where a byline would be."""
-    lines, (at, title) = page.lines, _heading_line(page, title)
-    near = [*lines[at + 1 : at + 1 + _LINES_NEAR_TITLE], *lines[max(0, at - 2) : at + 1]]
-    near = [line for line in near if len(line) <= MAX_BYLINE_CHARS and line != title]
-    return [line for line in near if not _is_prose(line) or _is_long_byline(line)]
-
-
-def block_under_title(page: HtmlPage, title: str) -> TitleBlock:
-    """A hand-written page may open with a title that is worded unlike its window's."""
-    starts = [_heading_line(page, title)[0] + 1, *([] if title in page.lines else [1])]
-    openings = (takewhile(lambda line: not _is_prose(line), page.lines[at : at + _BLOCK_LINES]) for at in starts)
-    return next((block for block in map(title_block, openings) if block.authors), NO_BLOCK)
-
-
-def _is_long_byline(line: str) -> bool:
-    return line[0].isupper() and has_credit(line) and any(map(is_surely_person, people(_first_sentence(line))))
-
-
-def _heading_line(page: HtmlPage, title: str) -> tuple[int, str]:
-    """The number of the line that heads the text, and the heading."""
-    lines = page.lines
-    places = [number for number, line in enumerate(lines) if line == title]
-    # Menus and trails repeat the title, but only the heading has the text close behind it.
-    at = _before_prose(lines, places)
-    if at is None and max(places, default=0) < _MASTHEAD_LINES:  # what was taken for the title is the site's name
-        headings = set(map(text_of, page.shown("h1, h2, h3")))
-        at = _before_prose(lines, (number for number, line in enumerate(lines) if line in headings))
-        title = title if at is None else lines[at]
-    if at is None:
-        at = places[-1] if 0 < len(places) < 4 else 0
-    return at, title
-
-
-def _before_prose(lines: list[str], places: Iterable[int]) -> int | None:
-    return next((at for at in places if any(map(_is_prose, lines[at + 1 : at + 1 + _LINES_NEAR_TITLE]))), None)
-
-
-def _is_prose(line: str) -> bool:
-    return (ends_sentence(line) or line.endswith(":")) and len(line.split()) > _MAX_UNSTOPPED_WORDS
-
-
 def _likeness(name: str, page: HtmlPage) -> float:
     """How much a name looks like an author's, and not like an account's or the site's."""
     if _is_house_name(name, page):
         return 0.45
-    if people(name):
-        return 1
+    if names := people(name):
+        return 1 if is_surely_person(names[0]) else 0.92
     return 0.8 if is_organisation(name) or may_be_person(name) else 0.45
 
 
@@ -196,29 +148,11 @@ def _beside_a_date(near_title: list[str]) -> FieldCandidate:
     return FieldCandidate((), 0, PageSign.DATELINE)
 
 
-def _signed(page: HtmlPage) -> list[str]:
-    """The people that a line at the foot of the page credits with writing it."""
-    lines = (line for line in page.lines[-_CLOSING_LINES:] if len(line) <= MAX_BYLINE_CHARS)
-    signed = (match[1] for line in lines if (match := pattern("pages", "signed", r"(?:{})\s(.+)").search(line)))
-    return next(filter(None, (people(_AFTER_NAME.split(_SENTENCE_END.split(text)[0])[0]) for text in signed)), [])
-
-
-def _boxed(page: HtmlPage) -> list[str]:
-    """A blog may name its one writer only in the sidebar, and a talk its speaker only in a profile."""
-    boxed = next(filter(None, (people(text_of(box)) for box in page.selected("pages", "author_box")[:2])), [])
-    if boxed:
-        return boxed
-    profiles = page.shown(", ".join(table("pages")["profile"]))
-    if 0 < len(profiles) <= _MAX_PROFILES:
-        return [name for profile in profiles for name in people(text_of(profile))]
-    is_heading = pattern("pages", "about_the_author", "(?:{}):?").fullmatch
-    notes = (note for line, note in pairwise(page.lines) if is_heading(line))
-    return people(" ".join(takewhile(lambda word: not word.islower(), next(notes, "").split())))
-
-
-def _under_the_title(near_title: list[str]) -> FieldCandidate:
-    """With no "by", capitalised words may as well be a subtitle or a place."""
-    names = next(filter(None, map(people, takewhile(lambda line: not introduces_others(line), near_title[:2]))), [])
+def _under_the_title(page: HtmlPage, near_title: list[str]) -> FieldCandidate:
+    """With no "by", capitalised words may as well be a subtitle or a place. Only a standfirst may come between."""
+    line = next(filter(people, takewhile(lambda line: not introduces_others(line), near_title[:2])), "")
+    at = page.lines.index(line) if line in page.lines else 0
+    names = people(line) if sum(map(is_prose, page.lines[max(0, at - 3) : at])) <= 1 else []
     return FieldCandidate(credited(names), 0.4 if any(map(is_surely_person, names)) else 0.2, PageSign.HEADING)
 
 
@@ -235,13 +169,15 @@ def _named(element: ElementNode) -> list[str]:
         return next(filter(None, map(people, lines[:2])), [])
     # A style may keep the source's line breaks.
     opening = raw_text(element).strip().partition("\n")[0]
-    return next(filter(None, map(_names_in, lines[:2])), []) or people(opening)
+    return next(filter(None, map(_names_in, lines[:2])), []) or list(filter(people, _names_in(opening)))
 
 
 def _names_in(byline: str) -> list[str]:
     if (by := _BY.search(byline)) and date_in(byline[: by.start()]):
         byline = byline[by.end() :]
-    name = one_line(_AFTER_NAME.split(without_asides(_first_sentence(byline)))[0]).strip(" ,")
+    if (place := _PLACE_AND_AGENCY.match(byline)) and not any(map(is_surely_person, people(place[1]))):
+        return []
+    name = one_line(AFTER_NAME.split(without_asides(_first_sentence(byline)))[0]).strip(" ,")
     name = _without_affiliation(name)
     is_handle = 0 < len(name.split()) <= _MAX_HANDLE_WORDS and not date_in(byline[: len(name) + 10])
     is_handle = is_handle and name[0].isalpha() and not pattern("metadata", "not_a_byline").search(name)

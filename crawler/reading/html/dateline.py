@@ -10,7 +10,7 @@ from resiliparse.parse.html import ElementNode
 from crawler.reading.candidates import FieldCandidate
 from crawler.reading.dates import date_in, date_of, is_dateline, labelled_date, without_dates, year_in
 from crawler.reading.evidence import PageSign, without_index
-from crawler.reading.html.byline import MAX_BYLINE_CHARS
+from crawler.reading.html.near_title import MAX_BYLINE_CHARS
 from crawler.reading.html.page import HtmlPage, raw_text, text_of
 from crawler.reading.wordlists import pattern, table
 

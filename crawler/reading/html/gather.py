@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from canon.urls import origin_of
-from crawler.reading.candidates import FieldCandidate, Value
-from crawler.reading.dates import copyright_year
+from crawler.reading.candidates import RUNNER_UP, FieldCandidate, Value
+from crawler.reading.dates import copyright_year, year_in
 from crawler.reading.document import Document
 from crawler.reading.evidence import DECLARED_SIGNS, Evidence, PageSign, folder_of, without_index
 from crawler.reading.html.book import book_of, chapters_of
-from crawler.reading.html.byline import author_candidates, block_under_title, lines_near_title
+from crawler.reading.html.byline import author_candidates
 from crawler.reading.html.dateline import date_candidates
 from crawler.reading.html.imprint import own_citation, stated_imprint
+from crawler.reading.html.near_title import block_under_title, lines_near_title
 from crawler.reading.html.page import HtmlPage
 from crawler.reading.html.publisher import copyright_line, publisher_candidates, rights_holders
+from crawler.reading.html.sign_off import signing_off
 from crawler.reading.html.title import makeshift_headings, title_evidence
 from crawler.reading.html.title_block import NO_BLOCK
 from crawler.reading.site_profile import line_hashes
@@ -22,6 +24,7 @@ from crawler.reading.wordlists import table
 
 _MIN_MENU_LINKS = 4
 _MAX_HOME_LINKS = 6
+_CLOSING_CHARS = 200
 _MAX_DESCRIPTION_CHARS = 1000
 _PERSONAL_FOLDER = re.compile(r"https?://[^/]+/(?:(?:~|%7E)[^/]+/)?", re.IGNORECASE)
 
@@ -47,8 +50,14 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
         dates.insert(0, FieldCandidate(block.date, 0.8, PageSign.TITLE_BLOCK))
     if block.date and block.body:
         publishers.append(FieldCandidate(block.body, 0.45, PageSign.TITLE_BLOCK))
+    if not any(each.chance > RUNNER_UP for each in authors) and (names := signing_off(skimmed.text)):
+        authors.append(FieldCandidate(tuple(names), 0.4, PageSign.SIGN_OFF))
+    if not dates and (year := year_in(skimmed.text[-_CLOSING_CHARS:].rstrip("."))):
+        dates.append(FieldCandidate(year, 0.12, PageSign.SIGN_OFF))
     if not is_cited:
-        for field, candidate in _from_imprints(page, skimmed.title, is_front=is_front):
+        for field, candidate in _from_imprints(
+            page, skimmed.title, is_front=is_front, is_chapter=bool(book) and not is_front
+        ):
             {"authors": authors, "published": dates, "publisher": publishers}[field].append(candidate)
     # Whether these say anything about the page depends on its being in a book, which may be known only later.
     if holders := rights_holders(rights):
@@ -70,14 +79,18 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
         titles=replace(title_evidence(page), makeshift=makeshift_headings(page, skimmed.text), is_paged=is_paged),
         book=book,
         chapters=chapters,
-        has_menu=max(own_links, len(page.select("nav a[href]"))) >= _MIN_MENU_LINKS,
+        has_menu=own_links >= _MIN_MENU_LINKS or len(page.select("nav a[href]")) >= _MIN_MENU_LINKS,
         description=page.meta(*table("metadata")["description"])[:_MAX_DESCRIPTION_CHARS],
     )
 
 
-def _from_imprints(page: HtmlPage, title: str, *, is_front: bool) -> Iterator[tuple[str, FieldCandidate]]:
+def _from_imprints(
+    page: HtmlPage, title: str, *, is_front: bool, is_chapter: bool
+) -> Iterator[tuple[str, FieldCandidate]]:
     """A page that is no book's front may be citing a paper that it tells of, and which others published."""
     cited = own_citation(page, title)
+    if is_chapter and not cited.is_labelled:  # it is among the chapter's references
+        return iter(())
     chance = 0.85 if is_front else 0.72 if cited.is_labelled else 0.5
     found: list[tuple[str, Value, float]] = [
         ("authors", cited.authors, chance),
@@ -86,7 +99,11 @@ def _from_imprints(page: HtmlPage, title: str, *, is_front: bool) -> Iterator[tu
     ]
     if is_front:
         stated = stated_imprint(page)
-        found += [("published", stated.year, 0.5), ("publisher", stated.publisher, 0.8)]
+        found += [
+            ("authors", stated.authors, 0.55),
+            ("published", stated.year, 0.5),
+            ("publisher", stated.publisher, 0.8),
+        ]
     return ((field, FieldCandidate(value, chance, PageSign.IMPRINT)) for field, value, chance in found if value)
 
 

@@ -13,6 +13,7 @@ _PROSE_CHARS = 40_000
 _MAX_PARAGRAPHS = 120
 _MIN_PARAGRAPHS = 2
 _COMPARED_CHARS = 30
+_MAX_ROW_CHARS = 1000
 _MIN_SHARE_OF_TEXT = 0.9
 _MIN_SHARE_KEPT = 0.2
 
@@ -46,6 +47,8 @@ def best_text(page: HtmlPage, skimmed: str) -> str:
     for element in page.select(", ".join(table("pages")["never_text"])):
         element.remove()
     text = paragraphs(extract(str(page.tree), fast=True, include_comments=False) or "")
+    if _is_laid_out_in_a_table(text):
+        return skimmed
     return with_omissions(page, text) if len(text) >= len(skimmed) * _MIN_SHARE_KEPT else skimmed
 
 
@@ -55,11 +58,12 @@ def prose_of(page: HtmlPage, text: str) -> str:
     aside = ", ".join([*selectors["never_prose"], *selectors["seldom_prose"], *selectors["never_text"]])
     known = text[:_PROSE_CHARS].replace("\n", "").replace(" ", "")
     found: list[str] = []
+    broken = {line_break.closest("p, h2, h3") for line_break in page.select(":is(p, h2, h3) br")}
     set_aside = set(page.select(f":is(p, h2, h3):is({aside}), :is({aside}) :is(p, h2, h3)"))
     for element in page.select("p, h2, h3")[:_MAX_PARAGRAPHS]:
         line = text_of(element)
         if line[:_COMPARED_CHARS].replace(" ", "") in known and element not in set_aside:
-            found.append(one_line(element.inner_text) if page.select("br", element) else line)
+            found.append(one_line(element.inner_text) if element in broken else line)
     if sum(map(ends_sentence, found)) >= _MIN_PARAGRAPHS or sum(map(len, found)) > len(known) / 2:
         return "\n".join(found)
     # The paragraphs are marked in some other way, or are all in lists and tables.
@@ -69,6 +73,12 @@ def prose_of(page: HtmlPage, text: str) -> str:
         for line in [text_of(element), *paragraphs(raw_text(element)[:_PROSE_CHARS]).split("\n")]
     }
     return "\n".join(line for line in text[:_PROSE_CHARS].split("\n") if line not in unwanted)
+
+
+def _is_laid_out_in_a_table(text: str) -> bool:
+    """Trafilatura writes each row as one line, with bars round its cells, even if a cell holds the whole article."""
+    rows = (line for line in text.split("\n") if line.startswith("|") and len(line) > _MAX_ROW_CHARS)
+    return sum(map(len, rows)) * 2 > len(text)
 
 
 def _is_plainly_marked(page: HtmlPage, skimmed: str) -> bool:

@@ -90,18 +90,15 @@ def _authors(evidence: Evidence, profile: SiteProfile, site: str, *, is_dated: b
         name = each.value[0]
         is_everywhere = profile.repeats("authors", each) and profile.share_of("authors", each) >= _NEARLY_ALL
         is_unprinted = each.evidence in DECLARED_SIGNS and value_key(each.value) not in shown
-        if (
-            each.evidence == PageSign.AUTHOR_BOX
-            and not is_dated
-            and (profile.repeats("authors", each) or not profile.is_known)
-        ):
+        is_unlabelled = each.evidence == PageSign.HEADING or (each.evidence == PageSign.SIGN_OFF and not is_dated)
+        if each.evidence == PageSign.AUTHOR_BOX and not is_dated:
             factor = 0.5
         elif not profile.is_known:
             factor = 1
         elif not is_organisation(name) and (squeezed(name) in squeezed(site) or profile.repeats_name(name)):
             # A person who gave the site its name writes its posts.
             factor = 0.6 if is_dated and is_personal(name) and each.evidence != PageSign.COPYRIGHT else 0.2
-        elif each.evidence == PageSign.HEADING and profile.repeats("authors", each):
+        elif is_unlabelled and profile.repeats("authors", each):
             factor = 0.5
         elif is_collective(name) or not _is_a_name(name, profile):
             factor = 0.5 if not is_organisation(name) else 0.3

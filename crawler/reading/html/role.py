@@ -9,6 +9,7 @@ from crawler.reading.html.book import is_division
 from crawler.reading.html.main_text import content_of
 from crawler.reading.html.page import HtmlPage, text_of
 from crawler.reading.names import people
+from crawler.reading.site_profile import title_ends
 from crawler.reading.text import ends_sentence
 from crawler.reading.wordlists import pattern, table
 
@@ -35,16 +36,14 @@ def sentence_chars(text: str) -> int:
     )
 
 
-def role_by_shape(page: HtmlPage, text: str) -> PageRole | None:
+def role_by_shape(page: HtmlPage, text: str, prose_chars: int) -> PageRole | None:
     """Ask it after `is_listing`, which takes the furniture out of the page."""
     if page.meta("citation_title"):
         return None
     lines = text[:_COUNTED_CHARS].split("\n")
     cited = [line for line in lines if _CITED_AUTHOR.match(line) or _DOI.search(line)]
-    prose = sentence_chars(text) - sentence_chars("\n".join(cited))
-    if len(cited) >= _MIN_CITATIONS and prose < max(_A_NOTE_CHARS, len("".join(cited)) / 5):
-        return PageRole.REFERENCE
-    if page.selected("roles", "function_reference"):
+    prose = prose_chars - sentence_chars("\n".join(cited))
+    if _is_bibliography(page, cited, prose) or page.selected("roles", "function_reference"):
         return PageRole.REFERENCE
     if page.selected("roles", "home_page"):
         return PageRole.HOME
@@ -101,6 +100,14 @@ def _names(evidence: Evidence, title: str) -> list[str]:
 def _address_words(url: str) -> list[str]:
     path = re.sub(r"\.\w{2,5}$", "", unquote(urlsplit(without_index(url)).path))
     return [re.sub(r"[-_]+", " ", name) for name in path.split("/") if name]
+
+
+def _is_bibliography(page: HtmlPage, cited: list[str], prose: int) -> bool:
+    """A few references will do on a page that is called "Publications" or the like."""
+    if len(cited) >= _MIN_CITATIONS and prose < max(_A_NOTE_CHARS, len("".join(cited)) / 5):
+        return True
+    is_short_list = len(cited) >= _MIN_TEASERS and prose < _AN_ARTICLE_CHARS
+    return is_short_list and _is_called("list", title_ends(page.tree.title or "")[:2])
 
 
 def _is_run_of_posts(page: HtmlPage, text: str) -> bool:

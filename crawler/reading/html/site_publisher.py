@@ -11,11 +11,8 @@ from crawler.reading.record import SURE_CHANCE, choose, ranked
 from crawler.reading.site_profile import SiteProfile
 
 _SITE_NAMES = (PageSign.META_TAG, PageSign.WINDOW, PageSign.MASTHEAD)
-_OWN_WORD = (
-    PageSign.CITATION,
-    PageSign.IMPRINT,
-    PageSign.TITLE_BLOCK,
-)  # what a work says of itself, and not of its site
+# What a work says of itself, and not of its site.
+_OWN_WORD = (PageSign.CITATION, PageSign.IMPRINT, PageSign.TITLE_BLOCK)
 
 
 def publishers_of(

@@ -6,10 +6,10 @@ from canon.publications import PublicationType
 from canon.urls import address
 from crawler.reading.bibliography import abstract_in, doi_in, keywords_in, labelled_keywords, language_of, tidy_abstract
 from crawler.reading.document import Document
-from crawler.reading.html.byline import lines_near_title
 from crawler.reading.html.gather import evidence_of
 from crawler.reading.html.listing import is_listing
 from crawler.reading.html.main_text import best_text, content_of, prose_of
+from crawler.reading.html.near_title import lines_near_title
 from crawler.reading.html.page import HtmlPage
 from crawler.reading.html.page_record import with_site
 from crawler.reading.html.role import role_by_shape, sentence_chars
@@ -44,11 +44,12 @@ def study_page(document: Document) -> Document:
     )
     if found := obstacle(document):
         return replace(studied, type=_type(page, studied), not_a_resource=found.value)
+    prose_chars = sentence_chars(text)
     if not studied.abstract and is_listing(page, document.title):
         studied = replace(studied, not_a_resource=LISTING, is_index=True)
     elif not studied.abstract:
-        evidence = replace(evidence, role=role_by_shape(page, text))
-    evidence = replace(evidence, lines=line_hashes(text, evidence.description), prose_chars=sentence_chars(text))
+        evidence = replace(evidence, role=role_by_shape(page, text, prose_chars))
+    evidence = replace(evidence, lines=line_hashes(text, evidence.description), prose_chars=prose_chars)
     if studied.abstract:  # then no blurb is wanted
         evidence = replace(evidence, description="")
     studied = with_site(studied, evidence, SiteProfile())

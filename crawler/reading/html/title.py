@@ -106,7 +106,8 @@ def titles_on_site(evidence: Evidence, profile: SiteProfile, work_title: str) ->
     if (home := profile.page_at(evidence.home)) and home.titles and not evidence.is_home:
         names |= {squeezed(home.titles.window)} - {""}
     opening, *rest = TITLE_SEPARATOR.split(titles.window)[::2]
-    if len(" ".join(rest).split()) > len(opening.split()) + 1 and profile.repeats_in_titles(opening):
+    is_prefix = len(" ".join(rest).split()) > len(opening.split()) + 1 and profile.repeats_in_titles(opening)
+    if is_prefix and not profile.repeats_in_titles(rest[-1]):
         names.add(squeezed(opening))
     return title_candidates(titles, lambda text: is_among(text, names) or profile.repeats_name(text), profile)
 

@@ -34,7 +34,8 @@ def title_block(lines: Iterable[str]) -> TitleBlock:
             return TitleBlock(tuple(authors), body, day)
         if " " not in line:
             continue
-        if (names := people(line)) and any(map(is_surely_person, names)):
+        # An unfamiliar name will do among others, but under an affiliation it may be a town's.
+        if (names := people(line)) and ((authors and not body) or any(map(is_surely_person, names))):
             authors, last = [*authors, *names], at
         elif authors and not body and is_organisation_name(line):
             body, last = line.removesuffix(" and").strip(" ,"), at

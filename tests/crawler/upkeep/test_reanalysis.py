@@ -106,3 +106,10 @@ def test_a_page_behind_a_signed_address_is_found_under_the_stable_one(topic, sit
     topic.revise()
     reanalyse()
     assert (topic.resources.get().url, topic.urls.get().state) == (stable, "kept")
+
+
+def test_a_page_that_nobody_would_catalogue_stays_set_aside(topic, tmp_path):
+    WarcWriter(tmp_path, 10**6).append(page("contact", article("Contact us").encode()))
+    for outcome in ("New finds: 1", "read again: 1"):
+        assert outcome in reanalyse(*warc_files(tmp_path))
+        assert topic.resources.get().aside == "contact"

@@ -174,3 +174,69 @@ def test_a_file_inherits_from_its_landing_page_and_its_site(site, linking, autho
     file = with_hints(file, file_evidence(file, Source(b"")), profile, page)
     assert (file.title, file.authors, file.publisher) == ("Drying ash in kilns", authors, "Mill Notes")
     assert "publisher" in file.doubtful
+
+
+def test_a_books_title_is_not_the_slogan_on_its_first_page(site):
+    page, _ = site(BOOKS["bookdown"], index=FRONT + "<h1>Working Wood for the impatient</h1>" + CHAPTERS)
+    assert page.part_of.title == "Working Wood"
+
+
+@pytest.mark.parametrize(
+    "imprint",
+    [
+        "<p>Cite this as:</p><p>Example, A. (2021). Working with Wood. Sample Forest Institute, Utrecht, 90 pages.</p>",
+        "<p>Example, Ann. 2021. Working with wood. Report 4. Ogden, UT: Sample Forest Institute. 90 p.</p>",
+        "<p>This book was written by Ann Example.</p><p>Published by Sample Forest Institute</p><p>© 2021</p>",
+        "<p>© 2021 Sample Forest Institute</p><p>Working with Wood by Ann Example is licensed under CC BY 4.0.</p>",
+        "<h2>Authors</h2><p>Maria Example is a forester.</p><p>Copyright 2021 Sample Forest Institute</p>",
+    ],
+)
+def test_a_chapter_takes_the_imprint_in_the_text_of_the_front_page(site, imprint):
+    front = f"<title>Working with Wood</title><h1>Working with Wood</h1><p>{PROSE}</p>{imprint}{CHAPTERS}"
+    page, _ = site(BOOKS["by hand"], index=front)
+    assert [name.split()[-1] for name in page.authors] == ["Example"]
+    assert (page.published, page.publisher) == ("2021", "Sample Forest Institute")
+
+
+@pytest.mark.parametrize(
+    ("byline", "authors"),
+    [
+        ("", ("Ann Example", "Bob Sample")),
+        ("<p>Edited by: B. Sample</p>", ("Bob Sample",)),
+        ("<p>Edited by: Sample B., Example A. and Jones C.D.</p>", ("Bob Sample", "Ann Example", "C.D. Jones")),
+    ],
+)
+def test_a_chapters_byline_outranks_the_books_tag(site, byline, authors):
+    tag = "<meta name=author content='Ann Example and Bob Sample'>"
+    assert site(tag + BOOKS["bookdown"].replace("{text}", byline + "{text}"))[0].authors == authors
+
+
+@pytest.mark.parametrize("name", ["{}.html", "{}/"])
+def test_a_report_in_one_folder_is_a_work_and_not_the_sites_publisher(read, name):
+    names = ("Introduction", "Methods", "Results", "References")
+    menu = "<a href=/r4/>Drying Ash in Kilns</a>"
+    menu += "".join(f"<a href='/r4/{name.format(each)}'>{each}</a>" for each in names)
+    parts = [
+        read(f"<title>Drying Ash in Kilns -- {each}</title>{menu}<p>{PROSE}</p>", f"{ROOT}r4/{name.format(each)}")
+        for each in names
+    ]
+    other = read(f"<title>Sawing oak</title><p>{PROSE}</p>", ROOT + "oak.html")
+    profile = SiteProfile(page.evidence for page in (*parts, other))
+    methods = with_site(parts[1], parts[1].evidence, profile)
+    assert (methods.title, methods.part_of) == ("Methods", LargerWork("Drying Ash in Kilns", ROOT + "r4/", 2))
+    assert with_site(other, other.evidence, profile).publisher == ""
+
+
+def test_an_account_that_posts_other_peoples_articles_is_no_author(site):
+    post = "<meta name=author content='Bob Sample'><title>{title}</title><h1>{title}</h1>"
+    assert site(post + "<p>By Ann Example</p>{text}", post + "{text}")[0].authors == ()
+
+
+def test_the_page_that_opens_a_group_of_chapters_is_left_out(site):
+    assert site(BOOKS["mdBook"], BOOKS["mdBook"].format(title="Part II: Drying", text=""))[0].page_role == "contents"
+
+
+def test_a_run_of_teasers_is_left_out_unless_it_follows_an_article(read_page):
+    teasers = "".join(f"<h4><a href='/{n}'>Ash, week {n}</a></h4><p>{PROSE[:200]}.</p>" for n in range(8))
+    assert read_page(text=teasers).page_role == "contents"
+    assert read_page(text=f"<p>{PROSE}</p>{teasers}").page_role is None
