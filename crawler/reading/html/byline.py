@@ -59,7 +59,19 @@ def author_candidates(page: HtmlPage, near_title: list[str], block: TitleBlock =
     if any(each.evidence not in DECLARED_SIGNS and each.chance >= 0.5 and people(each.value[0]) for each in found):
         # The account that posted a page gives way to the person whom the page names.
         found = [each if _is_in_print(each, page) else scaled(each, 0.4) for each in found]
+    if guest := _guest(near_title, found):
+        others = (scaled(each, 0.4) for each in _weighed([each for each in found if each.value != guest], page))
+        return [FieldCandidate(guest, 0.65, PageSign.BYLINE), *others]
     return list(_weighed(found, page))
+
+
+def _guest(near_title: list[str], found: list[FieldCandidate]) -> tuple[str, ...]:
+    """The writer whom a plain "By" names, where the template prints the account that posted the text."""
+    plain = [line for line in near_title if has_credit(line) and not date_in(line) and without_credit(line)]
+    names = next((names for names in _written(plain) if names and people(names[0])), ())
+    accounts = [each.value for each in found if each.evidence == PageSign.BYLINE and people(each.value[0])][:1]
+    is_other = names and accounts and not {*" ".join(names).lower().split()} & {*" ".join(accounts[0]).lower().split()}
+    return names if is_other and is_surely_person(people(names[0])[0]) else ()
 
 
 def _is_in_print(candidate: FieldCandidate, page: HtmlPage) -> bool:
@@ -181,6 +193,9 @@ def _names_in(byline: str) -> list[str]:
     name = _without_affiliation(name)
     is_handle = 0 < len(name.split()) <= _MAX_HANDLE_WORDS and not date_in(byline[: len(name) + 10])
     is_handle = is_handle and name[0].isalpha() and not pattern("metadata", "not_a_byline").search(name)
+    listed = credited([name]) if ";" in name else ()  # "Example, Ann; Sample, Bob"
+    if listed and all(map(people, listed)):
+        return list(listed)
     return _with_co_authors(name) or ([name] if is_handle or (is_organisation(name) and len(name.split()) < 10) else [])
 
 

@@ -23,6 +23,7 @@ _IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)[/-]([01]\d)[/-]([0-3]\d)\b")
 _UTC_HOUR = re.compile(r"\d{4}-\d\d-\d\d[T ](\d\d):[\d:.]+ ?(?:Z|\+00:?00)")
 _SLASHED = re.compile(r"\b([0-3]?\d)/([01]?\d)/(20\d\d|\d\d)\b")
 _SHORT_YEAR = re.compile(r"(?<![\w.])([0-3]?\d\.[01]?\d\.)([0-3]\d)(?!\.?\d)")
+_ROUGH_DATE = re.compile(r"[ /]\d{4}\.?$")  # as in "Spring 2012" and "Revised 6/2004"
 _WHOLE_DATE_CHARS = len("2021-08-31")
 
 
@@ -84,6 +85,10 @@ def _shown(page: HtmlPage, near_title: list[str]) -> Iterator[FieldCandidate]:
     closing_text = _unambiguous("\n".join(closing), page)
     yield FieldCandidate(labelled_date(closing_text, "published"), 0.6, PageSign.LOOSE_DATE)
     yield FieldCandidate(labelled_date(closing_text, "updated"), 0.55, PageSign.CHANGE)
+    for line in (line for line in [*lines, *closing] if _ROUGH_DATE.search(line[-6:])):
+        keys = ("published", "updated", *(["season"] if line in lines else []))
+        if any(pattern("dates", key, r"(?:{}):? (?:\w+[ /])?\d{4}\.?").fullmatch(line) for key in keys):
+            yield FieldCandidate(date_of(line.rstrip(".")[-4:]), 0.5, PageSign.LOOSE_DATE)
     for element in page.selected("pages", "change_date")[:1]:
         yield FieldCandidate(date_in(text_of(element)), 0.55, PageSign.CHANGE)
 

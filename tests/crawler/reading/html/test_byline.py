@@ -31,6 +31,7 @@ def test_a_title_block_gives_the_authors_their_body_and_the_date(read):
         {"head": "<meta name=author content='Maria Okafor University of Sample'>"},
         {"head": "<meta name=author content='David Lindqvist'>", "top": "<p>Por Maria Okafor</p>"},
         {"head": "<meta name=author content='David Lindqvist'>", "top": "<p>Maria Okafor | 3 May 2021</p>"},
+        {"top": "<a rel=author href=/david>David Lindqvist</a><p>Written by Maria Okafor</p>"},
         {"text": TEXT + "<h2><a href='/speakers/maria'>Maria Okafor</a></h2>"},
         {"text": TEXT + "<h2>About the author</h2><p>Maria Okafor has run a sawmill for years.</p>"},
         {"text": TEXT + "<p>Maria Okafor is a forester in the valley.</p>"},
@@ -41,9 +42,22 @@ def test_the_writer_is_found_wherever_the_page_names_her(read_page, page):
     assert read_page(**page).authors == ("Maria Okafor",)
 
 
-def test_a_job_title_does_not_hide_the_second_author(read_page):
-    page = read_page("<p>By Maria Okafor, Forester, and David Lindqvist, Engineer</p>")
-    assert page.authors == ("Maria Okafor", "David Lindqvist")
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "By Maria Okafor, Forester, and David Lindqvist, Engineer",
+        "Prepared by:<br>Maria Okafor<br>David Lindqvist",
+        "Maria Okafor<br>Extension Specialist<br>David Lindqvist<br>Professor",
+        "Authors: Okafor, Maria; Lindqvist, David",
+    ],
+)
+def test_the_second_author_is_not_lost(read_page, byline):
+    assert read_page(f"<p>{byline}</p>").authors == ("Maria Okafor", "David Lindqvist")
+
+
+@pytest.mark.parametrize("page", [{"top": "<p>Spring 2012</p>"}, {"text": TEXT + "<p>Revised 6/2012</p>"}])
+def test_a_rough_date_gives_the_year(read_page, page):
+    assert read_page(**page).published == "2012"
 
 
 @pytest.mark.parametrize(

@@ -188,7 +188,7 @@ def test_a_books_title_is_not_the_slogan_on_its_first_page(site):
         "<p>Example, Ann. 2021. Working with wood. Report 4. Ogden, UT: Sample Forest Institute. 90 p.</p>",
         "<p>This book was written by Ann Example.</p><p>Published by Sample Forest Institute</p><p>© 2021</p>",
         "<p>© 2021 Sample Forest Institute</p><p>Working with Wood by Ann Example is licensed under CC BY 4.0.</p>",
-        "<h2>Authors</h2><p>Maria Example is a forester.</p><p>Copyright 2021 Sample Forest Institute</p>",
+        "<h2>Authors</h2><p>A. Example is a forester.</p><p>Copyright 2021 Sample Forest Institute</p>",
     ],
 )
 def test_a_chapter_takes_the_imprint_in_the_text_of_the_front_page(site, imprint):
