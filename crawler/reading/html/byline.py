@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
 from resiliparse.parse.html import ElementNode
 
@@ -40,6 +40,7 @@ _AFFILIATION = re.compile(r" (?=(?:Universi|D[eé]part[ae]?ment|Institut[eo]|Fac
 def author_candidates(page: HtmlPage, near_title: list[str], block: TitleBlock = NO_BLOCK) -> list[FieldCandidate]:
     if cited := credited(page.metas(*table("metadata")["cited_author"])):
         return [FieldCandidate(cited, 0.95 * _likeness(cited[0], page) ** 0.5, PageSign.CITATION)]
+    near_title = list(filterfalse(_opens_with_a_place, near_title))
     found = [
         FieldCandidate(credited(page.linked("author") or page.linked("creator")), 0.85, PageSign.LINKED_DATA),
         *(FieldCandidate(_tagged(page, name), 0.8, PageSign.META_TAG) for name in table("metadata")["author"]),
@@ -155,7 +156,7 @@ def _beside_a_date(near_title: list[str]) -> FieldCandidate:
     """With no "by", a name counts only if its line is otherwise a date. Before a comma, it may well be a place."""
     for rest in (without_dates(line).strip() for line in near_title if is_dateline(line)):
         if names := people(rest.strip(" ,|•·–—/-")):
-            is_place = not any(map(is_surely_person, names)) and bool(_PLACE_FIRST.search(rest))
+            is_place = not any(map(is_surely_person, names)) and _PLACE_FIRST.search(rest)
             return FieldCandidate(credited(names), 0.2 if is_place else 0.5, PageSign.DATELINE)
     return FieldCandidate((), 0, PageSign.DATELINE)
 
@@ -187,7 +188,7 @@ def _named(element: ElementNode) -> list[str]:
 def _names_in(byline: str) -> list[str]:
     if (by := _BY.search(byline)) and date_in(byline[: by.start()]):
         byline = byline[by.end() :]
-    if (place := _PLACE_AND_AGENCY.match(byline)) and not any(map(is_surely_person, people(place[1]))):
+    if _opens_with_a_place(byline):
         return []
     name = one_line(AFTER_NAME.split(without_asides(_first_sentence(byline)))[0]).strip(" ,")
     name = _without_affiliation(name)
@@ -197,6 +198,12 @@ def _names_in(byline: str) -> list[str]:
     if listed and all(map(people, listed)):
         return list(listed)
     return _with_co_authors(name) or ([name] if is_handle or (is_organisation(name) and len(name.split()) < 10) else [])
+
+
+def _opens_with_a_place(line: str) -> bool:
+    """As a news agency's dateline does: "SAMPLE TOWN (Agency)"."""
+    place = _PLACE_AND_AGENCY.match(line)
+    return bool(place and not any(map(is_surely_person, people(place[1]))))
 
 
 def _first_sentence(byline: str) -> str:

@@ -39,11 +39,29 @@ def skimmed_evidence(skimmed: Document) -> Evidence:
 def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evidence:
     home = _home(page)
     book = book_of(page, skimmed, home)
-    rights = copyright_line(page)
     chapters = () if book else chapters_of(skimmed)
     is_front = without_index(book.front) == without_index(page.url) if book else bool(chapters)
-    is_cited = bool(page.meta("citation_title"))  # then its tags say it all
-    block = NO_BLOCK if is_cited else block_under_title(page, skimmed.title)
+    candidates = _candidates(page, skimmed, near_title)
+    for field, candidate in _from_imprints(page, skimmed.title, is_front=is_front, is_in_book=bool(book)):
+        candidates[field].append(candidate)
+    origin = origin_of(page.url) + "/" if page.url else ""
+    own_links = sum(link.url.startswith(origin) for link in skimmed.links)
+    is_paged = bool(skimmed.paging and skimmed.paging.is_sure)
+    return Evidence(
+        url=page.url,
+        home=book.front if book and _is_above(book.front, page) and folder_of(book.front) > folder_of(home) else home,
+        candidates={field: tuple(dict.fromkeys(offered)) for field, offered in candidates.items()},
+        titles=replace(title_evidence(page), makeshift=makeshift_headings(page, skimmed.text), is_paged=is_paged),
+        book=book,
+        chapters=chapters,
+        has_menu=own_links >= _MIN_MENU_LINKS or len(page.select("nav a[href]")) >= _MIN_MENU_LINKS,
+        description=page.meta(*table("metadata")["description"])[:_MAX_DESCRIPTION_CHARS],
+    )
+
+
+def _candidates(page: HtmlPage, skimmed: Document, near_title: list[str]) -> dict[str, list[FieldCandidate]]:
+    rights = copyright_line(page)
+    block = NO_BLOCK if page.meta("citation_title") else block_under_title(page, skimmed.title)
     authors, dates = author_candidates(page, near_title, block), date_candidates(page, near_title)
     publishers = list(publisher_candidates(page, skimmed.title, rights))
     if block.date and not (dates and dates[0].evidence in DECLARED_SIGNS):
@@ -54,42 +72,22 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
         authors.append(FieldCandidate(tuple(names), 0.4, PageSign.SIGN_OFF))
     if not dates and (year := year_in(skimmed.text[-_CLOSING_CHARS:].rstrip("."))):
         dates.append(FieldCandidate(year, 0.12, PageSign.SIGN_OFF))
-    if not is_cited:
-        for field, candidate in _from_imprints(
-            page, skimmed.title, is_front=is_front, is_chapter=bool(book) and not is_front
-        ):
-            {"authors": authors, "published": dates, "publisher": publishers}[field].append(candidate)
     # Whether these say anything about the page depends on its being in a book, which may be known only later.
     if holders := rights_holders(rights):
-        is_own_site = page.is_site(holders[0])
-        authors.append(FieldCandidate(holders, 0.45 if is_own_site else 0.15, PageSign.COPYRIGHT))
+        authors.append(FieldCandidate(holders, 0.45 if page.is_site(holders[0]) else 0.15, PageSign.COPYRIGHT))
     if year := copyright_year(rights):
         dates.append(FieldCandidate(year, 0, PageSign.COPYRIGHT))
-    origin = origin_of(page.url) + "/" if page.url else ""
-    own_links = sum(link.url.startswith(origin) for link in skimmed.links)
-    is_paged = bool(skimmed.paging and skimmed.paging.is_sure)
-    return Evidence(
-        url=page.url,
-        home=book.front if book and _is_above(book.front, page) and folder_of(book.front) > folder_of(home) else home,
-        candidates={
-            "authors": tuple(dict.fromkeys(authors)),
-            "published": tuple(dict.fromkeys(dates)),
-            "publisher": tuple(dict.fromkeys(publishers)),
-        },
-        titles=replace(title_evidence(page), makeshift=makeshift_headings(page, skimmed.text), is_paged=is_paged),
-        book=book,
-        chapters=chapters,
-        has_menu=own_links >= _MIN_MENU_LINKS or len(page.select("nav a[href]")) >= _MIN_MENU_LINKS,
-        description=page.meta(*table("metadata")["description"])[:_MAX_DESCRIPTION_CHARS],
-    )
+    return {"authors": authors, "published": dates, "publisher": publishers}
 
 
 def _from_imprints(
-    page: HtmlPage, title: str, *, is_front: bool, is_chapter: bool
+    page: HtmlPage, title: str, *, is_front: bool, is_in_book: bool
 ) -> Iterator[tuple[str, FieldCandidate]]:
     """A page that is no book's front may be citing a paper that it tells of, and which others published."""
+    if page.meta("citation_title") and not is_front:
+        return iter(())
     cited = own_citation(page, title)
-    if is_chapter and not cited.is_labelled:  # it is among the chapter's references
+    if is_in_book and not (is_front or cited.is_labelled):  # it is among a chapter's references
         return iter(())
     chance = 0.85 if is_front else 0.72 if cited.is_labelled else 0.5
     found: list[tuple[str, Value, float]] = [

@@ -126,6 +126,8 @@ def _is_run_of_posts(page: HtmlPage, text: str) -> bool:
 
 def _is_run_of_teasers(page: HtmlPage, prose: int) -> bool:
     """Whether nearly every heading leads to another page, with no more than a blurb for each."""
+    if len(page.select("h2, h3, h4, h5")) < 2 * _MIN_TEASERS:
+        return False
     content = content_of(page)
     links = page.select(":is(h2, h3, h4, h5) > a[href]:not([href*='#']), a[href]:has(> :is(h2, h3, h4, h5))", content)
     if len(links) < 2 * _MIN_TEASERS or len(links) < 0.8 * len(page.select("h2, h3, h4, h5", content)):

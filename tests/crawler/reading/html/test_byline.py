@@ -63,7 +63,7 @@ def test_a_rough_date_gives_the_year(read_page, page):
 @pytest.mark.parametrize(
     "page",
     [
-        {"top": "<p class=author>VILLA ZUMAYA (Agencia)</p>"},
+        {"top": "<p class=author>VILLA ZUMAYA (Agencia) | 5 May 2021</p>"},
         {"top": "<p>Contact:</p><p>Maria Okafor</p><p>Sample Forest Service</p>"},
         {"text": TEXT + "<p>Maria Okafor</p><p>Phone 555 0100</p>"},
         {"text": TEXT + "<div class=quote>“Ash dries fast.”<div class=quote-author>Maria Okafor</div></div>"},
