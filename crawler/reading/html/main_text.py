@@ -57,12 +57,14 @@ def prose_of(page: HtmlPage, text: str) -> str:
     selectors = table("pages")
     aside = ", ".join([*selectors["never_prose"], *selectors["seldom_prose"], *selectors["never_text"]])
     known = text[:_PROSE_CHARS].replace("\n", "").replace(" ", "")
+    lines = set(text[:_PROSE_CHARS].split("\n"))
     found: list[str] = []
     broken = {line_break.closest("p, h2, h3") for line_break in page.select(":is(p, h2, h3) br")}
     set_aside = set(page.select(f":is(p, h2, h3):is({aside}), :is({aside}) :is(p, h2, h3)"))
     for element in page.select("p, h2, h3")[:_MAX_PARAGRAPHS]:
-        line = text_of(element)
-        if line[:_COMPARED_CHARS].replace(" ", "") in known and element not in set_aside:
+        # Most paragraphs are lines of the text as they stand, and need no cleaning or searching for.
+        line = raw if (raw := raw_text(element)) in lines else text_of(element)
+        if (line in lines or line[:_COMPARED_CHARS].replace(" ", "") in known) and element not in set_aside:
             found.append(one_line(element.inner_text) if element in broken else line)
     if sum(map(ends_sentence, found)) >= _MIN_PARAGRAPHS or sum(map(len, found)) > len(known) / 2:
         return "\n".join(found)

@@ -41,7 +41,7 @@ def role_by_shape(page: HtmlPage, text: str, prose_chars: int) -> PageRole | Non
     if page.meta("citation_title"):
         return None
     lines = text[:_COUNTED_CHARS].split("\n")
-    cited = [line for line in lines if _CITED_AUTHOR.match(line) or _DOI.search(line)]
+    cited = [line for line in lines if _CITED_AUTHOR.match(line) or ("10." in line and _DOI.search(line))]
     prose = prose_chars - sentence_chars("\n".join(cited))
     if _is_bibliography(page, cited, prose) or page.selected("roles", "function_reference"):
         return PageRole.REFERENCE
