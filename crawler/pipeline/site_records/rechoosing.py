@@ -10,6 +10,7 @@ from django.db import Error, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from canon.publications import PublicationType
 from canon.urls import url_key
 from catalog.db.chunks import id_chunks
 from catalog.models import Address, Resource, ResourceText, Topic
@@ -194,9 +195,11 @@ def _apply(revision: RecordRevision, document: Document, resource: Resource, row
     ours = {n: value for n, value in fresh.items() if n not in edited and getattr(resource, n) == row.chosen[n]}
     values = ours | doubt_columns(resource, document, ours) | (part if "part_of_url" in ours else {})
     values |= _placing(resource, document.page_role or "", is_whole=row.is_whole)
+    if (document.part_of or row.is_whole) and resource.type == PublicationType.WEB_ARTICLE and "type" not in edited:
+        values["type"] = PublicationType.BOOK
     if changed := {name: value for name, value in values.items() if getattr(resource, name) != value}:
         Resource.objects.filter(pk=resource.pk).update(**changed)
-        if changed.keys() & {"authors", "publisher"}:  # a moderator may have corrected the new value elsewhere
+        if changed.keys() & {"authors", "publisher", "type"}:  # a moderator may have corrected the new value elsewhere
             resource.refresh_from_db()
             apply_corrections(resource)
     if revision.text:

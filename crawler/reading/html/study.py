@@ -86,5 +86,6 @@ def _type(page: HtmlPage, document: Document) -> PublicationType:
     # A video that is declared beside a long text only illustrates it.
     statements = [statement for statement in statements if is_short or statement != "VideoObject"]
     has_player = is_short and page.select(", ".join(table("pages")["player"]), content_of(page))
-    usual = PublicationType.VIDEO if has_player else PublicationType.WEB_ARTICLE
+    written = PublicationType.BOOK if document.part_of else PublicationType.WEB_ARTICLE
+    usual = PublicationType.VIDEO if has_player else written
     return type_of(document, usual=usual, declared=declared_type([*tags, *statements]))

@@ -87,6 +87,7 @@ def test_a_book_is_one_pending_resource_with_its_chapters_as_parts(topic, site, 
     crawl(topic, *(site.serve(f"/{n}", article(f"Chapter {n}: {SUBJECTS[n]}", head=head)) for n in (1, 2)))
     topic.revise()
     rescore(topic)
+    assert set(topic.resources.queued().values_list("type", flat=True)) == {"book or chapter"}
     assert set(topic.resources.queued().values_list("url", "title", "part_of_url")) == {
         (site.url("/"), "Working Wood", ""),
         (site.url("/1"), "Sawing oak", site.url("/")),
