@@ -45,13 +45,15 @@ def test_no_spelling_is_listed_twice(slug):
 
 
 @each_topic
-def test_every_spelling_finds_its_own_keyword_and_no_other(slug):
+def test_every_spelling_finds_its_own_keyword_and_no_other_but_a_core_inside_it(slug):
     terms = shipped_profile(slug).terms
     matcher = Matcher(terms)
     assert terms
     for term in terms:
         for spelling in (term.text, *term.aliases):
-            assert matcher.count(spelling) == {term: 1}, spelling
+            found = matcher.count(spelling)
+            assert found.pop(term) == 1, spelling
+            assert all(term.role is Role.SUBJECT and other.role is Role.CORE for other in found), spelling
 
 
 @each_topic
