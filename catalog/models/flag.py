@@ -41,6 +41,7 @@ class Flag(models.Model):
         SENT_AWAY = "sent away"
         LOST_TOPIC = "lost topic"
         SAME_AS_OTHER = "same as other"
+        WITHDRAWN = "withdrawn"
         OTHER = "other"
 
     resource = models.ForeignKey("catalog.Resource", models.CASCADE, related_name="flags")
@@ -76,5 +77,6 @@ SENTENCES: dict[str, str] = {
     Flag.Cause.SENT_AWAY: "Its address now leads to a home page or a list, not to the work.",
     Flag.Cause.LOST_TOPIC: "Its page no longer seems to be about the topic.",
     Flag.Cause.SAME_AS_OTHER: "Its address now leads to another resource. Merge the two if they are one work.",
+    Flag.Cause.WITHDRAWN: "Its repository has deleted its record.",
     Flag.Cause.OTHER: "{}",
 }

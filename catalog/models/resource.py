@@ -162,6 +162,7 @@ class Resource(models.Model):
     # How it was found, copied here by the crawler.
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.CRAWLED)
     found_at = models.DateTimeField(default=timezone.now)
+    visitor_notes = models.JSONField(default=list, blank=True)  # from those who suggested it
     found_via = models.TextField(blank=True)
     referrals = models.PositiveIntegerField("referring pages", default=0)
     referring_sites = models.PositiveIntegerField(default=0)

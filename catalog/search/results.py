@@ -28,7 +28,16 @@ from catalog.search.snippets import Marker
 from catalog.search.spelling import corrected
 from catalog.search.works import Works, works_in
 
-UNLISTED_FIELDS = ("edited_fields", "weighty_terms", "signals", "notes", "referrers", "anchor_text", "found_at")
+UNLISTED_FIELDS = (
+    "edited_fields",
+    "weighty_terms",
+    "signals",
+    "notes",
+    "visitor_notes",
+    "referrers",
+    "anchor_text",
+    "found_at",
+)
 MAX_SNIPPET_SOURCE_CHARS = 200_000  # a match further into a text is found, but not shown
 
 

@@ -17,7 +17,6 @@ from crawler.pipeline import seeds
 MAX_HOURLY_FROM_CLIENT = 5
 MAX_DAILY_FOR_TOPIC = 200
 REASON = "A visitor suggested it."
-NOTE = "The visitor who suggested it wrote: "
 MAX_NOTES = 10  # from visitors, on one resource
 
 
@@ -44,7 +43,7 @@ def suggest(topic: Topic, address: str, note: str, client: str) -> None:
             origin=Resource.Origin.SUGGESTED,
             health=Resource.Health.UNCHECKED,
             reason=REASON,
-            notes=[NOTE + note] if note else [],
+            visitor_notes=[note] if note else [],
             keep_in_queue=True,
         )
         Address.objects.create(topic=topic, resource=resource, url=address, key=url_key(address))
@@ -59,9 +58,8 @@ def _suggest_again(resource_id: int, note: str) -> None:
     undecided = Resource.objects.filter(pk=resource_id, status=Resource.Status.PENDING)
     if not (resource := undecided.select_for_update().first()):
         return
-    notes = [each for each in resource.notes if each.startswith(NOTE)]
-    if note and NOTE + note not in notes and len(notes) < MAX_NOTES:
-        undecided.update(notes=[*resource.notes, NOTE + note])
+    if note and note not in resource.visitor_notes and len(resource.visitor_notes) < MAX_NOTES:
+        undecided.update(visitor_notes=[*resource.visitor_notes, note])
     if resource.aside and resource.aside != Resource.Aside.RULE:
         undecided.update(aside="", keep_in_queue=True, reason=f"{REASON} It had been set aside: {resource.reason}")
 

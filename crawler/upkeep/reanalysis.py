@@ -9,7 +9,6 @@ from django.utils import timezone
 from canon.urls import origin_of, url_key
 from catalog.fields import CRAWLED_NAMES
 from catalog.models import FoundKeyword, Resource, ResourceText, Topic
-from crawler.discovery.suggestions import NOTE
 from crawler.fetching.client import Response
 from crawler.fetching.warc import ArchivedResponse
 from crawler.frontier.enqueue import DiscoveredLink
@@ -129,7 +128,6 @@ class Reanalysis:
             name for name in CRAWLED_NAMES if name not in resource.edited_fields and (is_sole or getattr(fresh, name))
         ]
         values = {name: getattr(fresh, name) for name in (*names, "notes", "service_trouble", "signals")}
-        values["notes"] += [note for note in resource.notes if note.startswith(NOTE)]
         values |= doubt_columns(resource, find.document, names)
         undecided.filter(pk=resource_id).update(**values, scored_with=0)
         renew_evidence(resource, fresh, find.document)

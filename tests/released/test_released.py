@@ -137,6 +137,9 @@ def check_peoples_work(wood):
     assert wood.decisions.get(why="Not about wood.").resource.status == Resource.Status.REJECTED
     assert wood.decisions.get(action=Decision.Action.UNDO).undoes.action == Decision.Action.APPROVE
     assert wood.decisions.get(action=Decision.Action.MERGE).resource.merged_into.status == Resource.Status.APPROVED
+    [note] = wood.resources.get(origin=Resource.Origin.SUGGESTED).visitor_notes
+    assert "worth a look" in note.lower()
+    assert "wrote" not in note
     slabs = wood.resources.get(title=EDITED_TITLE)
     assert "title" in slabs.edited_fields
     decisions.undo(slabs.decisions.get(user=mo), mo)

@@ -11,6 +11,7 @@ from canon.url_causes import UrlCause
 from catalog.db.chunks import chunks, id_chunks
 from catalog.fields import CRAWLED_NAMES
 from catalog.models import Flag, Resource, Topic
+from catalog.models.flag import SENTENCES
 from crawler.discovery.sources.dublin_core import document_of
 from crawler.frontier.chains import destination
 from crawler.frontier.locking import locked
@@ -22,7 +23,7 @@ from crawler.pipeline.context import TopicContext
 from crawler.pipeline.save_resource import draft, keep
 from crawler.pipeline.seeds import refetch
 
-WITHDRAWN = "Its repository has deleted its record."
+WITHDRAWN = SENTENCES[Flag.Cause.WITHDRAWN]
 STILL_TO_FETCH = (*UNFETCHED, Url.State.OUTSIDE)
 NO_WORK = (Url.State.HUB, Url.State.EXCLUDED, Url.State.SKIPPED, Url.State.REDIRECTED)
 
@@ -71,7 +72,7 @@ def withdraw(entry: SourceEntry) -> None:
     with locked(topic):
         _untouched(resources).update(aside=Resource.Aside.WITHDRAWN, reason=WITHDRAWN, keep_in_queue=False)
         public = resources.filter(status=Resource.Status.APPROVED)
-        Flag.objects.raise_on(list(public.values_list("pk", flat=True)), Flag.Cause.OTHER, WITHDRAWN)
+        Flag.objects.raise_on(list(public.values_list("pk", flat=True)), Flag.Cause.WITHDRAWN, "")
         waiting = Url.objects.filter(pk=entry.url_id, state__in=STILL_TO_FETCH, is_seed=False)
         move(topic, waiting, Url.State.SKIPPED, WITHDRAWN, cause=UrlCause.WITHDRAWN)
         SourceEntry.objects.filter(pk=entry.pk).update(is_deleted=True, is_settled=True, record={})
@@ -82,7 +83,7 @@ def restore(entry: SourceEntry) -> None:
     resources = _resource_of(entry)
     reason = "Its repository lists it again."
     resources.filter(aside=Resource.Aside.WITHDRAWN).update(aside="", reason=reason, scored_with=0)
-    Flag.objects.open().filter(resource__in=resources, cause=Flag.Cause.OTHER, about=WITHDRAWN).delete()
+    Flag.objects.open().filter(resource__in=resources, cause=Flag.Cause.WITHDRAWN).delete()
     refetch(Url.objects.filter(pk=entry.url_id, cause=UrlCause.WITHDRAWN))
 
 

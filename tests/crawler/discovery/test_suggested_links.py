@@ -17,7 +17,7 @@ def test_what_a_machine_set_aside_comes_back_with_the_note_and_what_people_decid
         suggest(topic, resource.url, "We use it daily.", "127.0.0.1")
     assert set(topic.resources.queued()) == {aside, queued}
     assert fresh(aside).keep_in_queue
-    assert fresh(aside).notes == fresh(queued).notes == ["The visitor who suggested it wrote: We use it daily."]
+    assert fresh(aside).visitor_notes == fresh(queued).visitor_notes == ["We use it daily."]
 
 
 def test_the_moderator_is_told_of_a_link_that_is_dead_unindexable_or_listed_already(topic, site):

@@ -21,7 +21,7 @@ def test_a_suggestion_joins_the_queue_and_the_frontier_once(client, topic):
         assert send(client, " mill.example.org/kilns ", note="Our guide").url.endswith("?thanks")
     resource, url = topic.resources.queued().get(), topic.urls.get()
     assert (resource.url, resource.origin) == ("https://mill.example.org/kilns", "suggested")
-    assert resource.notes == ["The visitor who suggested it wrote: Our guide"]
+    assert resource.visitor_notes == ["Our guide"]
     assert (url.state, url.resource, url.reason) == (Url.State.WAITING, resource, "A visitor suggested it.")
 
 

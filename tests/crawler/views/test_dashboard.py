@@ -64,7 +64,7 @@ def test_a_keyword_found_only_in_another_topic_has_never_matched(admin_client, t
 def test_only_recent_trouble_with_a_service_is_shown(admin_client, topic):
     make_resource(topic, service_trouble="GROBID was busy.")
     make_resource(topic, service_trouble="GROBID was down.", found_at=timezone.now() - timedelta(days=8))
-    make_resource(topic, notes=["The visitor who suggested it wrote: Tika Rai made it."], origin="suggested")
+    make_resource(topic, visitor_notes=["Tika Rai made it."], origin="suggested")
     make_url(
         topic,
         "https://a.invalid/",
