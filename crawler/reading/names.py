@@ -133,7 +133,11 @@ def _inverted(entry: str) -> str:
 def _parts(byline: str) -> list[str]:
     parts = (part.strip(" :") for part in _BETWEEN_NAMES.split(byline))
     names = (part for part in parts if len(part.strip(". ")) > 1 and not _is_suffix(part))
-    return [name for name in names if not _is_degree(name) and not _UNLISTED_DEGREE.fullmatch(name)]
+    return [name for name in names if not all(map(_is_letters_after, name.split())) and not _is_degree(name)]
+
+
+def _is_letters_after(word: str) -> bool:
+    return _is_degree(word) or bool(_UNLISTED_DEGREE.fullmatch(word))
 
 
 def _is_degree(text: str) -> bool:

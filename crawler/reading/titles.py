@@ -30,6 +30,13 @@ def is_label(text: str) -> bool:
     return bool(pattern("headings", "label", r"\W{0,3}(?:{})\W{0,3}").fullmatch(text))
 
 
+def is_generic(title: str) -> bool:
+    """Whether a title says what kind of work it is and nothing of its subject, as "2020 Annual Report" does."""
+    parts = re.findall(r"[^\W\d_]{2,}", title.lower())
+    is_kind = pattern("headings", "kind_of_work").fullmatch
+    return all(is_kind(part) or part in words("headings", "generic_words") for part in parts)
+
+
 def as_heading(line: str) -> str:
     """The line, if it has the shape of a title and not of a sentence."""
     is_sentence = line.endswith((".", "。")) and ends_sentence(line)

@@ -16,6 +16,7 @@ from crawler.reading.wordlists import pattern, words
 
 _MAX_LINES_TO_BYLINE = 12
 _MAX_LISTED_LINES = 6
+_MAX_WORDS_IN_A_ROW = 4
 
 
 def authors_on(sheets: Sequence[Sheet], title: Title, embedded: Sequence[str]) -> tuple[str, ...]:
@@ -171,11 +172,18 @@ def _names(lines: Sequence[Line], first: Line) -> Iterator[str]:
 
 def _names_in_group(lines: Sequence[Line]) -> list[str]:
     """A poster or a slide may follow each name with its institution."""
-    byline = _wrapped_byline(lines)
+    byline = max(_wrapped_byline(lines), _column_of_names(lines), key=len)
     if len(byline) > 1 or not byline:
         return byline
     pieces = (piece for line in lines for piece in re.split(r"[|;•·]", line.unmarked))
     return max(byline, [name for piece in pieces for name in people(piece)[:1] if _is_sure(name)], key=len)
+
+
+def _column_of_names(lines: Sequence[Line]) -> list[str]:
+    """One name to a line. Read together, the known names vouch for those that no list has."""
+    rows = list(takewhile(lambda row: 1 < len(row.split()) <= _MAX_WORDS_IN_A_ROW, (line.unmarked for line in lines)))
+    names = people(", ".join(rows))
+    return names if len(names) == len(rows) else []
 
 
 def _wrapped_byline(lines: Sequence[Line]) -> list[str]:
@@ -193,6 +201,8 @@ def _wrapped_byline(lines: Sequence[Line]) -> list[str]:
         is_broken = is_broken and not (any(map(_is_sure, people(opening))) and _is_rank(last))
         longer = byline + ("" if byline.endswith("-") else " " if is_broken else ", ") + line.unmarked
         if is_organisation(opening) or (not people(line.unmarked) and people(longer) == people(byline)):
+            break
+        if len(people(longer)) < len(people(byline)):
             break
         if line.unmarked.startswith(",") and not byline.endswith(("and", "&")) and len(people(line.unmarked)) < 2:
             break

@@ -11,6 +11,7 @@ from crawler.reading.pdf.layout import Block, Sheet
 from crawler.reading.pdf.properties import PdfProperties
 from crawler.reading.pdf.prose import Dehyphenator
 from crawler.reading.pdf.title import COVER_WORDS, Title
+from crawler.reading.text import squeezed
 from crawler.reading.wordlists import pattern
 
 _OPENING_PAGES = 5
@@ -20,6 +21,7 @@ _PROSE_WORDS = 4
 _MAX_PAGE_LINES = 300
 _MAX_LINE_CHARS = 400
 _MIN_REFERENCES = 3
+_QUOTABLE_CHARS = 15_000
 _REFERENCE = re.compile(r"\((?:19|20)\d\d[a-z]?\)|[.,] (?:19|20)\d\d[a-z]?[.:] ")
 
 
@@ -31,6 +33,7 @@ class FrontMatter:
     properties: PdfProperties
     mender: Dehyphenator
     is_scan: bool
+    has_picture_cover: bool = False  # the first page has no text, and so is not among these
 
     @property
     def title_page(self) -> Sheet:
@@ -64,6 +67,17 @@ class FrontMatter:
             )
         )
         return [head for head, count in counts.items() if head and count > 1]
+
+    def quotes(self, phrase: str) -> bool:
+        """Whether the phrase is in the properties, a running head, the suggested citation or a sentence."""
+        return squeezed(phrase) in self._quotable
+
+    @cached_property
+    def _quotable(self) -> str:
+        pages = self.pages[(self.title.page if self.title else 0) + 1 : _PAGES_FOR_HEADS]
+        prose = " ".join(line for page in pages for line in _bounded(page) if line.count(" ") > _PROSE_WORDS + 2)
+        cited = self.citation.title if self.citation else ""
+        return "|".join(map(squeezed, [self.properties.title, cited, *self.running_heads, prose[:_QUOTABLE_CHARS]]))
 
     @cached_property
     def citation(self) -> SuggestedCitation | None:

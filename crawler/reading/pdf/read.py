@@ -48,7 +48,15 @@ def read_pdf(source: Source) -> Document:
         sheets = [_sheet(pdf[number]) for number in _front_pages(pages)]
         stated, count = properties_of(pdf, source.body), len(pdf)
     title = title_on(sheets, stated.title, mender)
-    front = FrontMatter(list(filter(None, pages)), sheets, title, stated, mender, is_scan=stated.is_scanned)
+    front = FrontMatter(
+        list(filter(None, pages)),
+        sheets,
+        title,
+        stated,
+        mender,
+        is_scan=stated.is_scanned,
+        has_picture_cover=not pages[0],
+    )
     notes = (f"Only the first {len(pages):,} of its {count:,} pages were read.",) if len(pages) < count else ()
     return replace(_document(source, text, front, targets, count), notes=notes)
 

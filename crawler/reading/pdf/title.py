@@ -2,31 +2,35 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from crawler.reading.bibliography import after_label
-from crawler.reading.dates import date_in, without_dates
+from crawler.reading.dates import date_in
 from crawler.reading.limits import MAX_TITLE_CHARS
-from crawler.reading.names import has_credit, is_organisation, is_organisation_name, is_surely_person, people
+from crawler.reading.names import has_credit, is_organisation, is_surely_person, people
+from crawler.reading.pdf.display import (
+    SERIES_NUMBER,
+    body_size,
+    contents_of,
+    ends_open,
+    is_detail,
+    is_issuer,
+    is_joining,
+)
 from crawler.reading.pdf.layout import Block, Line, Sheet, text_of
 from crawler.reading.pdf.prose import Dehyphenator
 from crawler.reading.text import ends_sentence, squeezed, word_count
-from crawler.reading.titles import is_label, real_title
-from crawler.reading.wordlists import pattern, words
+from crawler.reading.titles import is_generic, is_label, real_title
+from crawler.reading.wordlists import pattern
 
 COVER_WORDS = 120
 
 _MAX_LINES = 9
 _MAX_RIVALS = 2
-_MAX_ORGANISATION_WORDS = 10
 _MIN_STANDING = 0.95
 _LARGEST_BODY = 14
-_MAX_LEAD_IN_WORDS = 6
-_SERIES_NUMBER = re.compile(
-    r"\b(?:vol(?:ume)?|issue|no|number|issn|isbn|doi|pp|fax|tel|(?:tele)?phone)\b\W{0,2}\d|@|www\.|https?:", re.I
-)
+_MAX_SMALL_WORDS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,7 @@ class Title:
     page: int  # counted from 0
     lead: float = 1  # how many times the next best block's score it has
     rivals: tuple[str, ...] = ()  # the text of the next best blocks
+    other_runs: tuple[str, ...] = ()  # the same title with more or fewer lines
 
 
 def title_on(sheets: Sequence[Sheet], embedded: str, mender: Dehyphenator) -> Title | None:
@@ -46,19 +51,18 @@ def title_on(sheets: Sequence[Sheet], embedded: str, mender: Dehyphenator) -> Ti
         scored = [(_score(block, text_of(block, mender), sheet, others, embedded), block) for block in blocks]
         (score, block), *rest = sorted(scored, key=lambda pair: -pair[0]) or [(0.0, ())]
         # Where all the type is large, as on a slide, the title need not be much larger.
-        if block and score >= _MIN_STANDING * min(_body_size(sheet), _LARGEST_BODY) * (sheet.words > COVER_WORDS):
-            lines = _with_subtitle(_with_lead_in(block, sheet), sheet, embedded, mender)
-            rest = [pair for pair in rest if pair[1][0] not in lines][:_MAX_RIVALS]
+        if block and score >= _MIN_STANDING * min(body_size(sheet), _LARGEST_BODY) * (sheet.words > COVER_WORDS):
+            rest = rest[:_MAX_RIVALS]
             rivals = tuple(text_of(other, mender) for standing, other in rest if standing > score / 2)
             return Title(
-                _spelt(lines, embedded, mender), lines, number, score / rest[0][0] if rest else math.inf, rivals
+                spelt(block, embedded, mender), block, number, score / rest[0][0] if rest else math.inf, rivals
             )
     return None
 
 
 def _candidates(sheet: Sheet) -> Iterator[Block]:
     """Blocks, cut where the weight changes or the authors begin, and joined across generous leading."""
-    taken: set[Line] = set()
+    taken = contents_of(sheet)
     for block in sheet.blocks:
         lines = [line for line in block if line not in taken]
         while lines and is_label(lines[0].text) and (len(lines) == 1 or not _runs_on(lines[0], lines[1])):
@@ -70,7 +74,7 @@ def _candidates(sheet: Sheet) -> Iterator[Block]:
         yield title
         if rest := [line for line in lines if line not in taken]:
             # Under a letterhead in the same type, the title begins afresh.
-            yield _from_line(rest[0], sheet) if _is_an_organisation(title[0].text) else rest[: _MAX_LINES + 1]
+            yield _from_line(rest[0], sheet) if is_issuer(title[0].text) else rest[: _MAX_LINES + 1]
 
 
 def _from_line(first: Line, sheet: Sheet) -> Block:
@@ -87,9 +91,9 @@ def _next_line(title: Block, sheet: Sheet) -> Line | None:
         return None
     if _runs_on(last, line):
         return line
-    if _is_apart(line) or (len(title) == 1 and _is_an_organisation(last.text) and not _is_continued(line)):
+    if _is_apart(line) or (len(title) == 1 and is_issuer(last.text) and not _is_continued(line)):
         return None
-    if title[0].text.isupper() and sum(word.islower() for word in line.text.split()) > _MAX_LEAD_IN_WORDS:
+    if title[0].text.isupper() and sum(word.islower() for word in line.text.split()) > _MAX_SMALL_WORDS:
         return None  # the text has begun
     leading = last.y - title[-2].y if len(title) > 1 else 1.6 * last.size
     is_close = line.y - last.y <= 1.25 * leading or (last.text.isupper() and line.text.isupper())
@@ -100,31 +104,16 @@ def _next_line(title: Block, sheet: Sheet) -> Line | None:
 
 def _is_apart(line: Line) -> bool:
     """Whether the line is a date, an issuer or a number, which a plain cover may set just like its title."""
-    is_date = date_in(line.text) and word_count(without_dates(line.text)) < 2
-    is_issuer = _is_an_organisation(line.text) and not _is_continued(line) and line.size < _LARGEST_BODY
-    return bool(is_date or is_issuer or _SERIES_NUMBER.search(line.text) or line.text[0] in "•▪●")
+    is_imprint = is_issuer(line.text) and not _is_continued(line) and line.size < _LARGEST_BODY
+    return is_imprint or is_detail(line.text) or line.text[0] in "•▪●"
 
 
 def _is_continued(line: Line) -> bool:
-    return line.text.partition(" ")[0].lower() in words("language", "joining_words")
-
-
-def _with_lead_in(block: Block, sheet: Sheet) -> Block:
-    """Adds a smaller line such as "A Guide to" from over the title."""
-    first = block[0]
-    above = [line for line in sheet.lines if 0.5 < (first.y - line.y) / first.size < 2.5 and line.overlaps(first)]
-    if not above or word_count(above[-1].text) > _MAX_LEAD_IN_WORDS or above[-1].size < 0.35 * first.size:
-        return block
-    line = above[-1]
-    is_open = line.text.rpartition(" ")[2].lower() in words("language", "joining_words") and line.text[0].isupper()
-    is_role = has_credit(line.text) or pattern("names", "other_role", r"(?:{})\W*").fullmatch(line.text)
-    return [line, *block] if is_open and not is_role and not is_organisation(line.text) else block
+    return is_joining(line.text.partition(" ")[0])
 
 
 def _runs_on(line: Line, following: Line) -> bool:
-    last_word = line.text.rpartition(" ")[2].lower()
-    is_open = line.text.endswith((":", ",", "-", "–", "—")) or last_word in words("language", "joining_words")
-    return is_open or (following.text[0].islower() and not has_credit(following.text))
+    return ends_open(line.text) or (following.text[0].islower() and not has_credit(following.text))
 
 
 def _could_be_title(text: str, block: Block) -> bool:
@@ -141,7 +130,7 @@ def _score(block: Block, text: str, sheet: Sheet, others: Sequence[Sheet], embed
     under = [line for line, _ in zip(sheet.below(block[-1]), range(3), strict=False)]
     is_periodical = count <= 10 and bool(pattern("headings", "periodical").search(text))
     is_periodical = is_periodical and not (under and people(under[0].unmarked) and count > 4)
-    is_largest = is_cover and block[0].size > 1.4 * _body_size(sheet)
+    is_largest = is_cover and block[0].size > 1.4 * body_size(sheet)
     signs = [
         (1.05, block[0].bold),
         (1.6, count > 2 and key == squeezed(embedded) and not is_periodical),
@@ -153,14 +142,15 @@ def _score(block: Block, text: str, sheet: Sheet, others: Sequence[Sheet], embed
         (0.5, block[0].unmarked.startswith(",") or sum(is_organisation(line.text) for line in block) > 1),
         (1.35, is_cover and count <= 2 and any(has_credit(line.text) for line in under[:1])),
         (0.4, pattern("headings", "statement").search(text) or after_label(text, "abstract")),
-        (1.1, is_cover and text.isupper() and block[0].size == _body_size(sheet)),
-        (0.5, _SERIES_NUMBER.search(text)),
-        (0.55 if is_cover else 0.4, _is_an_organisation(text)),
+        (1.1, is_cover and text.isupper() and block[0].size == body_size(sheet)),
+        (0.5, SERIES_NUMBER.search(text)),
+        (0.55 if is_cover else 0.4, is_issuer(text)),
         (0.5, _is_timetable(text)),
         (0.6, (text.endswith(":") and not is_cover) or "•" in text or "|" in text or text.count(":") > 2),
         (0.5, all(any(map(is_surely_person, people(line.unmarked))) for line in block)),
         (0.8, text.partition(" ")[0].islower() and not is_cover),
         (1.2, count > 1 and bool(pattern("headings", "kind_of_work").search(text)) and not is_periodical),
+        (0.7, is_generic(text)),
         (
             0.6,
             has_credit(text)
@@ -186,12 +176,6 @@ def _is_timetable(text: str) -> bool:
     return len(re.findall(r"\b\d+\b", text)) * 3 > word_count(text) > 3
 
 
-def _is_an_organisation(text: str) -> bool:
-    """Whether the text is no more than a name such as "Department of Forestry" or "Sample University"."""
-    is_short = len(text.split()) <= _MAX_ORGANISATION_WORDS and ":" not in text
-    return is_short and is_organisation_name(text) and not pattern("headings", "kind_of_work").search(text)
-
-
 def _is_masthead(key: str, block: Block, sheets: Sequence[Sheet]) -> bool:
     """Whether the words come again beside a volume, a year or a web address, as a journal's name does."""
     return any(
@@ -202,25 +186,7 @@ def _is_masthead(key: str, block: Block, sheets: Sequence[Sheet]) -> bool:
     )
 
 
-def _body_size(sheet: Sheet) -> float:
-    sizes: Counter[float] = Counter()
-    for line in sheet.lines:
-        sizes[line.size] += len(line.text)
-    return sizes.most_common(1)[0][0]
-
-
-def _with_subtitle(block: Block, sheet: Sheet, embedded: str, mender: Dehyphenator) -> Block:
-    """Adds the smaller lines under a title, if the title runs on into them or the embedded one holds both."""
-    line = next(sheet.below(block[-1]), None)
-    if not line or line.y - block[-1].y > 3 * block[-1].size or has_credit(line.text):
-        return block
-    subtitle = next(other[other.index(line) :] for other in sheet.blocks if line in other)
-    is_confirmed = squeezed(text_of([*block, *subtitle], mender)) == squeezed(embedded)
-    is_open = _runs_on(block[-1], line) and line.size >= 0.55 * block[-1].size and "@" not in line.text
-    return [*block, *subtitle] if is_confirmed or (is_open and len(subtitle) <= 3) else block
-
-
-def _spelt(lines: Block, embedded: str, mender: Dehyphenator) -> str:
+def spelt(lines: Block, embedded: str, mender: Dehyphenator) -> str:
     """The embedded title has the better capitals and spaces, where it says the same."""
     text = text_of(lines, mender)
     if lines[-1].unmarked.endswith(",") and not lines[-1].text.endswith(","):

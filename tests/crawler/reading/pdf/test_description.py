@@ -168,3 +168,33 @@ def test_a_memorandum_is_known_by_its_subject_and_sender(read):
 def test_a_degree_that_ends_a_line_does_not_begin_the_next_name(read):
     report = read(pdf([*COVER, *lines("Prepared by:\nAnn Reed, P.E.\nTom Lind, Jr.\nEva Kern")], BODY))
     assert report.authors == ("Ann Reed", "Tom Lind", "Eva Kern")
+
+
+@pytest.mark.parametrize(
+    ("parts", "sizes"),
+    [
+        (["Quick Guide", "for Milling Street Trees"], [20, 30]),
+        (["Urban Sawmill", "User Manual"], [20, 30]),
+        (["Timber", "Drying and Grading"], [30, 20]),
+    ],
+)
+def test_a_title_may_be_set_in_several_sizes(read, parts, sizes):
+    cover = [Text(parts[0], sizes[0], top=210), Text(parts[1], sizes[1], top=250), Text("Version 2.1", 20, top=285)]
+    assert read(pdf(cover, BODY)).title == " ".join(parts)
+
+
+def test_the_properties_complete_a_title_that_names_no_subject(read):
+    guide = read(pdf([Text("User Guide", 28, top=250)], BODY, Title="Sawmill user guide"))
+    assert (guide.title, "title" in guide.doubtful) == ("Sawmill user guide", True)
+
+
+def test_behind_a_picture_the_running_head_is_a_better_guess_than_a_heading(read):
+    pages = [[Text(TITLE, 8, top=30), Text(heading, 14, top=90), *BODY] for heading in ("Who Took Part", "First Steps")]
+    report = read(pdf([], *pages))
+    assert (report.title, "title" in report.doubtful) == (TITLE, True)
+
+
+def test_a_column_of_authors_keeps_unfamiliar_names_and_drops_degrees(read):
+    report = read(pdf([*COVER, *lines("Ann Reed\nHyoungmin Woo\nTom Lind\nEva Kern")], BODY))
+    thesis = read(pdf([*COVER, *lines("Ann Reed, MSc BSc")], BODY))
+    assert (len(report.authors), thesis.authors) == (4, ("Ann Reed",))
