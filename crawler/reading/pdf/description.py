@@ -23,7 +23,7 @@ from crawler.reading.wordlists import pattern
 
 
 def with_description(document: Document, front: FrontMatter) -> Document:
-    front = replace(front, title=front.title and with_full_extent(front.title, front))
+    front.title = front.title and with_full_extent(front.title, front)
     sheets, title, stated = front.sheets, front.title, front.properties
     byline = authors_on(sheets, title, stated.authors) if title else ()
     journal = stated.journal or (journal_on(sheets, title) if title else "")

@@ -21,11 +21,11 @@ _PROSE_WORDS = 4
 _MAX_PAGE_LINES = 300
 _MAX_LINE_CHARS = 400
 _MIN_REFERENCES = 3
-_QUOTABLE_CHARS = 15_000
+_QUOTABLE_CHARS = 8_000
 _REFERENCE = re.compile(r"\((?:19|20)\d\d[a-z]?\)|[.,] (?:19|20)\d\d[a-z]?[.:] ")
 
 
-@dataclass(frozen=True)
+@dataclass
 class FrontMatter:
     pages: Sequence[Sequence[str]]  # the printed lines of every page that has any
     sheets: Sequence[Sheet]  # the first few, laid out

@@ -10,7 +10,15 @@ from itertools import islice, pairwise
 from crawler.reading.candidates import FieldCandidate
 from crawler.reading.lexicon import is_only_a_word, is_ordinary, is_place
 from crawler.reading.names import is_organisation, is_surely_person, people
-from crawler.reading.organisations import capitalised_runs, initials_of, is_subunit, name_at_start, organisations_in
+from crawler.reading.organisations import (
+    capitalised_runs,
+    initials_of,
+    is_a_body,
+    is_subunit,
+    name_at_start,
+    organisations_in,
+)
+from crawler.reading.pdf.display import contents_of
 from crawler.reading.pdf.front_matter import FrontMatter, is_prose
 from crawler.reading.pdf.imprint import in_margin
 from crawler.reading.pdf.layout import Block, Sheet
@@ -44,6 +52,7 @@ def publisher_candidates(front: FrontMatter, url: str) -> tuple[FieldCandidate, 
         *_over_an_address(front),
         *_mentioned(front, text),
         *_recurring(front),
+        *_governments(front, text),
     ]
     found = _under_one_name(_less_hosts([each for each in found if each.value], front), text)
     found += _borne_out_by_addresses(list(dict.fromkeys(str(each.value) for each in found)), text, url)
@@ -125,8 +134,9 @@ def _less_hosts(found: list[FieldCandidate], front: FrontMatter) -> list[FieldCa
 
 def _display_names(sheet: Sheet, front: FrontMatter) -> Iterator[tuple[str, bool]]:
     """The names that stand apart from the text, and whether each is on a cover, in a letterhead or at the foot."""
+    skipped = contents_of(sheet).union(front.title.lines if front.title else ())
     for block in sheet.blocks:
-        lines = [line for line in block if not (front.title and line in front.title.lines)]
+        lines = [line for line in block if line not in skipped]
         is_cover = sheet.words <= COVER_WORDS
         if lines and (is_cover or not is_prose(lines)):
             is_prominent = is_cover or lines[0].y < _HEAD * sheet.height or in_margin(lines[-1], sheet)
@@ -172,6 +182,18 @@ def _recurring(front: FrontMatter) -> Iterator[FieldCandidate]:
     lines = (line for page in front.pages[len(front.sheets) :] for line in page if _TWO_CAPITALS.search(line))
     for name, times in Counter(_names_in(islice(lines, _MAX_LATER_LINES))).most_common(_MAX_OFFERED):
         yield FieldCandidate(name, min(0.32, 0.02 + 0.06 * times), "later pages")
+
+
+def _governments(front: FrontMatter, text: str) -> Iterator[FieldCandidate]:
+    """A town that a work names in its title, or keeps naming, is usually the one that issued it."""
+    named = pattern("organisations", "government", r"\b((?:{}) (?-i:[A-ZÉ][\w-]+))((?-i: [A-Z][a-z]+)?)").findall(text)
+    for start, times in Counter(start for start, _ in named).most_common(1):
+        # A second word is part of the name if it always follows.
+        endings = {ending for each, ending in named if each == start}
+        name = start + endings.pop() if len(endings) == 1 else start
+        if times > 1 and is_a_body(name):
+            is_in_title = front.title and squeezed(name) in squeezed(front.title.text)
+            yield FieldCandidate(name, 0.45 if is_in_title else 0.35, "government named throughout")
 
 
 def _short_name(name: str, text: str) -> str:
@@ -262,10 +284,11 @@ def _weighed_by_rank(found: list[FieldCandidate]) -> list[FieldCandidate]:
     """A division gives way to the body that it is a part of, and a name such as "Forest Service" to a fuller one."""
     has_parent = any(each.chance > 0.4 and not is_subunit(str(each.value)) for each in found)
 
-    has_university = any(each.chance > 0.4 and "univers" in str(each.value).lower() for each in found)
+    is_top_level = pattern("organisations", "top_level").search
+    has_top_level = any(each.chance > 0.4 and is_top_level(str(each.value)) for each in found)
 
     def weight(name: str) -> float:
-        if has_university and "univers" not in name.lower() and pattern("organisations", "in_a_university").match(name):
+        if has_top_level and not is_top_level(name) and pattern("organisations", "in_a_larger_body").match(name):
             return 0.7
         if is_subunit(name):
             return 0.5 if has_parent else 0.85
