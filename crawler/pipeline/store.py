@@ -26,7 +26,7 @@ from crawler.pipeline.identity.joining import follow_up
 from crawler.pipeline.learn_parameters import ParameterLearner
 from crawler.pipeline.results import EXPLANATION_FIELDS, ClaimResult, Find
 from crawler.pipeline.save_resource import keep_page
-from crawler.pipeline.site_records.site_samples import add_samples, home_offers, note_site
+from crawler.pipeline.site_records.site_samples import add_samples, home_offers, note_site, unless_only_a_sample
 from crawler.pipeline.webcams.defer_page import hold
 
 MAX_ATTEMPTS = 7
@@ -133,7 +133,7 @@ class Batch:
             site.since_find += 1
 
     def _note_url(self, outcome: ClaimResult, url: Url) -> None:
-        result = outcome.result
+        result = unless_only_a_sample(outcome.result, outcome.claim.url)
         url.state, url.rule_id, url.due_at, url.lease = result.state, result.rule_id, None, 0
         result.explain(url)
         if not outcome.is_page:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db.models import Count, Q
 
@@ -11,6 +12,7 @@ from catalog.models import Topic
 from crawler.frontier.enqueue import DiscoveredLink
 from crawler.models import Site, SiteSample, Url
 from crawler.pipeline.context import TopicContext
+from crawler.pipeline.results import PageResult
 from crawler.reading.document import Document
 from crawler.reading.evidence import Evidence, folder_of, without_index
 from crawler.reading.site_profile import SiteProfile
@@ -55,6 +57,14 @@ def note_site(site: Site, loaded: TopicContext) -> None:
         loaded.sampled.add(site.origin)
     else:
         loaded.sampled.discard(site.origin)
+
+
+def unless_only_a_sample(result: PageResult, url: Url) -> PageResult:
+    """A home page that no link led to was fetched for its site's profile, and does not become a resource."""
+    is_unasked = url.cause == UrlCause.HOME and not (url.referrer_id or url.resource_id or url.is_seed)
+    if is_unasked and result.find and result.find.document.page_role:
+        return replace(result, state=Url.State.HUB, reason=HOME_REASON, cause=UrlCause.HOME, find=None)
+    return result
 
 
 def add_samples(topic: Topic, samples: Sequence[Evidence]) -> None:

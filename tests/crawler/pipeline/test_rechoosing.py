@@ -71,6 +71,14 @@ def test_a_productive_sites_home_page_is_fetched_and_names_the_publisher(topic, 
     assert set(topic.resources.values_list("publisher", flat=True)) == {"Mill Notes"}
 
 
+def test_a_home_page_that_no_link_led_to_is_no_resource_even_if_it_is_on_topic(topic, site):
+    menu = "".join(f'<a href="/{title[:4]}">{title}</a>' for title in SUBJECTS)
+    site.serve("/", article("Welcome") + f"<nav>{menu}</nav>")
+    crawl(topic, *(site.serve(f"/{title[:4]}", article(title)) for title in SUBJECTS))
+    assert topic.urls.get(address=site.url("/")).state == "hub"
+    assert topic.resources.count() == len(SUBJECTS)
+
+
 def test_a_sites_profile_is_bounded(topic, site, monkeypatch):
     monkeypatch.setattr(site_samples, "MAX_SAMPLES", 2)
     crawl(topic, *serve_notes(site))
