@@ -14,7 +14,7 @@ run: .venv/product
 setup: .venv/tools
 
 test: .venv/tools
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(if $(CI)$(ARGS),$(ARGS),--quick)
 
 lint: .venv/tools
 	$(BIN)/ruff check .

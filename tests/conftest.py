@@ -4,6 +4,16 @@ import shutil
 import pytest
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="skip the tests that are marked slow or drive a browser")
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items if config.getoption("--quick") else ():
+        if item.get_closest_marker("slow") or "page" in item.fixturenames:
+            item.add_marker(pytest.mark.skip("slow: `make test ARGS=tests` and CI run it"))
+
+
 @pytest.fixture(autouse=True)
 def data_folder(settings, tmp_path):
     """Each test has its own search index and files."""

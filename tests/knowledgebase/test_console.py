@@ -21,6 +21,8 @@ from knowledgebase.console import OVERVIEW
 from tests.crawling import article, pages
 from tests.web import Site, closed_port_url
 
+pytestmark = pytest.mark.slow
+
 MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
 PATIENCE_SECONDS = 120
 

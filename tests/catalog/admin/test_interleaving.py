@@ -19,6 +19,8 @@ from catalog.moderation.corrections import apply_corrections
 from crawler.frontier.url_rules import add_rule, remove_rules
 from tests.factories import make_moderator, make_part, make_resource
 
+pytestmark = pytest.mark.slow
+
 LIST = "/admin/catalog/resource/"
 QUEUE = LIST + "?status__exact=pending&aside=no"
 SCREEN = LIST + "review/wood/"

@@ -14,6 +14,8 @@ from tests.catalog.publishing import described
 from tests.conftest import unavailable
 from tests.factories import make_resource
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = os.environ.get("KB_TEST_API_EXAMPLES", "5")  # for each operation
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 

@@ -10,6 +10,8 @@ from catalog.search.semantic import embedding, model, vectors
 from tests.catalog.publishing import publish, results, titles
 from tests.conftest import unavailable
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def semantic(settings):

@@ -10,6 +10,8 @@ from crawler.fetching.browser import chromium as chromium_module
 from crawler.fetching.browser.chromium import Chromium
 from crawler.fetching.client import FetchError, Response
 
+pytestmark = pytest.mark.slow
+
 WORKER = """
 import sys, time
 from crawler.fetching.browser.chromium import Chromium

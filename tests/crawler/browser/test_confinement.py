@@ -17,7 +17,7 @@ from crawler.pipeline.context import new_fetcher
 from tests.crawling import prose
 from tests.web import Site
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 
 ATTEMPTS = """
 const there = `http://${target}/`;

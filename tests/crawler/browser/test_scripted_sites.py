@@ -17,7 +17,7 @@ from knowledgebase.doctor.browser import examine_browser
 from tests.crawling import article, crawl, pages, prose, url_at
 from tests.web import Site
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 
 SCRIPT = "text/javascript"
 SHELL = '<title>Urban wood</title><nav><a href="/about">About</a></nav><div id="root"></div>'

@@ -30,6 +30,8 @@ from tests.disks import files_limited_to
 from tests.factories import make_moderator, make_resource, make_topic
 from tests.web import Site
 
+pytestmark = pytest.mark.slow
+
 WAYS = [way for way in product(KINDS, KINDS) if way != ("mysql", "mysql")]
 PATIENCE_SECONDS = 120
 

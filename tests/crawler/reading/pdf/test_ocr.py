@@ -9,6 +9,8 @@ from tests.files import PROSE, Text
 from tests.scans import scanned
 from tests.web import Site
 
+pytestmark = pytest.mark.slow
+
 TITLE = "Street Trees as Timber"
 COVER = [Text(TITLE, 28, top=200), Text("Ann Reed and Tom Lind", 14, top=300), Text("March 1974", 12, top=700)]
 
