@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from django.db import models
-from django.db.models.functions import Replace
 
 
 class FlagQuerySet(models.QuerySet["Flag"]):
@@ -16,9 +15,10 @@ class FlagQuerySet(models.QuerySet["Flag"]):
     def sentences(self) -> models.QuerySet["Flag", str]:
         """What `str` gives for each, worked out by the database."""
         wording = models.Case(*(models.When(cause=cause, then=models.Value(text)) for cause, text in SENTENCES.items()))
-        return self.values_list(
-            Replace(wording, models.Value("{}"), "about", output_field=models.TextField()), flat=True
+        sentence = models.Func(
+            wording, models.Value("{}"), "about", function="REPLACE", output_field=models.TextField()
         )
+        return self.values_list(sentence, flat=True)
 
     def raise_on(self, resource_ids: Collection[int], cause: str, about: str) -> None:
         """Flag those that do not have this flag open already."""

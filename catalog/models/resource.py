@@ -54,7 +54,8 @@ class ResourceQuerySet(models.QuerySet["Resource"]):
         if not any(name.partition("__")[0] == "flag" for name in lookups):
             return self
         oldest = Flag.objects.open().filter(resource=models.OuterRef("pk")).sentences()[:1]
-        return self.alias(flag=Coalesce(models.Subquery(oldest), models.Value(""), output_field=models.TextField()))
+        sentence = Coalesce(models.Subquery(oldest), models.Value(""), output_field=models.TextField())
+        return self.alias(flag=sentence)  # type: ignore[no-redef]  # an alias sets no attribute
 
 
 class Resource(models.Model):
