@@ -114,7 +114,7 @@ def test_chosen_sites_and_sources_are_replaced_except_those_that_a_person_added(
 
 
 def test_a_setting_that_the_file_lacks_goes_back_to_its_default():
-    import_topic_text(WHOLE)
+    import_topic_text(LEAST + "\n[settings]\ndaily_pages = 500\nmin_further = 1\nlearned_aside = false\n")
     topic, notes = import_topic_text(LEAST)
     assert (topic.daily_pages, topic.min_further, topic.learned_aside) == (None, 2, True)
     assert "settings.daily_pages is not in the file, so it is now none. It was 500." in notes
