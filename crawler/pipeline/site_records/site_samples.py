@@ -99,7 +99,7 @@ def home_offers(site: Site, document: Document, loaded: TopicContext) -> list[Di
     is_unsure = not document.publisher or "publisher" in document.doubtful
     if document.part_of:
         url, priority, reason = document.part_of.url, FRONT_PRIORITY, FRONT_REASON
-    elif is_unsure and site.finds - site.rejected >= PRODUCTIVE_FINDS:
+    elif is_unsure and site.finds >= PRODUCTIVE_FINDS:
         url, priority, reason = document.evidence.home, HOME_PRIORITY, HOME_REASON
     else:
         return []
