@@ -10,7 +10,7 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     for item in items if config.getoption("--quick") else ():
-        if item.get_closest_marker("slow") or "page" in item.fixturenames:
+        if item.get_closest_marker("slow") or {"page", "live_server"} <= set(item.fixturenames):
             item.add_marker(pytest.mark.skip("slow: `make test ARGS=tests` and CI run it"))
 
 
