@@ -1,6 +1,6 @@
 """How well and how cheaply places are found.
 
-python -m benchmarks.places DATA_FOLDER, where the folder holds webcam-places and webcam-pages.
+python -m benchmarks.places DATA_FOLDER [--held-out], where the folder holds webcam-places and webcam-pages.
 """
 
 import json
@@ -44,8 +44,8 @@ def report(label: str, answers: Sequence[tuple[Place | None, dict]]) -> None:
     )
 
 
-def main(folder: Path) -> None:
-    pages = read_pages(folder)
+def main(folder: Path, held_out: bool = False) -> None:
+    pages = read_pages(folder, held_out)
     lines = (folder / "webcam-places/gold.jsonl").read_text(encoding="utf-8").splitlines()
     rows = [json.loads(line) for line in lines]
     before = psutil.Process().memory_info().rss
@@ -66,4 +66,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), "--held-out" in sys.argv)

@@ -1,13 +1,15 @@
 """Precision and recall of the webcam judge and of each detector, from HTML alone.
 
-python -m benchmarks.webcams DATA_FOLDER, where the folder holds webcam-pages.
+python -m benchmarks.webcams DATA_FOLDER [--held-out], where the folder holds webcam-pages.
+
+Half of the newer pages' sites are held out. Without --held-out they are not read, so that nothing is tuned on them.
 """
 
 import json
 import sys
 import time
-import zlib
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from pathlib import Path
 
 from crawler.judging.assessment import TopicConfig, Verdict
@@ -17,10 +19,14 @@ from crawler.judging.webcams.page import take_apart
 from crawler.reading.document import Document, Source
 from crawler.reading.reader import Reader
 
+OLD, TUNING, HELD_OUT = "old pages", "new, tuning half", "new, held-out half"
 
-def read_pages(folder: Path) -> list[tuple[Document, dict]]:
+
+def read_pages(folder: Path, held_out: bool = False) -> list[tuple[Document, dict]]:
+    """Each page with its answers, and with its `part`: OLD, TUNING or, if asked for, HELD_OUT."""
     pages = folder / "webcam-pages"
     rows = [json.loads(line) for line in (pages / "gold.jsonl").read_text(encoding="utf-8").splitlines()]
+    rows = [row for row in split(rows) if held_out or row["part"] != HELD_OUT]
     sources = [Source((pages / row["file"]).read_bytes(), filename=row["file"]) for row in rows]
     with Reader() as reader:
         return [(reader.study(source, reader.skim(source)), row) for source, row in zip(sources, rows, strict=True)]
@@ -30,11 +36,24 @@ def repository(row: dict) -> str:
     return "/".join(row["source"].split("/")[:2])
 
 
+def is_new(row: dict) -> bool:
+    """Newer pages are numbered from 100. Older ones are named by a hash of ten digits."""
+    return len(Path(row["file"]).stem) < 10
+
+
+def split(rows: Sequence[dict]) -> list[dict]:
+    """The newer pages are split by their site, since that predicts their label."""
+    sites = sorted({repository(row) for row in rows if is_new(row)}, key=lambda site: sha256(site.encode()).digest())
+    parts = {site: TUNING if place < len(sites) / 2 else HELD_OUT for place, site in enumerate(sites)}
+    return [row | {"part": parts[repository(row)] if is_new(row) else OLD} for row in rows]
+
+
 def halves(results: Sequence[tuple]) -> Iterator[tuple[str, Sequence[tuple]]]:
-    """Pages are split by where they came from, since that predicts their label."""
+    """All the results, and then each part's. A result's second item is its page's row."""
     yield "all", results
-    for half, label in enumerate(("tuning half", "other half")):
-        yield label, [result for result in results if zlib.crc32(repository(result[1]).encode()) % 2 == half]
+    for part in (OLD, TUNING, HELD_OUT):
+        if some := [result for result in results if result[1]["part"] == part]:
+            yield part, some
 
 
 def report(label: str, results: Sequence[tuple[bool, dict]], wanted: bool = True) -> None:
@@ -58,14 +77,16 @@ def report_text(pages: Sequence[tuple[Document, dict]]) -> None:
         report(f"text, k = {k}, taught by the other sites", results)
 
 
-def main(folder: Path) -> None:
-    pages = read_pages(folder)
+def main(folder: Path, held_out: bool = False) -> None:
+    pages = read_pages(folder, held_out)
     judge = WebcamJudge(TopicConfig(kind="webcams"))
     start = time.process_time()
     assessed = [(judge.assess(document), row) for document, row in pages]
     milliseconds = 1000 * (time.process_time() - start) / len(pages)
     for label, part in halves(assessed):
-        report(f"judge, {label}", [(assessment.verdict is Verdict.QUEUE, row) for assessment, row in part])
+        verdicts = [(assessment.verdict is Verdict.QUEUE, row) for assessment, row in part]
+        report(f"judge, {label}", verdicts)
+        report("    without js-external", [verdict for verdict in verdicts if verdict[1]["technique"] != "js-external"])
     fired = [({(signal.name, signal.points > 0) for signal in assessment.signals}, row) for assessment, row in assessed]
     for name, is_for in sorted({signal for signals, _ in fired for signal in signals}):
         label = f"{name}, {'for' if is_for else 'against'}"
@@ -75,4 +96,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), "--held-out" in sys.argv)
