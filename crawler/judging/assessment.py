@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import numpy.typing as npt
 
 from canon.cameras import CameraKind
+from canon.encoder import Encoder
 from canon.keywords import Matcher, Term
 from canon.places.place import Place
 from canon.url_causes import UrlCause
@@ -40,6 +41,7 @@ class TopicConfig:
     find_places: bool = False
     learned_aside: bool = True  # whether the trained models may set pages aside
     models: Mapping[str, Arrays] = field(default_factory=dict)  # by name, such as "subject" or "relevance"
+    encoder: Encoder | None = None  # None while no sentence model is on
 
 
 class Verdict(StrEnum):
@@ -99,6 +101,8 @@ class Assessment:
     cameras: tuple[DetectedCamera, ...] = ()
     wanted_images: tuple[str, ...] = ()  # addresses to look at before the verdict on a webcam page is final
     url_cause: UrlCause = UrlCause.ON_TOPIC  # or why it is off topic
+    vector: bytes = b""  # with a sentence model: Encoder.packed_page, which canon.encoder.unpacked opens
+    vector_key: int = 0  # Encoder.page_key
 
 
 class Judge(Protocol):

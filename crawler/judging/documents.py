@@ -14,6 +14,7 @@ from crawler.reading.document import Document
 class DocumentJudge:
     def __init__(self, profile: TopicConfig) -> None:
         self._find_places = profile.find_places
+        self._encoder = profile.encoder
         self._gate = Gate(profile)
         self._find = lru_cache(1)(self._gate.find)  # a page is assessed just after its glance, often on the same text
         self._models = Models(profile)
@@ -27,6 +28,11 @@ class DocumentJudge:
         if document.not_a_resource:
             assessment = replace(
                 assessment, verdict=Verdict.OFF_TOPIC, reason=document.not_a_resource, aside_cause=None
+            )
+        if self._encoder:
+            page = document.title, document.text
+            assessment = replace(
+                assessment, vector=self._encoder.packed_page(*page), vector_key=self._encoder.page_key(*page)
             )
         if not self._find_places:
             return assessment

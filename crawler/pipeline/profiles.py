@@ -1,6 +1,7 @@
 """Loads what the judges, which know no database, need to know about a topic."""
 
 from catalog.models import Topic
+from catalog.search.semantic.model import current_encoder
 from crawler.judging.assessment import CategorySpec, TopicConfig
 
 
@@ -18,4 +19,5 @@ def profile_of(topic: Topic) -> TopicConfig:
         find_places=topic.find_places,
         learned_aside=topic.learned_aside,
         models={model.name: arrays for model in topic.trained_models.all() if (arrays := model.arrays())},
+        encoder=current_encoder() if topic.traits.is_bibliographic else None,
     )

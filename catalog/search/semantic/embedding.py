@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Sequence
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Left
@@ -12,7 +11,7 @@ from canon.urls import text_key
 from catalog.db.change_log import next_stamp
 from catalog.db.chunks import chunks
 from catalog.models import Embedding, Resource
-from catalog.search.semantic.model import MAX_READ_CHARS, Model, load_model, model_key
+from catalog.search.semantic.model import MAX_READ_CHARS, Model, load_model, model_key, model_name
 
 TASK_SECONDS = 45  # of each minute
 CHUNK_RESOURCES = 50
@@ -34,7 +33,7 @@ def embed() -> Iterator[int]:
 def keep_embedding() -> None:
     """The task that runs by the clock."""
     deadline = time.monotonic() + TASK_SECONDS
-    for _ in embed() if settings.KB_SEMANTIC_MODEL else ():
+    for _ in embed() if model_name() else ():
         if time.monotonic() > deadline:
             return
 
@@ -43,12 +42,12 @@ def _embed(model: Model, ids: Sequence[int]) -> None:
     known = {key: bytes(vector) for key, vector in Embedding.objects.filter(pk__in=ids).values_list("key", "vector")}
     opening = Left("full_text__text", MAX_READ_CHARS)
     rows = Resource.objects.filter(pk__in=ids).values_list("pk", "stamp", "title", "synopsis", "place_name", opening)
-    embeddings = []
+    embeddings, which = [], text_key(model.name)
     for pk, stamp, *parts in rows:
         text = _without_repeats(parts)
-        key = text_key(f"{model_key()} {text}")
+        key = text_key(f"{which} {text}")
         vector = known.get(key) or model.vector(text).tobytes()
-        embeddings.append(Embedding(resource_id=pk, key=key, model=model_key(), vector=vector, resource_stamp=stamp))
+        embeddings.append(Embedding(resource_id=pk, key=key, model=which, vector=vector, resource_stamp=stamp))
     with transaction.atomic():
         # Resources are locked before the counter, as a decision locks them.
         remaining = set(Resource.objects.select_for_update().filter(pk__in=ids).values_list("pk", flat=True))

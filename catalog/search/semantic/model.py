@@ -1,6 +1,5 @@
-"""The sentence model that KB_SEMANTIC_MODEL names: a Hugging Face repository, or a folder with a copy of one."""
+"""Which sentence model is on, and loading it. Its name is a Hugging Face repository, or a folder with a copy of one."""
 
-import json
 import logging
 import os
 import threading
@@ -11,11 +10,14 @@ import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
 
+from canon.encoder import MODEL_FILE, TOKENIZER_FILE, Encoder, OnnxEncoder, packed
 from canon.urls import text_key
+from catalog.models.embedding import ChosenModel
 
-MODEL_FILE = "onnx/model_quantized.onnx"
-NEEDED_FILES = (MODEL_FILE, "config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
-MAX_READ_CHARS = 1500  # about the 256 tokens that such models are trained on
+USUAL_MODEL = "Xenova/all-MiniLM-L6-v2"
+NEEDED_FILES = (TOKENIZER_FILE, MODEL_FILE)
+MAX_READ_CHARS = 1500  # of a resource, for searching
+MAX_READ_TOKENS = 512
 RETRY_SECONDS = 300
 
 Vector = NDArray[np.int8]
@@ -27,22 +29,10 @@ class ModelUnavailable(Exception):
     """The message says why, to whoever runs the server."""
 
 
-class Model:
-    def __init__(self, name: str, folder: Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        from fastembed import TextEmbedding
-        from fastembed.common.model_description import ModelSource, PoolingType
-
-        alias = f"knowledgebase/{text_key(name)}"  # fastembed refuses to register a name that it knows
-        if all(known["model"] != alias for known in TextEmbedding.list_supported_models()):
-            size = json.loads((folder / "config.json").read_bytes())["hidden_size"]
-            TextEmbedding.add_custom_model(alias, PoolingType.MEAN, True, ModelSource(hf=alias), size, MODEL_FILE)
-        self._model = TextEmbedding(alias, str(_downloads()), threads=1, specific_model_path=str(folder))
-
+class Model(OnnxEncoder):
     def vector(self, text: str) -> Vector:
-        """One text at a time, since a quantised model's answer depends on the rest of its batch."""
-        exact = next(iter(self._model.embed(text[:MAX_READ_CHARS])))
-        return np.asarray(np.round(exact * 127 / np.abs(exact).max()), dtype=np.int8)
+        """For searching. One text at a time, since a quantised model's answer depends on the rest of its batch."""
+        return np.frombuffer(packed(self.encode([text[:MAX_READ_CHARS]], MAX_READ_TOKENS)[0]), np.int8)
 
 
 _models: dict[str, Model] = {}
@@ -50,43 +40,58 @@ _retry_at: dict[str, float] = {}
 _loading = threading.Lock()
 
 
+def model_name() -> str:
+    """The model that is on: the host's, or else the one that a curator asked for, or else "". It may take a query."""
+    return settings.KB_SEMANTIC_MODEL or ChosenModel.objects.values_list("name", flat=True).first() or ""
+
+
 def model_key() -> int:
-    return text_key(settings.KB_SEMANTIC_MODEL)
+    return text_key(model_name())
 
 
-def load_model(download: bool = True) -> Model:
-    """Raises ModelUnavailable."""
-    name = settings.KB_SEMANTIC_MODEL
+def load_model(download: bool = True, name: str = "") -> Model:
+    """The one that is on, unless another is named. Raises ModelUnavailable."""
+    name = name or model_name()
     if name not in _models:
         try:
             folder = _folder(name, download)
             with _loading:
                 _models[name] = _models.get(name) or Model(name, folder)
-        except ImportError as error:
-            raise ModelUnavailable("KB_SEMANTIC_MODEL is set, but the extra `semantic` is not installed.") from error
         except Exception as error:  # the hub, the tokeniser and ONNX share no narrower class
             raise ModelUnavailable(f"The model “{name}” cannot be loaded: {' '.join(str(error).split())}") from error
     return _models[name]
 
 
+def current_encoder() -> Encoder | None:
+    """For judging, and for links. None if no model is on, or it cannot be loaded.
+
+    The first call in a process loads it, and may download it, so hold no lock.
+    """
+    name = model_name()
+    if name and name not in _models and time.monotonic() >= _retry_at.get(name, 0):
+        _try_to_load(name)
+    return _models.get(name)
+
+
 def model_at_hand() -> Model | None:
     """For a search, which never waits for a download: it starts one, and goes by words meanwhile."""
-    name = settings.KB_SEMANTIC_MODEL
-    if name in _models or time.monotonic() < _retry_at.get(name, 0):
+    name = model_name()
+    if not name or name in _models or time.monotonic() < _retry_at.get(name, 0):
         return _models.get(name)
     try:
-        return load_model(download=False)
+        return load_model(download=False, name=name)
     except ModelUnavailable:
         _retry_at[name] = time.monotonic() + RETRY_SECONDS
-        threading.Thread(target=_fetch, daemon=True).start()
+        threading.Thread(target=_try_to_load, args=[name], daemon=True).start()
         return None
 
 
-def _fetch() -> None:
+def _try_to_load(name: str) -> None:
     try:
-        load_model()
+        load_model(name=name)
     except ModelUnavailable as error:
-        logger.warning("Searching by words alone. %s", error)
+        _retry_at[name] = time.monotonic() + RETRY_SECONDS
+        logger.warning("Going by words alone. %s", error)
 
 
 def _downloads() -> Path:

@@ -54,12 +54,13 @@ _held: dict[tuple[int, int], Vectors] = {}
 
 def current_vectors(topic: Topic, index: Snapshot) -> Vectors | None:
     """None until some resource has one."""
-    held = _held.get((topic.pk, model_key()))
+    model = model_key()
+    held = _held.get((topic.pk, model))
     if held and held.origin != index.seal.origin:
         held = None
     if held and held.stamp >= index.seal.stamp:
         return held
-    stored = Embedding.objects.filter(resource__topic=topic, model=model_key(), stamp__gt=held.stamp if held else 0)
+    stored = Embedding.objects.filter(resource__topic=topic, model=model, stamp__gt=held.stamp if held else 0)
     if fresh := dict(stored.values_list("pk", "vector")):
         ids = np.fromiter(fresh, np.int64)
         rows = np.frombuffer(b"".join(fresh.values()), np.int8).reshape(len(ids), -1)
@@ -69,7 +70,7 @@ def current_vectors(topic: Topic, index: Snapshot) -> Vectors | None:
         rows = rows[first]
         held = Vectors(index.seal.origin, index.seal.stamp, ids, rows, _signs(rows))
     if held:
-        _held[topic.pk, model_key()] = replace(held, stamp=index.seal.stamp)
+        _held[topic.pk, model] = replace(held, stamp=index.seal.stamp)
     return held
 
 

@@ -1,5 +1,4 @@
 import io
-from importlib.util import find_spec
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -15,8 +14,6 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def semantic(settings):
-    if not find_spec("fastembed"):
-        unavailable("the extra `semantic`")
     settings.KB_SEMANTIC_MODEL = "Xenova/all-MiniLM-L6-v2"
     try:
         model.load_model()
