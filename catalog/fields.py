@@ -1,7 +1,7 @@
 """The fields of a resource's record, in the order in which files and the API give them.
 
 Storing a find, editing, import, export and the API all read this table. To add a plain field, give Resource a column
-of the same name and add a line here.
+of the same name and add a line here. The fields that a topic adds for itself are rows of OwnField.
 """
 
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ class ValueKind(Enum):
     NAMES = auto()  # a list of lines
     DATE = auto()  # 2021, 2021-08 or 2021-08-31
     CHOICE = auto()  # one of its column's choices
+    SUCCESSOR = auto()  # the address of a newer resource, which visitors see only once that is approved
     SPECIAL = auto()  # not a plain column, so the record, imports and the API each have code for it
 
 
@@ -59,6 +60,11 @@ FIELDS = (
     ResourceField("place", ValueKind.SPECIAL),
     ResourceField("part_of", ValueKind.SPECIAL),
     ResourceField("corporate_authors", ValueKind.SPECIAL),  # those of the authors that are organisations
+    ResourceField("volume", ValueKind.LINE, ris=("VL",), bibtex=("volume",)),
+    ResourceField("issue", ValueKind.LINE, ris=("IS",), bibtex=("number", "issue")),
+    ResourceField("pages", ValueKind.LINE),
+    ResourceField("reader_note", ValueKind.LONG_TEXT, noun="note to readers"),
+    ResourceField("superseded_by", ValueKind.SUCCESSOR),
 )
 
 FIELD_NAMES = tuple(field.name for field in FIELDS)

@@ -1,10 +1,11 @@
 """A resource as files, the API and `inspect` show it: the same fields everywhere, and null where unknown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from canon.urls import url_key
 from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ValueKind
-from catalog.models import Resource
+from catalog.models import Address, OwnField, Resource
 
 Record = dict[str, Any]
 
@@ -14,16 +15,25 @@ _TEXTS = tuple(field.name for field in PLAIN_FIELDS if field.kind is not ValueKi
 _LISTS = tuple(field.name for field in PLAIN_FIELDS if field.kind is ValueKind.NAMES)
 
 
-def as_record(resource: Resource) -> Record:
-    """To keep query counts flat, select both categories and prefetch `addresses` and `found_keywords`."""
+def as_record(resource: Resource, own_fields: Iterable[OwnField] = ()) -> Record:
+    """To keep query counts flat, select both categories and prefetch `addresses` and `found_keywords`.
+
+    It holds only the `own_fields` that are given, and names a successor only after `load_successors`.
+    """
     return record_of(
         resource,
         other_urls=[address.url for address in resource.other_addresses],
         keywords=[(found.keyword, found.count) for found in resource.found_keywords.all()],
+        own_fields=own_fields,
     )
 
 
-def record_of(resource: Resource, other_urls: Iterable[str], keywords: Iterable[tuple[str, int]]) -> Record:
+def record_of(
+    resource: Resource,
+    other_urls: Iterable[str],
+    keywords: Iterable[tuple[str, int]],
+    own_fields: Iterable[OwnField] = (),
+) -> Record:
     """The record of a resource that need not be stored."""
     record = _BLANK.copy()  # gives the keys their order
     for name in _TEXTS:
@@ -38,7 +48,22 @@ def record_of(resource: Resource, other_urls: Iterable[str], keywords: Iterable[
     record["place"] = _place(resource)
     record["part_of"] = _part_of(resource)
     record["corporate_authors"] = [name for name in resource.corporate_authors if name in resource.authors]
+    record["superseded_by"] = resource.successor.url if resource.successor else None
+    record["fields"] = {own.slug: own.value_of(resource) or ([] if own.holds_several else None) for own in own_fields}
     return record
+
+
+def load_successors(resources: Sequence[Resource]) -> None:
+    """Give each its `successor`, if that is approved. This takes one query, or none if nothing is superseded."""
+    keys = {resource: url_key(resource.superseded_by) for resource in resources if resource.superseded_by}
+    if not keys:
+        return
+    addresses = Address.objects.filter(topic__in={resource.topic_id for resource in keys}, key__in=keys.values())
+    columns = ("topic", "key", "resource__topic", "resource__status", "resource__title", "resource__url")
+    owners = {(row.topic_id, row.key): row.resource for row in addresses.select_related("resource").only(*columns)}
+    for resource, key in keys.items():
+        newer = owners.get((resource.topic_id, key))
+        resource.successor = newer if newer and newer != resource and newer.status == Resource.Status.APPROVED else None
 
 
 def review_details(resource: Resource) -> Record:

@@ -1,5 +1,6 @@
 """The boxes in which people type a resource's fields."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -9,6 +10,7 @@ from django.utils.text import capfirst
 from canon.urls import BadUrl, typed_address
 from catalog.exchange.cells import joined, split
 from catalog.fields import ResourceField, ValueKind
+from catalog.models import OwnField
 from catalog.moderation.edits import MAX_LINE_CHARS, MAX_LIST_ITEMS, MAX_SYNOPSIS_CHARS
 
 
@@ -64,8 +66,23 @@ def box_for(plain: ResourceField) -> forms.Field | None:
     label = capfirst(plain.column.verbose_name)
     if plain.kind is ValueKind.NAMES:
         return NamesField(label=label)
+    if plain.kind is ValueKind.SUCCESSOR:
+        return AddressField(label=label, required=False, help_text="The address of the resource that replaces it.")
     if plain.kind is ValueKind.LONG_TEXT:
-        return ProseField(rows=6, label=label)
+        return ProseField(rows=6 if plain.name == "synopsis" else 2, label=label)
     if plain.kind is ValueKind.LINE and not plain.column.max_length:
         return LineField(rows=2 if plain.name == "title" else 1, label=label)
     return None
+
+
+def box_for_own(own: OwnField, held: Iterable[str] = ()) -> forms.Field:
+    """What a resource has `held` is offered too, even if it is no longer a choice."""
+    label = own.name if own.is_public else f"{own.name} (private)"
+    choices = [(choice, choice) for choice in dict.fromkeys([*own.choices, *held])]
+    if own.kind == OwnField.Kind.CHOICE:
+        return forms.ChoiceField(label=label, required=False, choices=[("", "None"), *choices])
+    if own.kind == OwnField.Kind.CHOICES:
+        return forms.MultipleChoiceField(
+            label=label, required=False, choices=choices, widget=forms.CheckboxSelectMultiple({"class": "ticks"})
+        )
+    return NamesField(label=label) if own.holds_several else LineField(rows=1, label=label)

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import prefetch_related_objects
 from django.http import HttpRequest
 from django.urls import reverse
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from canon.cameras import CameraKind
@@ -29,7 +30,14 @@ def _texts(help_text: str = "") -> serializers.ListField:
 def _output_for(field: ResourceField) -> Any:
     if field.kind is ValueKind.NAMES:
         return _texts()
+    if field.kind is ValueKind.SUCCESSOR:
+        return _text("The address of the resource that replaces it. Visitors are told only of an approved one.")
     return _text("2021, 2021-08 or 2021-08-31." if field.kind is ValueKind.DATE else "")
+
+
+@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]})
+class OwnValueField(serializers.JSONField):
+    """A text, or a list of them if the field holds several."""
 
 
 class KeywordCount(serializers.Serializer[Any]):
@@ -81,7 +89,9 @@ class PublicResource(serializers.Serializer[Any]):
 
     def get_fields(self) -> dict[str, Any]:
         fields = super().get_fields() | {field.name: _output_for(field) for field in PLAIN_FIELDS}
-        return {name: fields[name] for name in ("id", *FIELD_NAMES, *fields)}
+        about = "The values of the topic's own fields, by slug. Visitors see only the public ones."
+        fields["fields"] = serializers.DictField(child=OwnValueField(allow_null=True), help_text=about)
+        return {name: fields[name] for name in ("id", *FIELD_NAMES, "fields", *fields)}
 
 
 def resource_replies(resources: Sequence[Resource], topic: Topic, request: HttpRequest) -> list[Record]:

@@ -6,27 +6,33 @@ from itertools import chain
 from django.db.models import QuerySet
 
 from catalog.db.chunks import chunks, id_chunks
-from catalog.models import Resource, ResourceText, Topic
+from catalog.models import OwnField, Resource, ResourceText, Topic
 from catalog.moderation.queue import in_review_order
-from catalog.record import Record, as_record, review_details
+from catalog.record import Record, as_record, load_successors, review_details
 
 
 def public_records(ids: Iterable[int]) -> Iterator[Record]:
     """The records of those of the resources that are public, in the order given. They never hold the text."""
     for chunk in chunks(ids):
-        yield from map(as_record, _loaded(Resource.objects.public(), chunk))
+        resources = _loaded(Resource.objects.public(), chunk)
+        load_successors(resources)
+        fields = list(OwnField.objects.filter(topic__in={each.topic_id for each in resources}, is_public=True))
+        for resource in resources:
+            yield as_record(resource, [own for own in fields if own.topic_id == resource.topic_id])
 
 
 def full_records(topic: Topic, status: str) -> Iterator[Record]:
-    """The topic's resources of one status, with their text. Pending ones come in review order."""
+    """The topic's resources of one status, with their text and private fields. Pending ones come in review order."""
     resources = topic.resources.filter(status=status, merged_into=None)
+    fields = list(topic.own_fields.all())
     for chunk in chunks(_review_ids(topic)) if status == Resource.Status.PENDING else id_chunks(resources):
         texts = dict(ResourceText.objects.filter(pk__in=chunk).values_list("pk", "text"))
         for resource in _loaded(resources, chunk):
             # Without its cause, a duplicate would load again as off topic, and mislead the models.
             cause = {"rejection": resource.rejection} if status == Resource.Status.REJECTED else {}
             yield (
-                as_record(resource)
+                as_record(resource, fields)
+                | {"superseded_by": resource.superseded_by or None}
                 | {"status": status, **cause, "text": texts.get(resource.pk) or None}
                 | review_details(resource)
                 | {"part_position": resource.part_position or None}

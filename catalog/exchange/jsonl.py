@@ -7,6 +7,7 @@ from typing import IO
 
 from catalog.exchange.cells import COLUMNS, NESTED, PRIVATE_COLUMNS
 from catalog.exchange.rows import BadFile, BadRow, Row, quoted
+from catalog.models.own_field import KEY_PREFIX
 from catalog.record import Record
 
 MAX_LINE_BYTES = 20_000_000
@@ -25,7 +26,7 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 
 def read(file: IO[bytes]) -> Iterator[Row | BadRow]:
-    seen = {*COLUMNS, *PRIVATE_COLUMNS, *NESTED}
+    seen = {*COLUMNS, *PRIVATE_COLUMNS, *NESTED, "fields"}
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), start=1):
         if len(line) > MAX_LINE_BYTES:
             raise BadFile(f"Line {number} is longer than {MAX_LINE_BYTES // 1_000_000} MB, so reading ended there.")
@@ -34,11 +35,15 @@ def read(file: IO[bytes]) -> Iterator[Row | BadRow]:
         if not line.removeprefix(BOM_UTF8).strip():
             continue
         row = _row(number, line)
-        if isinstance(row, Row) and len(seen) < MAX_NAMES and (unknown := sorted(row.values.keys() - seen)):
+        if isinstance(row, Row) and len(seen) < MAX_NAMES and (unknown := _unknown(row, seen)):
             seen.update(unknown)
             remark = BadRow(number, f"These fields were not read: {quoted(', '.join(unknown))}.")
             row = Row(number, row.values, [remark])
         yield row
+
+
+def _unknown(row: Row, seen: set[str]) -> list[str]:
+    return sorted(name for name in row.values.keys() - seen if not name.startswith(KEY_PREFIX))
 
 
 def _row(number: int, line: bytes) -> Row | BadRow:

@@ -1,10 +1,12 @@
 """Checks a row from any format, without the database."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import field as dataclass_field
 from typing import Any
+
+from django.core.exceptions import ValidationError
 
 from canon.urls import url_key
 from catalog.exchange import dates, values
@@ -12,7 +14,8 @@ from catalog.exchange.cells import NESTED, PLACE_PARTS
 from catalog.exchange.rows import BadValue, quoted
 from catalog.exchange.vocabulary import meaning
 from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
-from catalog.models import Resource
+from catalog.models import OwnField, Resource
+from catalog.models.own_field import KEY_PREFIX
 from catalog.models.resource import MAX_TEXT_CHARS
 from catalog.models.topic import MAX_KEYWORD_CHARS
 from catalog.moderation.edits import MAX_LINE_CHARS, MAX_SYNOPSIS_CHARS
@@ -42,9 +45,10 @@ class ValidRow:
     part_of: dict[str, Any] = dataclass_field(default_factory=dict)  # by the resource's field names
     doubtful: list[str] = dataclass_field(default_factory=list)
     set_aside: str = ""
+    own_values: dict[OwnField, list[str]] = dataclass_field(default_factory=dict)  # only what the row gives
 
 
-def entry_of(given: Mapping[str, Any], status: str) -> ValidRow:
+def entry_of(given: Mapping[str, Any], status: str, own_fields: Sequence[OwnField] = ()) -> ValidRow:
     """Lists may be given as cells, and the place as `place_name` and so on. Raises BadValue."""
     remarks: list[str] = []
     keywords, uncounted = _keywords(given.get("keywords"))
@@ -53,6 +57,7 @@ def entry_of(given: Mapping[str, Any], status: str) -> ValidRow:
     organisations = values.items("corporate author", given.get("corporate_authors"))
     details["authors"] = values.items("author", _with_each(details["authors"], organisations))
     urls = _urls(given, str(details["doi"]))
+    details["superseded_by"] = _successor(details["superseded_by"], urls, remarks)
     return ValidRow(
         urls=urls,
         details={name: value for name, value in details.items() if value},
@@ -68,7 +73,42 @@ def entry_of(given: Mapping[str, Any], status: str) -> ValidRow:
         part_of=_part_of(given, urls[0], remarks),
         doubtful=[name for name in values.items("doubtful field", given.get("doubtful")) if name in FIELD_NAMES],
         set_aside=_set_aside(values.line("cause for setting aside", given.get("set_aside")), remarks),
+        own_values=_own_values(given, own_fields, remarks),
     )
+
+
+def _own_values(
+    given: Mapping[str, Any], own_fields: Sequence[OwnField], remarks: list[str]
+) -> dict[OwnField, list[str]]:
+    by_slug = given.get("fields") or {}
+    if not isinstance(by_slug, Mapping):
+        raise BadValue(f"The topic's own fields should be given by name, not as {quoted(by_slug)}.")
+    columns = {name.removeprefix(KEY_PREFIX): value for name, value in given.items() if name.startswith(KEY_PREFIX)}
+    known = {name.casefold(): own for own in own_fields for name in (own.name, own.slug)}
+    found = {}
+    for name, value in {**columns, **by_slug}.items():
+        if not (own := known.get(name.casefold())):
+            if value not in (None, "", []):
+                remarks.append(f"The topic has no field {quoted(name)}, so it was left out. Add it, and import again.")
+            continue
+        is_list = own.holds_several or isinstance(value, list)
+        try:
+            if items := own.cleaned(values.items(own.name, value) if is_list else values.line(own.name, value)):
+                found[own] = items
+        except ValidationError as error:
+            remarks.append("".join(filter(str.isprintable, f"A value was left out. {error.messages[0]}")))
+    return found
+
+
+def _successor(text: str, own_urls: list[str], remarks: list[str]) -> str:
+    """It need not be a resource yet, since a later row may bring it."""
+    if values.is_blank(text):
+        return ""
+    url = values.web_address(text)
+    if url_key(url) in map(url_key, own_urls):
+        remarks.append("“Superseded by” was left out, since it is the row's own address.")
+        return ""
+    return url
 
 
 def _with_each(names: list[str], others: list[str]) -> list[str]:

@@ -109,10 +109,16 @@ class Resource(models.Model):
     published = models.CharField(max_length=10, blank=True, validators=[validate_published])
     synopsis = models.TextField(blank=True)
     publisher = models.TextField("publisher or journal", blank=True)
+    volume = models.CharField(max_length=100, blank=True)
+    issue = models.CharField(max_length=100, blank=True)
+    pages = models.CharField(max_length=100, blank=True)
     doi = models.CharField("DOI", max_length=255, blank=True)
     language = models.CharField(max_length=35, blank=True)
     type = models.CharField(max_length=30, blank=True, choices=[(t.value, t.capitalize()) for t in PublicationType])
     author_keywords = models.JSONField("author's keywords", default=list, blank=True)
+    reader_note = models.TextField("note to readers", blank=True)
+    superseded_by = models.TextField(blank=True)  # the address of a newer resource, which may not be public
+    own_values = models.JSONField(default=dict, blank=True, editable=False)  # private ones too: see OwnField
     # The larger work need not be a resource. If it is, it has this address.
     part_of_title = models.TextField("part of", blank=True)
     part_of_url = models.TextField("address of the larger work", blank=True)
@@ -174,6 +180,8 @@ class Resource(models.Model):
     stamp = models.BigIntegerField(default=0, db_index=True)  # of its last public change: see catalog.db.change_log
 
     objects = ResourceQuerySet.as_manager()
+
+    successor: "Resource | None" = None  # the approved one that supersedes it, once `record.load_successors` has run
 
     class Meta:
         indexes = [

@@ -16,6 +16,7 @@ from catalog.models.flag import Flag
 
 MAX_KEYWORD_CHARS = 200
 MAX_SLUG_CHARS = 80
+TAGS = {"name": "Tags", "kind": "tags", "is_public": True, "is_facet": True}  # the field that every topic starts with
 
 
 def free_slug(name: str, taken: Collection[str], otherwise: str) -> str:
@@ -88,7 +89,10 @@ class Topic(models.Model):
         return self.name
 
     def save(self, **options: Any) -> None:
+        is_new = self._state.adding
         super().save(**options)
+        if is_new:
+            self.own_fields.get_or_create(slug="tags", defaults=TAGS)
         self.revise()
 
     @property
@@ -173,6 +177,9 @@ class Category(models.Model):
     keywords = models.JSONField(default=list, blank=True, help_text="Words that mark a page as belonging here.")
     former_slugs = models.JSONField(default=list, blank=True, editable=False)  # of the categories merged into it
     position = models.PositiveSmallIntegerField(default=0)
+    # Only catalog.moderation.categories.set_parent writes these two. Search indexes follow the stamp.
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="children")
+    stamp = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
         ordering = ["position", "pk"]

@@ -8,7 +8,9 @@ from django.core.exceptions import ValidationError
 from canon.places.countries import country_code
 from canon.urls import BadUrl, site_of, typed_address, url_key
 from catalog.fields import PLAIN_FIELDS
-from catalog.models import Resource
+from catalog.models import OwnField, Resource
+from catalog.models.own_field import KEY_PREFIX
+from catalog.moderation.successors import checked_successor
 
 CATEGORY_FIELDS = ("primary_category", "secondary_category")
 CATEGORY_COLUMNS = tuple(f"{name}_id" for name in CATEGORY_FIELDS)
@@ -30,17 +32,22 @@ MAX_SYNOPSIS_CHARS = 100_000
 MAX_LIST_ITEMS = 5000  # some physics papers have thousands of authors
 
 Edits = Mapping[str, Any]
-"""New values by field name. Categories are given as Category objects."""
+"""New values by field name. Categories are given as Category objects. An own field goes by its `key`."""
 
 
 def edited_columns(resource: Resource, edits: Edits) -> dict[str, Any]:
     """What the edits change, with the record of which fields are now a person's. Raises ValidationError."""
-    values = {name: _checked(resource, name, value) for name, value in edits.items()}
+    own_edits = {name: value for name, value in edits.items() if name.startswith(KEY_PREFIX)}
+    values = {name: _checked(resource, name, value) for name, value in edits.items() if name not in own_edits}
     changed = {name: value for name, value in values.items() if getattr(resource, field(name).attname) != value}
-    if not changed:
+    own_changes = _own_changes(resource, own_edits) if own_edits else {}
+    if not changed and not own_changes:
         return {}
     columns = {field(name).attname: value for name, value in changed.items()}
-    owned = set(changed)
+    owned = {*changed, *(own.key for own in own_changes)}
+    if own_changes:
+        stored = resource.own_values | {own.stored_as: items for own, items in own_changes.items()}
+        columns["own_values"] = {name: items for name, items in stored.items() if items}
     if owned & set(CATEGORY_FIELDS):
         owned |= set(CATEGORY_FIELDS)
         columns |= filed_as(columns.get(name, getattr(resource, name)) for name in CATEGORY_COLUMNS)
@@ -73,6 +80,21 @@ def filed_as(category_ids: Iterable[int | None]) -> dict[str, int | None]:
 def field(name: str) -> Any:
     """A resource's field, by its own name or its column's."""
     return Resource._meta.get_field(name)
+
+
+def _own_changes(resource: Resource, edits: Edits) -> dict[OwnField, list[str]]:
+    fields = {own.key: own for own in OwnField.objects.filter(topic=resource.topic_id)}
+    changes = {}
+    for key, value in edits.items():
+        if not (own := fields.get(key)):
+            raise ValidationError({key: "The topic has no such field."})
+        held = own.items_in(resource.own_values)
+        try:
+            if value != own.value_of(resource) and (items := own.cleaned(value, held)) != held:
+                changes[own] = items
+        except ValidationError as error:
+            raise ValidationError({key: error.messages}) from None
+    return changes
 
 
 def _organisations(resource: Resource, changed: Edits) -> list[str]:
@@ -112,6 +134,8 @@ def _checked(resource: Resource, name: str, value: Any) -> Any:
     try:
         if name == "place_country":
             return _country(value)
+        if name == "superseded_by":
+            return checked_successor(resource, value or "")
         is_address = name == "url" or (name == "part_of_url" and value)
         return typed_address(value) if is_address else field(name).clean(value, resource)
     except BadUrl as error:

@@ -17,7 +17,7 @@ from catalog.moderation.edits import CATEGORY_COLUMNS, EDITABLE_FIELDS, field
 
 RECORD_COLUMNS = (
     *(field(name).attname for name in EDITABLE_FIELDS),
-    *("part_of_key", "part_position", "place_source", "place_confidence", "doubtful", "runners_up"),
+    *("part_of_key", "part_position", "place_source", "place_confidence", "doubtful", "runners_up", "own_values"),
 )
 _SALT = "catalog.snapshot"
 

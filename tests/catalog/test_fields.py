@@ -24,7 +24,7 @@ def sample(field):
     }[field.kind]
 
 
-SAMPLES = {field.name: sample(field) for field in PLAIN_FIELDS}
+SAMPLES = {field.name: sample(field) for field in PLAIN_FIELDS if field.kind is not ValueKind.SUCCESSOR}
 
 
 def stored(resource):

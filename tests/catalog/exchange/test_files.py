@@ -22,6 +22,7 @@ def test_every_reference_manager_gives_the_same_article(name, published, languag
     [entry] = entries((SAMPLES / name).read_bytes(), name)
     assert entry.urls == ["https://example.org/drying_ash?a=1&b=2"]
     assert entry.details.pop("language", None) == language
+    assert entry.details.pop("pages", "1-9") == "1-9"
     assert entry.details == {
         "title": "Drying Fraxinus & oak",
         "authors": ["Müller, Jürgen", "Timber Council"],

@@ -109,7 +109,7 @@ def test_an_interrupted_import_keeps_its_chunks_and_can_be_run_again(topic):
 def test_an_export_reads_only_one_chunk_before_its_first_record(topic, django_assert_max_num_queries):
     import_records(topic, rows(201), "approved")
     records = full_records(topic, "approved")
-    with django_assert_max_num_queries(5):
+    with django_assert_max_num_queries(6):
         next(records)
     topic.resources.filter(url=f"{URL}/200").update(title="Late")
     assert list(records)[-1]["title"] == "Late"
