@@ -22,7 +22,7 @@ LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 
 
 def check_settings(**_: Any) -> list[CheckMessage]:
-    return [*_exposure(), *_privacy(), *_sense(), *_proxy(), *_misspellings()]
+    return [*_exposure(), *_privacy(), *_sense(), *_proxy(), *_language_model(), *_misspellings()]
 
 
 def _exposure() -> Iterator[CheckMessage]:
@@ -68,6 +68,18 @@ def _proxy() -> Iterator[CheckMessage]:
     except ValueError:
         hint = "Write it as http://host:3128 or http://user:password@host:3128, with punctuation percent-encoded."
         yield _error(3, "KB_PROXY_URL is not the address of an HTTP proxy.", hint)
+
+
+def _language_model() -> Iterator[CheckMessage]:
+    server, key = urlsplit(settings.KB_LLM_URL), settings.KB_LLM_KEY
+    if not settings.KB_LLM_URL and (settings.KB_LLM_MODEL or key):
+        yield _warning(20, "KB_LLM_MODEL and KB_LLM_KEY have no effect.", "Set KB_LLM_URL too.")
+    if settings.KB_LLM_URL and not settings.KB_LLM_MODEL:
+        yield _warning(21, "Most servers refuse a request that names no model.", "Set KB_LLM_MODEL.")
+    if key and server.scheme == "http" and server.hostname not in LOOPBACK_NAMES:
+        yield _warning(22, "KB_LLM_KEY would cross the network in the clear.", "Begin KB_LLM_URL with https://.")
+    if not all("!" <= character <= "~" for character in key):
+        yield _warning(23, "KB_LLM_KEY holds a space or an unusual character.", "Copy the key again, by itself.")
 
 
 def _misspellings() -> Iterator[CheckMessage]:

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from catalog.admin.access import user_of
 from catalog.admin.excerpt import SEARCHED_CHARS, highlighted
 from catalog.admin.forms import CardForm, ReviewForm
+from catalog.admin.model_drafts import draft_panel
 from catalog.fields import FIELDS
 from catalog.models import Resource, ResourceText, Thumbnail, Topic
 from catalog.moderation.assignments import held_by_others, hold
@@ -54,6 +55,7 @@ def card(request: HttpRequest, resource: Resource, form: ReviewForm | None = Non
         "keywords": [(found, roles.get(found.keyword, "")) for found in resource.found_keywords.all()[:MAX_KEYWORDS]],
         "other_addresses": resource.other_addresses,
         "look_alikes": twins,
+        "model_draft": draft_panel(resource, form),
         "likelihood": _likelihood(resource.score),
         "is_spot_check": resource.aside in LEARNED_ASIDES,
         "has_first_page": Thumbnail.objects.filter(resource=resource).exists(),

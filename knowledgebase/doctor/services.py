@@ -12,6 +12,7 @@ from crawler.fetching.services.openalex import OpenAlex
 from crawler.fetching.services.searxng import Searxng
 from crawler.fetching.services.service import ServiceError
 from crawler.fetching.services.wayback import Wayback
+from knowledgebase.doctor.language_model import ask_for_a_draft
 from knowledgebase.doctor.result import CheckResult, fault, ok
 
 PATIENCE_SECONDS = 10
@@ -27,6 +28,7 @@ def examine_services() -> Iterator[CheckResult]:
             "wood", 1
         ),
         "KB_WAYBACK_URL": lambda: Wayback(settings.KB_WAYBACK_URL, contact).closest("https://example.org/"),
+        "KB_LLM_URL": ask_for_a_draft,
         "KB_EMAIL_URL": _greet_mail_server,
         "KB_SEMANTIC_MODEL": _load_model,
     }

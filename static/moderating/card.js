@@ -1,5 +1,6 @@
 // What a card does by itself: its categories, its parts, and the keywords in its text.
 
+import { showDraft } from "./draft.js";
 import { showGuesses } from "./guesses.js";
 
 export function parseCard(html, { typed = false } = {}) {
@@ -12,6 +13,7 @@ export function parseCard(html, { typed = false } = {}) {
   card.addEventListener("input", (event) => {
     card.dataset[event.target.matches("select, [data-part]") ? "chosen" : "typed"] = "";
     showGuesses(card);
+    showDraft(card);
   });
   showCategories(card);
   showGuesses(card);
@@ -71,4 +73,5 @@ function showCategories(card) {
     button.setAttribute("aria-pressed", button.dataset.category === primary.value);
     button.classList.toggle("secondary", button.dataset.category === secondary.value);
   }
+  showDraft(card);
 }

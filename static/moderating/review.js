@@ -1,6 +1,7 @@
 // The review screen: draws a sitting, and turns keys and clicks into its decisions.
 
 import { isTouched, setCategory, stepThroughKeywords, tickAllOrNone } from "./card.js";
+import { toggleDraft, toggleSuggestion } from "./draft.js";
 import { focusNextRunnerUp, pickRunnerUp, toggleOrganisation } from "./guesses.js";
 import { Sitting } from "./review_session.js";
 
@@ -18,6 +19,7 @@ const commands = {
   revisit: () => sitting.revisitSkipped(),
   dismiss: () => sitting.dismissNotice(),
   tick: () => tickAllOrNone(sitting.cards[0]),
+  draft: () => say(toggleDraft(sitting.cards[0])),
   help: () => help.showModal(),
 };
 let shown = null;
@@ -129,6 +131,7 @@ root.addEventListener("click", (event) => {
   if (button.dataset.verdict) sitting.decide(button.dataset.verdict, button.dataset.keeper);
   else if (button.dataset.category) choose(button, event.shiftKey);
   else if (button.dataset.fills) pickRunnerUp(button.form, button);
+  else if (button.dataset.suggests) toggleSuggestion(button.form, button);
   else if (button.closest(".organisations")) toggleOrganisation(button.form, button);
   else if (button.dataset.spread) sitting.spread(button.dataset.spread);
   else commands[button.dataset.do]?.();

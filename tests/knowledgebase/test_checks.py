@@ -20,6 +20,9 @@ def found():
         ({"SECRET_KEY": "change me"}, ["E002"]),
         ({"KB_TRUSTED_PROXIES": ["0.0.0.0/0"]}, ["W002"]),
         ({"KB_IP_DATABASE": "nowhere.mmdb", "KB_CRAWL_WORKERS": 9}, ["W004", "W006"]),
+        ({"KB_LLM_URL": "http://localhost:8080", "KB_LLM_MODEL": "small", "KB_LLM_KEY": "sk-1"}, []),
+        ({"KB_LLM_URL": "http://models.example.org", "KB_LLM_KEY": "Bearer sk-1"}, ["W021", "W022", "W023"]),
+        ({"KB_LLM_MODEL": "small"}, ["W020"]),
     ],
 )
 def test_unsafe_or_senseless_settings_are_named_with_a_hint(settings, values, ids):
