@@ -21,7 +21,7 @@ _REASONING = {"max_completion_tokens": 2 * MAX_REPLY_TOKENS}  # OpenAI's reasoni
 _VARIANTS = ((True, _USUAL), (True, _REASONING), (False, _USUAL), (False, _REASONING))
 MAX_REQUESTS = len(_VARIANTS)  # for one answer
 _REFUSALS = (400, 422, 500, 501)  # some servers crash on an option that they do not know
-_TOO_MUCH = (413, 504)  # the question was too long, or took too long
+_TOO_MUCH = (408, 413, 504)  # the question was too long, or took too long
 _REFUSED = "Check KB_LLM_MODEL, and that the model's context holds 8,000 tokens. The server's log may say more."
 _ADVICE = {
     **dict.fromkeys(_REFUSALS, _REFUSED),
@@ -29,6 +29,7 @@ _ADVICE = {
     402: "The account may have run out of credit.",
     403: "Check that KB_LLM_KEY may use this model.",
     404: "Check KB_LLM_MODEL, and KB_LLM_URL, which usually ends in /v1.",
+    408: "If it is only slow, raise KB_LLM_SECONDS.",
     429: "It is busy, or the account's allowance is used up.",
 }
 

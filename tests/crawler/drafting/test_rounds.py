@@ -43,7 +43,8 @@ def test_a_draft_is_stored_apart_once_and_changes_nothing(server, find):
         **{
             name: ANSWER[name] for name in ("title", "authors", "publisher", "type", "language", "synopsis", "category")
         },
-        "published": "2019", "corporate_authors": [],
+        "published": "2019",
+        "corporate_authors": [],
     }
     assert (Resource.objects.values().get(), Decision.objects.count()) == (before, 0)
     [request] = server.requests

@@ -77,7 +77,7 @@ def test_a_key_that_is_repeated_in_an_answer_is_taken_out(site):
 
 @pytest.mark.parametrize(
     ("piece", "pause", "why"),
-    [(b" ", 0.02, "more than 0.2 seconds"), (b" " * 99_999, 0, "limit")],
+    [(b" ", 0.02, "raise KB_LLM_SECONDS"), (b" " * 99_999, 0, "limit")],
     ids=["drip", "flood"],
 )
 def test_a_reply_that_never_ends_is_given_up(site, piece, pause, why):
