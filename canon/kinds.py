@@ -19,7 +19,7 @@ class TopicKind:
 KINDS = {
     "documents": TopicKind(
         judge="crawler.judging.documents.DocumentJudge",
-        own_settings=("min_core", "min_further"),
+        own_settings=("min_core", "min_further", "criteria"),
         needs_keywords=True,
         is_bibliographic=True,
     ),

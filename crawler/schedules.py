@@ -22,6 +22,7 @@ ROUTINES = (
     PeriodicTask("Place resources that have no place", "crawler.tasks.place_resources", 5),
     PeriodicTask("Check links", "crawler.tasks.check_links", 5),
     PeriodicTask("Read scans", "crawler.tasks.read_scans", 1),
+    PeriodicTask("Ask the language model for drafts", "crawler.tasks.draft_finds", 1),
     PeriodicTask("Check sources", "crawler.tasks.watch_sources", 2),
     PeriodicTask("Look for fresh finds", "crawler.tasks.find_fresh", 15),
     PeriodicTask("Keep within bounds, and choose hubs to watch", "crawler.tasks.tidy", 60),

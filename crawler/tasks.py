@@ -16,6 +16,7 @@ from crawler.discovery.imported import reread_discarded
 from crawler.discovery.openalex_fallback import queue_blocked_articles
 from crawler.discovery.queries import run_due
 from crawler.discovery.sources.checks import check_sources
+from crawler.drafting.rounds import draft_likeliest
 from crawler.engine.loop import CrawlLoop
 from crawler.frontier.awaiting_browser import retry_with_browser
 from crawler.frontier.claims import has_work
@@ -117,6 +118,10 @@ def check_links() -> None:
 
 def read_scans() -> None:
     scans.read_in_background()
+
+
+def draft_finds() -> None:
+    draft_likeliest()
 
 
 def place_resources() -> None:

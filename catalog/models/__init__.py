@@ -7,6 +7,7 @@ from catalog.models.example import Example
 from catalog.models.flag import Flag
 from catalog.models.imported_category import ImportedCategory
 from catalog.models.landmarks import LandmarkBatch, LandmarkDump
+from catalog.models.model_draft import ModelDraft
 from catalog.models.own_field import OwnField
 from catalog.models.resource import Address, FoundKeyword, Resource, ResourceText, Thumbnail
 from catalog.models.topic import Category, Keyword, Topic
@@ -26,6 +27,7 @@ __all__ = [
     "Keyword",
     "LandmarkBatch",
     "LandmarkDump",
+    "ModelDraft",
     "OwnField",
     "Resource",
     "ResourceText",

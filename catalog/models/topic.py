@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MinValueValidator, RegexValidator
+from django.core.validators import MaxLengthValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.utils.text import slugify
 
@@ -17,6 +17,7 @@ from catalog.models.flag import Flag
 MAX_KEYWORD_CHARS = 200
 MAX_SLUG_CHARS = 80
 TAGS = {"name": "Tags", "kind": "tags", "is_public": True, "is_facet": True}  # the field that every topic starts with
+MAX_CRITERIA_CHARS = 2000
 
 
 def free_slug(name: str, taken: Collection[str], otherwise: str) -> str:
@@ -55,6 +56,12 @@ class Topic(models.Model):
     )
     webcam_threshold = models.PositiveSmallIntegerField(
         default=30, validators=[MinValueValidator(1)], help_text="The points at which a page counts as a webcam."
+    )
+    criteria = models.TextField(
+        blank=True,
+        validators=[MaxLengthValidator(MAX_CRITERIA_CHARS)],
+        help_text="What belongs in the catalogue and what does not, in your own words. If your host has set up a "
+        "language model, it tells moderators whether each likely find meets them. It decides nothing.",
     )
     find_places = models.BooleanField(default=False, help_text="Work out where each resource is, and show a map.")
 

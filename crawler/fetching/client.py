@@ -89,6 +89,10 @@ class Fetcher:
         limit = self._max_bytes if max_bytes is None else max_bytes
         return self._get(url, time.monotonic() + self._max_seconds, limit, headers, truncate=truncate, want=want)
 
+    def post(self, url: str, body: bytes, *, headers: Mapping[str, str] | None = None) -> Response:
+        """As `get`, for a service that the operator set. The crawler never posts to the web."""
+        return self._get(url, time.monotonic() + self._max_seconds, self._max_bytes, headers, posted=body)
+
     def _get(
         self,
         url: str,
@@ -98,6 +102,7 @@ class Fetcher:
         *,
         truncate: bool = False,
         want: Callable[[str], bool] | None = None,
+        posted: bytes | None = None,
     ) -> Response:
         parsed = _parsed(url)
         host = parsed.hostname.strip("[]")
@@ -106,7 +111,7 @@ class Fetcher:
         sent = {"Host": parsed.host, **self._headers}
         sent.update((name.title(), escaped_header(value)) for name, value in (headers or {}).items())
         try:
-            response = self._ask(parsed, sent, allowance)
+            response = self._ask(parsed, sent, allowance, posted)
         except _FAILURES as error:
             raise self._explained(_first_cause(error), host) from error
         try:
@@ -119,9 +124,11 @@ class Fetcher:
             response.close()  # and its connection too, unless a whole body has sent that back to the pool
             response.release_conn()
 
-    def _ask(self, url: ada_url.URL, headers: Mapping[str, str], allowance: sockets.ReadBudget) -> HTTPResponse:
+    def _ask(
+        self, url: ada_url.URL, headers: Mapping[str, str], allowance: sockets.ReadBudget, body: bytes | None
+    ) -> HTTPResponse:
         """If the server leaves out an intermediate certificate, fetch that and ask again."""
-        ask = partial(self._adapter.ask, url.origin, url.pathname + url.search, headers, allowance)
+        ask = partial(self._adapter.ask, url.origin, url.pathname + url.search, headers, allowance, body=body)
         if remembered := self._intermediates.context_for(url.origin):
             try:
                 return ask(remembered)

@@ -55,10 +55,13 @@ class GuardedAdapter(HTTPAdapter):
         headers: Mapping[str, str],
         allowance: sockets.ReadBudget,
         tls: ssl.SSLContext | None = None,
+        body: bytes | None = None,
     ) -> HTTPResponse:
-        """Send a GET, and read the reply as far as the end of its headers."""
+        """Send a GET, or a POST if there is a body, and read the reply as far as the end of its headers."""
         request = requests.PreparedRequest()
         request.method, request.url, request.headers = "GET", origin + target, CaseInsensitiveDict(headers)
+        if body is not None:
+            request.method, request.body, request.headers["Content-Length"] = "POST", body, str(len(body))
         if self._proxy and origin.startswith("http:"):
             # Many proxies open tunnels to port 443 only, so plain HTTP is handed to the proxy as it is.
             target = origin + target

@@ -1,6 +1,7 @@
 from crawler.models.cameras import HeldPage, SiteGuess, Watch
 from crawler.models.chosen_site import ChosenSite
 from crawler.models.crawl import Crawl, SeedQuery, Slot, Tally, TaskKey
+from crawler.models.drafting import DraftingTurn
 from crawler.models.evidence import FindEvidence, SiteSample
 from crawler.models.heartbeat import Heartbeat
 from crawler.models.host import ChosenAddress, Host, Robots, Shape, Site
@@ -23,6 +24,7 @@ __all__ = [
     "ChosenAddress",
     "ChosenSite",
     "Crawl",
+    "DraftingTurn",
     "FilePiece",
     "FindEvidence",
     "Fingerprint",

@@ -28,7 +28,7 @@ def export_topic(topic: Topic) -> str:
         **_given({"logo": topic.logo and LOGO_PREFIX + base64.b64encode(topic.logo).decode()}),
         "seeds": list(seeds_of(topic).values_list("address", flat=True)),
         "queries": list(topic.queries.order_by("pk").values_list("text", flat=True)),
-        "settings": {name: value for name in SETTINGS if (value := getattr(topic, name)) is not None},
+        "settings": {name: value for name in SETTINGS if (value := getattr(topic, name)) not in (None, "")},
         "keywords": {role.value: [_keyword(each) for each in keywords if each.role == role] for role in Role},
         "urls": fence | {key: [rule.pattern for rule in rules if rule.kind == kind] for key, kind in RULE_KEYS.items()},
     }

@@ -69,10 +69,14 @@ def sizes_of(topic: Topic) -> str:
 def _notes_on_defaults(slug: str, defaults: dict[str, object]) -> list[str]:
     stored = Topic.objects.filter(slug=slug).values(*SETTINGS).first() or defaults
     return [
-        f"settings.{name} is not in the file, so it is now {str(value).lower()}. It was {str(stored[name]).lower()}."
+        f"settings.{name} is not in the file, so it is now {_worded(value)}. It was {_worded(stored[name])}."
         for name, value in defaults.items()
         if stored[name] != value
     ]
+
+
+def _worded(value: object) -> str:
+    return (f"“{value}”" if value else "empty") if isinstance(value, str) else str(value).lower()
 
 
 def _replace_chosen_sites(topic: Topic, given: TopicFile) -> list[str]:

@@ -30,7 +30,7 @@ TOP_KEYS = (
     *("settings", "keywords", "urls", "categories", "sources", "draft"),
 )
 KEYWORD_KEYS = ("text", "aliases", "capitals_only")
-SETTINGS: dict[str, type[int]] = {
+SETTINGS: dict[str, type[int | str]] = {
     "min_core": int,
     "min_further": int,
     "learned_aside": bool,
@@ -41,6 +41,7 @@ SETTINGS: dict[str, type[int]] = {
     "daily_pages": int,
     "max_queue": int,
     "archive_megabytes": int,
+    "criteria": str,
 }
 RULE_KEYS = {
     "exclude_sites": UrlRule.Kind.SITE,

@@ -23,7 +23,7 @@ from crawler.views.uploads import MEGABYTE, UploadField
 
 SECTIONS = {
     "What visitors see": ("name", "description", "colour", "new_logo", "drop_logo", "show_thumbnails", "find_places"),
-    "What counts as a find": ("min_core", "min_further", "webcam_threshold", "learned_aside"),
+    "What counts as a find": ("min_core", "min_further", "webcam_threshold", "learned_aside", "criteria"),
     "Limits of the crawl": ("daily_pages", "max_queue", "max_distance", "archive_megabytes"),
 }
 
@@ -37,7 +37,11 @@ class SettingsForm(forms.ModelForm[Topic]):
     class Meta:
         model = Topic
         fields = [name for names in SECTIONS.values() for name in names if not name.endswith("_logo")]
-        widgets = {"colour": forms.ColorInput, "description": forms.Textarea({"rows": 5})}
+        widgets = {
+            "colour": forms.ColorInput,
+            "description": forms.Textarea({"rows": 5}),
+            "criteria": forms.Textarea({"rows": 4}),
+        }
 
     def __init__(self, request: HttpRequest, topic: Topic) -> None:
         is_sent = "save" in request.POST
