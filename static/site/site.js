@@ -88,6 +88,14 @@ function closeWhenLeft(menu) {
   });
 }
 
+/** Tell the catalogue that a link to a resource was followed. The link itself leads straight there. */
+function reportFollowing(event) {
+  const path = event.target.closest("a.outward")?.closest("[data-followed]")?.dataset.followed;
+  if (path && event.button < 2) navigator.sendBeacon(path);
+}
+
+document.addEventListener("click", reportFollowing);
+document.addEventListener("auxclick", reportFollowing);
 document.querySelectorAll("form[data-completions]").forEach(offerCompletions);
 document.querySelectorAll("button[data-copy]").forEach(offerCopying);
 document.querySelectorAll("details.menu").forEach(closeWhenLeft);
