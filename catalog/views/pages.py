@@ -16,7 +16,7 @@ from catalog.models import Address, Resource, Topic
 from catalog.search import lookup
 from catalog.search.options import Sort
 from catalog.search.request import Search, read_search
-from catalog.views import charts, citations, downloads, places, search_links
+from catalog.views import charts, citations, counting, downloads, editorial, places, search_links
 from catalog.views.cameras import policy_for
 
 LATEST_ADDITIONS = 6
@@ -42,6 +42,7 @@ def topic_home(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "topic": topic,
         "latest": latest,
+        "collections": editorial.listed_collections(topic, is_featured=True),
         "pictured": lookup.pictured(topic, (group.hit.resource for group in latest.groups if group.hit)),
         "categories": [
             (category, counts[category.slug]) for category in topic.categories.all() if category.slug in counts
@@ -62,6 +63,7 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
     if asked.page > results.pages or asked.chosen != typed.chosen:  # such as a category that was merged into another
         return redirect(request.path + asked.link(page=min(asked.page, results.pages)))
     results.prepare_page()
+    counting.count_search(request, results)
     context = {
         "topic": topic,
         "results": results,
@@ -104,6 +106,7 @@ def resource(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
     topic = get_object_or_404(Topic, slug=slug)
     if (found := lookup.public_or_keeper(topic, pk)).pk != pk:
         return redirect("site:resource", slug, found.pk)  # not permanent, since a merge can be undone
+    counting.count_opening(request, topic, found)
     prefetch_related_objects([found], "found_keywords")
     cameras, alike, parts = cameras_of(topic, [pk])[pk], related(found), lookup.public_parts_of(found)
     context = {

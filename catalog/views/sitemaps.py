@@ -7,7 +7,7 @@ from django.contrib.sitemaps import Sitemap
 from django.db.models import Max, QuerySet
 from django.urls import reverse
 
-from catalog.models import Resource, Topic
+from catalog.models import Collection, InfoPage, Resource, Topic
 
 Row = tuple[str, int, datetime | None]
 
@@ -15,7 +15,15 @@ Row = tuple[str, int, datetime | None]
 class TopicPages(Sitemap[str]):
     def items(self) -> list[str]:
         slugs = Topic.objects.values_list("slug", flat=True)
-        return [reverse(f"site:{page}", args=[slug]) for slug in slugs for page in ("topic", "about", "statistics")]
+        paths = [reverse(f"site:{page}", args=[slug]) for slug in slugs for page in ("topic", "about", "statistics")]
+        pages = InfoPage.objects.filter(is_published=True).values_list("topic__slug", "slug")
+        collections = Collection.objects.filter(is_published=True).values_list("topic__slug", "slug")
+        return [
+            *paths,
+            *(reverse("site:page", args=names) for names in pages),
+            *(reverse("site:collections", args=[slug]) for slug in sorted({slug for slug, _ in collections})),
+            *(reverse("site:collection", args=names) for names in collections),
+        ]
 
     def location(self, item: str) -> str:
         return item

@@ -12,11 +12,13 @@ from django.views.decorators.http import require_POST
 from canon.kinds import KINDS
 from catalog.logos import MAX_LOGO_BYTES, as_logo
 from catalog.models import Topic
+from catalog.models.editorial import MAX_PAGE_CHARS
 from crawler import jobs
 from crawler.control import state
 from crawler.services.delete_topic import delete
 from crawler.services.topic_files import load_topic_file
 from crawler.views.base import address, show, topic_page
+from crawler.views.editorial import MarkdownField
 from crawler.views.setup_wizard import hindrance
 from crawler.views.topic_files import TopicFileForm
 from crawler.views.uploads import MEGABYTE, UploadField
@@ -29,6 +31,9 @@ SECTIONS = {
 
 
 class SettingsForm(forms.ModelForm[Topic]):
+    description = MarkdownField(
+        label="Introduction", max_length=MAX_PAGE_CHARS, required=False, help_text="Shown on the public home page."
+    )
     new_logo = UploadField(
         label="Logo", megabytes=MAX_LOGO_BYTES // MEGABYTE, required=False, help_text="PNG, JPEG, GIF or WebP."
     )
@@ -37,11 +42,7 @@ class SettingsForm(forms.ModelForm[Topic]):
     class Meta:
         model = Topic
         fields = [name for names in SECTIONS.values() for name in names if not name.endswith("_logo")]
-        widgets = {
-            "colour": forms.ColorInput,
-            "description": forms.Textarea({"rows": 5}),
-            "criteria": forms.Textarea({"rows": 4}),
-        }
+        widgets = {"colour": forms.ColorInput, "criteria": forms.Textarea({"rows": 4})}
 
     def __init__(self, request: HttpRequest, topic: Topic) -> None:
         is_sent = "save" in request.POST

@@ -6,7 +6,9 @@ import pytest
 from filelock import FileLock
 
 from catalog.moderation import decisions
+from catalog.moderation.merge import merge
 from catalog.search import index
+from tests.catalog.collecting import collect
 from tests.catalog.publishing import body, described, public_paths
 from tests.factories import make_resource
 
@@ -19,9 +21,18 @@ SECRET = {
 }
 
 
+COLLECTED = [f"/topics/wood/{path}" for path in ("collections/start-here/", "embed/collections/start-here/")]
+EDITORIAL = [*COLLECTED, "/topics/wood/collections/", "/topics/wood/embed/search/"]
+
+
+@pytest.fixture(autouse=True)
+def collection(topic):
+    return collect(topic)
+
+
 def everything_public(client, topic, resource):
     replies = {}
-    for path in public_paths(topic, resource):
+    for path in public_paths(topic, resource) + EDITORIAL:
         searches = re.search(r"search/|completions/|resources/$", path)
         for query in ("", "kiln", "zebrawood", "zebrawod", "zeb") if searches else ("",):
             reply = client.get(path, {"q": query}, follow=True)
@@ -40,6 +51,7 @@ def test_pending_and_rejected_resources_change_nothing(client, topic):
     before = everything_public(client, topic, shown)
     for status in ("pending", "rejected"):
         hidden = make_resource(topic, "Zebrawood kiln", status=status, **SECRET | {"url": SECRET["url"] + status})
+        collect(topic, hidden, note="Zebrawood")
         assert_has_no_page(client, topic, hidden)
     decisions.edit(hidden, None, {"title": "Zebrawood solar kiln"})
     assert everything_public(client, topic, shown) == before
@@ -51,7 +63,9 @@ def test_a_withdrawn_resource_leaves_no_trace_even_while_the_index_lags(client, 
     shown = described(topic)
     before = everything_public(client, topic, shown)
     hidden = described(topic, "Zebrawood kiln", **SECRET)
-    assert "Zebrawood" in body(client.get(f"/topics/wood/resources/{shown.pk}/"))
+    collect(topic, hidden, note="On zebrawood")
+    for path in (f"/topics/wood/resources/{shown.pk}/", "/topics/wood/embed/search/", *COLLECTED):
+        assert "Zebrawood" in body(client.get(path))
     assert client.get("/api/v1/topics/wood/resources/").json()["count"] == 2
     decisions.reject(hidden, None)
     another_process = FileLock(index.folder_of(topic).with_suffix(".lock"))
@@ -61,6 +75,30 @@ def test_a_withdrawn_resource_leaves_no_trace_even_while_the_index_lags(client, 
     assert_has_no_page(client, topic, hidden)
     assert bool(index.current_index(topic).withdrawn) == lagging
     another_process.release()
+
+
+def test_a_collected_copy_leaves_no_trace_once_its_keeper_is_withdrawn(client, topic):
+    shown = described(topic)
+    before = everything_public(client, topic, shown)
+    copy, keeper = described(topic, "Zebrawood copy"), described(topic, "Zebrawood kiln", **SECRET)
+    collect(topic, copy, note="On zebrawood")
+    merge(copy, keeper, None)
+    for path in COLLECTED:
+        assert "Zebrawood kiln" in client.get(path).text
+        assert "Zebrawood copy" not in client.get(path).text
+    keeper.refresh_from_db()
+    decisions.reject(keeper, None)
+    assert everything_public(client, topic, shown) == before
+
+
+def test_drafts_change_nothing(client, topic):
+    shown = described(topic)
+    before = everything_public(client, topic, shown)
+    collect(topic, shown, title="Zebrawood", is_published=False)
+    topic.info_pages.create(title="Zebrawood", text="Soon", is_in_header=True)
+    assert everything_public(client, topic, shown) == before
+    for path in ("collections/zebrawood/", "embed/collections/zebrawood/", "pages/zebrawood/"):
+        assert client.get(f"/topics/wood/{path}").status_code == 404
 
 
 def test_a_referring_page_that_is_not_public_is_not_named(client, topic):

@@ -24,6 +24,7 @@ from crawler.models import Host, Tally, TaskKey, Url
 from knowledgebase.backups import file
 from knowledgebase.backups.dialects import ask
 from knowledgebase.backups.saving import back_up
+from tests.catalog.collecting import collect
 from tests.crawling import article, crawl
 from tests.databases import KINDS, MYSQL_URL, command, everything, new_database
 from tests.disks import files_limited_to
@@ -74,6 +75,10 @@ def fill_awkwardly():
         text = "Zürich 🌳 \\n\r\n\0\u2028 '\" %s"
         resource = make_resource(topic, text, text=text, score=score, found_at=instant, scored_with=-(2**63))
         decisions.approve(resource, mo, {"authors": ["李明", 'A "B" \\ C'], "title": "Kiln"})
+    collect(topic, resource, note=text)
+    topic.info_pages.create(title="Contact", text=text)
+    topic.embed_origins.create(origin="https://library.example")
+    topic.visit_counts.create(month=instants[0].date(), action="searched", key=-(2**63), query="Zürich", count=2)
     Tally.objects.create(topic=topic, day=instants[0].date(), state="kept")
     LandmarkDump.objects.create(name="NO.zip").batches.create(packed=b"\0\xff\\'")
     change_log.delete_resources([deleted := make_resource(topic).pk])

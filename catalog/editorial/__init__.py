@@ -1,0 +1,1 @@
+"""The curator's own voice in the catalogue: Markdown, collections and embeds."""
