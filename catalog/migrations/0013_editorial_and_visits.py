@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("catalog", "0009_visitor_notes"),
+        ("catalog", "0012_tags_for_each_topic"),
     ]
 
     operations = [
