@@ -142,6 +142,7 @@ def test_axe_finds_nothing_and_no_page_overflows_a_phone(curator_page, topic):
         for scheme, width in (("light", 1280), ("dark", 360)):
             page.emulate_media(color_scheme=scheme)
             page.set_viewport_size({"width": width, "height": 800})
+            page.evaluate("document.getAnimations().forEach((a) => a.finish())")  # the admin fades between colours
             found = page.evaluate("axe.run()")["violations"]
             faults += [(path, scheme, one["id"], one["nodes"][0]["html"][:120]) for one in found]
         if page.evaluate("document.documentElement.scrollWidth") > 360:
