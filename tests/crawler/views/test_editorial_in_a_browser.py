@@ -138,13 +138,12 @@ def test_axe_finds_nothing_and_no_page_overflows_a_phone(curator_page, topic):
     private = ["", f"{collection.pk}/?q=kiln", f"pages/{own.pk}/", f"add/?resource={kiln.pk}", "embed/"]
     paths = [f"/topics/wood/{path}" for path in public] + [f"{WORKSPACE}collections/{path}" for path in private]
     for path in [*paths, f"{WORKSPACE}reports/visitors/"]:
-        assert page.goto(path).ok
         for scheme, width in (("light", 1280), ("dark", 360)):
             page.emulate_media(color_scheme=scheme)
             page.set_viewport_size({"width": width, "height": 800})
-            page.evaluate("document.getAnimations().forEach((a) => a.finish())")  # the admin fades between colours
+            assert page.goto(path).ok  # afresh, since the admin fades from one scheme to the other
             found = page.evaluate("axe.run()")["violations"]
             faults += [(path, scheme, one["id"], one["nodes"][0]["html"][:120]) for one in found]
         if page.evaluate("document.documentElement.scrollWidth") > 360:
             faults.append((path, "scrolls sideways"))
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
