@@ -9,6 +9,7 @@ from django.conf import settings
 
 from catalog.models import Topic
 from catalog.search.semantic import embedding
+from catalog.visits.storing import forget_single_queries
 from crawler import jobs
 from crawler.control.slots import SHIFT_SECONDS, HeldSlot, queue_shifts, take_slot
 from crawler.control.state import allowance
@@ -101,6 +102,7 @@ def watch_sources() -> None:
 def tidy() -> None:
     retention.trim_logs()
     retention.trim_tombstones()
+    forget_single_queries()
     for topic in Topic.objects.all():
         retention.trim_texts(topic)
         retention.trim_decided(topic)

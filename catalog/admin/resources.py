@@ -16,6 +16,7 @@ from django.utils.timezone import localdate
 from catalog.admin import bulk, corrections, duplicates, pins, review
 from catalog.admin.access import user_of
 from catalog.admin.cards import guesses_in
+from catalog.admin.collecting import add_to_collection
 from catalog.admin.filters import AsideFilter, CategoryFilter, FlagFilter
 from catalog.admin.forms import NewResourceForm, ResourceForm
 from catalog.admin.history import changes_in, history_of
@@ -104,6 +105,7 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         ours = [*(bulk.action_for(verdict) for verdict in VERDICTS.values() if verdict.in_bulk), bulk.merge]
+        ours += [add_to_collection] if request.user.has_perm("catalog.change_topic") else []
         offered = {action.__name__: self.get_action(action) for action in ours if self.has_change_permission(request)}
         return offered | super().get_actions(request)
 

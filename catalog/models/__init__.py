@@ -2,6 +2,7 @@ from catalog.models.camera import Camera
 from catalog.models.changes import ChangeCounter, Tombstone
 from catalog.models.correction import Correction
 from catalog.models.decision import Decision
+from catalog.models.editorial import Collection, CollectionItem, EmbedOrigin, InfoPage
 from catalog.models.embedding import Embedding
 from catalog.models.example import Example
 from catalog.models.flag import Flag
@@ -11,19 +12,24 @@ from catalog.models.model_draft import ModelDraft
 from catalog.models.own_field import OwnField
 from catalog.models.resource import Address, FoundKeyword, Resource, ResourceText, Thumbnail
 from catalog.models.topic import Category, Keyword, Topic
+from catalog.models.visits import VisitCount
 
 __all__ = [
     "Address",
     "Camera",
     "Category",
     "ChangeCounter",
+    "Collection",
+    "CollectionItem",
     "Correction",
     "Decision",
+    "EmbedOrigin",
     "Embedding",
     "Example",
     "Flag",
     "FoundKeyword",
     "ImportedCategory",
+    "InfoPage",
     "Keyword",
     "LandmarkBatch",
     "LandmarkDump",
@@ -34,4 +40,5 @@ __all__ = [
     "Thumbnail",
     "Tombstone",
     "Topic",
+    "VisitCount",
 ]

@@ -2,7 +2,7 @@ from django.contrib.sitemaps import views as sitemap_views
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from catalog.views import cameras, downloads, feeds, first_pages, maps, pages
+from catalog.views import cameras, counting, downloads, editorial, embeds, feeds, first_pages, maps, pages
 from catalog.views.sitemaps import SITEMAPS
 
 app_name = "site"
@@ -21,6 +21,12 @@ topic_patterns = [
     path("download.<slug:extension>", downloads.search_download, name="download"),
     path("statistics/", pages.statistics, name="statistics"),
     path("about/", pages.about, name="about"),
+    path("pages/<slug:name>/", editorial.info_page, name="page"),
+    path("collections/", editorial.collection_list, name="collections"),
+    path("collections/<slug:name>/", editorial.collection_page, name="collection"),
+    path("embed/search/", embeds.search, name="embed-search"),
+    path("embed/collections/<slug:name>/", embeds.collection, name="embed-collection"),
+    path("resources/<int:pk>/followed/", counting.followed, name="followed"),
     path("logo.png", pages.logo, name="logo"),
 ]
 urlpatterns = [

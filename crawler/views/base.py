@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
@@ -32,6 +32,7 @@ TABS: list[Tab] = [
     Tab("admin:review", "Review", "catalog.change_resource"),
     Tab("curate:keywords", "Keywords"),
     Tab("curate:categories", "Categories"),
+    Tab("curate:editorial", "Collections"),
     Tab("curate:seeds", "Seeds"),
     Tab("curate:rules", "Rules"),
     Tab("curate:try", "Try this URL"),
@@ -109,7 +110,11 @@ def finished_job(request: HttpRequest, topic: Topic, function: Callable[..., job
 
 def ticked(request: HttpRequest, name: str = "ticked") -> list[int]:
     """The numbers of the boxes of this name that were sent."""
-    return [int(number) for number in request.POST.getlist(name) if _is_id(number)]
+    return ids_in(request.POST, name)
+
+
+def ids_in(parameters: QueryDict, name: str) -> list[int]:
+    return [int(number) for number in parameters.getlist(name) if _is_id(number)]
 
 
 def _is_id(text: str) -> bool:

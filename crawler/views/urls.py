@@ -3,7 +3,10 @@ from django.urls import include, path
 from crawler.views import (
     categories,
     chosen_sites,
+    collections,
     dashboard,
+    editorial,
+    embedding,
     explain_url,
     glossary,
     import_resources,
@@ -22,6 +25,7 @@ from crawler.views import (
     topic_files,
     topic_settings,
     trial_crawl,
+    visitors,
 )
 
 app_name = "curate"
@@ -36,6 +40,16 @@ of_a_topic = [
     path("reports/", reports.reports, name="reports"),
     path("reports/recipients/", reports.add_recipient, name="add_recipient"),
     path("reports/recipients/<int:pk>/", reports.recipient, name="recipient"),
+    path("reports/visitors/", visitors.visitors, name="visitors"),
+    path("reports/visitors/<int:pk>/", visitors.use_search, name="use-search"),
+    path("collections/", editorial.overview, name="editorial"),
+    path("collections/new/", editorial.edit_collection, name="new-collection"),
+    path("collections/add/", collections.collect, name="collect"),
+    path("collections/<int:pk>/", collections.collection_page, name="collection"),
+    path("collections/<int:pk>/edit/", editorial.edit_collection, name="edit-collection"),
+    path("collections/pages/new/", editorial.edit_page, name="new-info-page"),
+    path("collections/pages/<int:pk>/", editorial.edit_page, name="info-page"),
+    path("collections/embed/", embedding.embed_page, name="embed"),
     path("home/", setup_wizard.home, name="home"),
     path("keywords/", keywords.keyword_list, name="keywords"),
     path("keywords/<int:pk>/", keywords.edit_keyword, name="keyword"),
