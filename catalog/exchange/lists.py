@@ -1,6 +1,6 @@
 """Lists of keywords, addresses and exclusions. Each reader takes pasted text or an open file, and stores nothing.
 
-A file that cannot be used at all raises Unreadable.
+A file that cannot be used at all raises BadFile.
 """
 
 import re
@@ -15,7 +15,7 @@ from canon.urls import MAX_HOST_CHARS, domain_of, url_key
 from catalog.exchange import free_text, values
 from catalog.exchange.files import references_in
 from catalog.exchange.rows import BadFile, BadRow, BadValue, Row, quoted
-from catalog.exchange.tables import Table, find_table
+from catalog.exchange.tables import Table, address_of, find_table
 from catalog.exchange.uploads import Content, content_of
 from catalog.exchange.vocabulary import meaning
 from catalog.models.topic import MAX_KEYWORD_CHARS
@@ -165,6 +165,7 @@ def _loose_addresses(content: Content, is_csv: bool) -> Iterator[Row]:
     """Addresses may stand among other words, as in pasted search results."""
     for line in free_text.lines_of(content):
         cells = free_text.cells_in(line.cells[0]) if is_csv and isinstance(content, str) else line.cells
+        cells = [address_of(cell, line.links.get(place, "")) for place, cell in enumerate(cells)]
         text = " ".join(map(free_text.tidy, cells)).strip()
         found = [_trimmed(link) for link in _LINK.findall(text)] or list(_bare_addresses("\t".join(cells)))
         if found or not free_text.is_heading(text):

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from catalog.exchange import references
+from catalog.exchange import dates, references
 from catalog.exchange.cells import COLUMNS, cells_of, split
 from catalog.exchange.rows import BadRow, Row
 from catalog.exchange.safe_csv import csv_lines
 from catalog.exchange.tables import Table
+from catalog.exchange.vocabulary import meaning
 from catalog.record import Record
 
 
@@ -19,13 +20,44 @@ def write(records: Iterable[Record]) -> Iterator[str]:
 
 
 def read(table: Table) -> Iterator[Row | BadRow]:
-    remarks = table.remarks
+    remarks, date_cells = list(table.remarks), _DateCells(table)
     for row in table.rows():
         if isinstance(row, Row):
-            yield Row(row.line, _values(row.values), remarks)
-            remarks = ()
+            cells = {**row.values, **date_cells.of(row, remarks)}
+            yield Row(row.line, _values(cells), remarks)
+            remarks = []
         else:
             yield row
+
+
+class _DateCells:
+    """Reads the dates that make sense only in their table."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._has_met_serial = False
+        self._orders: dict[str, dates.DateOrder | None] = {}
+
+    def of(self, row: Row, remarks: list[BadRow]) -> dict[str, str]:
+        """Those of the row's dates that had to be rewritten."""
+        rewritten = {}
+        for name in ("published", "year"):
+            text = row.values.get(name, "").strip()
+            if day := dates.from_serial(text, self._table.is_1904):
+                rewritten[name] = day
+                if not self._has_met_serial:
+                    remark = f"Numbers such as {text} were read as a spreadsheet's dates. This one is {day}."
+                    remarks.append(BadRow(row.line, remark))
+                self._has_met_serial = True
+            elif dates.is_ambiguous(text) and (order := self._order(name)):
+                rewritten[name] = dates.in_order(text, order)
+        return rewritten
+
+    def _order(self, name: str) -> dates.DateOrder | None:
+        if name not in self._orders:
+            column = (row.values[name].strip() for row in self._table.rows() if isinstance(row, Row))
+            self._orders[name] = dates.order_shown(column)
+        return self._orders[name]
 
 
 def _values(cells: Mapping[str, str]) -> dict[str, Any]:
@@ -33,17 +65,22 @@ def _values(cells: Mapping[str, str]) -> dict[str, Any]:
         return cells.get(name, "").strip()
 
     values: dict[str, Any] = dict(cells)
+    keywords = split(cell("author_keywords"))
     if "other_urls" not in cells:  # our own files, which have that column, must load as they are
         urls = references.addresses(cell("url").splitlines())
         values |= {
             "url": next(iter(urls), None),
             "other_urls": urls[1:],
-            "title": references.plain(cell("title")),
             "authors": cell("authors").replace("//", ";"),  # as EndNote separates them
         }
+        # Pocket gives the address for a page that has no title, and puts bars between tags.
+        values["title"] = "" if cell("title") in urls else references.plain(cell("title"))
+        keywords = [tag for keyword in keywords for tag in keyword.split("|")]
+    if meaning("reading_states", cell("status")):
+        del values["status"]
     return values | {
         "published": references.dated(cell("year"), cell("published")),
         "publisher": cell("journal") or cell("publisher"),
         "categories": split(cell("categories")) + split(cell("secondary_category")),
-        "author_keywords": split(cell("author_keywords")) + split(cell("automatic_tags")),
+        "author_keywords": keywords + split(cell("automatic_tags")),
     }

@@ -1,27 +1,34 @@
 """Finds the table in a CSV file or a workbook, whatever its separator and whatever stands above its header."""
 
 import csv
+import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice, takewhile
+from itertools import count, islice, takewhile
 
 from catalog.exchange.rows import BadRow, Row, quoted
 from catalog.exchange.safe_csv import unguarded
 from catalog.exchange.uploads import Content, lines_in
 from catalog.exchange.vocabulary import meaning, preference
+from catalog.exchange.workbook import Sheet
 
 MAX_ROWS_ABOVE_HEADER = 20
 MAX_CELL_CHARS = 10_000_000
 MAX_HEADING_CHARS = 100
 
 _SEPARATORS = "\t,;|"  # a table of one column is read with the first, which leaves the commas in its cells alone
+_SEPARATOR_LINE = re.compile(r'"?sep=.?"?[\r\n]', re.IGNORECASE)  # Excel obeys it, and does not show it as a row
+_WHOLE_ADDRESS = re.compile(r"(?!.*(?:…|\.\.\.))https?://\S+", re.IGNORECASE)
+_LINK_FORMULA = re.compile(r'=HYPERLINK\s*\(\s*"((?:[^"]|"")*+)"\s*(?:[,;]\s*"((?:[^"]|"")*+)"\s*)?\)', re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class TableRow:
     number: int
     cells: Sequence[str]
+    links: Mapping[int, str] = field(default_factory=dict)  # where cells link to, by their positions
 
 
 Grid = Callable[[], Iterator[TableRow | BadRow]]
@@ -33,6 +40,7 @@ class Table:
     header: TableRow
     columns: Mapping[str, Sequence[int]]  # for each of our names, the positions that hold it, best first
     remarks: Sequence[BadRow]
+    is_1904: bool = False  # whether its dates are days since 1904, and not since 1900
 
     def above(self) -> list[str]:
         """The cells that stand above the header."""
@@ -51,7 +59,23 @@ class Table:
             elif any(map(str.strip, line.cells[width:])):
                 yield BadRow(line.number, "It has more cells than the header. Put quotes round a cell with a comma.")
             else:
-                yield Row(line.number, {name: _first(line.cells, places) for name, places in self.columns.items()})
+                yield Row(line.number, self._values(line))
+
+    def _values(self, line: TableRow) -> dict[str, str]:
+        values = {name: _first(line.cells, places) for name, places in self.columns.items()}
+        if line.links:
+            for name in self.columns.keys() & {"url", "other_urls", "part_of_url"}:
+                links = (line.links[place] for place in self.columns[name] if place in line.links)
+                values[name] = address_of(values[name], next(links, ""))
+            if not values.get("url"):
+                titles = (line.links[place] for place in self.columns.get("title", ()) if place in line.links)
+                values["url"] = next(titles, "")
+        return values
+
+
+def address_of(shown: str, link: str) -> str:
+    """A cell that shows a whole address means that one: typing over a linked cell leaves its old link behind."""
+    return link if link and not _WHOLE_ADDRESS.fullmatch(shown.strip()) else shown
 
 
 def find_table(content: Content, section: str, needed: Collection[str]) -> Table | None:
@@ -66,6 +90,8 @@ def find_table(content: Content, section: str, needed: Collection[str]) -> Table
         for line in islice(grid(), MAX_ROWS_ABOVE_HEADER + 1)
         if isinstance(line, TableRow) and (columns := _columns(line, section)).keys() & needed
     ]
+    if not candidates and "url" in needed:
+        candidates = [(name, *found) for name, grid in grids.items() if (found := _linked_header(grid, section))]
     if not candidates:
         return None
     name, header, columns = max(candidates, key=lambda candidate: _merit(candidate[1], candidate[2], section))
@@ -76,35 +102,64 @@ def find_table(content: Content, section: str, needed: Collection[str]) -> Table
     known = {place for places in columns.values() for place in places}
     if unknown := [cell for place, cell in enumerate(header.cells) if cell.strip() and place not in known]:
         remarks.append(f"These columns were not read: {quoted(', '.join(unknown))}.")
-    return Table(grids[name], header, columns, [BadRow(header.number, remark) for remark in remarks])
+    is_1904 = not isinstance(content, str) and isinstance(sheet := content[name], Sheet) and sheet.is_1904
+    return Table(grids[name], header, columns, [BadRow(header.number, remark) for remark in remarks], is_1904)
 
 
 def text_lines(text: str, separator: str) -> Iterator[TableRow | BadRow]:
-    """The rows that are not blank, each with the line on which it starts."""
+    """The rows that are not blank, numbered as a spreadsheet would: a cell of several lines is in one row."""
     csv.field_size_limit(MAX_CELL_CHARS)
     reader = csv.reader(lines_in(text), delimiter=separator, skipinitialspace=True, strict=True)
-    while True:
-        number = reader.line_num + 1
+    for number in count(0 if _SEPARATOR_LINE.match(text) else 1):
+        first_line = reader.line_num + 1
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error:
-            lost = f" Lines {number} to {reader.line_num} were not read." if reader.line_num > number else ""
-            yield BadRow(number, f'A cell starts with a quotation mark (") and does not end with one.{lost}')
+            lost = f" Lines {first_line} to {reader.line_num} of the text were not read."
+            cause = 'A cell starts with a quotation mark (") and does not end with one.'
+            yield BadRow(number, cause + lost if reader.line_num > first_line else cause)
         else:
             if any(map(str.strip, cells)):
-                yield TableRow(number, cells)
+                yield _text_row(number, cells)
 
 
 def sheet_lines(rows: Iterable[Sequence[str]]) -> Iterator[TableRow]:
-    return (TableRow(number, cells) for number, cells in enumerate(rows, start=1) if any(map(str.strip, cells)))
+    links = rows.links if isinstance(rows, Sheet) else {}
+    for place, cells in enumerate(rows):
+        if place in links or any(map(str.strip, cells)):
+            yield TableRow(place + 1, cells, links.get(place, {}))
+
+
+def _text_row(number: int, cells: list[str]) -> TableRow:
+    """Programs that write CSV for Excel make links with a formula."""
+    links = {}
+    for place, cell in enumerate(cells):
+        if cell.startswith("=") and (formula := _LINK_FORMULA.fullmatch(cell)):
+            links[place], cells[place] = (text.replace('""', '"') for text in (formula[1], formula[2] or formula[1]))
+    return TableRow(number, cells, links)
+
+
+def _linked_header(grid: Grid, section: str) -> tuple[TableRow, dict[str, list[int]]] | None:
+    """The header of a table that has no column named for addresses, but has one whose cells are links."""
+    lines = [line for line in islice(grid(), 2 * MAX_ROWS_ABOVE_HEADER) if isinstance(line, TableRow)]
+    headers = [(line, columns) for line in lines if (columns := _columns(line, section))]
+    if not headers:
+        return None
+    header, columns = max(headers, key=lambda found: _merit(*found, section))
+    linked = Counter(place for line in lines if line.number > header.number for place in line.links)
+    if not linked.keys().isdisjoint(columns.get("title", ())):
+        return header, columns
+    known = {place for places in columns.values() for place in places}  # a linked author leads to no resource
+    unnamed = [place for place, _ in linked.most_common() if place not in known]
+    return (header, columns | {"url": unnamed[:1]}) if unnamed else None
 
 
 def _columns(line: TableRow, section: str) -> dict[str, list[int]]:
     columns: dict[str, list[int]] = {}
     for place, cell in enumerate(line.cells):
-        if len(cell) <= MAX_HEADING_CHARS and (name := meaning(section, cell)):
+        if len(cell) <= MAX_HEADING_CHARS and place not in line.links and (name := meaning(section, cell)):
             columns.setdefault(name, []).append(place)
     for places in columns.values():
         places.sort(key=lambda place: preference(section, line.cells[place]))
@@ -113,7 +168,8 @@ def _columns(line: TableRow, section: str) -> dict[str, list[int]]:
 
 def _merit(header: TableRow, columns: Mapping[str, Sequence[int]], section: str) -> tuple[int, ...]:
     """A title such as "Links" above the header "url" loses to it."""
-    best_name = min(preference(section, header.cells[places[0]]) for places in columns.values())
+    names = (header.cells[places[0]] for places in columns.values())
+    best_name = min(preference(section, name) for name in names if meaning(section, name))
     return len(columns), len(header.cells), -best_name
 
 

@@ -9,9 +9,14 @@ import json
 import resource
 import subprocess
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
+from zipfile import BadZipFile, ZipFile
+
+from lxml import etree
 
 from catalog.exchange.rows import BadFile
+from catalog.exchange.workbook_markup import counts_from_1904, links_in
 
 MAX_MEMORY_BYTES = 1_500_000_000
 MAX_SECONDS = 60
@@ -19,12 +24,24 @@ MAX_SECONDS = 60
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
+class Sheet(list[list[str]]):
+    """Its rows, as they are shown."""
+
+    def __init__(self, rows: Iterable[list[str]], links: Iterable[tuple[int, int, str]], is_1904: bool) -> None:
+        super().__init__(rows)
+        self.is_1904 = is_1904  # whether its dates are days since 1904, and not since 1900
+        self.links: dict[int, dict[int, str]] = {}  # the web pages that its cells link to, by row and column from 0
+        for row, column, link in links:
+            if link.lower().startswith(("http://", "https://", "www.")):
+                self.links.setdefault(row, {})[column] = link
+
+
 def is_workbook(data: bytes) -> bool:
     return data.startswith(_SIGNATURES)
 
 
-def sheets_of(data: bytes) -> dict[str, list[list[str]]]:
-    """The rows of each sheet that is not hidden, by its name. Raises Unreadable."""
+def sheets_of(data: bytes) -> dict[str, Sheet]:
+    """The rows of each sheet that is not hidden, by its name. Raises BadFile."""
     command = [sys.executable, "-c", f"import sys; sys.path[:] = {sys.path!r}; import {__name__} as m; m.main()"]
     try:
         child = subprocess.run(command, input=data, capture_output=True, timeout=MAX_SECONDS, check=True)
@@ -33,7 +50,7 @@ def sheets_of(data: bytes) -> dict[str, list[list[str]]]:
             "It cannot be opened as a spreadsheet: it is another kind of document, has a password, is damaged or is "
             "too large. Save the list as CSV and try again."
         ) from None
-    return dict(json.loads(child.stdout))
+    return {name: Sheet(*sheet) for name, sheet in json.loads(child.stdout).items()}
 
 
 def main() -> None:
@@ -41,13 +58,20 @@ def main() -> None:
 
     with suppress(ValueError):  # macOS does not allow it, nor does a lower limit that is already set
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
-    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    data = sys.stdin.buffer.read()
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = {
         sheet.name: [list(map(_shown, row)) for row in book.get_sheet_by_name(sheet.name).to_python(False)]
         for sheet in book.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
     }
-    sys.stdout.write(json.dumps(sheets))
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            links, is_1904 = links_in(archive, sheets), counts_from_1904(archive)
+    except (BadZipFile, etree.XMLSyntaxError):  # .xls is not an archive, and calamine takes XML that lxml refuses
+        links, is_1904 = {}, False
+    listed = {name: [(*position, link) for position, link in links.get(name, {}).items()] for name in sheets}
+    sys.stdout.write(json.dumps({name: (rows, listed[name], is_1904) for name, rows in sheets.items()}))
 
 
 def _shown(value: object) -> str:

@@ -1,6 +1,6 @@
 """Loads a list as a person has it into a topic. Good rows load, and loading it again changes nothing.
 
-Each function raises catalog.exchange.rows.Unreadable if the list cannot be used at all.
+Each function raises catalog.exchange.rows.BadFile if the list cannot be used at all.
 """
 
 from collections.abc import Callable
