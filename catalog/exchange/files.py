@@ -1,10 +1,11 @@
 """Picks the reader for a file of resources. It goes by what the file holds, since EndNote calls everything .txt."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import IO
 
-from catalog.exchange import bibtex, bookmarks, jsonl, ris, sheets
+from catalog.exchange import bibtex, bookmarks, csl, jsonl, ris, sheets
+from catalog.exchange.free_text import lines_of
 from catalog.exchange.rows import BadFile, BadRow, Row
 from catalog.exchange.tables import Table, find_table
 from catalog.exchange.uploads import Content, content_of, lines_in
@@ -13,22 +14,27 @@ MAX_FILE_MEGABYTES = 200  # of any format but JSON Lines, which is not held in m
 
 
 def read_records(file: IO[bytes], name: str) -> Iterator[Row | BadRow]:
-    """The rows of a file, for `import_records`. Raises Unreadable, for JSON Lines only as the rows are read."""
-    if name.lower().endswith((".jsonl", ".ndjson")):
-        return jsonl.read(file)
+    """The rows of a file, for `import_records`. Raises BadFile, for JSON Lines also as the rows are read."""
+    rows = jsonl.read(file) if name.lower().endswith((".jsonl", ".ndjson")) else _rows(file)
+    if (first := next(rows, None)) is None:
+        raise BadFile("It holds no resources.")
+    return chain([first], rows)
+
+
+def _rows(file: IO[bytes]) -> Iterator[Row | BadRow]:
     content = content_of(file, MAX_FILE_MEGABYTES)
     table = find_table(content, "columns", {"url", "doi"})
     if rows := references_in(content, table):
         return rows
     if table:
         return sheets.read(table)
-    if isinstance(content, str) and (not content or content.isspace()):
-        return iter(())  # as the export of an empty topic is
+    if next(lines_of(content), None) is None:
+        return iter(())
     raise BadFile(_advice(content.lstrip() if isinstance(content, str) else ""))
 
 
 def references_in(content: Content, table: Table | None) -> Iterator[Row | BadRow] | None:
-    """The rows of bookmarks, RIS or BibTeX, if that is what the file holds.
+    """The rows of bookmarks, CSL-JSON, RIS or BibTeX, if that is what the file holds.
 
     A cell may quote BibTeX, and a line of BibTeX may look like a table's header: whichever comes first decides.
     """
@@ -36,8 +42,11 @@ def references_in(content: Content, table: Table | None) -> Iterator[Row | BadRo
         return None
     if bookmarks.is_bookmarks(content):
         return bookmarks.read(content)
+    if csl.is_csl(content):
+        return csl.read(content)
+    readers = (ris, bibtex) if ris.has_records(content) else (bibtex,)
     for line in islice(lines_in(content), table.header.number if table else None):
-        for reader in (ris, bibtex):
+        for reader in readers:
             if reader.START.match(line):
                 rows: Iterator[Row | BadRow] = reader.read(content)
                 return rows

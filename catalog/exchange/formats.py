@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.http import StreamingHttpResponse
 
-from catalog.exchange import bibtex, jsonl, ris, safe_csv, sheets
+from catalog.exchange import bibtex, csl, jsonl, ris, safe_csv, sheets
 from catalog.record import Record
 
 
@@ -25,4 +25,5 @@ FORMATS = {
     "csv": Format(safe_csv.CONTENT_TYPE, "csv", sheets.write),
     "ris": Format("application/x-research-info-systems; charset=utf-8", "ris", ris.write),
     "bibtex": Format("application/x-bibtex; charset=utf-8", "bib", bibtex.write),
+    "csl-json": Format("application/vnd.citationstyles.csl+json; charset=utf-8", "json", csl.write),
 }

@@ -21,10 +21,11 @@ class DownloadFormat:
 
 RIS = DownloadFormat("ris", "RIS", "for Zotero, EndNote and Mendeley")
 BIBTEX = DownloadFormat("bib", "BibTeX", "for LaTeX")
+CSL_JSON = DownloadFormat("json", "CSL-JSON", "for Zotero and Pandoc")
+CITATION_DOWNLOADS = (RIS, BIBTEX, CSL_JSON)
 DOWNLOADS = (
     DownloadFormat("csv", "CSV", "for spreadsheets"),
-    RIS,
-    BIBTEX,
+    *CITATION_DOWNLOADS,
     DownloadFormat("jsonl", "JSON Lines", "for programs"),
 )
 
