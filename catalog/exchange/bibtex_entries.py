@@ -49,7 +49,8 @@ def entries_in(text: str) -> Iterator[BibtexEntry | BadRow]:
 def _with_inherited(entry: BibtexEntry, parents: Mapping[str, BibtexEntry], seen: set[str]) -> BibtexEntry:
     """Its own fields win, then those of its xdata, and then its crossref's. `seen` ends a circle of references."""
     fields, parent, remarks = dict(entry.fields), None, []
-    for way, key in [(way, key) for way in ("xdata", "crossref") for key in _keys(entry.fields.get(way, ""))]:
+    named = [(way, key) for way in ("xdata", "crossref") for key in _keys(entry.fields.get(way, ""))]
+    for way, key in named:
         if key in seen:
             continue
         if key not in parents or len(seen) > MAX_ANCESTORS:

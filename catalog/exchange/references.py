@@ -16,6 +16,7 @@ from catalog.exchange.citation import GENRES, Citation
 from catalog.exchange.dates import published
 from catalog.exchange.rows import BadValue
 from catalog.exchange.vocabulary import meaning
+from catalog.models.own_field import KEY_PREFIX
 from catalog.record import Record
 
 _NOT_ON_THE_WEB = re.compile(r"<Go to ISI>\S*|(?<!\S)(?:file|internal-pdf|zotero):/.*", re.IGNORECASE)
@@ -94,14 +95,15 @@ def extras_for(record: Record, read_back: Mapping[str, Any]) -> dict[str, str]:
         stored, read = record.get(name, cell), read_back.get(name)
         if any(name == other and source in extras for source, other in _READ_WITH.items()):
             read = None
-        if (stored or read) and stored != read or (cell == 0 and name != "referrals"):
+        if ((stored or read) and stored != read) or (cell == 0 and name != "referrals"):
             text = "" if cell is None else str(cell)
             extras[name] = _UNSAFE_IN_A_LINE.sub(lambda found: "%" + found[0].encode().hex("%"), text)
     return extras
 
 
 def from_extras(extras: Mapping[str, str]) -> dict[str, str]:
-    values = {name: unquote(value) for name, value in extras.items() if name in (*COLUMNS, *PRIVATE_COLUMNS)}
+    known = (*COLUMNS, *PRIVATE_COLUMNS)
+    values = {name: unquote(value) for name, value in extras.items() if name in known or name.startswith(KEY_PREFIX)}
     return {other: "" for name, other in _READ_WITH.items() if name in values} | values
 
 

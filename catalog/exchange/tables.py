@@ -13,6 +13,7 @@ from catalog.exchange.safe_csv import unguarded
 from catalog.exchange.uploads import Content, lines_in
 from catalog.exchange.vocabulary import meaning, preference
 from catalog.exchange.workbook import Sheet
+from catalog.models.own_field import KEY_PREFIX
 
 MAX_ROWS_ABOVE_HEADER = 20
 MAX_CELL_CHARS = 10_000_000
@@ -147,7 +148,7 @@ def _linked_header(grid: Grid, section: str) -> tuple[TableRow, dict[str, list[i
     headers = [(line, columns) for line in lines if (columns := _columns(line, section))]
     if not headers:
         return None
-    header, columns = max(headers, key=lambda found: _merit(*found, section))
+    header, columns = max(headers, key=lambda found: _merit(found[0], found[1], section))
     linked = Counter(place for line in lines if line.number > header.number for place in line.links)
     if not linked.keys().isdisjoint(columns.get("title", ())):
         return header, columns
@@ -159,17 +160,27 @@ def _linked_header(grid: Grid, section: str) -> tuple[TableRow, dict[str, list[i
 def _columns(line: TableRow, section: str) -> dict[str, list[int]]:
     columns: dict[str, list[int]] = {}
     for place, cell in enumerate(line.cells):
-        if len(cell) <= MAX_HEADING_CHARS and place not in line.links and (name := meaning(section, cell)):
+        may_be_heading = len(cell) <= MAX_HEADING_CHARS and place not in line.links
+        if may_be_heading and (name := _own_field(section, cell) or meaning(section, cell)):
             columns.setdefault(name, []).append(place)
     for places in columns.values():
-        places.sort(key=lambda place: preference(section, line.cells[place]))
+        places.sort(key=lambda place: _preference(section, line.cells[place]))
     return columns
+
+
+def _own_field(section: str, heading: str) -> str:
+    """A heading such as field_audience is passed on as it is, since only the import knows the topic's fields."""
+    name = heading.strip().lower()
+    return name if section == "columns" and name.startswith(KEY_PREFIX) else ""
+
+
+def _preference(section: str, heading: str) -> int:
+    return preference(section, heading) if meaning(section, heading) else 0
 
 
 def _merit(header: TableRow, columns: Mapping[str, Sequence[int]], section: str) -> tuple[int, ...]:
     """A title such as "Links" above the header "url" loses to it."""
-    names = (header.cells[places[0]] for places in columns.values())
-    best_name = min(preference(section, name) for name in names if meaning(section, name))
+    best_name = min(_preference(section, header.cells[places[0]]) for places in columns.values())
     return len(columns), len(header.cells), -best_name
 
 

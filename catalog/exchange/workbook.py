@@ -16,7 +16,7 @@ from zipfile import BadZipFile, ZipFile
 from lxml import etree
 
 from catalog.exchange.rows import BadFile
-from catalog.exchange.workbook_markup import counts_from_1904, links_in
+from catalog.exchange.workbook_markup import Links, counts_from_1904, links_in
 
 MAX_MEMORY_BYTES = 1_500_000_000
 MAX_SECONDS = 60
@@ -70,8 +70,19 @@ def main() -> None:
             links, is_1904 = links_in(archive, sheets), counts_from_1904(archive)
     except (BadZipFile, etree.XMLSyntaxError):  # .xls is not an archive, and calamine takes XML that lxml refuses
         links, is_1904 = {}, False
-    listed = {name: [(*position, link) for position, link in links.get(name, {}).items()] for name in sheets}
+    for name, found in links.items():
+        _add_labels(sheets[name], found)
+    listed = {name: [(*position, link.address) for position, link in links.get(name, {}).items()] for name in sheets}
     sys.stdout.write(json.dumps({name: (rows, listed[name], is_1904) for name, rows in sheets.items()}))
+
+
+def _add_labels(rows: list[list[str]], links: Links) -> None:
+    """A formula that a program wrote has no value, or 0, until a spreadsheet has worked it out."""
+    for (row, column), link in links.items():
+        rows.extend([] for _ in range(len(rows), row + 1))
+        rows[row] += [""] * (column + 1 - len(rows[row]))
+        if rows[row][column] in ("", "0"):
+            rows[row][column] = link.label
 
 
 def _shown(value: object) -> str:

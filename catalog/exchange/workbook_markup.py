@@ -3,17 +3,24 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 from zipfile import ZipFile
 
 from lxml import etree
 
+
+class CellLink(NamedTuple):
+    address: str
+    label: str = ""  # what a formula shows
+
+
 Position = tuple[int, int]  # the row and the column, from 0
-Links = dict[Position, str]
+Links = dict[Position, CellLink]
 Rows = Sequence[Sequence[str]]
 
 _CELL = re.compile(r"(\$?)([A-Z]{1,3})(\$?)([0-9]+)")
 _HYPERLINK = re.compile(r"HYPERLINK\s*\(", re.IGNORECASE)
-# One part of a formula's first argument: text or a cell, and then & or the end. OpenDocument writes A1 as [.A1].
+# One part of a formula's argument: text or a cell, and then & or the end. OpenDocument writes A1 as [.A1].
 _TERM = re.compile(r'\s*(?:"((?:[^"]|"")*+)"|(?:\[\.)?(\$?[A-Z]{1,3}\$?[0-9]+)\]?)\s*([&,;)])')
 
 
@@ -38,21 +45,20 @@ def links_in(book: ZipFile, sheets: Mapping[str, Rows]) -> dict[str, Links]:
     }
 
 
-def formula_link(formula: str, rows: Rows = (), shift: Position = (0, 0)) -> str:
-    """The address in a HYPERLINK formula, if it is made of text and cells. `shift` is how far it was copied."""
-    if not (call := _HYPERLINK.search(formula)):
-        return ""
-    address, start = "", call.end()
+def formula_link(formula: str, rows: Rows, shift: Position = (0, 0)) -> CellLink | None:
+    """That of a HYPERLINK formula, if its address is made of text and cells. `shift` is how far it was copied."""
+    arguments, start = [""], call.end() if (call := _HYPERLINK.search(formula)) else len(formula)
     while term := _TERM.match(formula, start):
         if term[2]:
             row, column = _position(term[2], shift)
-            address += rows[row][column] if 0 <= row < len(rows) and 0 <= column < len(rows[row]) else ""
+            arguments[-1] += rows[row][column] if 0 <= row < len(rows) and 0 <= column < len(rows[row]) else ""
         else:
-            address += term[1].replace('""', '"')
+            arguments[-1] += term[1].replace('""', '"')
         if term[3] != "&":
-            return address
-        start = term.end()
-    return ""
+            arguments.append("")
+        start = len(formula) if term[3] == ")" else term.end()
+    whole = arguments[:-1]
+    return CellLink(*whole[:2]) if whole else None
 
 
 def _excel_links(book: ZipFile, part: str, rows: Rows) -> Links:
@@ -62,7 +68,7 @@ def _excel_links(book: ZipFile, part: str, rows: Rows) -> Links:
     for element in _elements(book, part, "c", "hyperlink"):
         if target := targets.get(_attribute(element, "id")):
             fragment = f"#{location}" if (location := element.get("location")) else ""
-            links |= dict.fromkeys(_positions(element.get("ref", ""), rows), target + fragment)
+            links |= dict.fromkeys(_positions(element.get("ref", ""), rows), CellLink(target + fragment))
         elif (formula := element.find("{*}f")) is not None and _CELL.fullmatch(name := element.get("r", "")):
             here = _position(name)
             text, origin = formula.text or "", here
@@ -77,12 +83,12 @@ def _opendocument_links(book: ZipFile, sheets: Mapping[str, Rows]) -> dict[str, 
     links: dict[str, Links] = {name: {} for name in sheets}
     next_row: dict[str, int] = {}
     for row in _elements(book, "content.xml", "table-row"):
-        name = _attribute(next(row.iterancestors("{*}table")), "name")
+        name = _attribute(next(row.iterancestors("{*}table"), row), "name")
         first, column = next_row.get(name, 0), 0
         next_row[name] = first + int(_attribute(row, "number-rows-repeated") or 1)
         for cell in row if name in sheets else ():
-            anchors = (_attribute(anchor, "href") for anchor in cell.iter("{*}a"))
-            if link := next(anchors, "") or formula_link(_attribute(cell, "formula"), sheets[name]):
+            anchors = (CellLink(_attribute(anchor, "href")) for anchor in cell.iter("{*}a"))
+            if link := next(anchors, None) or formula_link(_attribute(cell, "formula"), sheets[name]):
                 links[name][first, column] = link
             column += int(_attribute(cell, "number-columns-repeated") or 1)
     return links

@@ -97,14 +97,14 @@ def test_sheets_and_columns_that_were_not_read_are_named(topic):
     ]
 
 
-def test_bad_rows_of_a_table_are_listed_by_the_line_on_which_they_start(topic):
+def test_bad_rows_of_a_table_are_numbered_as_a_spreadsheet_shows_them(topic):
     rows = ["url,title", 'example.org/a,"Two\nlines"', ",Oak", "example.org/b,Oak, elm", "example.org/c,Ash", 'x,"Elm']
     report = load(topic, "\n".join(rows))
     assert report.added == 2
     assert [(row.line, row.cause[:20]) for row in report.bad_rows] == [
-        (4, "It has no address (u"),
-        (5, "It has more cells th"),
-        (7, "A cell starts with a"),
+        (3, "It has no address (u"),
+        (4, "It has more cells th"),
+        (6, "A cell starts with a"),
     ]
 
 

@@ -30,7 +30,21 @@ seeded = settings(
 )
 HOSTILE = [
     *"=+-@'\"`{}\\%$&#~^_;,|<> \t\n\r\x85\u2028\u00a0\ufeffé木🌳",
-    *("oak", " and ", "others", "--", "//", "e\u0301", " (2)", "<i>a</i>", "\\input{x}", "%0A"),
+    *(
+        "oak",
+        "Ann Lee",
+        " Jr.",
+        " van ",
+        " and ",
+        "others",
+        "--",
+        "//",
+        "e\u0301",
+        " (2)",
+        "<i>a</i>",
+        "\\input{x}",
+        "%0A",
+    ),
     *("\nER  - \n", "\n@misc{x,", "=1+1"),
 ]
 texts = st.lists(st.sampled_from(HOSTILE), max_size=6).map("".join)
@@ -43,7 +57,7 @@ records = st.fixed_dictionaries(
     {
         "url": urls,
         "other_urls": st.lists(urls, max_size=2),
-        **dict.fromkeys(["title", "synopsis", "publisher", "doi", "text"], texts),
+        **dict.fromkeys(["title", "synopsis", "publisher", "doi", "text", "volume", "issue", "pages"], texts),
         **dict.fromkeys(["authors", "corporate_authors", "author_keywords", "categories"], lists),
         "published": st.sampled_from([None, "1890", "2021-08", "2021-08-01"]),
         "language": st.sampled_from([None, "en", "pt-BR"]),
@@ -137,9 +151,10 @@ def test_a_damaged_file_gives_rows_or_a_message_and_never_a_crash(path, place, l
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_a_rejection_keeps_its_cause_and_an_empty_export_loads(topic, name):
+def test_a_rejection_keeps_its_cause_and_an_empty_export_is_refused(topic, name):
     make_resource(topic, status="rejected", rejection="duplicate")
     copy, file_name = make_topic("copy"), f"file.{FORMATS[name].extension}"
-    assert load(copy, exported(topic, name), file_name).rows == 0
+    with pytest.raises(BadFile, match="holds no resources"):
+        load(copy, exported(topic, name), file_name)
     load(copy, exported(topic, name, "rejected"), file_name)
     assert copy.resources.values_list("status", "rejection").get() == ("rejected", "duplicate")
