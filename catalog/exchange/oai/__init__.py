@@ -1,0 +1,1 @@
+"""Serves a topic to libraries by OAI-PMH 2.0."""
