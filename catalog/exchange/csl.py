@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
 from typing import Any
 
 from canon.authors import Author
@@ -125,7 +126,7 @@ def _author(name: object) -> Author:
 def _date(issued: object) -> str:
     match issued:
         case {"date-parts": [[*parts], *_]}:
-            return "-".join(_text(part).zfill(2) for part in parts if part)
+            return "-".join(_text(part).zfill(2) for part in takewhile(bool, parts))
         case {"raw": text} | {"literal": text} | (str() as text):
             return _text(text)
     return ""
@@ -137,6 +138,8 @@ def _text(value: object) -> str:
         value = next(iter(value), None)
     if isinstance(value, dict | list):
         raise BadValue(f"{quoted(value)} should be text.")
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     return "" if value is None else str(value)
 
 

@@ -78,9 +78,14 @@ def _values(cells: Mapping[str, str]) -> dict[str, Any]:
         keywords = [tag for keyword in keywords for tag in keyword.split("|")]
     if meaning("reading_states", cell("status")):
         del values["status"]
-    return values | {
-        "published": references.dated(cell("year"), cell("published")),
-        "publisher": cell("journal") or cell("publisher"),
-        "categories": split(cell("categories")) + split(cell("secondary_category")),
-        "author_keywords": keywords + split(cell("automatic_tags")),
-    }
+    source = references.source_of(meaning("types", cell("type")), cell("journal"), cell("publisher"))
+    return (
+        source
+        | values
+        | {
+            "published": references.dated(cell("year"), cell("published")),
+            "publisher": source["publisher"],
+            "categories": split(cell("categories")) + split(cell("secondary_category")),
+            "author_keywords": keywords + split(cell("automatic_tags")),
+        }
+    )

@@ -33,6 +33,20 @@ def test_a_chapter_becomes_a_part_of_its_parent_and_keeps_its_own_address_and_da
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@incollection{a, booktitle = {Kilns}, publisher = {Press}, url = {example.org}}",
+        "TY  - CHAP\nT2  - Kilns\nPB  - Press\nUR  - example.org\nER  - ",
+        "Item Type,Publication Title,Publisher,Url\nbookSection,Kilns,Press,example.org",
+    ],
+)
+def test_a_chapter_keeps_its_publisher_and_a_book_with_no_address_is_pointed_out(text):
+    (entry,) = entries(text)
+    assert entry.details["publisher"] == "Press"
+    assert entry.remarks == ["The larger work “Kilns” was left out, since it has no address (part_of_url)."]
+
+
 def test_a_missing_parent_is_named_and_a_circle_of_parents_ends(topic):
     entry = "@misc{%s, crossref = {%s}, url = {example.org/%s}}\n"
     report = load(topic, entry % ("a", "b", "a") + entry % ("b", "a", "b") + entry % ("c", "lost", "c"))
@@ -58,7 +72,7 @@ def test_ris_gives_proceedings_pages_and_endnotes_organisations():
 def test_csl_json_from_another_program_loads_and_its_bad_items_are_listed(topic):
     names = [{"family": "Dijk", "given": "Piet", "dropping-particle": "van"}, {"literal": "Land and Water"}]
     good = {"type": "article-journal", "title": ["Oak"], "DOI": "10.1000/a", "author": names, "volume": 4}
-    items = [good | {"issued": {"date-parts": [[2021, "8"]]}}, 7, {"URL": "a.org", "author": "Ann"}]
+    items = [good | {"issued": {"date-parts": [[2021.0, "8"]]}}, 7, {"URL": "a.org", "author": "Ann"}]
     report = load(topic, "[\n" + ",\n".join(map(json.dumps, items)) + ',\n{"URL": ', "library.json")
     assert [row.line for row in report.bad_rows] == [3, 4, 5]
     assert topic.resources.values_list("title", "authors", "corporate_authors", "published", "volume").get() == (
