@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("catalog", "0012_tags_for_each_topic"),
+        ("catalog", "0013_model_drafts_and_criteria"),
     ]
 
     operations = [
