@@ -12,7 +12,7 @@ from catalog.exchange.rows import BadRow, Row, quoted
 from catalog.exchange.safe_csv import unguarded
 from catalog.exchange.uploads import Content, lines_in
 from catalog.exchange.vocabulary import meaning, preference
-from catalog.exchange.workbook import Sheet
+from catalog.exchange.workbook import WorkbookSheet
 from catalog.models.own_field import KEY_PREFIX
 
 MAX_ROWS_ABOVE_HEADER = 20
@@ -103,7 +103,7 @@ def find_table(content: Content, section: str, needed: Collection[str]) -> Table
     known = {place for places in columns.values() for place in places}
     if unknown := [cell for place, cell in enumerate(header.cells) if cell.strip() and place not in known]:
         remarks.append(f"These columns were not read: {quoted(', '.join(unknown))}.")
-    is_1904 = not isinstance(content, str) and isinstance(sheet := content[name], Sheet) and sheet.is_1904
+    is_1904 = not isinstance(content, str) and isinstance(sheet := content[name], WorkbookSheet) and sheet.is_1904
     return Table(grids[name], header, columns, [BadRow(header.number, remark) for remark in remarks], is_1904)
 
 
@@ -127,7 +127,7 @@ def text_lines(text: str, separator: str) -> Iterator[TableRow | BadRow]:
 
 
 def sheet_lines(rows: Iterable[Sequence[str]]) -> Iterator[TableRow]:
-    links = rows.links if isinstance(rows, Sheet) else {}
+    links = rows.links if isinstance(rows, WorkbookSheet) else {}
     for place, cells in enumerate(rows):
         if place in links or any(map(str.strip, cells)):
             yield TableRow(place + 1, cells, links.get(place, {}))

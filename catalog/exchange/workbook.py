@@ -24,7 +24,7 @@ MAX_SECONDS = 60
 _SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-class Sheet(list[list[str]]):
+class WorkbookSheet(list[list[str]]):
     """Its rows, as they are shown."""
 
     def __init__(self, rows: Iterable[list[str]], links: Iterable[tuple[int, int, str]], is_1904: bool) -> None:
@@ -40,7 +40,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(_SIGNATURES)
 
 
-def sheets_of(data: bytes) -> dict[str, Sheet]:
+def sheets_of(data: bytes) -> dict[str, WorkbookSheet]:
     """The rows of each sheet that is not hidden, by its name. Raises BadFile."""
     command = [sys.executable, "-c", f"import sys; sys.path[:] = {sys.path!r}; import {__name__} as m; m.main()"]
     try:
@@ -50,7 +50,7 @@ def sheets_of(data: bytes) -> dict[str, Sheet]:
             "It cannot be opened as a spreadsheet: it is another kind of document, has a password, is damaged or is "
             "too large. Save the list as CSV and try again."
         ) from None
-    return {name: Sheet(*sheet) for name, sheet in json.loads(child.stdout).items()}
+    return {name: WorkbookSheet(*sheet) for name, sheet in json.loads(child.stdout).items()}
 
 
 def main() -> None:
