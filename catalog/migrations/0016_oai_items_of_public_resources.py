@@ -18,7 +18,7 @@ def add_items(apps: Apps, _editor: object) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("catalog", "0014_oai_items"),
+        ("catalog", "0015_oai_items"),
     ]
 
     operations = [migrations.RunPython(add_items, migrations.RunPython.noop)]
