@@ -9,6 +9,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.db.models import F
 
+from catalog.db import oai_items
 from catalog.models import ChangeCounter, Resource, Tombstone
 from catalog.models.changes import new_epoch
 
@@ -29,6 +30,7 @@ def announce(resource_ids: Collection[int]) -> None:
     """Say that these resources, which are public or were until now, have changed."""
     if resource_ids:
         Resource.objects.filter(pk__in=resource_ids).update(stamp=next_stamp())
+        oai_items.touch(resource_ids)
 
 
 @transaction.atomic
@@ -36,6 +38,7 @@ def delete_resources(resource_ids: Collection[int]) -> None:
     Resource.objects.filter(pk__in=resource_ids).delete()
     stamp = next_stamp()
     Tombstone.objects.bulk_create(Tombstone(resource_id=pk, stamp=stamp) for pk in resource_ids)
+    oai_items.touch(resource_ids)
 
 
 def start_epoch() -> None:

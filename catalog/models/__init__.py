@@ -9,6 +9,7 @@ from catalog.models.flag import Flag
 from catalog.models.imported_category import ImportedCategory
 from catalog.models.landmarks import LandmarkBatch, LandmarkDump
 from catalog.models.model_draft import ModelDraft
+from catalog.models.oai_item import OaiItem
 from catalog.models.own_field import OwnField
 from catalog.models.resource import Address, FoundKeyword, Resource, ResourceText, Thumbnail
 from catalog.models.topic import Category, Keyword, Topic
@@ -34,6 +35,7 @@ __all__ = [
     "LandmarkBatch",
     "LandmarkDump",
     "ModelDraft",
+    "OaiItem",
     "OwnField",
     "Resource",
     "ResourceText",

@@ -119,7 +119,7 @@ def resource(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
         "parts": parts,
         "related": [other for other in alike if other not in parts],
         "has_first_page": bool(lookup.pictured(topic, [found])),
-        "downloads": (downloads.RIS, downloads.BIBTEX),
+        "downloads": downloads.CITATION_DOWNLOADS,
         "citation": citations.citation(found),
         "citation_tags": citations.citation_tags(found),
     }

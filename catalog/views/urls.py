@@ -2,7 +2,7 @@ from django.contrib.sitemaps import views as sitemap_views
 from django.urls import include, path
 from django.views.generic import TemplateView
 
-from catalog.views import cameras, counting, downloads, editorial, embeds, feeds, first_pages, maps, pages
+from catalog.views import cameras, counting, downloads, editorial, embeds, feeds, first_pages, maps, oai, pages
 from catalog.views.sitemaps import SITEMAPS
 
 app_name = "site"
@@ -19,6 +19,7 @@ topic_patterns = [
     path("resources/<int:pk>/first-page.jpg", first_pages.first_page, name="first-page"),
     path("resources/<int:pk>/citation.<slug:extension>", downloads.resource_download, name="resource-download"),
     path("download.<slug:extension>", downloads.search_download, name="download"),
+    path("oai/", oai.repository, name="oai"),
     path("statistics/", pages.statistics, name="statistics"),
     path("about/", pages.about, name="about"),
     path("pages/<slug:name>/", editorial.info_page, name="page"),

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from canon.authors import author_words
 from canon.data_files import read_table
 
 _FOLDER = Path(__file__).parent / "data"
@@ -12,7 +13,7 @@ _FOLDER = Path(__file__).parent / "data"
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    return read_table(_FOLDER / f"{name}.toml")
+    return read_table(_FOLDER / f"{name}.toml") | (author_words() if name == "names" else {})
 
 
 @cache

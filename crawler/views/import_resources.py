@@ -16,7 +16,7 @@ from crawler.views.uploads import UploadField
 
 class ImportForm(forms.Form):
     file = UploadField(
-        megabytes=MAX_FILE_MEGABYTES, help_text="CSV, Excel, RIS, BibTeX, browser bookmarks or JSON Lines."
+        megabytes=MAX_FILE_MEGABYTES, help_text="CSV, Excel, RIS, BibTeX, CSL-JSON, browser bookmarks or JSON Lines."
     )
     status = forms.ChoiceField(
         label="Unless a row has a status of its own",

@@ -67,7 +67,9 @@ def public_paths(topic, resource):
     own = f"resources/{resource.pk}/"
     pages = ["", "search/", "completions/", "feed.atom", "statistics/", "about/", "suggest/", "map/pins/", own]
     files = [
-        name + extension for name in ("download.", own + "citation.") for extension in ("csv", "ris", "bib", "jsonl")
+        name + extension
+        for name in ("download.", own + "citation.")
+        for extension in ("csv", "ris", "bib", "json", "jsonl")
     ]
     return [
         *("/", "/sitemap.xml", "/sitemap-topics.xml", "/sitemap-resources.xml", "/api/v1/topics/"),

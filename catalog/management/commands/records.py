@@ -22,7 +22,9 @@ class Command(base.Command):
 
         load = actions.add_parser("import", help="load resources as they are, fetching nothing")
         load.add_argument("slug", metavar="SLUG")
-        load.add_argument("file", metavar="FILE", type=Path, help="JSON Lines, CSV, Excel, RIS, BibTeX or bookmarks")
+        load.add_argument(
+            "file", metavar="FILE", type=Path, help="JSON Lines, CSV, Excel, RIS, BibTeX, CSL-JSON or bookmarks"
+        )
         load.add_argument("--status", choices=statuses, default="pending", help="of rows that give none (pending)")
 
         dump = actions.add_parser("export", help="print resources with their text")
