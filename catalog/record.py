@@ -55,7 +55,8 @@ def record_of(
 
 def load_successors(resources: Sequence[Resource]) -> None:
     """Give each its `successor`, if that is approved. This takes one query, or none if nothing is superseded."""
-    keys = {resource: url_key(resource.superseded_by) for resource in resources if resource.superseded_by}
+    superseded = (resource for resource in resources if resource.superseded_by and "successor" not in vars(resource))
+    keys = {resource: url_key(resource.superseded_by) for resource in superseded}
     if not keys:
         return
     addresses = Address.objects.filter(topic__in={resource.topic_id for resource in keys}, key__in=keys.values())

@@ -83,6 +83,10 @@ def box_for_own(own: OwnField, held: Iterable[str] = ()) -> forms.Field:
         return forms.ChoiceField(label=label, required=False, choices=[("", "None"), *choices])
     if own.kind == OwnField.Kind.CHOICES:
         return forms.MultipleChoiceField(
-            label=label, required=False, choices=choices, widget=forms.CheckboxSelectMultiple({"class": "ticks"})
+            label=label, required=False, choices=choices, widget=forms.CheckboxSelectMultiple
         )
-    return NamesField(label=label) if own.holds_several else LineField(rows=1, label=label)
+    if own.kind == OwnField.Kind.TEXT:
+        return LineField(rows=1, label=label)
+    tags = NamesField(label=label)
+    tags.widget.attrs["placeholder"] = "one; another"  # a card has no room for the help text
+    return tags

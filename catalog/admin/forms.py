@@ -6,12 +6,13 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.text import Truncator
 
-from catalog.admin.form_fields import AddressField, LineField, NamesField, ProseField, box_for
+from catalog.admin.form_fields import AddressField, LineField, NamesField, ProseField, box_for, box_for_own
 from catalog.admin.history import news_of
 from catalog.admin.verdicts import APPROVE, MERGE, SKIP
 from catalog.exchange.cells import joined
 from catalog.fields import PLAIN_FIELDS
 from catalog.models import Resource
+from catalog.models.topic import in_outline_order
 from catalog.moderation.addresses import check_free
 from catalog.moderation.edits import (
     CATEGORY_FIELDS,
@@ -24,12 +25,6 @@ from catalog.moderation.snapshots import ResourceSnapshot
 
 MAX_QUOTED_CHARS = 200
 SEND_AGAIN = "Nothing of yours is saved yet. This is how it is now, with your changes. Check it, and send it again."
-
-
-def _clash(current: Resource, name: str) -> str:
-    theirs = getattr(current, name) or ""
-    quoted = Truncator(joined(theirs) if isinstance(theirs, list) else str(theirs)).chars(MAX_QUOTED_CHARS)
-    return f"Your {field(name).verbose_name} would replace “{quoted}”."
 
 
 class ReviewForm(forms.ModelForm[Resource]):
@@ -52,25 +47,31 @@ class ReviewForm(forms.ModelForm[Resource]):
         for plain in PLAIN_FIELDS:
             if plain.name in self.fields and (box := box_for(plain)):
                 self.fields[plain.name] = box
+        self.own_fields = {own.key: own for own in self.instance.topic.own_fields.all()}
+        for key, own in self.own_fields.items():
+            self.initial[key] = value = own.value_of(self.instance)
+            self.fields[key] = box_for_own(own, filter(None, value if isinstance(value, list) else [value]))
+        self._editable = self.fields.keys() & {*EDITABLE_FIELDS, *self.own_fields}
+        categories = [(each.pk, each.full_name) for each in in_outline_order(self.instance.topic.categories.all())]
         for name, box in self.fields.items():
-            box.show_hidden_initial = name in EDITABLE_FIELDS
+            box.show_hidden_initial = name in self._editable
             if isinstance(box, forms.ModelChoiceField):
                 box.queryset = self.instance.topic.categories.all()
-                box.empty_label = "None"
+                box.choices = [("", "None"), *categories]
         self.snapshot = ResourceSnapshot.from_token(self.data.get("shown", ""))
         self.changed_meanwhile: list[str] = []  # the names of the fields that `bring_up_to_date` found changed
         if not self.is_bound:
             self.initial["shown"] = ResourceSnapshot.of(self.instance).token()
 
     def edited_names(self) -> list[str]:
-        return [name for name in self.changed_data if name in EDITABLE_FIELDS and name in self.data]
+        return [name for name in self.changed_data if name in self._editable and self._was_sent(name)]
 
     def edits(self, approving: bool = False) -> Edits:
         """An approval is of the categories that the person saw, even if a model has refiled the resource since."""
         names = {*self.edited_names(), *(CATEGORY_FIELDS if approving else ())}
         if names & set(CATEGORY_FIELDS):
             names |= set(CATEGORY_FIELDS)
-        return {name: self.cleaned_data[name] for name in names if name in self.data and name in self.cleaned_data}
+        return {name: self.cleaned_data[name] for name in names if self._was_sent(name) and name in self.cleaned_data}
 
     def shown_parts(self) -> list[ResourceSnapshot]:
         tokens = (self.data[name] for name in self.data if name.startswith("shown-part-"))
@@ -84,12 +85,13 @@ class ReviewForm(forms.ModelForm[Resource]):
         self.changed_meanwhile = self._changed_in(current)
         edited = self.edited_names()
         data = dict(self.data.items()) | {"version": current.version, "shown": ResourceSnapshot.of(current).token()}
-        for name in self.fields.keys() & EDITABLE_FIELDS:
-            data[f"initial-{name}"] = self.fields[name].prepare_value(getattr(current, field(name).attname))
-            if name not in edited:
-                data[name] = data[f"initial-{name}"]
+        for name in self._editable:
+            own = self.own_fields.get(name)
+            value = own.value_of(current) if own else getattr(current, field(name).attname)
+            data[f"initial-{name}"] = self.fields[name].prepare_value(value)
+            data[name] = self[name].data if name in edited else data[f"initial-{name}"]
         self.data = data
-        return [_clash(current, name) for name in edited if name in self.changed_meanwhile]
+        return [self._clash(current, name) for name in edited if name in self.changed_meanwhile]
 
     def clean(self) -> dict[str, Any]:
         """Call this in a transaction: the resource stays locked, so that the decision that follows cannot fail."""
@@ -103,6 +105,17 @@ class ReviewForm(forms.ModelForm[Resource]):
             self.bring_up_to_date(current)  # the edits may be at odds with what the crawler has changed
             raise
         return self.cleaned_data
+
+    def _was_sent(self, name: str) -> bool:
+        """A browser sends nothing for a set of tick boxes that has been emptied."""
+        is_ticked = isinstance(self.fields.get(name), forms.MultipleChoiceField)
+        return name in self.data or (is_ticked and f"initial-{name}" in self.data)
+
+    def _clash(self, current: Resource, name: str) -> str:
+        own = self.own_fields.get(name)
+        theirs = own.value_of(current) if own else getattr(current, name) or ""
+        quoted = Truncator(joined(theirs) if isinstance(theirs, list) else str(theirs)).chars(MAX_QUOTED_CHARS)
+        return f"Your {own or field(name).verbose_name} would replace “{quoted}”."
 
     def _check_edits(self, current: Resource) -> None:
         edits = self.edits()
@@ -120,7 +133,11 @@ class ReviewForm(forms.ModelForm[Resource]):
     def _changed_in(self, current: Resource) -> list[str]:
         """The fields in which the resource is no longer as it was shown."""
         record = self.snapshot.record if self.snapshot else {}
-        return [field(column).name for column, value in record.items() if getattr(current, column) != value]
+        names = [field(column).name for column, value in record.items() if getattr(current, column) != value]
+        shown = record.get("own_values", current.own_values)
+        return names + [
+            key for key, own in self.own_fields.items() if own.items_in(shown) != own.items_in(current.own_values)
+        ]
 
 
 class CardForm(ReviewForm):

@@ -5,8 +5,10 @@ from typing import Any
 from rest_framework import serializers
 
 from canon.urls import BadUrl, typed_address
+from catalog.api.serializers import OwnValueField
 from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Category
+from catalog.models.own_field import KEY_PREFIX
 from catalog.moderation.edits import CATEGORY_FIELDS, MAX_LINE_CHARS, MAX_LIST_ITEMS, MAX_SYNOPSIS_CHARS
 
 
@@ -82,6 +84,8 @@ class EditSerializer(VersionedSerializer):
 
     def get_fields(self) -> dict[str, Any]:
         fields = super().get_fields() | {field.name: _input_for(field) for field in PLAIN_FIELDS}
+        about = "The topic's own fields, by slug. Null empties one, and those that are left out stay as they are."
+        fields["fields"] = serializers.DictField(child=OwnValueField(allow_null=True), required=False, help_text=about)
         return {name: fields[name] for name in ("version", "why", *FIELD_NAMES, *fields) if name in fields}
 
     def validate_categories(self, names: list[str]) -> list[Category]:
@@ -95,6 +99,7 @@ class EditSerializer(VersionedSerializer):
         edits: dict[str, Any] = {
             name: "" if value is None else value for name, value in super().validate(attrs).items()
         }
+        edits |= {KEY_PREFIX + slug: value for slug, value in edits.pop("fields", {}).items()}
         if "categories" in edits:
             edits |= dict(zip(CATEGORY_FIELDS, [*edits.pop("categories"), None, None], strict=False))
         if "place" in edits:

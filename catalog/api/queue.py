@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from catalog.api.base import GUARDED_PROBLEMS, Pages, TopicView
 from catalog.api.serializers import ReviewedResource, reviewed_replies
-from catalog.models import Resource
+from catalog.models import Category, Resource
 from catalog.moderation.queue import in_review_order
 
 
@@ -23,8 +23,9 @@ class QueueFilter(FilterSet):  # type: ignore[misc]
         fields = ["site", "type", "language", "origin"]
 
     def in_category(self, rows: QuerySet[Resource], name: str, value: str) -> QuerySet[Resource]:
-        primary = Q(primary_category__slug=value) | Q(primary_category__name__iexact=value)
-        return rows.filter(primary | Q(secondary_category__slug=value) | Q(secondary_category__name__iexact=value))
+        named = Q(slug=value) | Q(name__iexact=value) | Q(parent__slug=value) | Q(parent__name__iexact=value)
+        categories = Category.objects.filter(named)
+        return rows.filter(Q(primary_category__in=categories) | Q(secondary_category__in=categories))
 
 
 class QueueView(TopicView):

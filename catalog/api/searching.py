@@ -15,13 +15,16 @@ from catalog.highlight import as_html
 from catalog.models import Resource, Topic
 from catalog.record import Record
 from catalog.search.options import MAX_RADIUS_KM, MIN_RADIUS_KM, Sort
-from catalog.search.request import FACETS, MAX_PAGE_SIZE, MAX_QUERY_WORDS, PAGE_SIZE, read_search
+from catalog.search.request import FACETS, MAX_PAGE_SIZE, MAX_QUERY_WORDS, PAGE_SIZE, Search, read_search
 
 if TYPE_CHECKING:
     from catalog.search.results import Results
 
 _COUNTING_NUMBER = {"type": "integer", "minimum": 1}
-_ABOUT_FACET = {"category": "A category's slug or name, primary or secondary.", "country": "An ISO 3166-1 code."}
+_ABOUT_FACET = {
+    "category": "A category's slug or name, primary or secondary. It includes its subcategories.",
+    "country": "An ISO 3166-1 code.",
+}
 
 
 def _number(name: str, least: float, most: float, description: str) -> OpenApiParameter:
@@ -38,6 +41,9 @@ def search_parameters(page_size: int = PAGE_SIZE, max_page_size: int = MAX_PAGE_
                 facet, many=True, description=f"{_ABOUT_FACET.get(facet, '')} Repeat it for any of several."
             )
             for facet in FACETS
+        ),
+        OpenApiParameter(
+            "field_tags", many=True, description="A tag. Each public field has such a parameter: field_ and its slug."
         ),
         OpenApiParameter("part_of", description="Only the parts of the work at this address."),
         OpenApiParameter("category_match", enum=["any", "all"], default="any"),
@@ -89,12 +95,19 @@ def results_for(
             raise ValidationError({"cursor": ["Give start, and then follow next."]})
         if search.page > 1 or search.sort != Sort.RELEVANCE:
             raise ValidationError({"cursor": ["It lists results by id, so leave out page and sort."]})
-        return CursorResults(topic, search, pinned_only, cursor)
-    results = Results(topic, search, pinned_only)
+        return _with_known_fields(CursorResults(topic, search, pinned_only, cursor), search)
+    results = _with_known_fields(Results(topic, search, pinned_only), search)
     if search.sort == Sort.DISTANCE and not results.origin:
         raise ValidationError({"sort": ["To sort by distance give lat and lon, or end q with a town."]})
     if search.page > results.pages:
         raise NotFound(f"The last page is {results.pages}.")
+    return results
+
+
+def _with_known_fields(results: "Results", asked: Search) -> "Results":
+    """A private field gets the same answer as one that does not exist."""
+    if unknown := asked.chosen.keys() - results.search.chosen.keys():
+        raise ValidationError({key: ["The topic has no such public field."] for key in sorted(unknown)})
     return results
 
 
@@ -126,7 +139,7 @@ def _understood(results: "Results") -> Record | None:
 
 def search_reply(results: "Results", request: HttpRequest) -> Record:
     results.prepare_page()
-    replies = resource_replies(results.resources, results.topic, request)
+    replies = resource_replies(results.resources, results.topic, request, results.own_fields)
     return {
         "count": results.count,
         "partial_count": results.partial_count,

@@ -13,9 +13,10 @@ from rest_framework import serializers
 from canon.cameras import CameraKind
 from catalog.cameras import thumbnail_path
 from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
-from catalog.models import Address, Camera, FoundKeyword, Resource, Topic
+from catalog.models import Address, Camera, FoundKeyword, OwnField, Resource, Topic
 from catalog.moderation.snapshots import ResourceSnapshot
-from catalog.record import Record, record_of, review_details
+from catalog.record import Record, load_successors, record_of, review_details
+from catalog.search.lookup import public_fields
 from catalog.search.request import FACETS
 
 
@@ -94,8 +95,15 @@ class PublicResource(serializers.Serializer[Any]):
         return {name: fields[name] for name in ("id", *FIELD_NAMES, "fields", *fields)}
 
 
-def resource_replies(resources: Sequence[Resource], topic: Topic, request: HttpRequest) -> list[Record]:
-    """Addresses and keywords are read as bare rows, since prefetching them would take a third of a search's time."""
+def resource_replies(
+    resources: Sequence[Resource], topic: Topic, request: HttpRequest, own_fields: Sequence[OwnField] | None = None
+) -> list[Record]:
+    """With the topic's public fields, unless `own_fields` are given.
+
+    Addresses and keywords are read as bare rows, since prefetching them would take a third of a search's time.
+    """
+    own_fields = public_fields(topic.pk) if own_fields is None else own_fields
+    load_successors(resources)
     urls, keywords, ids = defaultdict(list), defaultdict(list), [resource.pk for resource in resources]
     for pk, url in Address.objects.filter(resource__in=ids).values_list("resource", "url"):
         urls[pk].append(url)
@@ -107,7 +115,9 @@ def resource_replies(resources: Sequence[Resource], topic: Topic, request: HttpR
     return [
         {
             "id": resource.pk,
-            **record_of(resource, [url for url in urls[resource.pk] if url != resource.url], keywords[resource.pk]),
+            **record_of(
+                resource, [url for url in urls[resource.pk] if url != resource.url], keywords[resource.pk], own_fields
+            ),
             "cameras": _cameras(resource, topic, request),
             "site": resource.site,
             "format": resource.format or None,
@@ -152,12 +162,14 @@ class ReviewedResource(PublicResource):
 
 def reviewed_replies(resources: Sequence[Resource], topic: Topic, request: HttpRequest) -> list[Record]:
     prefetch_related_objects(resources, "flags")
+    replies = resource_replies(resources, topic, request, list(topic.own_fields.all()))
     return [
         reply
         | {"status": r.status, "rejection": r.rejection or None, "score": r.score, "reason": r.reason or None}
+        | {"superseded_by": r.superseded_by or None}
         | review_details(r)
         | {"snapshot": ResourceSnapshot.of(r).token()}
-        for r, reply in zip(resources, resource_replies(resources, topic, request), strict=True)
+        for r, reply in zip(resources, replies, strict=True)
     ]
 
 
@@ -175,6 +187,8 @@ class FacetValue(serializers.Serializer[Any]):
 
 
 class FacetCounts(serializers.Serializer[Any]):
+    """Each of the topic's own facets is here too, under a name such as field_audience."""
+
     def get_fields(self) -> dict[str, Any]:
         return {facet: FacetValue(many=True) for facet in FACETS}
 

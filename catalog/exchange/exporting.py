@@ -13,12 +13,13 @@ from catalog.record import Record, as_record, load_successors, review_details
 
 def public_records(ids: Iterable[int]) -> Iterator[Record]:
     """The records of those of the resources that are public, in the order given. They never hold the text."""
+    fields: dict[int, list[OwnField]] = {}  # by topic. Read once, so that all the rows of a sheet have the same columns
     for chunk in chunks(ids):
         resources = _loaded(Resource.objects.public(), chunk)
         load_successors(resources)
-        fields = list(OwnField.objects.filter(topic__in={each.topic_id for each in resources}, is_public=True))
-        for resource in resources:
-            yield as_record(resource, [own for own in fields if own.topic_id == resource.topic_id])
+        for topic_id in {resource.topic_id for resource in resources} - fields.keys():
+            fields[topic_id] = list(OwnField.objects.filter(topic=topic_id, is_public=True))
+        yield from (as_record(resource, fields[resource.topic_id]) for resource in resources)
 
 
 def full_records(topic: Topic, status: str) -> Iterator[Record]:

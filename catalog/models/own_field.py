@@ -4,7 +4,7 @@ Its values are in `Resource.own_values`, always as a list. They are kept under t
 inherits those of a removed one of the same name.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import ValidationError
@@ -86,31 +86,32 @@ class OwnField(models.Model):
     def renamed(self, value: str) -> str:
         return str(self.former_choices.get(value, value))
 
-    def cleaned(self, value: object, held: Iterable[str] = ()) -> list[str]:
+    def spelt(self, value: str) -> str:
+        """The choice that it names, in any letter case or by a former name, or else the value as it is."""
+        names = (name for name in (*self.choices, *self.former_choices) if name.casefold() == value.casefold())
+        return self.renamed(next(names, value))
+
+    def cleaned(self, value: object, held: Collection[str] = ()) -> list[str]:
         """A text, a list of texts or None, as it is stored. What a resource has `held` stays allowed.
 
         Raises ValidationError.
         """
-        given = [] if value is None else value if isinstance(value, list | tuple) else [value]
+        given: Sequence[Any] = [] if value is None else value if isinstance(value, list | tuple) else [value]
         if not all(isinstance(item, str) and "\0" not in item for item in given):
             raise ValidationError(f"{self.name} takes only plain text.")
+        if self.kind == self.Kind.TAGS:  # other programs put bars between tags
+            given = [tag for text in given for tag in text.split("|")]
         items = [item for text in given if (item := " ".join(text.split()))]
         most_chars = MAX_CHOICE_CHARS if self.kind == self.Kind.TAGS else MAX_VALUE_CHARS
         if any(len(item) > most_chars for item in items):
             raise ValidationError(f"A value of {self.name} may have at most {most_chars:,} characters.")
-        if self.has_choices:
-            items = self._chosen(items, held)
+        items = list(map(self.spelt, items))
+        if self.has_choices and (unknown := [item for item in items if item not in (*self.choices, *held)]):
+            listed = ", ".join(self.choices[:20]) + ("…" if len(self.choices) > 20 else "")
+            raise ValidationError(f"{self.name} has no choice “{unknown[0][:60]}”. Its choices are: {listed}.")
         distinct: dict[str, str] = {}
         for item in items:
             distinct.setdefault(item.casefold(), item)
         if len(distinct) > (most := MAX_CHOICES if self.holds_several else 1):
             raise ValidationError(f"{self.name} takes at most {most} value{'s' if most > 1 else ''}.")
         return list(distinct.values())
-
-    def _chosen(self, items: list[str], held: Iterable[str]) -> list[str]:
-        """Letter case does not matter, and a choice is also known by its former names."""
-        known = {name.casefold(): self.renamed(name) for name in (*self.former_choices, *held, *self.choices)}
-        if unknown := [item for item in items if item.casefold() not in known]:
-            listed = ", ".join(self.choices[:20]) + ("…" if len(self.choices) > 20 else "")
-            raise ValidationError(f"{self.name} has no choice “{unknown[0][:60]}”. Its choices are: {listed}.")
-        return [known[item.casefold()] for item in items]

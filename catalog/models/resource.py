@@ -118,7 +118,8 @@ class Resource(models.Model):
     author_keywords = models.JSONField("author's keywords", default=list, blank=True)
     reader_note = models.TextField("note to readers", blank=True)
     superseded_by = models.TextField(blank=True)  # the address of a newer resource, which may not be public
-    own_values = models.JSONField(default=dict, blank=True, editable=False)  # private ones too: see OwnField
+    # The values of the topic's own fields, private ones too: see OwnField.
+    own_values = models.JSONField("tags and other fields", default=dict, blank=True, editable=False)
     # The larger work need not be a resource. If it is, it has this address.
     part_of_title = models.TextField("part of", blank=True)
     part_of_url = models.TextField("address of the larger work", blank=True)

@@ -1,7 +1,7 @@
 """What a curator describes: a topic, its keywords and its categories."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -205,6 +205,19 @@ class Category(models.Model):
         if self.topic_id and self.name.casefold() in map(str.casefold, names):
             raise ValidationError({"name": "The topic already has a category of this name."})
 
+    @property
+    def full_name(self) -> str:
+        return f"{self.parent} › {self.name}" if self.parent else self.name
+
     def _free_slug(self) -> str:
         taken = {slug for other in self.topic.categories.all() for slug in (other.slug, *other.former_slugs)}
         return free_slug(self.name, taken, "category")
+
+
+def in_outline_order(categories: Iterable[Category]) -> list[Category]:
+    """All of a topic's categories, each followed by its subcategories, which then know it without a query."""
+    known = {category.pk: category for category in categories}
+    places = {pk: place for place, pk in enumerate(known)}
+    for category in known.values():
+        category.parent = known.get(category.parent_id or 0)
+    return sorted(known.values(), key=lambda each: (places[each.parent_id or each.pk], bool(each.parent_id)))

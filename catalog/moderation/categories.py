@@ -1,11 +1,12 @@
-"""Merges and deletes categories. Every resource keeps its verdict and its address."""
+"""Nests, merges and deletes categories. Every resource keeps its verdict and its address."""
 
 from collections.abc import Callable
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from catalog.db.change_log import announce
+from catalog.db.change_log import announce, next_stamp
 from catalog.db.chunks import CHUNK_ROWS
 from catalog.models import Category, Resource
 from catalog.moderation.edits import filed_as
@@ -17,8 +18,30 @@ def filed_under(category: Category) -> QuerySet[Resource]:
     return Resource.objects.filter(Q(primary_category=category) | Q(secondary_category=category))
 
 
+def check_parent(category: Category, parent: Category | None) -> None:
+    """There is one level of subcategories. Raises ValidationError."""
+    if parent is None:
+        return
+    if parent == category or parent.topic_id != category.topic_id:
+        raise ValidationError("A category can be put only under another of the same topic.")
+    if Category.objects.filter(pk=parent.pk, parent__isnull=False).exists():
+        raise ValidationError(f"“{parent}” is a subcategory, and cannot have any of its own.")
+    if category.pk and category.children.exists():
+        raise ValidationError(f"“{category}” has subcategories, and so cannot become one.")
+
+
+@transaction.atomic
+def set_parent(category: Category, parent: Category | None) -> None:
+    """Its resources then count under the parent too. Raises ValidationError."""
+    if category.parent_id != (parent.pk if parent else None):
+        category.stamp = next_stamp()  # taken first, so that two such changes take turns
+        check_parent(category, parent)
+        category.parent = parent
+        category.save(update_fields=["parent", "stamp"])
+
+
 def merge_category(category: Category, into: Category, progress: Progress = lambda _: None) -> int:
-    """The other takes over its resources, examples, keywords and public addresses. Says how many resources moved."""
+    """The other takes over its resources, examples, keywords, subcategories and addresses. Says how many moved."""
     if into == category or into.topic_id != category.topic_id:
         raise ValueError("A category can be merged only into another of the same topic.")
     into.keywords = list(dict.fromkeys([*into.keywords, *category.keywords]))
@@ -36,6 +59,10 @@ def delete_category(category: Category, progress: Progress = lambda _: None) -> 
 
 def _dissolve(category: Category, heir: Category | None, progress: Progress) -> int:
     topic, moved = category.topic, 0
+    if heir and heir.parent_id == category.pk:
+        set_parent(heir, None)
+    for child in category.children.all():
+        set_parent(child, heir if heir and not heir.parent_id else None)
     while True:
         with transaction.atomic():
             if not (count := _refile_some(category, heir)):

@@ -40,13 +40,13 @@ def edited_columns(resource: Resource, edits: Edits) -> dict[str, Any]:
     own_edits = {name: value for name, value in edits.items() if name.startswith(KEY_PREFIX)}
     values = {name: _checked(resource, name, value) for name, value in edits.items() if name not in own_edits}
     changed = {name: value for name, value in values.items() if getattr(resource, field(name).attname) != value}
-    own_changes = _own_changes(resource, own_edits) if own_edits else {}
-    if not changed and not own_changes:
+    own_items = _own_items(resource, own_edits) if own_edits else {}
+    if not changed and not own_items:
         return {}
     columns = {field(name).attname: value for name, value in changed.items()}
-    owned = {*changed, *(own.key for own in own_changes)}
-    if own_changes:
-        stored = resource.own_values | {own.stored_as: items for own, items in own_changes.items()}
+    owned = {*changed, *(own.key for own in own_items)}
+    if own_items:
+        stored = resource.own_values | {own.stored_as: items for own, items in own_items.items()}
         columns["own_values"] = {name: items for name, items in stored.items() if items}
     if owned & set(CATEGORY_FIELDS):
         owned |= set(CATEGORY_FIELDS)
@@ -82,7 +82,7 @@ def field(name: str) -> Any:
     return Resource._meta.get_field(name)
 
 
-def _own_changes(resource: Resource, edits: Edits) -> dict[OwnField, list[str]]:
+def _own_items(resource: Resource, edits: Edits) -> dict[OwnField, list[str]]:
     fields = {own.key: own for own in OwnField.objects.filter(topic=resource.topic_id)}
     changes = {}
     for key, value in edits.items():

@@ -8,14 +8,17 @@ from django.utils.text import slugify
 from tantivy import Query
 
 from canon.places.countries import country_code
-from catalog.models import Category
+from catalog.models import Category, OwnField
+from catalog.models.own_field import MAX_CHOICES
 from catalog.search.labels import label
 from catalog.search.matching import all_of, any_of, term
 from catalog.search.request import FACETS, Search
+from catalog.search.schema import own_column, own_term
 from catalog.search.snapshot import Snapshot
 from catalog.search.works import Works
 
-MAX_LISTED_VALUES = {facet: 300 if facet in ("category", "year", "country") else 30 for facet in FACETS}
+MAX_LISTED_WORDS = 30  # of a facet whose values have no fixed list
+MAX_LISTED_VALUES = {facet: 300 if facet in ("category", "year", "country") else MAX_LISTED_WORDS for facet in FACETS}
 MAX_REMEMBERED_COUNTS = 200
 MIN_COUNTED_VALUES = 1000  # in each segment of the index, so that the listed counts are exact
 
@@ -26,22 +29,37 @@ class Choice:
     label: str
     count: int
     chosen: bool
+    is_subcategory: bool = False
 
 
 class Choices(list[Choice]):
+    title = ""
     is_cut = False  # the results have more values than are listed
 
 
 _Counts = dict[str, dict[str, int]]
+_Sizes = dict[str, int]  # how many values to list, by the column of the index
 
 
 class Facets:
-    def __init__(self, search: Search, categories: Sequence[Category], limits: Sequence[Query] = ()) -> None:
+    def __init__(
+        self,
+        search: Search,
+        categories: Sequence[Category],
+        limits: Sequence[Query] = (),
+        own_fields: Sequence[OwnField] = (),
+    ) -> None:
+        """`own_fields` are the topic's public ones. A choice in any other is dropped."""
         self._limits = limits  # which hold whatever is chosen
         self._categories = {category.slug: category for category in categories}
         self._slugs = {str(category.pk): category.slug for category in categories}
-        self.search = replace(search, chosen={facet: self._tidy(facet, v) for facet, v in search.chosen.items()})
+        self._own = {own.key: own for own in own_fields}
+        known = (facet for facet in search.chosen if facet in FACETS or facet in self._own)
+        self.search = replace(search, chosen={facet: self._tidy(facet, search.chosen[facet]) for facet in known})
         self._filters = {facet: self._filter(facet, values) for facet, values in self.search.chosen.items() if values}
+        self._columns = {facet: facet for facet in FACETS} | {
+            own.key: own_column(own) for own in own_fields if own.is_facet
+        }
 
     def narrow(self, query: Query, ignoring: str = "") -> Query:
         return all_of(
@@ -51,27 +69,41 @@ class Facets:
     def count(self, index: Snapshot, found: Query, works: Works | None = None) -> dict[str, Choices]:
         """Choosing a second value of a facet widens the search, so a facet's counts ignore its own choices.
 
-        Each of the `works` counts once, however many of its members have a value.
+        Each of the `works` counts once, however many of its members have a value. An own field that is no facet lists
+        only what is chosen.
         """
-        widening = [facet for facet in self._filters if not self._needs_all(facet)]
+        widening = [facet for facet in self._filters if facet in self._columns and not self._needs_all(facet)]
         count = _count if self.search.text or self._limits else _remembered_count
-        counts = count(index, self.narrow(found), [facet for facet in FACETS if facet not in widening], works)
+        by_column = count(index, self.narrow(found), self._sizes(f for f in self._columns if f not in widening), works)
         for facet in widening:
-            counts |= count(index, self.narrow(found, ignoring=facet), [facet], works)
-        cut = {facet for facet, values in counts.items() if len(values) > MAX_LISTED_VALUES[facet]}
+            by_column |= count(index, self.narrow(found, ignoring=facet), self._sizes([facet]), works)
+        counts = {facet: by_column[column] for facet, column in self._columns.items()}
+        cut = {facet for facet, values in counts.items() if len(values) > self._most_listed(facet)}
         for facet in cut:
             counts[facet].popitem()
         counts["category"] = {self._slugs[pk]: n for pk, n in counts["category"].items() if pk in self._slugs}
         for facet, values in self.search.chosen.items():
-            for value in set(values) - set(counts[facet]):
+            for value in set(values) - set(counts.setdefault(facet, {})):
                 having = all_of([self.narrow(found, facet), self._has(facet, value)])
                 counts[facet][value] = index.count(having) - (works.surplus(having) if works else 0)
-        listed = {facet: Choices(self._choices(facet, counts[facet])) for facet in FACETS}
-        for facet in cut:
-            listed[facet].is_cut = True
+        listed = {}
+        for facet in dict.fromkeys(["category", *self._own, *FACETS]):
+            if facet in counts:
+                listed[facet] = choices = Choices(self._choices(facet, counts[facet]))
+                choices.title, choices.is_cut = FACETS.get(facet) or self._own[facet].name, facet in cut
         return listed
 
+    def _most_listed(self, facet: str) -> int:
+        if own := self._own.get(facet):
+            return MAX_CHOICES if own.has_choices else MAX_LISTED_WORDS
+        return MAX_LISTED_VALUES[facet]
+
+    def _sizes(self, facets: Iterable[str]) -> _Sizes:
+        return {self._columns[facet]: self._most_listed(facet) for facet in facets}
+
     def _tidy(self, facet: str, values: Iterable[str]) -> tuple[str, ...]:
+        if own := self._own.get(facet):
+            return tuple(dict.fromkeys(map(own.spelt, values)))
         spell = {"category": self._slug, "country": _country, "site": str.lower, "type": str.lower}.get(facet, str)
         return tuple(dict.fromkeys(map(spell, values)))
 
@@ -90,6 +122,8 @@ class Facets:
         return (all_of if self._needs_all(facet) else any_of)([self._has(facet, value) for value in values])
 
     def _has(self, facet: str, value: str) -> Query:
+        if own := self._own.get(facet):
+            return term("own_terms", own_term(own, value))
         if facet != "category":
             return term(facet, value)
         return term(facet, str(self._categories[value].pk)) if value in self._categories else Query.empty_query()
@@ -99,7 +133,22 @@ class Facets:
         choices = [Choice(value, self._label(facet, value), n, value in chosen) for value, n in counts.items()]
         if facet == "year":
             return sorted(choices, key=lambda choice: choice.value, reverse=True)
-        return sorted(choices, key=lambda choice: (-choice.count, choice.label.casefold()))
+        choices.sort(key=lambda choice: (-choice.count, choice.label.casefold()))
+        if (own := self._own.get(facet)) and own.has_choices:  # in the curator's order
+            places = {value: place for place, value in enumerate(own.choices)}
+            choices.sort(key=lambda choice: places.get(choice.value, len(places)))
+        return self._nested(choices) if facet == "category" else choices
+
+    def _nested(self, choices: list[Choice]) -> list[Choice]:
+        """Each subcategory follows its parent."""
+        places = {choice.value: place for place, choice in enumerate(choices)}
+        parents = {
+            slug: parent
+            for slug, category in self._categories.items()
+            if (parent := self._slugs.get(str(category.parent_id))) in places
+        }
+        choices.sort(key=lambda choice: (places[parents.get(choice.value) or choice.value], choice.value in parents))
+        return [replace(choice, is_subcategory=True) if choice.value in parents else choice for choice in choices]
 
     def _label(self, facet: str, value: str) -> str:
         known = facet == "category" and value in self._categories
@@ -110,7 +159,7 @@ def _country(value: str) -> str:
     return country_code(value) or value.upper()
 
 
-def _remembered_count(index: Snapshot, query: Query, facets: Sequence[str], works: Works | None) -> _Counts:
+def _remembered_count(index: Snapshot, query: Query, facets: _Sizes, works: Works | None) -> _Counts:
     """Browsing counts the most resources, and all visitors ask for the same few counts."""
     key = f"{facets} {bool(works)} {query!r}"
     if not (counts := index.memory.get(key)):
@@ -120,12 +169,12 @@ def _remembered_count(index: Snapshot, query: Query, facets: Sequence[str], work
     return {facet: dict(values) for facet, values in counts.items()}
 
 
-def _count(index: Snapshot, query: Query, facets: Sequence[str], works: Works | None) -> _Counts:
+def _count(index: Snapshot, query: Query, facets: _Sizes, works: Works | None) -> _Counts:
     """The commonest values first, with one more than is listed if there are more."""
     surplus = works.facet_surplus(query) if works else Counter()
     # Each value that loses some of its count may give its place to one that had fewer.
     losers = Counter(facet for facet, _ in surplus)
-    sizes = {facet: min(MAX_LISTED_VALUES[facet] + 1 + losers[facet], MIN_COUNTED_VALUES) for facet in facets}
+    sizes = {facet: min(facets[facet] + 1 + losers[facet], MIN_COUNTED_VALUES) for facet in facets}
     wanted = {
         facet: {"terms": {"field": facet, "size": size, "segment_size": MIN_COUNTED_VALUES}}
         for facet, size in sizes.items()
@@ -136,5 +185,5 @@ def _count(index: Snapshot, query: Query, facets: Sequence[str], works: Works | 
         values = Counter({bucket["key"]: bucket["doc_count"] for bucket in answer[facet]["buckets"]})
         if losers[facet]:
             values.subtract({value: surplus[facet, value] for value in values})
-        counts[facet] = dict(values.most_common(MAX_LISTED_VALUES[facet] + 1))
+        counts[facet] = dict(values.most_common(facets[facet] + 1))
     return counts

@@ -2,19 +2,21 @@
 
 import logging
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from threading import Thread
 
 from django.conf import settings
+from django.db.models import QuerySet
 from filelock import FileLock, Timeout
 from tantivy import Index, IndexWriter
 
 from catalog.db.change_log import counter
 from catalog.db.chunks import chunks
 from catalog.db.errors import outage
-from catalog.models import Resource, Tombstone, Topic
+from catalog.models import OwnField, Resource, Tombstone, Topic
+from catalog.moderation.categories import filed_under
 from catalog.search.manifest import IndexManifest
 from catalog.search.schema import SCHEMA, VERSION, documents
 from catalog.search.snapshot import Snapshot, with_ids
@@ -68,7 +70,7 @@ def _caught_up(topic: Topic, folder: Path, holding: ExitStack) -> Snapshot:
     try:
         seal = IndexManifest.read(folder)
         if seal.origin == wanted.origin and seal.stamp <= wanted.stamp and seal.is_intact(folder):
-            changed = list(_changed(topic, since=seal.stamp))
+            changed = list({*_changed(topic, since=seal.stamp), *_redefined(topic, since=seal.stamp)})
             index = Index.open(str(folder))
             writer = _write(index, stale=[*changed, *_deleted(since=seal.stamp)], fresh=changed)
             snapshot = _published(index, folder, wanted)
@@ -129,7 +131,23 @@ def _published(index: Index, folder: Path, seal: IndexManifest) -> Snapshot:
 def _less_withdrawn(old: Snapshot, topic: Topic) -> Snapshot:
     changed = _changed(topic, old.seal.stamp).items()
     withdrawn = [pk for pk, status in changed if status != Resource.Status.APPROVED]
+    # The old index would find these by the words of a field that has become private.
+    withdrawn += _holding(topic.own_fields.filter(stamp__gt=old.seal.stamp, is_public=False))
     return Snapshot(old.searcher, old.seal, [*withdrawn, *_deleted(old.seal.stamp)])
+
+
+def _redefined(topic: Topic, since: int) -> list[int]:
+    """The public resources that have not changed, though one of their fields or categories has."""
+    filed = (filed_under(category) for category in topic.categories.filter(stamp__gt=since))
+    return _holding(topic.own_fields.filter(stamp__gt=since)) + [pk for rows in filed for pk in _public_ids(rows)]
+
+
+def _holding(fields: Iterable[OwnField]) -> list[int]:
+    return [pk for own in fields for pk in _public_ids(own.holders())]
+
+
+def _public_ids(resources: QuerySet[Resource]) -> Iterable[int]:
+    return resources.filter(status=Resource.Status.APPROVED).values_list("pk", flat=True)
 
 
 def _deleted(since: int) -> list[int]:

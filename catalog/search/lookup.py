@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
-from catalog.models import Address, Category, ImportedCategory, Resource, Thumbnail, Topic
+from catalog.models import Address, Category, ImportedCategory, OwnField, Resource, Thumbnail, Topic
+from catalog.record import load_successors
 
 
 def public_or_keeper(topic: Topic, pk: int) -> Resource:
     """The approved resource with this id, or else the one that it was merged into. Raises Http404."""
-    public = topic.resources.public().select_related("primary_category", "secondary_category")
+    public = topic.resources.public().select_related("primary_category__parent", "secondary_category__parent")
     keeper = Resource.objects.filter(pk=pk).values("merged_into")
     if found := public.filter(pk=pk).first() or public.filter(pk__in=keeper).first():
+        load_successors([found])
         return found
     raise Http404("No Resource matches the given query.")
 
@@ -34,14 +36,23 @@ def public_parts_of(work: Resource) -> list[Resource]:
 
 
 def public_categories() -> QuerySet[Category]:
-    """One that an import made stays private until it holds an approved resource, or a curator describes it."""
+    """One that an import made stays private until it holds an approved resource, or a curator describes it.
+
+    A public subcategory makes its parent public.
+    """
     approved = Resource.objects.public()
-    return Category.objects.filter(
+    is_public = (
         ~Exists(ImportedCategory.objects.filter(category=OuterRef("pk"), was_made=True))
         | ~Q(description="", keywords=[])
         | Exists(approved.filter(primary_category=OuterRef("pk")))
         | Exists(approved.filter(secondary_category=OuterRef("pk")))
     )
+    return Category.objects.filter(is_public | Exists(Category.objects.filter(is_public, parent=OuterRef("pk"))))
+
+
+def public_fields(topic_id: int) -> list[OwnField]:
+    """The topic's own fields that visitors may see. Never cached, so that making one private works at once."""
+    return list(OwnField.objects.filter(topic=topic_id, is_public=True))
 
 
 def pictured(topic: Topic, resources: Iterable[Resource]) -> set[int]:

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 
 from canon.places.distance import Box, Point
+from catalog.models.own_field import KEY_PREFIX, MAX_OWN_FIELDS
 from catalog.search.options import Options, Sort
 
 PAGE_SIZE = 20
@@ -20,6 +21,8 @@ FACETS = {
     "category": "Category",
     "type": "Type",
     "year": "Year",
+    "author": "Author",
+    "publisher": "Publisher",
     "keyword": "Keyword",
     "country": "Country",
     "region": "Region",
@@ -77,7 +80,8 @@ def read_search(
     options = Options(parameters)
     mistakes = {name: [str(message) for message in messages] for name, messages in options.errors.items()}
     chosen = {}
-    for facet in FACETS:
+    own_keys = [name for name in parameters if name.startswith(KEY_PREFIX)][:MAX_OWN_FIELDS]
+    for facet in (*FACETS, *own_keys):
         values = tuple(dict.fromkeys(filter(None, map(_tidy, parameters.getlist(facet)))))
         if len(values) > MAX_CHOSEN_VALUES:
             mistakes[facet] = [f"Choose at most {MAX_CHOSEN_VALUES} values."]

@@ -2,21 +2,21 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import chain, combinations
 from urllib.parse import unquote
 
 from tantivy import Document, Schema, SchemaBuilder
 
 from canon.urls import site_of
-from catalog.models import Address, FoundKeyword, Resource
+from catalog.models import Address, Category, FoundKeyword, OwnField, Resource
 from catalog.search.compounds import closed, compounds_in
 from catalog.search.labels import label
 from catalog.search.languages import native_stem, stemmed_language, written_words
 from catalog.search.request import FACETS
 from catalog.search.words import plain, sentences, telling_stems, words_of
 
-VERSION = 4  # raise it after any change to what is indexed, and every index rebuilds itself
+VERSION = 5  # raise it after any change to what is indexed, and every index rebuilds itself
 QUALITY_WEIGHT = 0.5  # tantivy multiplies a score by log2(2 + weight): the best quality adds about a third
 GIST_CHARS = 1500
 TIE_BITS = 22
@@ -44,6 +44,9 @@ def _schema() -> Schema:
     builder.add_unsigned_field("position", fast=True)
     for facet in FACETS:
         builder.add_text_field(facet, fast=True, tokenizer_name="raw", index_option="basic")
+    # The topic's public own fields: one column for each, to count by, and the terms of `own_term`, to filter by.
+    builder.add_json_field("own", fast=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("own_terms", tokenizer_name="raw", index_option="basic")
     for order in ("date", "added", "referrals", "quality"):
         builder.add_unsigned_field(order, fast=True)
     for measure in ("weight", "lat", "lon"):
@@ -62,17 +65,34 @@ def documents(ids: Collection[int]) -> Iterator[Document]:
     keywords: dict[int, list[str]] = {pk: [] for pk in ids}
     for pk, keyword in FoundKeyword.objects.filter(resource__in=ids).values_list("resource", "keyword"):
         keywords[pk].append(keyword)
-    for resource in Resource.objects.public().filter(pk__in=ids).select_related("full_text"):
+    resources = list(Resource.objects.public().filter(pk__in=ids).select_related("full_text"))
+    topics = {resource.topic_id for resource in resources}
+    own_fields = list(OwnField.objects.filter(topic__in=topics, is_public=True))
+    parents = dict(Category.objects.filter(topic__in=topics).values_list("pk", "parent"))
+    for resource in resources:
+        own = {field: items for field in own_fields if (items := field.items_in(resource.own_values))}
         urls = list(dict.fromkeys([resource.url, *addresses[resource.pk]]))
-        facets = _facets(resource, keywords[resource.pk])
-        fields = _words(resource, urls, keywords[resource.pk]) | facets
+        facets = _facets(resource, keywords[resource.pk], parents)
+        fields = _words(resource, urls, [*keywords[resource.pk], *chain.from_iterable(own.values())]) | facets
+        fields["own_terms"] = [own_term(field, item) for field, items in own.items() for item in items]
         document = Document.from_dict({**fields, **_numbers(resource), "within": _domains(urls)}, SCHEMA)
         document.add_bytes("gist", _gist(resource).encode())
+        if own:
+            document.add_json("own", {field.stored_as: items for field, items in own.items()})
+        facets |= {own_column(field): items for field, items in own.items()}
         document.add_bytes("facets", json.dumps(facets).encode())
         if resource.part_of_key is not None:
             document.add_integer("work", resource.part_of_key)
             document.add_unsigned("position", resource.part_position)
         yield document
+
+
+def own_column(field: OwnField) -> str:
+    return f"own.{field.stored_as}"
+
+
+def own_term(field: OwnField, value: str) -> str:
+    return f"{field.stored_as} {value}"
 
 
 def _text(resource: Resource) -> str:
@@ -95,7 +115,7 @@ def _words(resource: Resource, urls: list[str], keywords: list[str]) -> dict[str
     place = (resource.place_name, resource.place_region, label("country", resource.place_country))
     names = (*resource.authors, *keywords, *resource.author_keywords, *resource.anchor_text.splitlines(), *place)
     summary = [*sentences(resource.title), *filter(None, names), *sentences(resource.synopsis)]
-    written = [*summary, resource.publisher, *sentences(_text(resource))]
+    written = [*summary, resource.publisher, *sentences(resource.reader_note), *sentences(_text(resource))]
     prose = list(map(plain, written))
     joined = [["".join(pieces) for pieces in compounds_in(sentence)] for sentence in written]
     addresses = [plain(unquote(url.partition("://")[2])) for url in urls]
@@ -113,12 +133,14 @@ def _words(resource: Resource, urls: list[str], keywords: list[str]) -> dict[str
     }
 
 
-def _facets(resource: Resource, keywords: list[str]) -> dict[str, list[str]]:
+def _facets(resource: Resource, keywords: list[str], parents: Mapping[int, int | None]) -> dict[str, list[str]]:
     # Categories go by id, so that renaming one changes nothing here.
     categories = {resource.primary_category_id, resource.secondary_category_id}
+    categories |= {parents.get(pk) for pk in categories if pk}
     single = {
         "type": resource.type,
         "year": resource.published[:4],
+        "publisher": resource.publisher,
         "country": resource.place_country.upper(),
         "region": resource.place_region,
         "site": resource.site,
@@ -127,6 +149,7 @@ def _facets(resource: Resource, keywords: list[str]) -> dict[str, list[str]]:
     }
     return {facet: [value] for facet, value in single.items() if value} | {
         "category": [str(pk) for pk in categories if pk],
+        "author": list(set(filter(None, resource.authors))),
         "keyword": list(set(keywords)),
     }
 

@@ -8,12 +8,13 @@ from django.db import transaction
 from canon.urls import url_key
 from catalog.db.chunks import chunks
 from catalog.models import Category, Keyword, Resource, Topic
-from catalog.moderation.categories import delete_category, filed_under
+from catalog.moderation.categories import delete_category, filed_under, set_parent
 from crawler.frontier.fencing import choose_sites, sort_frontier
 from crawler.frontier.locking import crawl_of
 from crawler.frontier.url_rules import add_rules, remove_rules
 from crawler.models import SeedQuery, Url, WatchedSource
 from crawler.pipeline.seeds import add_seeds, remove_seeds, seeds_of
+from crawler.topic_file.own_fields import replace_fields
 from crawler.topic_file.parsing import SETTINGS, TopicFile, parse
 from crawler.topic_file.table import TopicFileError
 
@@ -49,6 +50,8 @@ def import_topic_text(
         _replace_keywords(topic, given.keywords)
         notes += _replace_categories(topic, given.categories)
         _replace_queries(topic, given.queries)
+    if given.own_fields is not None:
+        notes += replace_fields(topic, given.own_fields)
     notes += _replace_rules(topic, given)
     _replace_seeds(topic, given.seeds)
     sort_frontier(topic)
@@ -117,6 +120,7 @@ def _replace_keywords(topic: Topic, keywords: list[Keyword]) -> None:
 def _replace_categories(topic: Topic, categories: list[Category]) -> list[str]:
     """A category is known by its slug, if the file gives one, and otherwise by its name."""
     unmatched = {category.slug: category for category in topic.categories.all()}
+    parents = [category.parent for category in categories]
     # Those that name a stored slug choose first, and those with no slug last, lest one be made that another names.
     for category in sorted(categories, key=lambda category: (category.slug not in unmatched, not category.slug)):
         namesakes = (old.slug for old in unmatched.values() if old.name.casefold() == category.name.casefold())
@@ -124,8 +128,11 @@ def _replace_categories(topic: Topic, categories: list[Category]) -> list[str]:
             renamed = [old.slug] if category.slug and category.slug != old.slug else []
             category.former_slugs = list(dict.fromkeys(old.former_slugs + renamed + category.former_slugs))
             category.pk, category.slug = old.pk, category.slug or old.slug
+        category.parent = None
+        category.parent_id, category.stamp = (old.parent_id, old.stamp) if old else (None, 0)
         category.topic = topic
         category.save()
+    _nest(categories, parents)
     notes = []
     for old in unmatched.values():
         if filed_under(old).exclude(status=Resource.Status.PENDING, edited_fields=[]).exists() or old.examples.exists():
@@ -135,6 +142,17 @@ def _replace_categories(topic: Topic, categories: list[Category]) -> list[str]:
         else:
             delete_category(old)
     return notes
+
+
+def _nest(categories: list[Category], parents: list[Category | None]) -> None:
+    """Those that move are first set free, so that no step makes a second level."""
+    moving = [(one, parent) for one, parent in zip(categories, parents, strict=True) if one.parent != parent]
+    for category, _ in moving:
+        set_parent(category, None)
+    for category, parent in moving:
+        for unlisted in category.children.all() if parent else ():
+            set_parent(unlisted, None)
+        set_parent(category, parent)
 
 
 def _replace_queries(topic: Topic, queries: list[str]) -> None:

@@ -16,18 +16,19 @@ from canon.urls import BadUrl, typed_address, url_key
 from catalog.exchange.importing import MAX_CATEGORIES
 from catalog.exchange.rows import quoted
 from catalog.logos import MAX_LOGO_BYTES, as_logo
-from catalog.models import Category, Keyword, Topic
+from catalog.models import Category, Keyword, OwnField, Topic
 from crawler.models import ChosenSite, SeedQuery, UrlRule, WatchedSource
 from crawler.models.chosen_site import MAX_CHOSEN_SITES
 from crawler.models.crawl import MAX_QUERIES
 from crawler.models.source import MAX_SOURCES
+from crawler.topic_file.own_fields import parse_fields
 from crawler.topic_file.table import TomlTable, TopicFileError, typed
 
 FORMAT = 1
 LOGO_PREFIX = "data:image/png;base64,"
 TOP_KEYS = (
     *("format", "slug", "name", "kind", "description", "colour", "logo", "seeds", "queries"),
-    *("settings", "keywords", "urls", "categories", "sources", "draft"),
+    *("settings", "keywords", "urls", "categories", "sources", "fields", "draft"),
 )
 KEYWORD_KEYS = ("text", "aliases", "capitals_only")
 SETTINGS: dict[str, type[int | str]] = {
@@ -63,6 +64,7 @@ class TopicFile:
     only_sites: list[str] = field(default_factory=list)
     linked_documents: bool = False
     sources: list[WatchedSource] = field(default_factory=list)
+    own_fields: list[OwnField] | None = None  # if the file has the key
 
 
 def parse(text: str, folder: Path | None) -> TopicFile:
@@ -106,6 +108,7 @@ def parse(text: str, folder: Path | None) -> TopicFile:
         only_sites,
         urls.get("linked_documents", bool, False),
         _sources(top),
+        parse_fields(top),
     )
 
 
@@ -158,9 +161,10 @@ def _keywords(table: TomlTable, notes: list[str]) -> list[Keyword]:
 def _categories(top: TomlTable) -> list[Category]:
     categories: list[Category] = []
     taken: set[tuple[str, str]] = set()
+    parents: list[tuple[str, Category, str]] = []
     _limit("categories", top.get("categories", list, []), MAX_CATEGORIES)
     for name, item in top.items("categories"):
-        given = TomlTable(item, name, ("name", "slug", "description", "keywords", "former_slugs"))
+        given = TomlTable(item, name, ("name", "slug", "description", "keywords", "former_slugs", "parent"))
         category = Category(name=given.required("name"), slug=given.get("slug", str, ""), position=len(categories))
         category.description, category.keywords = given.get("description", str, ""), given.texts("keywords")
         category.former_slugs = given.texts("former_slugs")
@@ -170,6 +174,16 @@ def _categories(top: TomlTable) -> list[Category]:
                 raise TopicFileError(f"{given.name(key)}: another category is already called “{value}”.")
             taken.add((key, value.casefold()))
         categories.append(category)
+        if parent := given.get("parent", str, "").strip():
+            parents.append((given.name("parent"), category, parent))
+    known = {text.casefold(): category for category in categories for text in (category.slug, category.name)}
+    for key, category, parent in parents:
+        if parent.casefold() not in known:
+            raise TopicFileError(f"{key}: the file has no category “{parent}”.")
+        category.parent = known[parent.casefold()]
+    for key, category, parent in parents:
+        if category.parent and category.parent.parent:
+            raise TopicFileError(f"{key}: “{parent}” is a subcategory, and cannot have any of its own.")
     return categories
 
 

@@ -1,4 +1,4 @@
-"""A topic's categories: adding, editing, merging and deleting them."""
+"""A topic's categories: adding, editing, nesting, merging and deleting them."""
 
 from collections import Counter
 from typing import Any
@@ -11,7 +11,8 @@ from django.shortcuts import get_object_or_404, redirect
 
 from catalog.exchange.importing import MAX_CATEGORIES
 from catalog.models import Category, Topic
-from catalog.moderation.categories import filed_under
+from catalog.models.topic import in_outline_order
+from catalog.moderation.categories import check_parent, filed_under, set_parent
 from crawler import jobs
 from crawler.services.categories import dissolve
 from crawler.views.base import address, finished_job, show, topic_page
@@ -29,6 +30,14 @@ class CommaWordsField(WordsField):
 
 class CategoryForm(forms.ModelForm[Category]):
     keywords = CommaWordsField("Keywords", rows=3, help_text="Words that mark a page as belonging here, with commas.")
+    under = forms.ModelChoiceField(
+        Category.objects.none(),
+        label="Subcategory of",
+        required=False,
+        empty_label="None",
+        help_text="Its resources are then found and counted under that category too.",
+    )
+    field_order = ("name", "under")
 
     class Meta:
         model = Category
@@ -39,18 +48,29 @@ class CategoryForm(forms.ModelForm[Category]):
         }
         widgets = {"description": forms.Textarea({"rows": 3})}
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        box: Any = self.fields["under"]
+        box.queryset = self.instance.topic.categories.filter(parent=None).exclude(pk=self.instance.pk)
+        box.initial = self.instance.parent_id
+
+    def clean_under(self) -> Category | None:
+        parent: Category | None = self.cleaned_data["under"]
+        check_parent(self.instance, parent)
+        return parent
+
 
 @topic_page()
 def category_list(request: HttpRequest, topic: Topic) -> HttpResponse:
     position = min((topic.categories.aggregate(last=Max("position"))["last"] or 0) + 1, 2**15 - 1)
     form = CategoryForm(request.POST or None, instance=Category(topic=topic, position=position))
     del form.fields["position"]
-    categories = list(topic.categories.all())
+    categories = in_outline_order(topic.categories.all())
     if form.is_bound and len(categories) >= MAX_CATEGORIES:
         form.add_error(None, f"A topic can have {MAX_CATEGORIES} categories.")
     if form.is_valid():
         return _save(request, form)
-    counts = _published_counts(topic)
+    counts = _published_counts(topic, categories)
     return show(
         request,
         topic,
@@ -83,17 +103,21 @@ def edit_category(request: HttpRequest, topic: Topic, pk: int) -> HttpResponse:
     return show(request, topic, "curate/category.html", title, form=form, others=others, held=held, back=back)
 
 
-def _published_counts(topic: Topic) -> Counter[int]:
-    """As visitors see them: a resource counts under both of its categories."""
+def _published_counts(topic: Topic, categories: list[Category]) -> Counter[int]:
+    """As visitors see them: a resource counts under both of its categories, and once under each of their parents."""
+    parents = {category.pk: category.parent_id for category in categories}
     filings = topic.resources.public().order_by().values_list("primary_category", "secondary_category")
     counts = Counter[int]()
     for primary, secondary, count in filings.annotate(Count("pk")):
-        counts.update(dict.fromkeys((primary, secondary), count))
+        counts.update(
+            dict.fromkeys(filter(None, (primary, secondary, parents.get(primary), parents.get(secondary))), count)
+        )
     return counts
 
 
 def _save(request: HttpRequest, form: CategoryForm) -> HttpResponse:
     category = form.save()
+    set_parent(category, form.cleaned_data["under"])
     category.topic.revise()
     messages.success(request, f"“{category}” is saved.")
     return redirect(address("curate:categories", category.topic))

@@ -20,7 +20,7 @@ def test_a_search_gives_records_facets_and_pages_to_any_origin(client, topic):
     reply = client.get(API + "resources/?q=kiln&category=Milling&page_size=1", headers={"Origin": "https://a.example"})
     first = reply.json()
     assert reply["Access-Control-Allow-Origin"] == "*"
-    assert first["results"][0].items() >= as_record(resource).items()
+    assert first["results"][0].items() >= as_record(resource, topic.own_fields.all()).items()
     assert client.get(first["results"][0]["page_url"]).status_code == 200
     assert first["facets"]["category"] == [{"value": "Milling", "count": 2}, {"value": "Pests", "count": 1}]
     second = client.get(first["next"]).json()

@@ -1,8 +1,10 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from catalog.admin.history import changes_in
 from catalog.exchange.exporting import public_records
-from catalog.moderation import decisions
+from catalog.moderation import decisions, merge
+from catalog.moderation.own_fields import rewrite, save_field
 from tests.factories import make_resource, make_topic
 
 
@@ -61,3 +63,40 @@ def test_a_public_record_has_no_private_field_and_no_unapproved_successor(topic)
     assert (record["fields"], record["superseded_by"]) == ({"tags": [], "audience": "Sawyers"}, None)
     decisions.approve(new, None)
     assert next(public_records([old.pk]))["superseded_by"] == new.url
+
+
+def test_a_successor_can_be_named_by_its_page(topic):
+    old, new = make_resource(topic), make_resource(topic)
+    decisions.edit(old, None, {"superseded_by": f"https://library.example/topics/wood/resources/{new.pk}/"})
+    assert old.superseded_by == new.url
+
+
+def test_neither_an_undo_nor_a_merge_closes_a_loop(topic):
+    first, second = make_resource(topic), make_resource(topic)
+    decisions.edit(first, None, {"superseded_by": second.url})
+    clearing = decisions.edit(first, None, {"superseded_by": ""})
+    decisions.edit(second, None, {"superseded_by": first.url})
+    with pytest.raises(decisions.Conflict, match="supersede itself"):
+        decisions.undo(clearing, None)
+    with pytest.raises(decisions.Conflict, match="supersede itself"):
+        merge.merge(first, second, None)
+
+
+def test_an_undo_keeps_to_what_was_renamed_and_removed_since(topic):
+    resource, (tags, audience, _) = make_resource(topic), topic.own_fields.all()
+    decisions.edit(resource, None, {"field_audience": "Students", "field_tags": ["ash"]})
+    decision = decisions.edit(resource, None, {"field_audience": "Sawyers"})
+    assert changes_in(decision, []) == [("Audience", "Students", "Sawyers")]
+    audience.choices = ["Pupils", "Sawyers"]
+    save_field(audience, {"Students": "Pupils"})
+    rewrite(tags, {"ash": ""})
+    decisions.undo(decision, None)
+    assert values(resource) == {"tags": [], "audience": "Pupils", "shelf": ""}
+
+
+def test_values_that_were_typed_with_a_merge_reach_the_keeper_unless_it_has_its_own(topic):
+    copy, keeper = make_resource(topic), make_resource(topic)
+    decisions.edit(keeper, None, {"field_shelf": "A 1"})
+    merging = merge.merge(copy, keeper, None, {"field_shelf": "B 2", "field_tags": ["ash"]})
+    assert merge.pass_on_edits(merging, copy, keeper, None) == ["own_values"]
+    assert values(keeper) == {"tags": ["ash"], "audience": "", "shelf": "A 1"}

@@ -7,6 +7,7 @@ from filelock import FileLock
 
 from catalog.moderation import decisions
 from catalog.moderation.merge import merge
+from catalog.moderation.own_fields import hide_field
 from catalog.search import index
 from tests.catalog.collecting import collect
 from tests.catalog.publishing import body, described, public_paths
@@ -18,6 +19,8 @@ SECRET = {
     "categories": ["Furniture"],
     "keywords": {"zebrawood": 1, "kiln": 1},
     "published": "1987",
+    "authors": ["Zebrawood, Zoe"],
+    "publisher": "Zebrawood Press",
 }
 
 
@@ -112,3 +115,41 @@ def test_a_referring_page_that_is_not_public_is_not_named(client, topic):
 def test_no_route_gives_away_the_text_of_a_source(client, topic):
     shown = described(topic, text="The kiln. " + "Filler words. " * 40 + "Copyrighted ending.")
     assert not [key for key, text in everything_public(client, topic, shown).items() if "Copyrighted" in text]
+
+
+def filtered_by(client, topic, resource, key):
+    """What every search answers to a filter, less the filter's own name."""
+    searches = re.compile(r"search/|feed|download|pins/|resources(/|\.geojson)$")
+    paths = filter(searches.search, public_paths(topic, resource))
+    replies = (client.get(path, {key: value}, follow=True) for path in paths for value in ("Zebrawood", "Oak"))
+    return [(reply.status_code, re.sub(rf'{key}|nonce="[^"]+"', "", body(reply))) for reply in replies]
+
+
+@pytest.mark.parametrize("lagging", [False, True])
+def test_a_field_that_is_made_private_leaves_no_trace_at_once(client, topic, monkeypatch, settings, lagging):
+    monkeypatch.setattr(index, "PATIENCE_SECONDS", 0)
+    settings.KB_API_RATE = 0
+    own = topic.own_fields.create(name="Donor", kind="choice", choices=["Zebrawood"], is_public=True, is_facet=True)
+    shown = described(topic, own_values={own.stored_as: ["Zebrawood"]})
+    described(topic, "Another kiln")
+    search = "/api/v1/topics/wood/resources/?q=zebrawood"
+    assert client.get(search).json()["count"] == 1
+    hide_field(own)
+    another_process = FileLock(index.folder_of(topic).with_suffix(".lock"))
+    if lagging:
+        another_process.acquire()
+    assert client.get(search).json()["count"] == 0
+    replies = everything_public(client, topic, shown)
+    assert not [key for key, text in replies.items() if re.search("(?i)donor", text)]
+    assert not [key for key, text in replies.items() if key[1] != "zebrawood" and "zebrawood" in text.lower()]
+    assert filtered_by(client, topic, shown, own.key) == filtered_by(client, topic, shown, "field_never")
+    another_process.release()
+    assert client.get("/api/v1/topics/wood/resources/").json()["count"] == 2
+
+
+def test_a_successor_that_is_not_approved_changes_nothing(client, topic):
+    shown = described(topic)
+    before = everything_public(client, topic, shown)
+    make_resource(topic, "Zebrawood kiln", **SECRET)
+    topic.resources.filter(pk=shown.pk).update(superseded_by=SECRET["url"])
+    assert everything_public(client, topic, shown) == before
