@@ -26,7 +26,10 @@ from catalog.moderation.works import MAX_SHOWN_PARTS, inherit_edits, reviewed_wi
 NUMBERED_CATEGORIES = 9  # one for each digit key
 MAX_KEYWORDS = 15
 DOUBT = 0.15  # how near to even odds a score is called doubtful
-FOLDED_FIELDS = {"doi", "language", "author_keywords", *PART_FIELDS}  # one line, until they need attention
+FOLDED_FIELDS = {  # one line, until they need attention
+    *("doi", "language", "author_keywords", "volume", "issue", "pages", "reader_note", "superseded_by"),
+    *PART_FIELDS,
+}
 
 
 class ShownPart(NamedTuple):

@@ -9,6 +9,7 @@ from django.utils.text import capfirst
 from catalog.models import Category, Decision, Resource
 from catalog.moderation.decisions import ADDRESSES, FLAG
 from catalog.moderation.edits import CATEGORY_FIELDS, EDITABLE_FIELDS, field
+from catalog.moderation.own_edits import own_changes
 
 TOLD_FIELDS = ("status", "rejection", "aside", *EDITABLE_FIELDS)
 MAX_HISTORY = 50
@@ -36,6 +37,7 @@ def changes_in(decision: Decision, categories: Iterable[Category]) -> list[Chang
             before, after = (_worded(name, side.get(column), names) for side in (decision.before, decision.after))
             if before != after:
                 changes.append(Change(capfirst(field(name).verbose_name), before, after))
+    changes += [Change(own.name, "; ".join(old), "; ".join(new)) for own, old, new in own_changes(decision)]
     if FLAG in decision.after:
         changes.append(Change("Needs attention", decision.before.get(FLAG, ""), decision.after[FLAG]))
     if (moved := decision.after.get(ADDRESSES)) and "merged_into_id" in decision.after:
@@ -46,7 +48,8 @@ def changes_in(decision: Decision, categories: Iterable[Category]) -> list[Chang
 
 def edited_in(decision: Decision) -> str:
     """The names of the fields that it changed."""
-    return ", ".join(str(each.verbose_name) for each in map(field, EDITABLE_FIELDS) if each.attname in decision.after)
+    columns = map(field, (*EDITABLE_FIELDS, "own_values"))
+    return ", ".join(str(each.verbose_name) for each in columns if each.attname in decision.after)
 
 
 def summary_of(decision: Decision) -> str:

@@ -25,6 +25,7 @@ from catalog.db.change_log import delete_resources
 from catalog.db.chunks import id_chunks
 from catalog.fields import PLAIN_FIELDS
 from catalog.models import Resource
+from catalog.models.own_field import KEY_PREFIX
 from catalog.moderation import decisions, works
 from catalog.moderation.corrections import suggested_by
 from catalog.moderation.edits import CATEGORY_FIELDS, EDITABLE_FIELDS, PART_FIELDS, PLACE_FIELDS
@@ -142,8 +143,10 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
             return [(None, {"fields": NewResourceForm.Meta.fields})]
         if not self.has_change_permission(request, obj):
             return [(None, {"fields": _READ_ONLY_FIELDS})]
+        own_keys = [own.key for own in obj.topic.own_fields.all()]
         return [
             *self.fieldsets,
+            *([("This topic’s fields", {"fields": own_keys})] if own_keys else []),
             ("Place", {"fields": PLACE_FIELDS, "classes": [] if obj.topic.has_places else ["collapse"]}),
         ]
 
@@ -163,6 +166,8 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
         return "; ".join(resource.author_keywords)
 
     def get_form(self, request: HttpRequest, obj: Resource | None = None, change: bool = False, **options: Any) -> Any:
+        if obj and "fields" in options:  # the form adds the topic's own fields itself
+            options["fields"] = [name for name in options["fields"] if not name.startswith(KEY_PREFIX)]
         return super().get_form(request, obj, change, **options | {"form": ResourceForm if obj else NewResourceForm})
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:

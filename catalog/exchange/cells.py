@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from catalog.fields import FIELD_NAMES
+from catalog.models.own_field import KEY_PREFIX
 from catalog.record import Record
 
 Cell = str | int | float | None
@@ -24,6 +25,7 @@ def cells_of(record: Record) -> dict[str, Cell]:
     cells = {name: record.get(name) for name in (*COLUMNS, *(name for name in PRIVATE_COLUMNS if name in record))}
     cells["keywords"] = [f"{found['keyword']} ({found['count']})" for found in record["keywords"]]
     cells |= {f"{name}_{key}": (record.get(name) or {}).get(key) for name, keys in NESTED.items() for key in keys}
+    cells |= {KEY_PREFIX + slug: value for slug, value in (record.get("fields") or {}).items()}
     return {name: joined(value) if isinstance(value, list) else value for name, value in cells.items()}
 
 

@@ -1,6 +1,6 @@
 """Picks the reader for a file of resources. It goes by what the file holds, since EndNote calls everything .txt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import IO
 
@@ -8,16 +8,17 @@ from catalog.exchange import bibtex, bookmarks, jsonl, ris, sheets
 from catalog.exchange.rows import BadFile, BadRow, Row
 from catalog.exchange.tables import Table, find_table
 from catalog.exchange.uploads import Content, content_of, lines_in
+from catalog.models import OwnField
 
 MAX_FILE_MEGABYTES = 200  # of any format but JSON Lines, which is not held in memory
 
 
-def read_records(file: IO[bytes], name: str) -> Iterator[Row | BadRow]:
+def read_records(file: IO[bytes], name: str, own_fields: Sequence[OwnField] = ()) -> Iterator[Row | BadRow]:
     """The rows of a file, for `import_records`. Raises Unreadable, for JSON Lines only as the rows are read."""
     if name.lower().endswith((".jsonl", ".ndjson")):
         return jsonl.read(file)
     content = content_of(file, MAX_FILE_MEGABYTES)
-    table = find_table(content, "columns", {"url", "doi"})
+    table = find_table(content, "columns", {"url", "doi"}, own_fields)
     if rows := references_in(content, table):
         return rows
     if table:

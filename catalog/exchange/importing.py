@@ -14,6 +14,7 @@ from catalog.exchange.categories import CategoryNames
 from catalog.exchange.merge_row import PreparedRow, may_be_filed
 from catalog.exchange.rows import BadRow, BadValue, Row, quoted
 from catalog.exchange.storing import RowOutcome, store
+from catalog.exchange.successors import SuccessorLinks
 from catalog.exchange.validate import ValidRow, entry_of
 from catalog.models import Address, Topic
 
@@ -89,7 +90,8 @@ def import_records(
 def _offers(
     topic: Topic, rows: Iterable[Row | BadRow | Mapping[str, Any]], status: str, report: ImportReport
 ) -> Iterator[PreparedRow]:
-    matcher = Matcher(topic.terms())
+    matcher, own_fields = Matcher(topic.terms()), list(topic.own_fields.all())
+    successors = SuccessorLinks(topic)
     for number, given in enumerate(rows, start=1):
         row = given if isinstance(given, Row | BadRow) else Row(number, given)
         if isinstance(row, BadRow):
@@ -97,7 +99,7 @@ def _offers(
             continue
         report.note(row.remarks)
         try:
-            entry = entry_of(row.values, status)
+            entry = successors.checked(entry_of(row.values, status, own_fields))
         except BadValue as error:
             report.refuse(BadRow(row.line, str(error)))
             continue

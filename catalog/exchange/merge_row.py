@@ -71,6 +71,7 @@ class Draft:
         """Once it has taken from a row, the fields in which it still differs from it."""
         resource, entry = self.resource, offer.entry
         names = [name for name, value in entry.details.items() if getattr(resource, name) != value]
+        names += [own.name for own, items in entry.own_values.items() if own.items_in(resource.own_values) != items]
         differs = {
             "categories": offer.lacks_category or (offer.category_ids and self._differs(filed_as(offer.category_ids))),
             "corporate_authors": not {*entry.corporate_authors} <= {*resource.corporate_authors},
@@ -85,6 +86,9 @@ class Draft:
         gaps = {name for name in entry.details if not getattr(resource, name)} - {*resource.edited_fields}
         self._set({name: entry.details[name] for name in gaps}, owned=sorted(gaps))
         self._set({"doubtful": [name for name in resource.doubtful if name not in gaps]})
+        for own, items in entry.own_values.items():
+            if own.stored_as not in resource.own_values and not self._owns([own.key]):
+                self._set({"own_values": resource.own_values | {own.stored_as: items}}, owned=[own.key])
         if entry.place and not resource.has_place and not self._owns(PLACE_FIELDS):
             self._set(entry.place | {"place_confidence": 1.0}, owned=PLACE_FIELDS)
         if entry.part_of and not resource.part_of_url and not self._owns(_PART_FIELDS):

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from catalog.exchange.cells import COLUMNS, PRIVATE_COLUMNS, cells_of
 from catalog.exchange.dates import published
 from catalog.exchange.rows import BadValue
+from catalog.models.own_field import KEY_PREFIX
 from catalog.record import Record
 
 _NOT_ON_THE_WEB = re.compile(r"<Go to ISI>\S*|(?<!\S)(?:file|internal-pdf|zotero):/.*", re.IGNORECASE)
@@ -59,7 +60,8 @@ def extras_of(record: Record, carried: Iterable[str]) -> dict[str, str]:
 
 
 def from_extras(extras: Mapping[str, str]) -> dict[str, str]:
-    values = {name: unquote(value) for name, value in extras.items() if name in (*COLUMNS, *PRIVATE_COLUMNS)}
+    known = (*COLUMNS, *PRIVATE_COLUMNS)
+    values = {name: unquote(value) for name, value in extras.items() if name in known or name.startswith(KEY_PREFIX)}
     # Where an extra replaces a field, whatever else was read from that field is wrong too.
     derived = {"url": "other_urls", "authors": "corporate_authors"}
     return {other: "" for name, other in derived.items() if name in values} | values

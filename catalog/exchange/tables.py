@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice, takewhile
 
+from catalog.exchange.own_columns import with_own_columns
 from catalog.exchange.rows import BadRow, Row, quoted
 from catalog.exchange.safe_csv import unguarded
 from catalog.exchange.uploads import Content, lines_in
 from catalog.exchange.vocabulary import meaning, preference
+from catalog.models.own_field import KEY_PREFIX, OwnField
 
 MAX_ROWS_ABOVE_HEADER = 20
 MAX_CELL_CHARS = 10_000_000
@@ -54,7 +56,9 @@ class Table:
                 yield Row(line.number, {name: _first(line.cells, places) for name, places in self.columns.items()})
 
 
-def find_table(content: Content, section: str, needed: Collection[str]) -> Table | None:
+def find_table(
+    content: Content, section: str, needed: Collection[str], own_fields: Sequence[OwnField] = ()
+) -> Table | None:
     """The table whose header names most of a section's columns, and at least one of those needed."""
     if isinstance(content, str):
         grids: dict[str, Grid] = {separator: partial(text_lines, content, separator) for separator in _SEPARATORS}
@@ -69,6 +73,7 @@ def find_table(content: Content, section: str, needed: Collection[str]) -> Table
     if not candidates:
         return None
     name, header, columns = max(candidates, key=lambda candidate: _merit(candidate[1], candidate[2], section))
+    columns = with_own_columns(header.cells, columns, own_fields)
     others = [] if isinstance(content, str) else sorted({other for other, *_ in candidates} - {name})
     remarks = [
         f"Only the sheet {quoted(name)} was read. Save {quoted(other)} as a file of its own." for other in others
@@ -104,16 +109,26 @@ def sheet_lines(rows: Iterable[Sequence[str]]) -> Iterator[TableRow]:
 def _columns(line: TableRow, section: str) -> dict[str, list[int]]:
     columns: dict[str, list[int]] = {}
     for place, cell in enumerate(line.cells):
-        if len(cell) <= MAX_HEADING_CHARS and (name := meaning(section, cell)):
+        if len(cell) <= MAX_HEADING_CHARS and (name := _own_field(section, cell) or meaning(section, cell)):
             columns.setdefault(name, []).append(place)
     for places in columns.values():
-        places.sort(key=lambda place: preference(section, line.cells[place]))
+        places.sort(key=lambda place: _preference(section, line.cells[place]))
     return columns
+
+
+def _own_field(section: str, heading: str) -> str:
+    """A heading such as field_audience is passed on as it is, since only the import knows the topic's fields."""
+    name = heading.strip().lower()
+    return name if section == "columns" and name.startswith(KEY_PREFIX) else ""
+
+
+def _preference(section: str, heading: str) -> int:
+    return 0 if _own_field(section, heading) else preference(section, heading)
 
 
 def _merit(header: TableRow, columns: Mapping[str, Sequence[int]], section: str) -> tuple[int, ...]:
     """A title such as "Links" above the header "url" loses to it."""
-    best_name = min(preference(section, header.cells[places[0]]) for places in columns.values())
+    best_name = min(_preference(section, header.cells[places[0]]) for places in columns.values())
     return len(columns), len(header.cells), -best_name
 
 

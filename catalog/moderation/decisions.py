@@ -19,6 +19,8 @@ from catalog.models import Correction, Decision, Resource, ResourceText, Topic
 from catalog.moderation.addresses import add_address, hand_over, take_back
 from catalog.moderation.edits import CATEGORY_COLUMNS, Edits, edited_columns, field, filed_as
 from catalog.moderation.flags import close_flags, reopen_flags
+from catalog.moderation.own_edits import own_values_before
+from catalog.moderation.successors import closes_a_loop
 
 # Among changes, and in a decision's `before` and `after`: the sentence that the resource's flags show. It is no column.
 # A change to "" closes the flags. Any other opens those that the undone decision, or else the last merge, closed.
@@ -82,7 +84,7 @@ def undo(decision: Decision, user: User | None) -> Decision:
     if obstacle := obstacle_to_undoing(decision):
         raise Conflict(obstacle)
     changes = changes_to_revert(decision)
-    changes |= _categories_before(decision, resource)
+    changes |= _categories_before(decision, resource) | own_values_before(decision, resource)
     if "url" in changes:
         resource.addresses.filter(key__in=map(url_key, decision.after.get(ADDRESSES, ()))).delete()
     return decide(resource, user, Decision.Action.UNDO, changes, undoes=decision)
@@ -163,6 +165,8 @@ def decide(
 
     unclaimed = {} if action == Decision.Action.EDIT else {"claimed_by_id": None, "claimed_until": None}
     Resource.objects.filter(pk=current.pk).update(**after, **unclaimed, version=current.version + 1)
+    if closes_a_loop(current, after):
+        raise Conflict("That would make a resource supersede itself. Change “Superseded by” first.")
     before = {name: getattr(current, name) for name in after}
     if flag_before != flag_after:
         before[FLAG], after[FLAG] = flag_before, flag_after

@@ -11,6 +11,7 @@ from canon.urls import site_of, url_key
 from catalog.models import Address, Decision, Resource, ResourceText
 from catalog.moderation.decisions import FLAG, Conflict, changes_to_revert, decide, last_merge, verdict
 from catalog.moderation.edits import EDITABLE_FIELDS, FIELD_GROUPS, PART_FIELDS, Edits, field
+from catalog.moderation.own_edits import own_edits_for
 
 MAX_LOOK_ALIKES = 3
 
@@ -36,12 +37,15 @@ def pass_on_edits(merging: Decision, copy: Resource, keeper: Resource, user: Use
     differing = [name for name in edited if getattr(copy, name) != getattr(keeper, name)]
     groups = [next((group for group in FIELD_GROUPS if name in group), (name,)) for name in differing]
     passed = [
-        name for group in groups if group[0] not in ("url", *PART_FIELDS, *keeper.edited_fields) for name in group
+        name
+        for group in groups
+        if group[0] not in ("url", "superseded_by", *PART_FIELDS, *keeper.edited_fields)
+        for name in group
     ]
-    if passed:
-        edits = {name: getattr(copy, name) for name in passed}
+    own_edits, own_kept = own_edits_for(keeper, merging)
+    if edits := {name: getattr(copy, name) for name in passed} | own_edits:
         decide(keeper, user, Decision.Action.EDIT, {}, edits, f"From its copy “{copy}”.", follows=merging)
-    return [name for name in differing if name not in passed]
+    return [name for name in differing if name not in passed] + own_kept
 
 
 @transaction.atomic

@@ -15,10 +15,11 @@ from canon.places.distance import distance_km
 from canon.urls import url_key
 from catalog.highlight import Passage, is_marked
 from catalog.models import Category, Resource, ResourceText, Topic
+from catalog.record import load_successors
 from catalog.search.areas import PINNED, limits_of, nearest_first, origin_of, place_in
 from catalog.search.facets import Choices, Facets
 from catalog.search.index import current_index
-from catalog.search.lookup import public_categories
+from catalog.search.lookup import public_categories, public_fields
 from catalog.search.matching import Match, all_of, any_of, match
 from catalog.search.options import Sort
 from catalog.search.ranking import Meaning, ranked
@@ -72,7 +73,8 @@ class Results:
         self._parts = works_in(topic, self._index).parts_of(topic, url_key(search.part_of)) if search.part_of else None
         if self._parts is not None:
             limits.append(with_ids(self._parts))
-        self._facets = Facets(search, self._categories, limits)
+        self.own_fields = public_fields(topic.pk)
+        self._facets = Facets(search, self._categories, limits, self.own_fields)
         self.search = self._facets.search  # with its categories as slugs, however they were named
         self._words = self.named.words if self.named else search.text
         self._match = self._find()
@@ -215,6 +217,7 @@ def public_resources(topic: Topic, ids: Sequence[int], categories: Iterable[Cate
     for resource in found.values():
         resource.primary_category = known.get(resource.primary_category_id)
         resource.secondary_category = known.get(resource.secondary_category_id)
+    load_successors(list(found.values()))
     if topic.shows_cameras:
         prefetch_related_objects(list(found.values()), "cameras")
     return [found[pk] for pk in ids if pk in found]

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from django.core.paginator import Paginator
 
 from catalog.search.options import Sort
-from catalog.search.request import FACETS
 
 if TYPE_CHECKING:
     from catalog.search.results import Results
@@ -21,6 +20,7 @@ class Control:
     link: str = ""
     chosen: bool = False
     count: int = 0
+    is_subcategory: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,9 @@ def facet_panels(results: "Results") -> list[FacetPanel]:
     search = results.search
     panels = []
     for facet, choices in results.facets.items():
-        controls = [Control(c.label, search.toggle_link(facet, c.value), c.chosen, c.count) for c in choices]
+        controls = [
+            Control(c.label, search.toggle_link(facet, c.value), c.chosen, c.count, c.is_subcategory) for c in choices
+        ]
         room = SHOWN_CATEGORIES if facet == "category" else SHOWN_VALUES
         room += len(controls) == room + 1  # "1 more" would take the room that it saves
         shown = controls[:room] + [control for control in controls[room:] if control.chosen]
@@ -51,7 +53,7 @@ def facet_panels(results: "Results") -> list[FacetPanel]:
             if facet == "category" and facet in search.chosen
         ]
         if controls:
-            panels.append(FacetPanel(FACETS[facet], shown, more, modes, len(controls) if choices.is_cut else 0))
+            panels.append(FacetPanel(choices.title, shown, more, modes, len(controls) if choices.is_cut else 0))
     return panels
 
 

@@ -17,7 +17,7 @@ def load_resources(job: Job, status: str) -> jobs.Result:
         jobs.report(job, report.rows, None, f"{report.rows:,} rows read")
 
     try:
-        rows = read_records(BytesIO(upload.content), upload.name)
+        rows = read_records(BytesIO(upload.content), upload.name, list(jobs.topic_of(job).own_fields.all()))
         report = import_records(jobs.topic_of(job), rows, status, job.user, progress)
     except BadFile as error:
         raise jobs.JobFailed(f"{upload.name}: {error}") from None

@@ -32,6 +32,7 @@ TABS: list[Tab] = [
     Tab("admin:review", "Review", "catalog.change_resource"),
     Tab("curate:keywords", "Keywords"),
     Tab("curate:categories", "Categories"),
+    Tab("curate:fields", "Fields"),
     Tab("curate:editorial", "Collections"),
     Tab("curate:seeds", "Seeds"),
     Tab("curate:rules", "Rules"),

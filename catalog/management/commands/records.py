@@ -41,7 +41,8 @@ class Command(base.Command):
     def _import(self, topic: Topic, path: Path, status: str) -> None:
         try:
             with path.open("rb") as file:
-                report = import_records(topic, read_records(file, path.name), status, progress=self._show)
+                rows = read_records(file, path.name, list(topic.own_fields.all()))
+                report = import_records(topic, rows, status, progress=self._show)
         except BadFile as error:
             raise CommandError(f"{path}: {error}") from error
         self.show_progress("")

@@ -24,7 +24,7 @@ def entries(content, name="file.txt"):
 
 
 def load(topic, content, name="file.txt", status="pending"):
-    return import_records(topic, read_records(file_of(content), name), status)
+    return import_records(topic, read_records(file_of(content), name, list(topic.own_fields.all())), status)
 
 
 def exported(topic, format_name="jsonl", status="approved"):
