@@ -1,6 +1,6 @@
 """Picks the reader for a file of resources. It goes by what the file holds, since EndNote calls everything .txt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import IO
 
@@ -9,21 +9,22 @@ from catalog.exchange.free_text import lines_of
 from catalog.exchange.rows import BadFile, BadRow, Row
 from catalog.exchange.tables import Table, find_table
 from catalog.exchange.uploads import Content, content_of, lines_in
+from catalog.models import OwnField
 
 MAX_FILE_MEGABYTES = 200  # of any format but JSON Lines, which is not held in memory
 
 
-def read_records(file: IO[bytes], name: str) -> Iterator[Row | BadRow]:
+def read_records(file: IO[bytes], name: str, own_fields: Sequence[OwnField] = ()) -> Iterator[Row | BadRow]:
     """The rows of a file, for `import_records`. Raises BadFile, for JSON Lines also as the rows are read."""
-    rows = jsonl.read(file) if name.lower().endswith((".jsonl", ".ndjson")) else _rows(file)
+    rows = jsonl.read(file) if name.lower().endswith((".jsonl", ".ndjson")) else _rows(file, own_fields)
     if (first := next(rows, None)) is None:
         raise BadFile("It holds no resources.")
     return chain([first], rows)
 
 
-def _rows(file: IO[bytes]) -> Iterator[Row | BadRow]:
+def _rows(file: IO[bytes], own_fields: Sequence[OwnField]) -> Iterator[Row | BadRow]:
     content = content_of(file, MAX_FILE_MEGABYTES)
-    table = find_table(content, "columns", {"url", "doi"})
+    table = find_table(content, "columns", {"url", "doi"}, own_fields)
     if rows := references_in(content, table):
         return rows
     if table:

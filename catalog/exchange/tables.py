@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import count, islice, takewhile
 
+from catalog.exchange.own_columns import with_own_columns
 from catalog.exchange.rows import BadRow, Row, quoted
 from catalog.exchange.safe_csv import unguarded
 from catalog.exchange.uploads import Content, lines_in
 from catalog.exchange.vocabulary import meaning, preference
 from catalog.exchange.workbook import WorkbookSheet
-from catalog.models.own_field import KEY_PREFIX
+from catalog.models.own_field import KEY_PREFIX, OwnField
 
 MAX_ROWS_ABOVE_HEADER = 20
 MAX_CELL_CHARS = 10_000_000
@@ -79,7 +80,9 @@ def address_of(shown: str, link: str) -> str:
     return link if link and not _WHOLE_ADDRESS.fullmatch(shown.strip()) else shown
 
 
-def find_table(content: Content, section: str, needed: Collection[str]) -> Table | None:
+def find_table(
+    content: Content, section: str, needed: Collection[str], own_fields: Sequence[OwnField] = ()
+) -> Table | None:
     """The table whose header names most of a section's columns, and at least one of those needed."""
     if isinstance(content, str):
         grids: dict[str, Grid] = {separator: partial(text_lines, content, separator) for separator in _SEPARATORS}
@@ -96,6 +99,7 @@ def find_table(content: Content, section: str, needed: Collection[str]) -> Table
     if not candidates:
         return None
     name, header, columns = max(candidates, key=lambda candidate: _merit(candidate[1], candidate[2], section))
+    columns = with_own_columns(header.cells, columns, own_fields)
     others = [] if isinstance(content, str) else sorted({other for other, *_ in candidates} - {name})
     remarks = [
         f"Only the sheet {quoted(name)} was read. Save {quoted(other)} as a file of its own." for other in others
