@@ -1,28 +1,29 @@
-"""The actions of the list of resources."""
+"""The actions of the list of all topics' resources."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.helpers import ActionForm
-from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from catalog.admin.access import user_of
 from catalog.admin.verdicts import VerdictAction
 from catalog.models import Decision, Resource
+from catalog.moderation import batches
+from catalog.moderation.batches import BatchOutcome
 from catalog.moderation.decisions import Conflict
-from catalog.moderation.snapshots import digests
+from catalog.moderation.selection import NOT_AS_LISTED, is_among
 
 MAX_DECIDED_AT_ONCE = 2000
 MAX_MERGED_AT_ONCE = 20
+MAX_SKIPS_IN_A_MESSAGE = 5
 
 
 def _latest_decision() -> int:
@@ -50,29 +51,30 @@ class ListedActionForm(ActionForm):
 def action_for(verdict: VerdictAction) -> Callable[..., None]:
     @admin.action(description=verdict.label, permissions=["change"])
     def give(model_admin: Any, request: HttpRequest, queryset: QuerySet[Resource]) -> None:
-        chosen = list(queryset.values_list("pk", flat=True)[: MAX_DECIDED_AT_ONCE + 1])
+        chosen = list(queryset.values_list("topic", "pk")[: MAX_DECIDED_AT_ONCE + 1])
         if len(chosen) > MAX_DECIDED_AT_ONCE:
             messages.error(request, f"Choose at most {MAX_DECIDED_AT_ONCE:,} at a time. Nothing was changed.")
             return
         seen = set(request.POST["as_of"].split()) if "as_of" in request.POST else None
-        done = sum(_give_if_unchanged(verdict, pk, user_of(request), seen) for pk in chosen)
-        if done:
-            messages.success(request, f"{verdict.done}: {done:,} resource{pluralize(done)}.")
-        if left := len(chosen) - done:
-            cause = "merged into another, or found or changed after this list was shown"
-            messages.warning(request, f"Left alone: {left:,} resource{pluralize(left)} {cause}.")
+        user = user_of(request)
+
+        def change(resource: Resource) -> Decision:
+            if seen is not None and not is_among(resource, seen):
+                raise Conflict(NOT_AS_LISTED)
+            return verdict.give(resource, user, {})
+
+        for topic_id, rows in groupby(sorted(chosen), itemgetter(0)):
+            batch = batches.begin(topic_id, user, verdict.label)
+            tell(request, batches.carry_out(batch, [pk for _, pk in rows], change), verdict.done)
+            batches.drop_if_empty(batch)
 
     give.__name__ = verdict.name
     return give
 
 
-def _give_if_unchanged(verdict: VerdictAction, pk: int, user: User, seen: set[str] | None) -> bool:
-    with suppress(Conflict), transaction.atomic():
-        resource = Resource.objects.select_for_update().filter(pk=pk).first()
-        if resource and (seen is None or seen.issuperset(digests([pk]))):
-            verdict.give(resource, user, {})
-            return True
-    return False
+def tell(request: HttpRequest, outcome: BatchOutcome, done_as: str) -> None:
+    words = " ".join([outcome.summary(done_as), *outcome.problems(MAX_SKIPS_IN_A_MESSAGE)])
+    messages.add_message(request, messages.WARNING if outcome.skipped else messages.SUCCESS, words)
 
 
 @admin.action(description="Merge into one…", permissions=["change"])

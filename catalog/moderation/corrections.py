@@ -14,8 +14,11 @@ from django.utils import timezone
 
 from catalog.db.chunks import id_chunks
 from catalog.models import Correction, Decision, Resource
+from catalog.moderation import batches
 from catalog.moderation.decisions import decide, undo_each
 from catalog.moderation.edits import Edits
+from catalog.moderation.names import Spellings, as_list, respell_find
+from catalog.moderation.undo_batch import undo_batch
 
 MAX_CORRECTED_AT_ONCE = 1000  # the rest are corrected as they come up for review
 
@@ -27,7 +30,7 @@ def suggested_by(decision: Decision) -> list[Correction]:
         return []
     suggested = []
     for name in decision.after.keys() & Correction.Field.values:
-        before, after = _listed(decision.before.get(name)), _listed(decision.after[name])
+        before, after = as_list(decision.before.get(name)), as_list(decision.after[name])
         old, new = [each for each in before if each not in after], [each for each in after if each not in before]
         if before and not old:
             continue  # an author who was added to others says nothing about other finds
@@ -51,11 +54,16 @@ def spread(correction: Correction, user: User) -> int:
         Correction.objects.filter(pk__in=[other.pk for other in _replaced_by(correction)]).delete()
         correction.who = user.get_username()
         correction.save()
+        batches.begin(correction.topic_id, user, f"Correct {correction.site}: {correction}", correction)
     return sum(_apply(correction, pk, user) for pk in _matches(correction, user))
 
 
 def apply_corrections(resource: Resource, user: User | None = None) -> None:
-    """Give a stored find its site's corrections, and bring `resource` up to date. `user` may be holding it."""
+    """Give a stored find its site's corrections and the merged names, and bring `resource` up to date.
+
+    `user` may be holding it.
+    """
+    respell_find(resource)  # first, since a correction names what a moderator saw
     for correction in Correction.objects.filter(topic=resource.topic_id, site=resource.site):
         if _edits(correction, resource) and _apply(correction, resource.pk, user):
             resource.refresh_from_db()
@@ -63,8 +71,10 @@ def apply_corrections(resource: Resource, user: User | None = None) -> None:
 
 def take_back(correction: Correction, user: User) -> tuple[int, int]:
     """Remove it and undo its edits. Says how many were undone, and how many stay since a person has built on them."""
-    edits = Decision.objects.filter(correction=correction, undone_by=None)
-    ids = list(edits.values_list("pk", flat=True))
+    if batch := _batch_of(correction):
+        outcome = undo_batch(batch, user)
+        return outcome.done, outcome.skipped
+    ids = list(correction.decisions.filter(undone_by=None).values_list("pk", flat=True))
     correction.delete()
     done = undo_each(ids, user)
     return done, len(ids) - done
@@ -75,9 +85,18 @@ def _apply(correction: Correction, pk: int, user: User | None) -> bool:
         resource = _correctable(correction, user).select_for_update().filter(pk=pk).first()
         if resource is None or not _is_machines(resource) or not (edits := _edits(correction, resource)):
             return False
+        edits = {**edits, **Spellings(correction.topic_id).respelled(edits)}
         why = f"A correction for {correction.site}."
-        decide(resource, None, Decision.Action.EDIT, {}, edits, why, correction=correction)
+        decide(
+            resource, None, Decision.Action.EDIT, {}, edits, why, follows=_batch_of(correction), correction=correction
+        )
     return True
+
+
+def _batch_of(correction: Correction) -> Decision | None:
+    """It is the first of its decisions. A correction that was made before there were batches has none."""
+    first = correction.decisions.order_by("pk").first()
+    return first if first and first.is_batch else None
 
 
 def _matches(correction: Correction, user: User) -> Iterator[int]:
@@ -90,7 +109,7 @@ def _matches(correction: Correction, user: User) -> Iterator[int]:
 def _correctable(correction: Correction, user: User | None) -> QuerySet[Resource]:
     """What waits, less what someone else holds, what a person has worked on, and what it has been applied to before."""
     history = Decision.objects.filter(resource=OuterRef("pk"))
-    in_force = history.filter(undone_by=None, undoes=None)
+    in_force = history.filter(undone_by=None, undoes=None).exclude(action=Decision.Action.RESPELL)
     is_free = Q(claimed_by=None) | Q(claimed_by=user) | Q(claimed_until__lte=timezone.now())
     finds = Resource.objects.filter(is_free, ~Exists(in_force.filter(correction=None)), status=Resource.Status.PENDING)
     if correction.pk:
@@ -105,7 +124,7 @@ def _is_machines(find: Any) -> bool:
 
 def _edits(correction: Correction, resource: Resource) -> Edits:
     """Empty if the resource does not have the old value."""
-    values, old = _listed(getattr(resource, correction.field)), correction.old
+    values, old = as_list(getattr(resource, correction.field)), correction.old
     if not (set(old) <= set(values) if old else not values):
         return {}
     if correction.field != Correction.Field.AUTHORS:
@@ -119,7 +138,3 @@ def _edits(correction: Correction, resource: Resource) -> Edits:
 def _replaced_by(correction: Correction) -> list[Correction]:
     alike = Correction.objects.filter(topic=correction.topic_id, site=correction.site, field=correction.field)
     return [other for other in alike if other.old == correction.old]
-
-
-def _listed(value: str | list[str] | None) -> list[str]:
-    return value if isinstance(value, list) else [value] if value else []

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from canon.urls import site_of, url_key
@@ -30,6 +31,8 @@ FLAG = "flag"
 ADDRESSES = "addresses"  # those that it added or moved
 CAMERAS = "cameras"  # the keys of those that a merge gave the keeper
 FORMER_CATEGORIES = "former_categories"  # the slugs of those in `before`, by column, since a merge takes their ids away
+
+EDITS = (Decision.Action.EDIT, Decision.Action.RESPELL)  # the actions that leave a verdict as it is
 
 
 class Conflict(Exception):
@@ -79,12 +82,11 @@ def add(topic: Topic, url: str, user: User | None, edits: Edits | None = None) -
 def undo(decision: Decision, user: User | None) -> Decision:
     """Put back what a decision changed, unless a later decision has built on it."""
     resource = Resource.objects.select_for_update().filter(pk=decision.resource_id or 0).first()
-    if resource is None:
-        raise Conflict("Its resource has been deleted.")
     if obstacle := obstacle_to_undoing(decision):
         raise Conflict(obstacle)
-    changes = changes_to_revert(decision)
-    changes |= _categories_before(decision, resource) | own_values_before(decision, resource)
+    if resource is None:
+        raise Conflict("Its resource has been deleted.")
+    changes = reversal_of(decision, resource) | own_values_before(decision, resource)
     if "url" in changes:
         resource.addresses.filter(key__in=map(url_key, decision.after.get(ADDRESSES, ()))).delete()
     return decide(resource, user, Decision.Action.UNDO, changes, undoes=decision)
@@ -111,15 +113,26 @@ def changes_to_revert(decision: Decision) -> dict[str, Any]:
     return {name: value if name == FLAG else field(name).to_python(value) for name, value in decision.before.items()}
 
 
+def reversal_of(decision: Decision, resource: Resource) -> dict[str, Any]:
+    """What it changed, as it was before, with categories that still exist."""
+    return changes_to_revert(decision) | _categories_before(decision, resource)
+
+
+def later_than(decision: Decision) -> QuerySet[Decision]:
+    """The later decisions on its resource that are in force."""
+    return Decision.objects.filter(resource=decision.resource_id, pk__gt=decision.pk, undone_by=None, undoes=None)
+
+
 def obstacle_to_undoing(decision: Decision) -> str:
-    if decision.resource_id is None:
+    if decision.action == Decision.Action.BATCH:
+        return "It changed many resources. Undo it on its own page."
+    if decision.resource_id is None and not decision.is_batch:
         return "Its resource has been deleted."
-    if decision.action in (Decision.Action.IMPORT, Decision.Action.UNDO):
+    if decision.action in (Decision.Action.IMPORT, Decision.Action.UNDO, Decision.Action.UNDO_BATCH):
         return "An import or an undo cannot be undone. Decide on the resource afresh."
     if Decision.objects.filter(undoes=decision).exists():
         return "It has been undone already."
-    later = Decision.objects.filter(resource=decision.resource_id, pk__gt=decision.pk, undone_by=None, undoes=None)
-    return "A later decision on the same resource must be undone first." if later.exists() else ""
+    return "A later decision on the same resource must be undone first." if later_than(decision).exists() else ""
 
 
 def verdict(status: str, rejection: str = "") -> dict[str, Any]:
@@ -163,7 +176,7 @@ def decide(
         FORMER_CATEGORIES: _categories_left(current, after),
     }
 
-    unclaimed = {} if action == Decision.Action.EDIT else {"claimed_by_id": None, "claimed_until": None}
+    unclaimed = {} if action in EDITS else {"claimed_by_id": None, "claimed_until": None}
     Resource.objects.filter(pk=current.pk).update(**after, **unclaimed, version=current.version + 1)
     if closes_a_loop(current, after):
         raise Conflict("That would make a resource supersede itself. Change “Superseded by” first.")

@@ -10,6 +10,7 @@ from catalog.fields import CRAWLED_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Address, Category, FoundKeyword, Resource, ResourceText, Thumbnail
 from catalog.models.resource import MAX_TEXT_CHARS
 from catalog.moderation.corrections import apply_corrections
+from catalog.moderation.names import NAME_COLUMNS
 from crawler.models import FindEvidence, Fingerprint, Url
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.identity.joining import note_signs, reconcile, unite_originals
@@ -87,6 +88,7 @@ def keep(find: Find, loaded: TopicContext, *, referrer_id: int | None = None, kn
     note_signs(resource, find)
     if original_id:
         reconcile(resource, draft(find, loaded), find, loaded)
+        resource.refresh_from_db(fields=NAME_COLUMNS)  # the copy may have given it new ones to correct
     apply_corrections(resource)
     if find.document.thumbnail:
         insert_rows(Thumbnail, ["resource", "image"], [(resource.pk, find.document.thumbnail)])
