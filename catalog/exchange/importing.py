@@ -16,7 +16,8 @@ from catalog.exchange.rows import BadRow, BadValue, Row, quoted
 from catalog.exchange.storing import RowOutcome, store
 from catalog.exchange.successors import SuccessorLinks
 from catalog.exchange.validate import ValidRow, entry_of
-from catalog.models import Address, Topic
+from catalog.models import Address, Decision, NameField, Topic
+from catalog.moderation.names import Spellings
 
 MAX_LISTED_ROWS = 1000
 MAX_CATEGORIES = 500
@@ -72,23 +73,30 @@ def import_records(
     status: str = "pending",
     user: User | None = None,
     progress: Callable[[ImportReport], None] | None = None,
+    batch: Decision | None = None,
 ) -> ImportReport:
     """Load what `files.read_records` gives, or plain records. A row's own status wins over `status`.
 
     Call this outside any transaction: it commits as it goes, and tells `progress` each time.
     """
-    report, categories = ImportReport(), CategoryNames(topic)
-    for unfiled in _chunks(_offers(topic, rows, status, report)):
+    report, categories, spellings = ImportReport(), CategoryNames(topic), Spellings(topic.pk)
+    for unfiled in _chunks(_offers(topic, rows, status, report, spellings)):
         chunk = list(_filed(topic, unfiled, categories, report))
-        for offer, outcome in zip(chunk, _stored(topic, chunk, user), strict=True):
+        for offer, outcome in zip(chunk, _stored(topic, chunk, user, batch), strict=True):
             report.count(offer.line, outcome)
+            if outcome.resource and (names := offer.respelled.keys() & outcome.filled & {*NameField.values}):
+                spellings.apply(outcome.resource, names)
         if progress:
             progress(report)
     return report
 
 
 def _offers(
-    topic: Topic, rows: Iterable[Row | BadRow | Mapping[str, Any]], status: str, report: ImportReport
+    topic: Topic,
+    rows: Iterable[Row | BadRow | Mapping[str, Any]],
+    status: str,
+    report: ImportReport,
+    spellings: Spellings,
 ) -> Iterator[PreparedRow]:
     matcher, own_fields = Matcher(topic.terms()), list(topic.own_fields.all())
     successors = SuccessorLinks(topic)
@@ -107,7 +115,9 @@ def _offers(
         addresses: dict[int, str] = {}
         for url in entry.urls:
             addresses.setdefault(url_key(url), url)
-        yield PreparedRow(row.line, entry, addresses, (), {} if entry.keywords else _counted(matcher, entry))
+        counted = {} if entry.keywords else _counted(matcher, entry)
+        respelled = spellings.respelled(entry.details | {"corporate_authors": entry.corporate_authors})
+        yield PreparedRow(row.line, entry, addresses, (), counted, respelled=respelled)
 
 
 def _counted(matcher: Matcher, entry: ValidRow) -> dict[str, int]:
@@ -131,12 +141,12 @@ def _chunks(offers: Iterable[PreparedRow]) -> Iterator[list[PreparedRow]]:
         yield chunk
 
 
-def _stored(topic: Topic, chunk: list[PreparedRow], user: User | None) -> list[RowOutcome]:
+def _stored(topic: Topic, chunk: list[PreparedRow], user: User | None, batch: Decision | None) -> list[RowOutcome]:
     try:
-        return store(topic, chunk, user)
+        return store(topic, chunk, user, batch)
     except IntegrityError:
         # A crawler stored one of the addresses a moment ago. This time it will be found.
-        return store(topic, chunk, user)
+        return store(topic, chunk, user, batch)
 
 
 def _filed(

@@ -23,6 +23,7 @@ class PreparedRow:
     category_ids: Sequence[int]
     counted: Mapping[str, int]  # the topic's keywords in its words, if it gives none of its own
     lacks_category: bool = False  # it names one that was not made for it
+    respelled: Mapping[str, Any] = field(default_factory=dict)  # its names, where the topic's merges change them
 
 
 def may_be_filed(resource: Resource) -> bool:
@@ -70,11 +71,14 @@ class Draft:
     def keeps(self, offer: PreparedRow) -> list[str]:
         """Once it has taken from a row, the fields in which it still differs from it."""
         resource, entry = self.resource, offer.entry
-        names = [name for name, value in entry.details.items() if getattr(resource, name) != value]
+        merged = offer.respelled
+        names = [n for n, value in entry.details.items() if getattr(resource, n) not in (value, merged.get(n, value))]
+        organisations = {*resource.corporate_authors}
         names += [own.name for own, items in entry.own_values.items() if own.items_in(resource.own_values) != items]
         differs = {
             "categories": offer.lacks_category or (offer.category_ids and self._differs(filed_as(offer.category_ids))),
-            "corporate_authors": not {*entry.corporate_authors} <= {*resource.corporate_authors},
+            "corporate_authors": not organisations.issuperset(entry.corporate_authors)
+            and not organisations.issuperset(merged.get("corporate_authors", entry.corporate_authors)),
             "part_of": entry.part_of and self._differs({name: entry.part_of[name] for name in _PART_FIELDS}),
             "place": self._differs(entry.place),
             "status": entry.status not in (resource.status, Resource.Status.PENDING),

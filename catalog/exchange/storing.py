@@ -20,10 +20,14 @@ class RowOutcome:
     was_known: bool
     changed: bool
     kept: list[str]  # the fields in which the resource kept its own value, against the row's
+    filled: Sequence[str] = ()  # the columns that the rows of its chunk have given the resource so far
+    resource: Resource | None = None
 
 
 @transaction.atomic
-def store(topic: Topic, offers: Sequence[PreparedRow], user: User | None) -> list[RowOutcome]:
+def store(
+    topic: Topic, offers: Sequence[PreparedRow], user: User | None, batch: Decision | None = None
+) -> list[RowOutcome]:
     """What became of each row."""
     owners = _owners(topic, [key for offer in offers for key in offer.addresses])
     outcomes = []
@@ -35,12 +39,12 @@ def store(topic: Topic, offers: Sequence[PreparedRow], user: User | None) -> lis
         owners |= dict.fromkeys(free, draft)
         if took := not draft.resource.merged_into_id and draft.take(offer, free):
             changed[id(draft)] = draft
-        outcomes.append(RowOutcome(bool(known), took, draft.keeps(offer)))
+        outcomes.append(RowOutcome(bool(known), took, draft.keeps(offer), list(draft.before), draft.resource))
     drafts = list(changed.values())
     _insert([draft for draft in drafts if draft.is_new])
     _update([draft for draft in drafts if not draft.is_new])
     _attach(drafts)
-    Decision.objects.bulk_create(_decision(draft, user) for draft in drafts)
+    Decision.objects.bulk_create(_decision(draft, user, batch) for draft in drafts)
     announce([draft.resource.pk for draft in drafts if draft.resource.status == Resource.Status.APPROVED])
     return outcomes
 
@@ -117,7 +121,7 @@ def _attach(drafts: list[Draft]) -> None:
     )
 
 
-def _decision(draft: Draft, user: User | None) -> Decision:
+def _decision(draft: Draft, user: User | None, batch: Decision | None) -> Decision:
     """That of a new resource holds only its verdict, since the rest would store the whole file twice."""
     resource = draft.resource
     gained = {"addresses": draft.addresses, "text": draft.text, "keywords": draft.keywords}
@@ -131,6 +135,7 @@ def _decision(draft: Draft, user: User | None) -> Decision:
         why=f"Added: {names}." if names and not draft.is_new else "",
         before={} if draft.is_new else draft.before,
         after={"status": resource.status, "rejection": resource.rejection} if draft.is_new else _after(draft),
+        follows=batch,
     )
 
 
