@@ -5,7 +5,8 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
+from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.urls import URLPattern, reverse
@@ -24,7 +25,7 @@ from catalog.admin.verdicts import APPROVE, VERDICTS
 from catalog.db.change_log import delete_resources
 from catalog.db.chunks import id_chunks
 from catalog.fields import PLAIN_FIELDS
-from catalog.models import Resource
+from catalog.models import Resource, Topic
 from catalog.models.own_field import KEY_PREFIX
 from catalog.moderation import decisions, works
 from catalog.moderation.corrections import suggested_by
@@ -94,7 +95,8 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
         return ResourceList
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        response = super().changelist_view(request, extra_context)
+        topics = {"topics": Topic.objects.only("slug", "name")}
+        response = super().changelist_view(request, topics | (extra_context or {}))
         context = getattr(response, "context_data", None) or {}
         if form := context.get("action_form"):
             # These are read before the rows are, so a row that changes in between is left alone.
@@ -216,6 +218,17 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
             link = reverse("admin:catalog_resource_change", args=[obj.pk])
             words = "You can <a href='{}'>make the same correction for all finds from {}</a>."
             messages.info(request, format_html(words, link, obj.site))
+
+    def response_post_save_change(self, request: HttpRequest, obj: Resource) -> Any:
+        """Back to the topic's own list, for whoever came from there."""
+        if "list" not in request.GET:
+            return super().response_post_save_change(request, obj)
+        return redirect(reverse("curate:resources", args=[obj.topic.slug], query=QueryDict(request.GET["list"])))
+
+    def response_post_save_add(self, request: HttpRequest, obj: Resource) -> Any:
+        if "list" not in request.GET:
+            return super().response_post_save_add(request, obj)
+        return redirect("curate:resources", obj.topic.slug)
 
     # Deleting
 
