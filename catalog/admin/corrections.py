@@ -3,7 +3,7 @@
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -25,7 +25,9 @@ def offers_after(decision: Decision | None, user: User) -> list[tuple[Correction
 
 def listing(request: HttpRequest, user: User, slug: str) -> HttpResponse:
     topic = get_object_or_404(Topic.objects.defer("logo"), slug=slug)
-    rows = topic.corrections.annotate(changed=Count("decisions")).order_by("-pk")
+    rows = topic.corrections.annotate(
+        changed=Count("decisions", filter=~Q(decisions__action=Decision.Action.BATCH))
+    ).order_by("-pk")
     page = Paginator(rows, CORRECTIONS_PER_PAGE).get_page(request.GET.get("page"))
     context = {"title": "Corrections", "topic": topic, "page": page}
     return render(request, "moderating/corrections.html", admin.site.each_context(request) | context)

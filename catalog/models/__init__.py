@@ -9,6 +9,7 @@ from catalog.models.flag import Flag
 from catalog.models.imported_category import ImportedCategory
 from catalog.models.landmarks import LandmarkBatch, LandmarkDump
 from catalog.models.model_draft import ModelDraft
+from catalog.models.names import DistinctNames, MergedName, NameField
 from catalog.models.oai_item import OaiItem
 from catalog.models.own_field import OwnField
 from catalog.models.resource import Address, FoundKeyword, Resource, ResourceText, Thumbnail
@@ -24,6 +25,7 @@ __all__ = [
     "CollectionItem",
     "Correction",
     "Decision",
+    "DistinctNames",
     "EmbedOrigin",
     "Embedding",
     "Example",
@@ -34,7 +36,9 @@ __all__ = [
     "Keyword",
     "LandmarkBatch",
     "LandmarkDump",
+    "MergedName",
     "ModelDraft",
+    "NameField",
     "OaiItem",
     "OwnField",
     "Resource",

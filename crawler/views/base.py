@@ -30,6 +30,7 @@ class Tab(NamedTuple):
 TABS: list[Tab] = [
     Tab("curate:dashboard", "Dashboard", LOOK),
     Tab("admin:review", "Review", "catalog.change_resource"),
+    Tab("curate:resources", "Resources", "catalog.view_resource"),
     Tab("curate:keywords", "Keywords"),
     Tab("curate:categories", "Categories"),
     Tab("curate:fields", "Fields"),

@@ -65,16 +65,16 @@ class Overview:
             yield Advice(text, "See sources", self._page("sources"))
 
     def _on_reviewing(self) -> Iterator[Advice]:
-        resources = f"{reverse('admin:catalog_resource_changelist')}?topic__id__exact={self.topic.pk}"
+        resources = reverse("curate:resources", args=[self.topic.slug])
         if count := self.queued:
             text = f"{count:,} {pluralize(count, 'find awaits,finds await')} review. Each decision teaches the crawler."
             yield Advice(text, "Review", reverse("admin:review", args=[self.topic.slug]))
         if count := flagged(self.topic).count():
             text = f"{count:,} published {pluralize(count, 'resource needs,resources need')} another look."
-            yield Advice(text, "See why", f"{resources}&status__exact=approved&flagged=yes")
+            yield Advice(text, "See why", f"{resources}?status=approved&flagged=yes")
         if count := self.topic.resources.public().filter(health=Resource.Health.DEAD).count():
             text = f"{count:,} published {pluralize(count, 'link is,links are')} broken."
-            yield Advice(text, "See which", f"{resources}&status__exact=approved&health__exact=dead")
+            yield Advice(text, "See which", f"{resources}?status=approved&health=dead")
 
     def _on_tuning(self) -> Iterator[Advice]:
         pages, finds = self.activity.total_pages, self.activity.total_finds

@@ -22,7 +22,7 @@ ANYONE = r"admin:login|admin:logout|first-account"
 STAFF = rf"{ANYONE}|curate:glossary|admin:(index|jsi18n|password_change|password_change_done)"
 MODERATOR = (
     rf"{STAFF}|admin:(review.*|merge|separate|undo|catalog_resource_(add|change|changelist|history)"
-    r"|catalog_decision_(change|changelist|history))|api:(resource|decisions|queue)"
+    r"|catalog_decision_(change|changelist|history))|api:(resource|decisions|queue)|curate:(resources|sheet|names|batch)"
 )
 MAY_REACH = {"visitor": ANYONE, "staff": STAFF, "moderator": MODERATOR}
 PUBLIC_READS = r"api:(docs|schema|topics?|completions|resources?|decisions|related|map.*|places?.*)"

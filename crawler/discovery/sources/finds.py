@@ -12,6 +12,7 @@ from catalog.db.chunks import chunks, id_chunks
 from catalog.fields import CRAWLED_NAMES
 from catalog.models import Flag, Resource, Topic
 from catalog.models.flag import SENTENCES
+from catalog.moderation.names import respell_find
 from crawler.discovery.sources.dublin_core import document_of
 from crawler.frontier.chains import destination
 from crawler.frontier.locking import locked
@@ -114,6 +115,8 @@ def _apply(loaded: TopicContext, entry: SourceEntry, resource_id: int) -> bool:
             doubtful = [name for name in resource.doubtful if name not in names]
             runners_up = {name: others for name, others in resource.runners_up.items() if name in doubtful}
             found.update(**values, doubtful=doubtful, runners_up=runners_up)
+            resource.refresh_from_db()
+            respell_find(resource)
     return True
 
 

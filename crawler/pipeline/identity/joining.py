@@ -12,7 +12,7 @@ from canon.urls import site_of, url_key
 from catalog.db.bulk import insert_rows
 from catalog.db.change_log import announce
 from catalog.fields import CRAWLED_NAMES
-from catalog.models import Address, FoundKeyword, Resource, ResourceText, Thumbnail
+from catalog.models import Address, Decision, FoundKeyword, Resource, ResourceText, Thumbnail
 from crawler.frontier.chains import keys_leading_from, keys_leading_to
 from crawler.models import ArticlePage, Fingerprint, NamedAddress, Url
 from crawler.pipeline.context import TopicContext
@@ -159,6 +159,7 @@ def _is_untouched(resource: Resource) -> bool:
     is_claimed = resource.claimed_until is not None and resource.claimed_until > timezone.now()
     if not _is_undecided(resource) or is_claimed:
         return False
-    corrections = list(resource.decisions.values_list("correction", flat=True))  # a site's apply to the keeper too
+    decisions = resource.decisions.exclude(action=Decision.Action.RESPELL)
+    corrections = list(decisions.values_list("correction", flat=True))  # a site's apply to the keeper too
     is_edited = None in corrections or (resource.edited_fields and not corrections)
     return not (is_edited or resource.copies.exists() or resource.cameras.exists())
