@@ -11,11 +11,8 @@ MAX_NATS = 30
 
 
 def weigh(signals: Iterable[Signal], threshold: int) -> Assessment:
-    """The verdict, reason and score that some signals come to. Of those that share a name, the strongest counts."""
-    strongest: dict[str, Signal] = {}
-    for signal in sorted(signals, key=lambda signal: -abs(signal.points)):
-        strongest.setdefault(signal.name, signal)
-    counted = tuple(sorted(strongest.values(), key=lambda signal: -signal.points))
+    """The verdict, reason and score that some signals come to."""
+    counted = strongest(signals)
     points = total(counted)
     parts = ", ".join(f"{signal.name} {signal.points:+}" for signal in counted)
     opening = "It shows a webcam" if points >= threshold else "It shows too little sign of a webcam"
@@ -26,6 +23,14 @@ def weigh(signals: Iterable[Signal], threshold: int) -> Assessment:
         signals=counted,
         url_cause=UrlCause.ON_TOPIC if points >= threshold else UrlCause.NO_WEBCAM,
     )
+
+
+def strongest(signals: Iterable[Signal]) -> tuple[Signal, ...]:
+    """Of the signals that share a name, only one counts."""
+    by_name: dict[str, Signal] = {}
+    for signal in sorted(signals, key=lambda signal: -abs(signal.points)):
+        by_name.setdefault(signal.name, signal)
+    return tuple(sorted(by_name.values(), key=lambda signal: -signal.points))
 
 
 def total(signals: Iterable[Signal]) -> int:

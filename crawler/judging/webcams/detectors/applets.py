@@ -9,8 +9,9 @@ from typing import Any
 from canon.cameras import CameraKind
 from canon.data_files import read_table
 from crawler.judging.webcams.detection import Detection
-from crawler.judging.webcams.page import Reference, WebcamPage
+from crawler.judging.webcams.page import WebcamPage
 from crawler.judging.webcams.patterns import DATA, found
+from crawler.judging.webcams.references import Reference
 
 MOST_POINTS = 40
 

@@ -6,48 +6,51 @@ from datetime import timedelta
 
 from canon.cameras import CameraKind
 from crawler.judging.assessment import DetectedCamera
-from crawler.judging.webcams.changes import RECENT, update_interval
+from crawler.judging.webcams.changes import RECENT, is_still, update_interval
 from crawler.judging.webcams.detection import Detection
 from crawler.judging.webcams.snapshots import ImageSnapshot
 
+SHAPE, RECENT_IMAGE, CHANGED, STILL = "image shape", "recent image", "changed image", "still image"
 SHAPE_POINTS = 4
 RECENT_POINTS = 10
 CHANGED_POINTS = 16
 MOST_POINTS = SHAPE_POINTS + RECENT_POINTS + CHANGED_POINTS
 
 Looks = Mapping[str, Sequence[ImageSnapshot]]
-"""The looks at each image, by its address, the earliest first."""
+"""The looks at each image, by its address, the earliest first. There are none of an image that could not be fetched."""
 
 
 def detect(looks: Looks) -> Iterator[Detection]:
-    """The best image gives the signals, so that two middling ones do not add up. All that are as good are cameras."""
-    findings = {url: list(_findings(url, seen)) for url, seen in looks.items() if seen}
-    points = {url: sum(finding.points for finding in found) for url, found in findings.items()}
-    best = max(points, key=points.__getitem__, default="")
-    if not best:
-        return
-    # Beside an image that was seen to change, one that is merely new is only the page's latest photograph.
-    least = min(max(points[best], SHAPE_POINTS + RECENT_POINTS), SHAPE_POINTS + CHANGED_POINTS)
-    cameras = tuple(DetectedCamera(url, CameraKind.IMAGE) for url in points if points[url] >= least)
-    for finding in findings[best]:
+    """The best image gives the signals, so that two middling ones do not add up. Each that changed is a camera."""
+    findings = {url: list(_findings(url, seen)) for url, seen in looks.items() if seen and not is_still(seen)}
+    cameras = tuple(DetectedCamera(url, CameraKind.IMAGE) for url in findings if update_interval(looks[url]))
+    for finding in max(findings.values(), key=lambda found: sum(each.points for each in found), default=()):
         yield replace(finding, cameras=cameras)
 
 
+def why_still(url: str, looks: Sequence[ImageSnapshot]) -> str:
+    last = looks[-1]
+    if not last.is_like_a_camera:
+        return f"The image is a banner, a badge or a drawing: {url}"
+    if last.age > RECENT:
+        return f"The image is {_span(last.age)} old: {url}"
+    return f"The image did not change in {len(looks)} looks over {_span(last.at - looks[0].at)}: {url}"
+
+
 def _findings(url: str, looks: Sequence[ImageSnapshot]) -> Iterator[Detection]:
-    """A banner, badge or drawing gives none, and nor does an old photograph."""
     last, interval = looks[-1], update_interval(looks)
-    if not all(look.is_like_a_camera for look in looks) or (last.age > RECENT and not interval):
-        return
-    yield Detection("image shape", SHAPE_POINTS, f"An image is {last.width} by {last.height} pixels: {url}")
+    yield Detection(SHAPE, SHAPE_POINTS, f"An image is {last.width} by {last.height} pixels: {url}")
     if last.modified and last.age <= RECENT:
-        yield Detection("recent image", RECENT_POINTS, f"The image was {_span(last.age)} old.")
+        yield Detection(RECENT_IMAGE, RECENT_POINTS, f"The image was {_span(last.age)} old.")
     if interval:
         evidence = f"The image changed between looks, and updates at least every {_span(interval)}."
-        yield Detection("changed image", CHANGED_POINTS, evidence)
+        yield Detection(CHANGED, CHANGED_POINTS, evidence)
 
 
 def _span(time: timedelta) -> str:
     seconds = time.total_seconds()
     if seconds < 120:
         return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} minutes" if seconds < 7_200 else f"{seconds / 3_600:.0f} hours"
+    if seconds < 7_200:
+        return f"{seconds / 60:.0f} minutes"
+    return f"{seconds / 3_600:.0f} hours" if time.days < 2 else f"{time.days:,} days"

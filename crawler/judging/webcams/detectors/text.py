@@ -13,6 +13,7 @@ import numpy as np
 from canon.data_files import read_lines
 from crawler.judging.assessment import Arrays
 from crawler.judging.webcams.detection import Detection
+from crawler.judging.webcams.detectors.headings import labels_a_webcam
 from crawler.judging.webcams.page import WebcamPage
 from crawler.judging.webcams.patterns import DATA
 
@@ -26,6 +27,7 @@ MAX_HEADINGS = 10
 MAX_CHARS = 5_000
 MOST_POINTS = 12
 FEWEST_POINTS = -8
+FEWEST_WITH_A_SECTION = -3  # a club's or weather station's page may be mostly about other things
 CHARS_PER_LOST_POINT = 300  # a short page is no article, whatever its few words are
 POINTS_PER_NAT = 2
 
@@ -65,6 +67,8 @@ class TextDetector:
     def detect(self, page: WebcamPage) -> Iterator[Detection]:
         text = text_of(page)
         fewest = max(FEWEST_POINTS, -(len(page.text) // CHARS_PER_LOST_POINT))
+        if any(map(labels_a_webcam, page.headings)):
+            fewest = max(fewest, FEWEST_WITH_A_SECTION)
         points = max(fewest, min(MOST_POINTS, round(POINTS_PER_NAT * self.log_odds(text))))
         if points:
             known = sorted(

@@ -6,6 +6,7 @@ import pytest
 from crawler.judging.assessment import TopicConfig, Verdict
 from crawler.judging.webcams.detectors import text
 from crawler.judging.webcams.judge import WebcamJudge
+from crawler.judging.webcams.titles import as_camera_page
 from crawler.reading.document import Source
 from crawler.reading.reader import Reader
 
@@ -14,6 +15,9 @@ JUDGE = WebcamJudge(TopicConfig(kind="webcams"))
 
 
 def read(markup):
+    markup = markup.replace(
+        "LONG", "".join(f"<p>On day {n} the members met, and the committee read its report.</p>" for n in range(40))
+    )
     source = Source(f"<!doctype html>{markup}".encode(), "https://example.com/page", "text/html; charset=utf-8")
     with Reader() as reader:
         return reader.study(source, reader.skim(source))
@@ -43,6 +47,34 @@ def test_each_camera_is_listed_once_and_none_that_needs_a_login():
         ("https://example.com/pier.mjpg", "mjpeg"),
         ("https://example.com/webcam/a.jpg", "image"),
     ]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'const base = "/cam/"; a.src = base + "n.jpg?t=" + Date.now(); b.src = base + "s.jpg?t=" + Date.now()',
+        'const cams = [{name: "N", id: "n"}, {name: "S", id: "s"}]; cams.map(cam => `<img src="/cam/${cam.id}.jpg">`)',
+        'const ids = ["n", "s"]; ids.forEach(id => { show("/cam/" + id + ".jpg?" + Math.random()) })',
+        'const DIR = "/cam/", all = [{file: "n.jpg"}, {file: "s.jpg"}]; for (const c of all) img.src = DIR + c.file',
+        'load({"cams": [{"src": "\\/cam\\/n.jpg"}, {"src": "\\/cam\\/s.jpg"}]}); a.src = "/cam/" + unknown + ".jpg"',
+    ],
+)
+def test_addresses_that_a_script_joins_are_worked_out_and_never_guessed(code):
+    cameras = JUDGE.assess(read(f"<title>Webcams</title><script>{code}</script>")).cameras
+    assert [camera.url for camera in cameras] == ["https://example.com/cam/n.jpg", "https://example.com/cam/s.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("markup", "title"),
+    [
+        ("<title>Webcam | Skerry Yacht Club</title><h1>Webcam</h1>", "Webcam – Skerry Yacht Club"),
+        ("<title>Havnekamera</title><meta property=og:site_name content='Sund Båtlag'>", "Havnekamera – Sund Båtlag"),
+        ("<title>Our live cam</title>", "Our live cam – example.com"),
+        ("<title>Skerry Point webcam | Yacht Club</title><h1>Skerry Point webcam</h1>", "Skerry Point webcam"),
+    ],
+)
+def test_a_title_that_says_nothing_keeps_the_sites_name(markup, title):
+    assert as_camera_page(read(markup), None).title == title
 
 
 def test_the_topics_threshold_decides():
