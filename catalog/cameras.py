@@ -7,6 +7,8 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 
+from canon.cameras import series_of
+from catalog.camera_edits import series_edited
 from catalog.db.chunks import chunks
 from catalog.models import Camera, Resource, Topic
 
@@ -52,7 +54,8 @@ def thumbnail_response(cameras: QuerySet[Camera], pk: int) -> HttpResponse:
 def lend_cameras(copy: Resource, keeper_id: int) -> list[int]:
     """Give the keeper those that it lacks, and say their keys. The copy keeps its own, in case it is separated."""
     known = list(Camera.objects.filter(resource=keeper_id).values_list("key", flat=True))
-    lent = list(copy.cameras.exclude(key__in=known).defer(None))
+    by_hand = series_edited(Resource.objects.values_list("camera_edits", flat=True).get(pk=keeper_id))
+    lent = [each for each in copy.cameras.exclude(key__in=known).defer(None) if series_of(each.url) not in by_hand]
     for camera in lent:
         camera.pk, camera.resource_id = None, keeper_id
     Camera.objects.bulk_create(lent)
