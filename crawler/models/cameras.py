@@ -46,6 +46,7 @@ class HeldPage(LeasedItem):
     body = models.BinaryField()  # compressed
     content_type = models.TextField()
     headers = models.JSONField(default=dict)
+    loads = models.BinaryField(default=b"")  # its scripts, data and other requests, as compressed JSON
     watches = models.ManyToManyField(Watch, related_name="pages")
 
     class Meta:

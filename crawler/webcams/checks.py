@@ -13,6 +13,7 @@ from crawler.frontier.locking import crawl_of, locked
 from crawler.models import Watch
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.webcams import probe_schedule
+from crawler.pipeline.webcams.save_cameras import WATCHED_KINDS, watch_cameras
 from crawler.webcams.probe_runner import POLL_SECONDS, ProbeRunner
 
 CHECK_SECONDS = 40  # of each minute
@@ -26,6 +27,7 @@ def check_cameras(seconds: float = CHECK_SECONDS) -> None:
     topics = [topic for topic in Topic.objects.all() if topic.shows_cameras]
     for topic in topics:
         _call_for_checks(topic)
+        _watch_edited(topic)
         _forget_unused(topic)
         _run_probes(topic, seconds / len(topics))
 
@@ -42,6 +44,15 @@ def _call_for_checks(topic: Topic) -> None:
         with locked(topic):
             ids = [target.pk for url, kind, page in chunk for target in probe_schedule.watch(topic, {url: kind}, page)]
             Watch.objects.filter(pk__in=ids, due_at=None).update(due_at=time.time())
+
+
+def _watch_edited(topic: Topic) -> None:
+    """A camera that a person has added or put back gets its picture before it is approved."""
+    unchecked = Camera.objects.filter(checked_at=None, kind__in=WATCHED_KINDS, resource__topic=topic)
+    waiting = unchecked.filter(resource__status=Resource.Status.PENDING, resource__version__gt=1)
+    for camera in waiting.select_related("resource")[:MAX_CHECKS_AT_ONCE]:
+        with locked(topic):
+            watch_cameras(topic, camera.resource, [camera], camera.resource.url)
 
 
 def _forget_unused(topic: Topic) -> None:

@@ -40,7 +40,7 @@ class CameraProber:
         except Busy:
             raise
         except (Refused, _Closed) as refusal:
-            return ProbeResult(reason=str(refusal))
+            return ProbeResult(reason=str(refusal), is_closed=isinstance(refusal, _Closed))
         except (Unreadable, _Answered) as error:
             return ProbeResult(
                 reason=str(error), failed=True, may_pass=isinstance(error, Unreadable) or error.transient

@@ -2,8 +2,10 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, Self
 
 from django.db import connection
@@ -12,11 +14,13 @@ from django.db.models import Q, QuerySet
 from catalog.models import Camera, Resource, Topic
 from crawler.frontier import hosts, leased_queue
 from crawler.frontier.polite_fetch import Busy
+from crawler.judging.assessment import DetectedCamera
 from crawler.models import HeldPage, Watch
 from crawler.pipeline.context import TopicContext, new_camera_fetcher, new_reader
 from crawler.pipeline.webcams import probe_schedule
 from crawler.pipeline.webcams.probe_schedule import ProbeResult
 from crawler.upkeep.connectivity import Reach
+from crawler.webcams.moved_cameras import MovedCameraFinder
 from crawler.webcams.probe import CameraProber
 from crawler.webcams.rejudge import rejudge
 
@@ -39,6 +43,7 @@ class ProbeRunner:
         self._approved_only = approved_only
         self._fetcher = new_camera_fetcher()
         self._reader = new_reader()
+        self._moved = MovedCameraFinder(self._reader)
         self._threads = ThreadPoolExecutor(MAX_THREADS, thread_name_prefix="probe")
         self._probes: dict[Future[ProbeResult | None], _RunningProbe] = {}
         self._vouched: dict[Reach, tuple[bool, float]] = {}
@@ -88,7 +93,10 @@ class ProbeRunner:
 
     def _targets(self, topic: Topic) -> QuerySet[Watch]:
         rows = Watch.objects.filter(topic=topic).defer("thumbnail")
-        approved = Camera.objects.filter(resource__topic=topic, resource__status=Resource.Status.APPROVED)
+        is_edited = Q(resource__status=Resource.Status.PENDING, resource__version__gt=1)
+        approved = Camera.objects.filter(
+            Q(resource__status=Resource.Status.APPROVED) | is_edited, resource__topic=topic
+        )
         return rows.filter(key__in=approved.values("key")) if self._approved_only else rows
 
     def _begin_probes(self, loaded: TopicContext) -> None:
@@ -98,9 +106,8 @@ class ProbeRunner:
             if not (target := leased_queue.due(self._targets(loaded.topic)).exclude(host__in=busy).first()):
                 return
             if leased_queue.claim(target):
-                future = self._threads.submit(
-                    _probe, CameraProber(self._fetcher, loaded.exclusions, self._vouched), target
-                )
+                prober = CameraProber(self._fetcher, loaded.exclusions, self._vouched)
+                future = self._threads.submit(_probe, prober, target, partial(self._moved.successor, loaded))
                 self._probes[future] = _RunningProbe(loaded.topic, target)
 
 
@@ -108,12 +115,18 @@ def _has_cameras(loaded: TopicContext) -> bool:
     return loaded.topic.shows_cameras
 
 
-def _probe(prober: CameraProber, target: Watch) -> ProbeResult | None:
+def _probe(
+    prober: CameraProber, target: Watch, successor_of: Callable[[Watch], DetectedCamera | None]
+) -> ProbeResult | None:
     """None if the host is busy."""
     if leased_queue.is_fatal(target):
         return ProbeResult(reason=leased_queue.GIVEN_UP)
     try:
-        return prober.look(target)
+        report = prober.look(target)
+        if probe_schedule.has_stopped(target, report) and (successor := successor_of(target)):
+            moved = prober.look(Watch(url=successor.url, kind=successor.kind, referer=target.referer))
+            return report if moved.failed else replace(moved, moved_to=successor)
+        return report
     except Busy:
         return None
     except Exception as error:  # a fault costs one probe, not the crawl

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import asdict
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from catalog.models import Resource
@@ -11,6 +11,8 @@ from crawler.frontier import leased_queue
 from crawler.frontier.locking import locked
 from crawler.frontier.states import READ
 from crawler.frontier.url_patterns import UrlPatterns
+from crawler.judging.assessment import Assessment, Verdict
+from crawler.judging.webcams.detectors import images
 from crawler.judging.webcams.judge import WebcamJudge
 from crawler.models import HeldPage, Site, Tally, Url
 from crawler.pipeline.analyse import examine
@@ -29,7 +31,7 @@ def rejudge(loaded: TopicContext, page: HeldPage, reader: Reader) -> None:
     targets = list(page.watches.defer("thumbnail"))
     result = None
     if isinstance(judge := loaded.judge, WebcamJudge) and not leased_queue.is_fatal(page):
-        seeing = judge.seeing({each.url: probe_schedule.sightings(each) for each in targets})
+        seeing = judge.seeing({each.url: probe_schedule.sightings(each) for each in targets if each.tried_at})
         try:
             result = examine(download_of(page), seeing, reader, is_resource=page.url.resource_id is not None)
         except Exception:  # a fault costs one page, not the crawl
@@ -75,4 +77,14 @@ def _keep(loaded: TopicContext, url: Url, find: Find) -> None:
     resource = Resource.objects.filter(pk=kept.resource.pk)
     resource.update(signals=[asdict(signal) for signal in assessment.signals])
     if not assessment.aside_cause:
-        resource.queued().update(reason=assessment.reason, score=assessment.score)
+        _follow_verdict(resource, assessment)
+
+
+def _follow_verdict(resource: QuerySet[Resource], assessment: Assessment) -> None:
+    """A find leaves the queue if its pictures proved still, and comes back if one changes after all."""
+    resource.queued().update(reason=assessment.reason, score=assessment.score)
+    undecided = resource.filter(status=Resource.Status.PENDING, origin=Resource.Origin.CRAWLED, keep_in_queue=False)
+    if assessment.verdict is Verdict.QUEUE:
+        undecided.filter(aside=Resource.Aside.GATE).update(aside="", reason=assessment.reason, score=assessment.score)
+    elif any(signal.name == images.STILL for signal in assessment.signals):
+        undecided.filter(aside="").update(aside=Resource.Aside.GATE)

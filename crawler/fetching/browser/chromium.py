@@ -63,10 +63,13 @@ class Chromium:
         self._program = program
         self._driver: DriverProcess | None = None
 
-    def render(self, page: Response, answer: Answerer) -> str:
-        """The markup once scripts have run. Raises FetchError."""
+    def render(self, page: Response, answer: Answerer, *, runs_timers: bool = False) -> str:
+        """The markup once scripts have run. Raises FetchError.
+
+        If it `runs_timers`, the page's clock is then put forward, so that `answer` hears what it would reload.
+        """
         headers = {"Content-Type": _html_type(page), "Content-Security-Policy": CONTENT_POLICY}
-        order = RenderOrder(page.url, BrowserReply(page.body, headers), USER_AGENT)
+        order = RenderOrder(page.url, BrowserReply(page.body, headers), USER_AGENT, runs_timers)
         try:
             if not self._driver:
                 self._driver = DriverProcess(self._program)

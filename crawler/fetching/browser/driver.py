@@ -33,6 +33,10 @@ QUIET_TICKS = 5  # with no request and no change, after which a page with enough
 PATIENT_TICKS = 20  # the same for a page with less, and for one that only keeps making requests
 MAX_TICKS = 80
 
+CLOCK_JUMPS = 2
+JUMP_MILLISECONDS = 30 * 60_000  # each timer that falls due in a jump fires once
+TICKS_AFTER_JUMP = 3
+
 _SNAPSHOT = (Path(__file__).parent / "snapshot.js").read_text()
 _TEXT_LENGTH = "document.body?.innerText.length ?? 0"
 
@@ -52,11 +56,15 @@ class PageLoad:
         ) as context:
             context.add_init_script(REMOVE_INTERFACES)
             context.route("**/*", self._route)
+            if self._order.runs_timers:
+                context.clock.install()
             page = context.new_page()
             page.goto(self._order.url, wait_until="commit", timeout=0)
             if self._settle(page) < ENOUGH_CHARS and self._leaves_for:
                 return PageSnapshot(f'<html><meta http-equiv="refresh" content="0; url={escape(self._leaves_for)}">')
             html = page.evaluate(_SNAPSHOT, MAX_HTML_CHARS)
+            if self._order.runs_timers:
+                self._run_timers(page)
             return PageSnapshot(html if isinstance(html, str) and len(html) <= MAX_HTML_CHARS else None)
 
     def _settle(self, page: Page) -> int:
@@ -72,6 +80,12 @@ class PageLoad:
             if quiet >= (QUIET_TICKS if has_text else PATIENT_TICKS) or (has_text and unchanged >= PATIENT_TICKS):
                 break
         return length
+
+    def _run_timers(self, page: Page) -> None:
+        for _ in range(CLOCK_JUMPS):
+            with suppress(Error):  # a timer's own error comes out here
+                page.clock.fast_forward(JUMP_MILLISECONDS)
+            page.wait_for_timeout(TICKS_AFTER_JUMP * TICK_MILLISECONDS)
 
     def _route(self, route: Route) -> None:
         request = route.request

@@ -18,6 +18,7 @@ class RenderOrder:
     url: str
     page: BrowserReply
     user_agent: str
+    runs_timers: bool = False  # afterwards, to see what the page reloads
 
 
 @dataclass(frozen=True, slots=True)

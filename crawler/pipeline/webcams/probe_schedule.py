@@ -8,21 +8,25 @@ from datetime import UTC, datetime
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from canon.cameras import CameraKind
+from canon.cameras import CameraKind, is_dated, is_renumbered
 from canon.urls import host_of, text_key
 from catalog.db.change_log import announce
 from catalog.models import Camera, Resource, Topic
 from crawler.frontier.leased_queue import release, unchanged
 from crawler.frontier.locking import locked
+from crawler.judging.assessment import DetectedCamera
 from crawler.judging.webcams import changes
 from crawler.judging.webcams.snapshots import ImageSnapshot
 from crawler.models import HeldPage, Watch
 
 MAX_SNAPSHOTS = 4
-MAX_DISCOVERY_TRIES = 3  # after these, only an approved camera is probed again
+MAX_DISCOVERY_TRIES = 4  # after these, only an approved camera is probed again
 FAILURES_TO_OFFLINE = 2
 RETRY_SECONDS = 15 * 60
 BUSY_SECONDS = 2
+
+NOT_SEEN_TO_CHANGE = "It answers, but has not been seen to change yet."
+UNCHANGED = "The picture has not changed for over a day."
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,8 @@ class ProbeResult:
     reason: str = ""
     failed: bool = False
     may_pass: bool = False  # it is worth trying again soon
+    is_closed: bool = False  # the server refused it, as it does when a token has run out
+    moved_to: DetectedCamera | None = None  # what was probed in the end, if the page now shows that instead
 
 
 def watch(topic: Topic, kinds: Mapping[str, str], referer: str) -> list[Watch]:
@@ -53,6 +59,16 @@ def sightings(watched: Watch) -> list[ImageSnapshot]:
     ]
 
 
+def has_stopped(watched: Watch, report: ProbeResult) -> bool:
+    """Whether a probe found it gone, or as it was. Two quick looks at a slow camera are no sign of that."""
+    if not (latest := report.sighting):
+        return report.failed or report.is_closed
+    looks = sightings(watched)
+    is_early = len(looks) < changes.LOOKS_TO_PROVE_STILL - 1 and not is_dated(watched.url)
+    is_same = bool(looks) and looks[-1].digest == latest.digest
+    return is_same and not (is_early and latest.at - looks[-1].at < changes.LONGEST_WAIT)
+
+
 def postpone(watched: Watch, seconds: float) -> None:
     release(watched, time.time() + seconds)
 
@@ -64,6 +80,8 @@ def record(topic: Topic, claimed: Watch, report: ProbeResult) -> None:
             return
         watched.tries, watched.tried_at = watched.tries + 1, timezone.now()
         watched.lease = watched.claims = 0
+        if report.moved_to:
+            _move(watched, report.moved_to)
         wait = _note_snapshot(watched, report.sighting) if report.sighting else _note_trouble(watched, report)
         watched.due_at = None if wait is None else time.time() + wait
         watched.save()
@@ -87,20 +105,44 @@ def show(watched: Watch, cameras: QuerySet[Camera]) -> None:
     )
 
 
+def _move(watched: Watch, successor: DetectedCamera) -> None:
+    """Give it and its cameras the new address. Its looks go on only if that is the same picture under a new name."""
+    key = text_key(successor.url)
+    for twin in Watch.objects.filter(topic=watched.topic_id, key=key):
+        watched.pages.add(*twin.pages.values_list("pk", flat=True))
+        twin.delete()
+    cameras = Camera.objects.filter(key=watched.key, resource__topic=watched.topic_id)
+    announce(list(cameras.filter(resource__status=Resource.Status.APPROVED).values_list("resource", flat=True)))
+    cameras.filter(resource__in=list(Camera.objects.filter(key=key).values_list("resource", flat=True))).delete()
+    cameras.update(url=successor.url, key=key, kind=successor.kind)
+    if not is_renumbered(watched.url, successor.url):
+        watched.looks, watched.thumbnail, watched.tries = [], b"", 1
+        watched.changed_at = watched.interval_seconds = None
+    watched.url, watched.key, watched.host, watched.kind = successor.url, key, host_of(successor.url), successor.kind
+
+
 def _note_snapshot(watched: Watch, latest: ImageSnapshot) -> float | None:
     snapshots = [*sightings(watched), latest][-MAX_SNAPSHOTS:]
     watched.looks = [_stored(snapshot) for snapshot in snapshots]
     watched.thumbnail, watched.failures = latest.thumbnail, 0
     watched.changed_at = changes.last_change(snapshots, watched.changed_at)
-    watched.state = Camera.State.STALE if changes.is_stale(latest, watched.changed_at) else Camera.State.LIVE
-    watched.reason = "The picture has not changed for over a day." if watched.state == Camera.State.STALE else ""
-    if watched.kind != CameraKind.IMAGE:
-        return None
+    watched.state, watched.reason = _state(watched.state, snapshots, watched.changed_at)
+    if watched.kind != CameraKind.IMAGE:  # a stream that runs differs within seconds
+        return changes.SHORTEST_WAIT.total_seconds() if len(snapshots) == 1 else None
     if interval := changes.update_interval(snapshots):
         # Each estimate errs on the long side, and those from checks hours apart most of all.
         watched.interval_seconds = min(filter(None, [watched.interval_seconds, int(interval.total_seconds())]))
     wait = changes.wait_for_another_look(snapshots) if watched.tries < MAX_DISCOVERY_TRIES else None
     return wait.total_seconds() if wait else None
+
+
+def _state(before: str, snapshots: list[ImageSnapshot], changed_at: datetime) -> tuple[str, str]:
+    """With its reason. A fresh date is not enough for Live, since any photograph has one on its first day."""
+    if changes.is_stale(snapshots[-1], changed_at):
+        return Camera.State.STALE, UNCHANGED
+    if (before == Camera.State.LIVE and len(snapshots) > 1) or changes.has_just_changed(snapshots):
+        return Camera.State.LIVE, ""
+    return Camera.State.UNCHECKED, NOT_SEEN_TO_CHANGE
 
 
 def _note_trouble(watched: Watch, report: ProbeResult) -> float | None:

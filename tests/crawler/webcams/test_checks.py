@@ -1,35 +1,13 @@
-from datetime import timedelta
-
-import pytest
-import time_machine
-from django.utils import timezone
-
-from canon.urls import text_key
 from catalog.models import Camera
-from crawler.webcams.checks import check_cameras
-from tests.factories import make_resource
+from crawler.pipeline import context
+from tests.crawler.webcams.conftest import state_after
 from tests.pictures import camera, still
 from tests.web import Site, closed_port_url
 
 
-@pytest.fixture
-def add(webcams, site):
-    def add(url, kind="image", status="approved", state="unchecked"):
-        resource = make_resource(webcams, status=status)
-        return Camera.objects.create(resource=resource, url=url, key=text_key(url), kind=kind, state=state)
-
-    return add
-
-
-def state_after(shown, hours):
-    with time_machine.travel(timezone.now() + timedelta(hours=hours)):
-        check_cameras()
-    return Camera.objects.get(pk=shown.pk).state
-
-
 def test_a_camera_goes_stale_when_its_picture_freezes_whatever_its_date(site, add):
     shown = add(site.handle("/a.jpg", lambda _: still()))
-    assert state_after(shown, 0) == "live"
+    assert state_after(shown, 0) == "unchecked"
     assert state_after(shown, 25) == "stale"
     site.handle("/a.jpg", lambda _: still(shade=1))
     assert state_after(shown, 32) == "live"
@@ -64,6 +42,14 @@ def test_a_silent_camera_is_offline_only_when_other_sites_answer(crawl, add):
         assert [state_after(shown, hours) for hours in (21, 22)] == ["live", "offline"]
 
 
+def test_a_camera_that_accepts_connections_and_says_nothing_is_offline(crawl, add, monkeypatch):
+    monkeypatch.setattr(context, "MAX_LOOK_SECONDS", 0.2)
+    with Site("127.0.0.2") as silent, Site("127.0.0.3") as other:
+        crawl(other.serve("/", "<title>Elsewhere</title>"))
+        shown = add(silent.handle("/a.jpg", lambda _: silent.pause(30) or ""), state="live")
+        assert [state_after(shown, hours) for hours in (0, 1)] == ["live", "offline"]
+
+
 def test_a_server_that_refuses_crawlers_is_not_called_offline(site, add):
     assert state_after(add(site.serve("/a.jpg", status=403)), 0) == "unchecked"
 
@@ -71,7 +57,9 @@ def test_a_server_that_refuses_crawlers_is_not_called_offline(site, add):
 def test_an_hls_stream_is_live_until_its_playlist_ends(site, add):
     shown = add(site.serve("/all.m3u8", "#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=1\nlow.m3u8\n"), kind="hls")
     site.serve("/low.m3u8", "#EXTM3U\n#EXTINF:4,\n1.ts\n")
-    assert state_after(shown, 0) == "live"
+    assert state_after(shown, 0) == "unchecked"
+    site.serve("/low.m3u8", "#EXTM3U\n#EXTINF:4,\n2.ts\n")
+    assert state_after(shown, 0.01) == "live"
     site.serve("/low.m3u8", "#EXTM3U\n#EXTINF:4,\n2.ts\n#EXT-X-ENDLIST\n")
     assert [state_after(shown, hours) for hours in (7, 8)] == ["live", "offline"]
 

@@ -60,7 +60,7 @@ def test_a_crawl_waits_for_a_second_look_that_is_due_soon_and_takes_turns(site, 
     [
         pytest.param(camera(size=(728, 90)), 1, id="a rotating banner"),
         pytest.param(lambda _: still(age_seconds=200_000), 1, id="an old photograph"),
-        pytest.param(lambda _: still(), 3, id="a new photograph"),
+        pytest.param(lambda _: still(), 4, id="a new photograph"),
     ],
 )
 def test_other_images_do_not_make_a_camera_and_are_soon_left_alone(site, crawl, handler, looks):
@@ -107,14 +107,16 @@ def test_an_image_is_not_fetched_against_robots_or_the_address_guard(site, crawl
 def test_one_frame_of_an_endless_stream_gives_its_thumbnail(site, crawl):
     def stream(request):
         yield b"HTTP/1.1 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=f\r\n\r\n"
-        yield b"--f\r\nContent-Type: image/jpeg\r\n\r\n" + jpeg(size=(1280, 720)) + b"\r\n"
+        yield b"--f\r\nContent-Type: image/jpeg\r\n\r\n" + jpeg(len(site.requests), size=(1280, 720)) + b"\r\n"
         site.pause(60)
 
     site.handle("/video.mjpg", stream)
     crawl(site.serve("/", "<img src='video.mjpg'>"))
     shown = Camera.objects.get()
-    assert (shown.kind, shown.state) == ("mjpeg", "live")
+    assert (shown.kind, shown.state) == ("mjpeg", "unchecked")
     assert Image.open(BytesIO(shown.thumbnail)).size == (480, 270)
+    crawl()
+    assert Camera.objects.get().state == "live"
 
 
 def test_a_find_is_placed_when_the_topic_asks(site, crawl, webcams):
