@@ -3,7 +3,7 @@
 import logging
 from dataclasses import asdict
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 from catalog.models import Resource
@@ -77,11 +77,12 @@ def _keep(loaded: TopicContext, url: Url, find: Find) -> None:
     resource = Resource.objects.filter(pk=kept.resource.pk)
     resource.update(signals=[asdict(signal) for signal in assessment.signals])
     if not assessment.aside_cause:
-        _follow_verdict(resource, assessment)
+        _follow_verdict(kept.resource.pk, assessment)
 
 
-def _follow_verdict(resource: QuerySet[Resource], assessment: Assessment) -> None:
+def _follow_verdict(resource_id: int, assessment: Assessment) -> None:
     """A find leaves the queue if its pictures proved still, and comes back if one changes after all."""
+    resource = Resource.objects.filter(pk=resource_id)
     resource.queued().update(reason=assessment.reason, score=assessment.score)
     undecided = resource.filter(status=Resource.Status.PENDING, origin=Resource.Origin.CRAWLED, keep_in_queue=False)
     if assessment.verdict is Verdict.QUEUE:

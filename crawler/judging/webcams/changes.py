@@ -36,7 +36,7 @@ def wait_for_another_look(looks: Sequence[ImageSnapshot]) -> timedelta | None:
     if not latest.is_like_a_camera or latest.age > RECENT or update_interval(looks):
         return None
     if len(looks) >= LOOKS_TO_PROVE_STILL:
-        return LAST_WAIT
+        return LONGEST_WAIT if len(looks) == LOOKS_TO_PROVE_STILL else LAST_WAIT
     # A look falls on average half way between two updates.
     return min(LONGEST_WAIT, max(SHORTEST_WAIT if len(looks) == 1 else SHORTEST_THIRD_WAIT, 2 * latest.age))
 

@@ -20,7 +20,8 @@ from crawler.judging.webcams.snapshots import ImageSnapshot
 from crawler.models import HeldPage, Watch
 
 MAX_SNAPSHOTS = 4
-MAX_DISCOVERY_TRIES = 4  # after these, only an approved camera is probed again
+MAX_DISCOVERY_TRIES = 5  # after these, only an approved camera is probed again
+MAX_TRIES_IN_TROUBLE = 3
 FAILURES_TO_OFFLINE = 2
 RETRY_SECONDS = 15 * 60
 BUSY_SECONDS = 2
@@ -152,7 +153,7 @@ def _note_trouble(watched: Watch, report: ProbeResult) -> float | None:
         watched.state = Camera.State.OFFLINE
     elif not report.may_pass:
         watched.state = Camera.State.UNCHECKED
-    elif watched.tries < MAX_DISCOVERY_TRIES or report.failed:
+    elif watched.tries < MAX_TRIES_IN_TROUBLE or report.failed:
         return RETRY_SECONDS
     return None
 

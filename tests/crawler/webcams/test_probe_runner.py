@@ -60,13 +60,13 @@ def test_a_crawl_waits_for_a_second_look_that_is_due_soon_and_takes_turns(site, 
     [
         pytest.param(camera(size=(728, 90)), 1, id="a rotating banner"),
         pytest.param(lambda _: still(age_seconds=200_000), 1, id="an old photograph"),
-        pytest.param(lambda _: still(), 4, id="a new photograph"),
+        pytest.param(lambda _: still(), 5, id="a new photograph"),
     ],
 )
 def test_other_images_do_not_make_a_camera_and_are_soon_left_alone(site, crawl, handler, looks):
     site.handle("/a.jpg", handler)
     crawl(site.serve("/", REFRESHING.format("Pier", "a.jpg")))
-    for _ in range(3):
+    for _ in range(5):
         crawl()
     assert not Resource.objects.exists()
     assert site.paths.count("/a.jpg") == looks

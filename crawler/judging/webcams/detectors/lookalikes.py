@@ -16,6 +16,7 @@ LIKELY_POINTS = -15
 POSSIBLE_POINTS = -10
 SLIGHT_POINTS = -3
 MANY_PRICES = 3
+MAX_NOTICE_CHARS = 80
 MAX_NAME_WORDS = 3
 
 
@@ -58,6 +59,8 @@ def _shop(page: WebcamPage) -> Iterator[Detection]:
 
 
 def _article(page: WebcamPage) -> Iterator[Detection]:
+    if len(page.text) <= MAX_NOTICE_CHARS and (words := found("not_yet", page.text)):
+        yield Detection(SHOP_OR_ARTICLE, LIKELY_POINTS, f"The page says little but “{words}”.")
     if page.has_listing:
         yield Detection(SHOP_OR_ARTICLE, LIKELY_POINTS, "The page prints code, as a tutorial does.")
     if page.is_post and is_headline(page.title):

@@ -27,7 +27,7 @@ _STILL = re.compile(r"\.(jpe?g|php|cgi|aspx|ashx)", re.IGNORECASE)
 _PICTURE_ADDRESS = re.compile(r"\.jpe?g|://.{0,300}(\.png|\.webp|/image\b|snapshot)", re.IGNORECASE)
 _HOST = re.compile(r"^(https?:)?//[^/]*")
 _DRAWING = re.compile(r"\.(png|gif)", re.IGNORECASE)
-_UPLOADED_ONCE = re.compile(r"/(19|20)\d\d/\d\d/|[/_](img|dsc)_?\d{4}", re.IGNORECASE)
+_UPLOADED_ONCE = re.compile(r"/(19|20)\d\d/\d\d/|[/_](img|dsc)_?\d{4}|(maxres|hq|sd)default", re.IGNORECASE)
 
 
 def detect(page: WebcamPage) -> Iterator[Detection]:

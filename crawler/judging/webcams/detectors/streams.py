@@ -38,9 +38,8 @@ def _frame(page: WebcamPage, reference: Reference) -> Detection | None:
     is_frame = reference.tag in _FRAMES or (reference.tag == "script" and found("frame_key", reference.names))
     if not is_frame or _kind(reference) or found("not_a_player", reference.written):
         return None
-    if found("webcam", reference.description) or any(
-        found(name, reference.written) for name in ("camera", "camera_viewer")
-    ):
+    written = reference.written
+    if found("webcam", reference.description) or found("camera", written) or found("camera_viewer", written):
         points = FRAME_POINTS
     elif found("chart", reference.description):
         return None
