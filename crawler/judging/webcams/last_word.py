@@ -60,15 +60,13 @@ def _surely_named(findings: Sequence[Detection]) -> set[str]:
 
 def _is_plainly_a_camera_page(page: WebcamPage, findings: Sequence[Detection]) -> bool:
     """Such a page need not wait for its picture to change, which may take an hour."""
-    if any(
-        finding.name == lookalikes.SHOP_OR_ARTICLE and finding.points <= lookalikes.POSSIBLE_POINTS
-        for finding in findings
-    ):
+    doubts = (finding.points for finding in findings if finding.name == lookalikes.SHOP_OR_ARTICLE)
+    if lookalikes.is_headline(page.title) or min(doubts, default=0) <= lookalikes.POSSIBLE_POINTS:
         return False
     by_markup = [finding for finding in findings if finding.name not in (scripts.RELOADED, streams.NAME)]
     if _surely_named(by_markup):
         return True
     stills = {camera.url for finding in findings for camera in finding.cameras if camera.kind is CameraKind.IMAGE}
-    is_bare = len(page.text) <= MAX_BARE_CHARS and len(stills) <= pictures.FEW_PICTURES
+    is_bare = len(page.text) <= MAX_BARE_CHARS and len(stills) == 1 and not found("many_cameras", page.title)
     reloads = any(finding.name in (scripts.RELOADED, refresh.NAME) for finding in findings)
     return headings.names_a_camera(page.name) and bool(is_bare or reloads or found("updating", page.text))

@@ -5,7 +5,7 @@ An address that a script joins from pieces is filled in from the script's own co
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, product
 
@@ -40,6 +40,7 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _VIDEO_ID = re.compile(rf"\b(?:video_?id|youtube(?:_?id)?|yt_?id){_Q}?\s?[:=]\s?{_Q}([\w-]{{11}}){_Q}", re.IGNORECASE)
+_LIST = r"\b\w{1,40}|\[[^\[\]{]{1,500}\]"
 _LITERAL = rf"(?:{_Q}([^\"'`\s<>]{{1,300}}){_Q}|(\d{{1,12}})\b)"
 
 
@@ -91,23 +92,34 @@ def _filled(template: str, code: str, at: int) -> Iterator[tuple[str, tuple[tupl
 
 
 def _values(expression: str, code: str, at: int) -> list[tuple[str, int]]:
-    """Those of a property in a list of objects, of an item in a list, or of a constant."""
+    """Those of a property in a list of objects, of an item in a list, of a loop's variable, or of a constant."""
     parts = re.fullmatch(r"(?:encodeURI\w*\()?(.*\.)?(\w+)(\[\w+\])?\)?", expression.strip())
     if not parts:
         return []
     owner, name, index = parts.groups()
-    loop = rf"(\w{{1,40}})\.(?:forEach|map)\(\s?(?:function\s?)?\(?{name}\b|\b{name} of (\w{{1,40}})"
+    before = code[max(0, at - LOOP_CHARS) : at]
     if owner:
-        found = re.finditer(rf"{name}(?<!\w{name}){_Q}?\s?:\s?{_LITERAL}", code)
-    elif index or (looped := re.search(loop, code[max(0, at - LOOP_CHARS) : at])):
-        array = name if index or not looped else looped[1] or looped[2]
-        items = re.search(rf"{array}(?<!\w{array})\s?=\s?\[([^\]{{]{{1,5000}})\]", code)
-        found = re.compile(_LITERAL).finditer(code, *items.span(1)) if items else iter(())
-    else:
-        found = islice(re.finditer(rf"{name}(?<![\w.]{name})\s?=\s?{_LITERAL}", code), 1)
-        found = (match for match in found if match[1])  # a number is where a counter starts
-    values = {match[1] or match[2]: match.start() for match in islice(found, MAX_CAMERAS)}
-    return list(values.items())
+        return _literals(re.finditer(rf"{name}(?<!\w{name}){_Q}?\s?:\s?{_LITERAL}", code))
+    if index:
+        return _items(name, code)
+    if loop := re.search(rf"({_LIST})\.(?:forEach|map)\(\s?(?:function\s?)?\(?{name}\b|\b{name} of ({_LIST})", before):
+        return _items(loop[1] or loop[2], code)
+    if count := re.search(rf"\b{name}\s?=\s?(\d{{1,3}});\s?{name}\s?<(=?)\s?(\d{{1,3}});\s?{name}\+\+", before):
+        return [(str(number), 0) for number in range(int(count[1]), int(count[3]) + bool(count[2]))][:MAX_CAMERAS]
+    constant = re.search(rf"{name}(?<![\w.]{name})\s?=\s?{_LITERAL}", code)
+    return _literals([constant]) if constant and constant[1] else []  # a number is where a counter starts
+
+
+def _items(array: str, code: str) -> list[tuple[str, int]]:
+    """Those of a list that is written out, or named."""
+    if not array.startswith("["):
+        named = re.search(rf"{array}(?<!\w{array})\s?=\s?(\[[^\]{{]{{1,5000}})\]", code)
+        array = named[1] if named else ""
+    return [(value, 0) for value, _ in _literals(re.finditer(_LITERAL, array))]
+
+
+def _literals(matches: Iterable[re.Match[str]]) -> list[tuple[str, int]]:
+    return list({match[1] or match[2]: match.start() for match in islice(matches, MAX_CAMERAS)}.items())
 
 
 def _key_before(code: str, at: int) -> str:

@@ -11,6 +11,7 @@ from django.utils import timezone
 from canon.cameras import is_dated, series_of
 from canon.url_causes import UrlCause
 from canon.urls import site_of, text_key
+from catalog.db.change_log import announce
 from catalog.models import Address, Camera, Resource, Topic
 from crawler.judging.webcams.detectors.headings import names_a_camera
 from crawler.judging.webcams.detectors.lookalikes import is_headline
@@ -38,8 +39,10 @@ def showing_the_same(topic: Topic, find: Find) -> int | None:
 
 
 def absorb_margin_pages(resource: Resource, find: Find) -> tuple[int, ...]:
-    """A camera's own page, newly saved, takes over the finds that showed it in passing. Gives their ids."""
-    if not (find.assessment.cameras and _is_cameras_page(resource.title, resource.url)) or resource.aside:
+    """A camera's own page takes over the finds that showed it in passing. Gives their ids."""
+    is_own = find.assessment.cameras and find.document.url == resource.url
+    is_wanted = not resource.aside and resource.status != Resource.Status.REJECTED
+    if not (is_own and is_wanted and _is_cameras_page(resource.title, resource.url)):
         return ()
     shown, absorbed = _series_in(find), []
     for other in _sharing(resource.topic, find):
@@ -51,6 +54,8 @@ def absorb_margin_pages(resource: Resource, find: Find) -> tuple[int, ...]:
             Address.objects.filter(resource=other).update(resource=resource)
             absorbed.append(other.pk)
             other.delete()
+    if absorbed and resource.status == Resource.Status.APPROVED:
+        announce([resource.pk])
     return tuple(absorbed)
 
 

@@ -3,6 +3,8 @@
 import pytest
 
 from catalog.models import Camera, Resource
+from crawler.models import Url
+from crawler.pipeline.seeds import refetch
 from tests.pictures import camera, still
 
 MONTH = 30 * 86_400
@@ -10,9 +12,9 @@ PROSE = "<p>We walked down to the harbour on Sunday, where the boats were in and
 CAMERA_PAGE = "<title>Harbour webcam</title><h1>Harbour webcam</h1><img src='/webcam.jpg'>"
 LOOKALIKES = {
     "a shop's list": "<title>Webcams</title><h1>Webcams</h1>"
-    + "".join(f"<div><img src='/p/webcam-{n}.jpg' alt='Webcam {n}'><p>Sharp and small</p></div>" for n in range(3)),
+    + "".join(f"<div><img src='/p/webcam-{n}.jpg' alt='Webcam {n}'><p>Sharp and small</p></div>" for n in range(2)),
     "a post on waving at a webcam": "<title>Waving at the harbour webcam</title><h1>Waving at the harbour webcam</h1>"
-    f"<img src='/p/webcam-wave.jpg' alt='Us on the webcam'>{PROSE}",
+    "<img src='/p/webcam-wave.jpg' alt='Us on the webcam'><p>It updates every minute, so we waited.</p>",
     "club news": "<title>Club news</title><meta http-equiv='refresh' content='600'><h1>Club news</h1>"
     f"<h2>The webcam is back</h2><img src='/p/regatta.jpg'><img src='/p/latest.jpg'>{PROSE}",
     "a slide show": "<title>Our harbour</title><img id='s' src='/p/1.jpg?t=1'><script>let n = 0;"
@@ -75,6 +77,18 @@ def test_a_camera_in_the_margin_belongs_to_its_own_page(site, crawl, order):
         crawl()
     resource = Resource.objects.get()
     assert (resource.url, resource.title, resource.addresses.count()) == (site.url("/webcam"), "Harbour webcam", 3)
+
+
+def test_a_camera_page_that_gains_the_margins_camera_takes_those_pages_over(site, crawl):
+    site.handle("/webcam", camera())
+    margin = f"<title>News</title>{PROSE}<aside><h3>Webcam</h3><img src='/webcam2.jpg'></aside>"
+    crawl(page := site.serve("/cams", CAMERA_PAGE), site.serve("/news", margin))
+    crawl()
+    assert Resource.objects.count() == 2
+    site.serve("/cams", CAMERA_PAGE + "<img src='/webcam2.jpg'>")
+    refetch(Url.objects.filter(address=page))
+    crawl(page)
+    assert shown(Resource.objects.get()) == ["webcam.jpg", "webcam2.jpg"]
 
 
 def test_a_small_copy_that_links_to_the_cameras_page_is_no_second_resource(site, crawl):

@@ -55,6 +55,7 @@ def test_each_camera_is_listed_once_and_none_that_needs_a_login():
         'const base = "/cam/"; a.src = base + "n.jpg?t=" + Date.now(); b.src = base + "s.jpg?t=" + Date.now()',
         'const cams = [{name: "N", id: "n"}, {name: "S", id: "s"}]; cams.map(cam => `<img src="/cam/${cam.id}.jpg">`)',
         'const ids = ["n", "s"]; ids.forEach(id => { show("/cam/" + id + ".jpg?" + Math.random()) })',
+        '["n", "s"].forEach(function (id) { view.src = "/cam/" + id + ".jpg" })',
         'const DIR = "/cam/", all = [{file: "n.jpg"}, {file: "s.jpg"}]; for (const c of all) img.src = DIR + c.file',
         'load({"cams": [{"src": "\\/cam\\/n.jpg"}, {"src": "\\/cam\\/s.jpg"}]}); a.src = "/cam/" + unknown + ".jpg"',
     ],
@@ -75,6 +76,12 @@ def test_addresses_that_a_script_joins_are_worked_out_and_never_guessed(code):
 )
 def test_a_title_that_says_nothing_keeps_the_sites_name(markup, title):
     assert as_camera_page(read(markup), None).title == title
+
+
+def test_a_counting_loop_gives_each_numbered_camera():
+    code = 'for (var n = 1; n <= 2; n++) { add().src = "webcam.php?" + n + "&t=" + Date.now() }'
+    cameras = JUDGE.assess(read(f"<title>Webcams</title><script>{code}</script>")).cameras
+    assert [camera.url for camera in cameras] == [f"https://example.com/webcam.php?{n}" for n in (1, 2)]
 
 
 def test_the_topics_threshold_decides():
