@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("catalog", "0013_model_drafts_and_criteria"),
+        ("catalog", "0014_editorial_and_visits"),
     ]
 
     operations = [
