@@ -22,6 +22,7 @@ class PublicationType(StrEnum):
     WEBINAR = "webinar or seminar"
     VIDEO = "video"
     DATA_SET = "data set"
+    WEBCAM = "webcam"
     OTHER = "other"
 
 

@@ -6,9 +6,11 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.text import Truncator
 
+from catalog.admin.camera_field import CameraEditsField
 from catalog.admin.form_fields import AddressField, LineField, NamesField, ProseField, box_for, box_for_own
 from catalog.admin.history import news_of
 from catalog.admin.verdicts import APPROVE, MERGE, SKIP
+from catalog.camera_edits import in_words
 from catalog.exchange.cells import joined
 from catalog.fields import PLAIN_FIELDS
 from catalog.models import Resource
@@ -35,6 +37,7 @@ class ReviewForm(forms.ModelForm[Resource]):
     corporate_authors = NamesField(label="Authors that are organisations")
     part_of_title = LineField(rows=1, label="Part of")
     part_of_url = AddressField(label="Address of that work", required=False, help_text="Empty it to detach this part.")
+    camera_edits = CameraEditsField()
 
     class Meta:
         model = Resource
@@ -114,6 +117,7 @@ class ReviewForm(forms.ModelForm[Resource]):
     def _clash(self, current: Resource, name: str) -> str:
         own = self.own_fields.get(name)
         theirs = own.value_of(current) if own else getattr(current, name) or ""
+        theirs = in_words(current.camera_edits) if name == "camera_edits" else theirs
         quoted = Truncator(joined(theirs) if isinstance(theirs, list) else str(theirs)).chars(MAX_QUOTED_CHARS)
         return f"Your {own or field(name).verbose_name} would replace “{quoted}”."
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 from django.utils.text import capfirst
 
+from catalog.camera_edits import in_words
 from catalog.models import Category, Decision, Resource
 from catalog.moderation.decisions import ADDRESSES, FLAG
 from catalog.moderation.edits import CATEGORY_FIELDS, EDITABLE_FIELDS, field
@@ -72,6 +73,8 @@ def _worded(name: str, value: Any, categories: dict[int, str]) -> str:
         return ""
     if name in CATEGORY_FIELDS:
         return categories.get(value, "A deleted category")
+    if name == "camera_edits":
+        return in_words(value)
     if isinstance(value, list):
         return "; ".join(value)
     return str(dict(field(name).choices or ()).get(value, value))

@@ -41,7 +41,7 @@ _MAIN_FIELDS = ("title", "authors", "corporate_authors", "published", "type", "s
 _OTHER_FIELDS = tuple(field.name for field in PLAIN_FIELDS if field.name not in _MAIN_FIELDS)
 # Django would show a list as JSON, so each has a method of ResourceAdmin.
 _AS_TEXT = {"authors": "author_names", "corporate_authors": "organisation_names", "author_keywords": "keyword_names"}
-_READ_ONLY_FIELDS = [_AS_TEXT.get(name, name) for name in EDITABLE_FIELDS]
+_READ_ONLY_FIELDS = [_AS_TEXT.get(name, name) for name in EDITABLE_FIELDS if name != "camera_edits"]
 
 
 class ResourceList(ChangeList):

@@ -162,6 +162,7 @@ class Resource(models.Model):
     runners_up = models.JSONField(default=dict, blank=True)  # other values for those fields, by name
     weighty_terms = models.JSONField(default=list, blank=True)
     signals = models.JSONField(default=list, blank=True)
+    camera_edits = models.JSONField("cameras", default=list, blank=True)  # see catalog.camera_edits
     notes = models.JSONField(default=list, blank=True)  # sentences about how it was read
     service_trouble = models.TextField(blank=True)  # the one of those that says that GROBID or Tika failed
     health = models.CharField("link health", max_length=15, choices=Health, default=Health.ALIVE)

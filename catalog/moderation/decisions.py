@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from canon.urls import site_of, url_key
+from catalog.camera_edits import apply_camera_edits
 from catalog.cameras import lend_cameras, recall_cameras
 from catalog.db.change_log import announce
 from catalog.db.chunks import chunks
@@ -224,6 +225,8 @@ def _move_addresses(resource: Resource, after: Mapping[str, Any]) -> list[str]:
 
 def _move_cameras(resource: Resource, after: Mapping[str, Any]) -> list[int]:
     """Have the keeper show what its copies do, and say which cameras it gained. The addresses have moved already."""
+    if "camera_edits" in after:
+        apply_camera_edits(resource, after["camera_edits"])
     if keeper_id := after.get("merged_into_id"):
         return lend_cameras(resource, keeper_id)
     if "merged_into_id" in after and (merge := last_merge(resource)):

@@ -24,6 +24,7 @@ EDITABLE_FIELDS = (
     *PART_FIELDS,
     *CATEGORY_FIELDS,
     *PLACE_FIELDS,
+    "camera_edits",
 )
 FIELD_GROUPS = (AUTHOR_FIELDS, PART_FIELDS, CATEGORY_FIELDS, PLACE_FIELDS)  # each makes sense only as a whole
 # Forms, the API and imports share these, so that whatever one lets in can be edited, exported and loaded again.

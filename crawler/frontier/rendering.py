@@ -32,6 +32,7 @@ class RenderedResponse(Response):
     """Its body is the markup as scripts left it."""
 
     requests: tuple[PageRequest, ...] = ()
+    bare: Response | None = None  # as the server sent it
 
     @property
     def note(self) -> str:
@@ -93,7 +94,7 @@ def rendered(
         body = browser.render(reply, requests.answer).encode(errors="replace")
     headers = {name: reply.headers[name] for name in KEPT_HEADERS if name in reply.headers}
     headers["Content-Type"] = "text/html; charset=utf-8"
-    page = RenderedResponse(reply.url, reply.status, headers, body, requests=tuple(requests.made))
+    page = RenderedResponse(reply.url, reply.status, headers, body, requests=tuple(requests.made), bare=reply)
     after = StaticContent(body)
     _raise_if_cut_short(page, after)
     if before.is_shell and not after.is_blank:

@@ -40,7 +40,7 @@ def retype(apps: Apps, editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("crawler", "0016_held_pages_loads"), ("catalog", "0015_camera_edits_and_type")]
+    dependencies = [("crawler", "0016_held_pages_loads"), ("catalog", "0018_camera_edits_and_type")]
 
     operations = [
         migrations.RunPython(withdraw_live, migrations.RunPython.noop),

@@ -11,6 +11,8 @@ from crawler.fetching.sitemaps_and_feeds import Listing, announced_feeds, read_l
 from crawler.frontier.parameters.samples import sample_of
 from crawler.judging.assessment import GateResult, Judge, Verdict
 from crawler.judging.links.features import LinkObservation, bare_clue, clues
+from crawler.judging.webcams.judge import WebcamJudge
+from crawler.judging.webcams.titles import as_camera_page
 from crawler.models import Url
 from crawler.models.url import MAX_ANCHOR_CHARS
 from crawler.pipeline.empty_pages import emptiness, with_browser_note
@@ -64,7 +66,7 @@ class Analysis:
         self.judge = judge  # may be replaced until something has been judged
         document = reader.skim(download.source)
         links = () if download.nofollow else document.links[:MAX_LINKS]
-        self.skimmed = replace(document, links=links, headers=download.headers)
+        self.skimmed = replace(document, links=links, headers=download.headers, loads=download.loads)
         self.noindex = download.noindex or document.noindex
 
     @cached_property
@@ -154,6 +156,8 @@ class Analysis:
 def find_in(document: Document, judge: Judge) -> Find:
     """All that is worked out about a studied document."""
     assessment = judge.assess(document)
+    if isinstance(judge, WebcamJudge) and assessment.signals:
+        document = as_camera_page(document, assessment.place)
     summary = synopsis(document, weigher(judge))
     # The pages of a site's cameras differ in little but their images.
     return Find(

@@ -22,6 +22,7 @@ from crawler.judging.learned import words
 from crawler.judging.learned.words import ApprovedWords
 from crawler.judging.links.model import LinkModel
 from crawler.judging.registry import judge_for
+from crawler.judging.webcams.judge import before_any_look
 from crawler.models import Crawl, TrainedModel
 from crawler.pipeline.profiles import profile_of
 from crawler.reading.reader import Reader
@@ -94,7 +95,7 @@ class TopicContext:
     def judge(self) -> Judge:
         if self.topic.find_places:
             prepare_gazetteer()
-        return judge_for(profile_of(self.topic))
+        return before_any_look(judge_for(profile_of(self.topic)))
 
     @cached_property
     def categories(self) -> dict[str, Category]:

@@ -1,4 +1,4 @@
-"""The first step, which runs in a thread: make the claim's one request. Only rendering touches the database."""
+"""The first step, which runs in a thread: make the claim's one request. Only its scripts touch the database."""
 
 import logging
 import time
@@ -26,6 +26,7 @@ from crawler.frontier.url_rules import Exclusions
 from crawler.models import Url
 from crawler.pipeline.empty_pages import UNSEEN_ROUTE
 from crawler.pipeline.results import Download, HostUse, PageResult
+from crawler.pipeline.webcams.page_loads import with_loads
 from crawler.reading.document import Source
 
 JUDGED_HEADERS = ("refresh", "cache-control", "pragma")
@@ -37,7 +38,7 @@ log = logging.getLogger(__name__)
 
 
 def request(
-    claim: Claim, exclusions: Exclusions, fetcher: Transport, archive: WarcWriter | None
+    claim: Claim, exclusions: Exclusions, fetcher: Transport, archive: WarcWriter | None, for_cameras: bool = False
 ) -> tuple[HostUse, PageResult | Download]:
     chain = chain_of(claim.url)
     try:
@@ -64,7 +65,13 @@ def request(
             return turn, shown
         reply = shown
     _archive(reply, chain, archive)
-    return turn, _follow(chain, reply) if reply.location else _end_of(chain, reply, claim.url.anchor)
+    answer = _follow(chain, reply) if reply.location else _end_of(chain, reply, claim.url.anchor)
+    if for_cameras and isinstance(answer, Download):
+        held = _held(claim, chain, turn)
+        with closing(connection):
+            answer = with_loads(answer, fetcher, exclusions, chain.cookies, held)
+        turn = replace(turn, ended_at=held.ended_at, pause=held.pause)
+    return turn, answer
 
 
 def is_readable(content_type: str) -> bool:
@@ -92,7 +99,7 @@ def _render(
     claim: Claim, chain: RedirectChain, reply: Response, turn: HostUse, exclusions: Exclusions, fetcher: Transport
 ) -> tuple[HostUse, Response | PageResult]:
     """The claim keeps its host meanwhile, so no other page of that host can come between this one's requests."""
-    held = HeldTurn(host_of(chain.url), lambda: time.time() < claim.until, turn.ended_at or time.time(), turn.pause)
+    held = _held(claim, chain, turn)
     shown: Response | PageResult
     try:
         with closing(connection):
@@ -102,6 +109,10 @@ def _render(
     except FetchError as error:
         shown = _failure(error, is_site_wide=False)
     return replace(turn, ended_at=held.ended_at, pause=held.pause), shown
+
+
+def _held(claim: Claim, chain: RedirectChain, turn: HostUse) -> HeldTurn:
+    return HeldTurn(host_of(chain.url), lambda: time.time() < claim.until, turn.ended_at or time.time(), turn.pause)
 
 
 def _archive(reply: Response, chain: RedirectChain, archive: WarcWriter | None) -> None:

@@ -12,7 +12,7 @@ from crawler.frontier.rendering import RenderedResponse
 from crawler.judging.assessment import Assessment
 from crawler.judging.links.features import LinkObservation
 from crawler.models import Url
-from crawler.reading.document import Document, PageLink, Source
+from crawler.reading.document import Document, LoadedFile, PageLink, Source
 from crawler.reading.evidence import Evidence
 from crawler.reading.pagination import Paging
 
@@ -69,6 +69,7 @@ class Download:
     headers: Mapping[str, str] = field(default_factory=dict)  # those that judges read
     stable_url: str = ""  # the address to publish, if the one that was fetched will not last
     rendered: RenderedResponse | None = None  # if a browser ran its scripts
+    loads: tuple[LoadedFile, ...] = ()  # if it speaks of cameras
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,8 @@ from crawler.pipeline.context import TopicContext
 from crawler.pipeline.identity.joining import note_signs, reconcile, unite_originals
 from crawler.pipeline.results import Find
 from crawler.pipeline.site_records.find_evidence import ROLE_REASONS, add_evidence, doubt_columns, part_columns
-from crawler.pipeline.webcams.save_cameras import attach_cameras, showing_the_same
+from crawler.pipeline.webcams.margins import absorb_margin_pages, showing_the_same
+from crawler.pipeline.webcams.save_cameras import attach_cameras
 from crawler.reading.candidates import RECORD_FIELDS
 
 FILLABLE_FIELDS = ("format", *CRAWLED_NAMES, "primary_category", "secondary_category", "signals")
@@ -93,6 +94,7 @@ def keep(find: Find, loaded: TopicContext, *, referrer_id: int | None = None, kn
     if find.document.thumbnail:
         insert_rows(Thumbnail, ["resource", "image"], [(resource.pk, find.document.thumbnail)])
     attach_cameras(loaded.topic, resource, find)
+    absorbed += absorb_margin_pages(resource, find)
     return Kept(resource, is_new=not original_id, absorbed=absorbed)
 
 

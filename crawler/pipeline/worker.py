@@ -78,7 +78,7 @@ class Worker:
         exclusions = loaded.exclusions.for_address(loaded.topic.pk, claim.url.address)
         archive = self._archive(loaded)
         with suppress(RuntimeError):  # no memory for another thread: the work is queued for those that there are
-            self._threads.submit(self._fetch, claim, exclusions, examiner, archive)
+            self._threads.submit(self._fetch, claim, exclusions, examiner, archive, loaded.topic.shows_cameras)
 
     def stalled_requests(self) -> int:
         """How many have been waiting on their hosts for a while."""
@@ -93,11 +93,13 @@ class Worker:
             return None
         return ClaimResult(arrival.claim, arrival.turn, _examined(arrival.claim, arrival.examiner, arrival.answer))
 
-    def _fetch(self, claim: Claim, exclusions: Exclusions, examiner: Examiner, archive: WarcWriter | None) -> None:
+    def _fetch(
+        self, claim: Claim, exclusions: Exclusions, examiner: Examiner, archive: WarcWriter | None, for_cameras: bool
+    ) -> None:
         turn = None
         try:
             with self._bodies.hold() as hold:
-                turn, answer = self._request(claim, exclusions, archive, hold)
+                turn, answer = self._request(claim, exclusions, archive, hold, for_cameras)
                 if isinstance(answer, Download) and not self._reader.is_quick(answer.source):
                     answer = _examined(claim, examiner, answer)
         except Exception as error:  # noqa: BLE001 - see fault
@@ -105,12 +107,12 @@ class Worker:
         self._arrivals.put(Arrival(claim, examiner, turn or HostUse(time.time()), answer))
 
     def _request(
-        self, claim: Claim, exclusions: Exclusions, archive: WarcWriter | None, hold: BodyHold
+        self, claim: Claim, exclusions: Exclusions, archive: WarcWriter | None, hold: BodyHold, for_cameras: bool
     ) -> tuple[HostUse, PageResult | Download]:
         """The time that a body waits on disk for its turn is ours, and does not count against its host."""
         began = self._requests[hold] = time.monotonic()
         try:
-            turn, answer = request(claim, exclusions, self._fetcher, archive)
+            turn, answer = request(claim, exclusions, self._fetcher, archive, for_cameras)
         finally:
             del self._requests[hold]
         return replace(turn, seconds=(hold.downloaded_at or time.monotonic()) - began), answer

@@ -60,6 +60,15 @@ class LargerWork:
 
 
 @dataclass(frozen=True, slots=True)
+class LoadedFile:
+    """A script, data file, image or stream that a web page loads."""
+
+    url: str
+    kind: str  # as a browser names it: "script", "fetch", "image", "media" and so on
+    text: str = ""  # of a script or data file that was fetched
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """A file as read.
 
@@ -101,3 +110,4 @@ class Document:
     thumbnail: bytes = b""  # a JPEG of a PDF's first page
     paging: Paging | None = None  # set by skimming, if it may be one page of a longer article
     evidence: Evidence | None = None  # from which its record is chosen again as its site becomes better known
+    loads: tuple[LoadedFile, ...] = ()  # of a page that speaks of cameras, once for each request; the crawler adds them

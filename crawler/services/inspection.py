@@ -20,6 +20,7 @@ from crawler.pipeline.identity.duplicates import addresses_of
 from crawler.pipeline.results import Download, Find, PageResult
 from crawler.pipeline.save_resource import draft
 from crawler.pipeline.site_records.rechoosing import with_stored_profile
+from crawler.pipeline.webcams.page_loads import with_loads
 from crawler.reading.document import Source, Unreadable
 from crawler.webcams.probe_now import judge_with_images
 
@@ -136,6 +137,8 @@ class Inspector:
         answer = interpret(visited.reply, stable_url=visited.stable_url)
         if isinstance(answer, PageResult):
             return _stopped("Fetching", answer.reason, url)
+        if self.loaded.topic.shows_cameras:
+            answer = with_loads(answer, self._fetcher, exclusions, visited.cookies)
         moved = f" It redirects to {visited.stable_url}" if visited.stable_url != url else ""
         ran = " A browser ran its scripts." if answer.rendered else ""
         return self.download(answer, with_images=True).after(

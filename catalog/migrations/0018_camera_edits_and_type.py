@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("catalog", "0014_editorial_and_visits"),
+        ("catalog", "0017_batches_and_merged_names"),
     ]
 
     operations = [
