@@ -23,10 +23,11 @@ _FORMS = [
         rf"{_YEAR} {_NAME} {_DAY}",
         rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}",
         rf"(?P<one>[0-3]?\d)[/-](?P<other>[0-3]?\d)[/-]{_YEAR}",
-        rf"{_NAME},? (?:de )?{_YEAR}",
+        rf"{_NAME}(?:,? (?:de )?|-){_YEAR}",
         rf"{_YEAR} {_NAME}",
     )
 ]
+_SHORT_YEAR = re.compile(r"\b\d\d?([/-])\d\d?\1(?=\d\d\b)")  # "5-14-18", which only a label shows to be a date
 _ANY_YEAR = re.compile(_YEAR)
 _STAMP = re.compile(rf"(?:D:)?{_YEAR}(?:[-/]?(?P<month>[01]\d)(?:[-/]?(?P<day>[0-3]\d))?)?(?![-/]?\d\b)")
 _BARE_YEAR = re.compile(rf"(?<![\w/.:-]){_YEAR}(?![\w/-]|\.\d)")
@@ -70,7 +71,8 @@ def labelled_date(text: str, label: str) -> str:
     for match in pattern(
         "dates", label, r"\b(?:{})\b(?=\W{0,3}(?:(?:on|in|am|le|el|em) )?(?:\w+, )?(?:\d|\w+\.?,? \d))"
     ).finditer(text):
-        if found := date_in(re.split("[;|\n]", text[match.end() : match.end() + _CHARS_AFTER_LABEL].lstrip())[0]):
+        following = re.split("[;|\n]", text[match.end() : match.end() + _CHARS_AFTER_LABEL].lstrip())[0]
+        if found := date_in(following) or date_in(_SHORT_YEAR.sub(r"\g<0>20", following)):
             return found
     return ""
 

@@ -13,7 +13,7 @@ _MAX_BYLINE_CHARS = 5000
 _MAX_NAME_WORDS = 6
 _MIN_VAGUE_WORDS = 3
 _CONTACT = re.compile(r"(?<!\S)(?:\S{0,64}@\S+|https?://\S+)")
-_BRACKETED = re.compile(r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]")
+_BRACKETED = re.compile(r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]|(?<=\w )[“\"]\w{1,20}[”\"](?= \w)")
 _BETWEEN_NAMES = re.compile(
     r"[,;·•|&，、]|\s(?:and|AND|und|et|en|och|og|with|on behalf of)\s|"
     r"(?<=\w\w)\s[ey]\s(?=\w+\.? \w)|^(?:and|AND)\s|\s(?:and|AND)$|\s[/–—-]\s"

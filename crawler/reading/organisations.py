@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from crawler.reading.names import is_organisation, is_organisation_name
-from crawler.reading.wordlists import pattern, words
+from crawler.reading.wordlists import pattern, table, words
 
 _MAX_WORDS = 12
 _MAX_LINE_CHARS = 100
@@ -24,6 +24,9 @@ _ELIDED = re.compile(r"[dl][’'](?=\w)", re.IGNORECASE)
 def organisations_in(text: str) -> Iterator[str]:
     """Each name that says what kind of body it is, such as "Sample Forest Service"."""
     yield from pattern("organisations", "ends_in_lower_case", r"\b(?-i:[A-ZÅÖØ]\w+ (?:{}))\b").findall(text)
+    if is_company(text):
+        yield text
+        return
     # Searching only the words with capitals is several times quicker.
     for phrase in _phrases(text) if is_organisation(" ".join(_CAPITALISED.findall(text))) else ():
         # Some languages give a capital to the first word alone: "Institut national de santé publique".
@@ -68,11 +71,25 @@ def is_a_body(name: str) -> bool:
     return not pattern("organisations", "not_a_body", "(?:{})").fullmatch(name)
 
 
+def is_company(text: str) -> bool:
+    """Whether the text is no more than a name such as "Sample, Inc."."""
+    return bool(pattern("organisations", "legal_form", r"(?-i:[A-Z])[\w&'’ -]{1,60}, (?:{})\.?").fullmatch(text))
+
+
 def is_subunit(name: str) -> bool:
     """Whether it is the likes of a faculty or a committee, whose parent is the publisher."""
     return bool(pattern("organisations", "subunit").search(name)) and not pattern("organisations", "parent").search(
         name
     )
+
+
+def known_body(initials: str) -> str:
+    """The full name of a well-known body that goes by these initials, if there is one."""
+    return str(table("known_bodies")["names"].get(initials, ""))
+
+
+def is_well_known(name: str) -> bool:
+    return name.endswith(tuple(table("known_bodies")["names"].values()))
 
 
 def initials_of(name: str) -> str:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from crawler.reading.bibliography import after_label
 from crawler.reading.dates import date_in
 from crawler.reading.lexicon import is_only_a_word
 from crawler.reading.names import credited, has_credit, is_organisation, is_surely_person, people, without_credit
-from crawler.reading.organisations import name_at_start
+from crawler.reading.organisations import is_company, name_at_start
+from crawler.reading.pdf.front_matter import FrontMatter
+from crawler.reading.pdf.imprint import COPYRIGHT
 from crawler.reading.pdf.layout import Block, Line, Sheet
 from crawler.reading.pdf.title import COVER_WORDS, Title
 from crawler.reading.text import ends_sentence, squeezed
@@ -17,6 +19,8 @@ from crawler.reading.wordlists import pattern, words
 _MAX_LINES_TO_BYLINE = 12
 _MAX_LISTED_LINES = 6
 _MAX_WORDS_IN_A_ROW = 4
+_HEAD_PARTS = re.compile(r" [|•·–—-] ")
+_SENTENCE_END = re.compile(r"(?<=\w{3})\. ")
 
 
 def authors_on(sheets: Sequence[Sheet], title: Title, embedded: Sequence[str]) -> tuple[str, ...]:
@@ -75,6 +79,14 @@ def credited_in(lines: Sequence[str]) -> tuple[str, ...]:
         if any(map(is_surely_person, names)):
             return credited(names)
     return ()
+
+
+def signed_by(front: FrontMatter) -> tuple[str, ...]:
+    """A work that has no byline may name its author in its copyright line, or as a part of its running head."""
+    notices = (line.text[sign.end() :] for line in front.title_page.lines if (sign := COPYRIGHT.match(line.text)))
+    parts = (part for head in front.running_heads if len(parts := _HEAD_PARTS.split(head)) > 1 for part in parts)
+    named = (people(_SENTENCE_END.split(text)[0]) for text in chain(notices, parts))
+    return next((tuple(names) for names in named if names and all(map(_is_sure, names))), ())
 
 
 def _organisation(block: Block) -> str:
@@ -200,7 +212,11 @@ def _wrapped_byline(lines: Sequence[Line]) -> list[str]:
         is_broken = last.strip() and ("," in byline or " and " in byline) and not (people(last) and people(opening))
         is_broken = is_broken and not (any(map(_is_sure, people(opening))) and _is_rank(last))
         longer = byline + ("" if byline.endswith("-") else " " if is_broken else ", ") + line.unmarked
-        if is_organisation(opening) or (not people(line.unmarked) and people(longer) == people(byline)):
+        if (
+            is_organisation(opening)
+            or is_company(line.unmarked)
+            or (not people(line.unmarked) and people(longer) == people(byline))
+        ):
             break
         if len(people(longer)) < len(people(byline)):
             break

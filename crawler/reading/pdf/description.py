@@ -9,7 +9,7 @@ from crawler.reading.candidates import FieldCandidate
 from crawler.reading.document import Document
 from crawler.reading.names import credited, has_credit, is_organisation, is_surely_person, people
 from crawler.reading.pdf.abstract import is_opening, keywords_on, labelled_abstract, unlabelled_abstract
-from crawler.reading.pdf.authors import authors_on, credited_in
+from crawler.reading.pdf.authors import authors_on, credited_in, signed_by
 from crawler.reading.pdf.front_matter import FrontMatter
 from crawler.reading.pdf.imprint import doi_on, journal_on
 from crawler.reading.pdf.overview import descriptive_text
@@ -42,11 +42,12 @@ def with_description(document: Document, front: FrontMatter) -> Document:
         author_keywords=keywords or keywords_in([stated.keywords]),
         doi=doi,
     )
+    publishers = _publishers(front, document.url, journal, is_in_journal=is_in_journal)
     candidates = {
         "title": title_candidates(front, document.title, document.text, is_paper=is_in_journal),
         "authors": tuple(_authors(front, byline, is_paper=is_paper)),
         "published": date_candidates(front, is_paper=is_in_journal),
-        "publisher": _publishers(front, document.url, journal, is_in_journal=is_in_journal),
+        "publisher": tuple(each for each in publishers if not _is_among(str(each.value), byline)),
     }
     return with_record(document, candidates)
 
@@ -60,6 +61,8 @@ def _authors(front: FrontMatter, byline: tuple[str, ...], *, is_paper: bool) -> 
         yield FieldCandidate(byline, 0.8 if 2 * sure >= len(byline) or len(byline) > 2 else unsure, "byline")
     if labelled := credited_in([*front.opening, *front.back]):
         yield FieldCandidate(labelled, 0.55, "credit")
+    if not byline and (signed := signed_by(front)):
+        yield FieldCandidate(signed, 0.4, "copyright line or running head")
     if front.citation and front.citation.authors:
         # The byline has the fuller names.
         is_same = _family_names(front.citation.authors) == _family_names(byline)
@@ -69,6 +72,11 @@ def _authors(front: FrontMatter, byline: tuple[str, ...], *, is_paper: bool) -> 
         mentions = [line for line in front.opening if stated[0] in line]
         is_printed = mentions and not pattern("names", "other_role").search(mentions[0]) and "@" not in mentions[0]
         yield FieldCandidate(stated, 0.5 if len(stated) > 1 else 0.35 if is_printed else 0.2, "file's properties")
+
+
+def _is_among(name: str, byline: tuple[str, ...]) -> bool:
+    """An author's name may stand in a copyright line, as a publisher's does."""
+    return " " in name and not is_organisation(name) and _family_names((name,))[0] in _family_names(byline)
 
 
 def _family_names(names: tuple[str, ...]) -> list[str]:

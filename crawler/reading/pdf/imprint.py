@@ -10,6 +10,8 @@ from crawler.reading.pdf.title import COVER_WORDS, Title
 from crawler.reading.text import ends_sentence, squeezed
 from crawler.reading.wordlists import pattern
 
+COPYRIGHT = re.compile(r"(?:©|ⓒ|\(c\)(?= ?\d{4})|\bcopyright\b(?= ?[©\d(]))(?:\(c\)|\W|\d|copyright|\bby\b)*", re.I)
+
 _MARGIN = 0.1  # of the page's height
 _MAX_DATELINE_WORDS = 8
 _MAX_JOURNAL_WORDS = 12

@@ -2,44 +2,52 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from itertools import islice, pairwise
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse, islice, pairwise
 
-from crawler.reading.candidates import FieldCandidate
-from crawler.reading.lexicon import is_only_a_word, is_ordinary, is_place
+from crawler.reading.candidates import FieldCandidate, scaled
+from crawler.reading.lexicon import is_ordinary, is_place
 from crawler.reading.names import is_organisation, is_surely_person, people
 from crawler.reading.organisations import (
-    capitalised_runs,
     initials_of,
     is_a_body,
     is_subunit,
+    is_well_known,
+    known_body,
     name_at_start,
     organisations_in,
 )
 from crawler.reading.pdf.display import contents_of
 from crawler.reading.pdf.front_matter import FrontMatter, is_prose
-from crawler.reading.pdf.imprint import in_margin
+from crawler.reading.pdf.imprint import COPYRIGHT, in_margin
 from crawler.reading.pdf.layout import Block, Sheet
 from crawler.reading.pdf.prose import Dehyphenator
+from crawler.reading.pdf.publisher_names import (
+    MAX_NAMES,
+    short_name,
+    spelt_out,
+    support_of,
+    under_one_name,
+    weighed_by_rank,
+    with_its_unit,
+)
 from crawler.reading.pdf.title import COVER_WORDS
 from crawler.reading.text import squeezed
-from crawler.reading.titles import in_title_case
 from crawler.reading.wordlists import pattern, words
 
 _MAX_OFFERED = 6
-_MAX_NAMES = 60
 _MAX_LATER_LINES = 200
 _SEARCHED_CHARS = 15_000
 _HEAD = 0.33  # of the page's height
 _STACKED_WORDS = 3
 _EVENT_LINES = 5
 _SHORT_LINE_WORDS = 9
-_COPYRIGHT = re.compile(r"(?:©|ⓒ|\(c\)(?= ?\d{4})|\bcopyright\b(?= ?[©\d(]))(?:\W|\d|copyright|\(c\)|\bby\b)*", re.I)
 _HOST = re.compile(r"(?:@|www\.|https?://)((?:[a-z\d-]{1,40}\.){1,5})[a-z]{2,6}\b", re.IGNORECASE)
 _CITED_PAGE = re.compile(r"(?:https?://|www\.)[^\s/]{1,100}/+[^\s/]{1,100}/\S+")
 _TWO_CAPITALS = re.compile(r"[A-ZÉ]\w+ (?:[a-z]{1,3} ){0,2}[A-ZÉ]\w")
+_SENTENCE_END = re.compile(r"(?<=[a-z)]{3})\. ")
+_INITIALS_OF_A_BODY = re.compile(r"\b(?:U\.?S\.? )?(?P<initials>[A-Z]{3}[A-Za-z]{0,4})\b")
 _SHORT_NAME = re.compile(r"\b[A-Z][A-Za-z]*[A-Z][A-Za-z]*\b")
 
 
@@ -52,13 +60,15 @@ def publisher_candidates(front: FrontMatter, url: str) -> tuple[FieldCandidate, 
         *_over_an_address(front),
         *_mentioned(front, text),
         *_recurring(front),
+        *_known_by_initials(front, text),
         *_governments(front, text),
     ]
-    found = _under_one_name(_less_hosts([each for each in found if each.value], front), text)
+    found = under_one_name(_less_hosts([each for each in found if each.value], front), text)
     found += _borne_out_by_addresses(list(dict.fromkeys(str(each.value) for each in found)), text, url)
     found += _by_short_name(found, front, text)
-    found = _weighed_by_rank(_spelt_out(found, text))
-    best = {name for name, _ in _support(found).most_common(_MAX_OFFERED)}
+    found = weighed_by_rank(spelt_out(_less_its_subject(found, front), text))
+    found = with_its_unit(found, [name for name, _ in _display_names(front.title_page, front)])
+    best = {name for name, _ in support_of(found).most_common(_MAX_OFFERED)}
     return tuple(dict.fromkeys(each for each in found if each.value in best))
 
 
@@ -68,7 +78,9 @@ def _stated(front: FrontMatter) -> Iterator[FieldCandidate]:
             if match := pattern("organisations", label, r"\b(?:{})(?!\w)\s?:?").search(line):
                 name = _body_after(line[match.end() :], following)
                 is_label = match.start() == 0 or line[: match.start()].lower().startswith(("this ", "©"))
-                if is_organisation(name) or (is_label and (label == "published_by" or name.isupper())):
+                if is_organisation(name) or (
+                    is_label and (label == "published_by" or name.partition(" ")[0].isupper())
+                ):
                     yield FieldCandidate(name, chance if is_label else chance / 2, label.replace("_", " "))
     if front.citation:
         for name in organisations_in(front.citation.source):
@@ -80,7 +92,7 @@ def _stated(front: FrontMatter) -> Iterator[FieldCandidate]:
 
 def _rights_holders(front: FrontMatter) -> Iterator[FieldCandidate]:
     for line, following in pairwise([*front.opening, *front.back, ""]):
-        if match := _COPYRIGHT.search(line):
+        if match := COPYRIGHT.search(line):
             name = _body_after(line[match.end() :], following)
             is_dated = re.search(r"\d{4}", line)
             # Without a year, the sign may be a picture's credit, or a bullet misread by OCR.
@@ -91,7 +103,11 @@ def _rights_holders(front: FrontMatter) -> Iterator[FieldCandidate]:
 
 def _body_after(rest: str, following: str) -> str:
     name = name_at_start(f"{rest} {following}" if not rest.strip() or _goes_on(rest, following) else rest)
-    return "" if any(map(is_surely_person, people(name))) else name
+    return "" if _is_person(name) else name
+
+
+def _is_person(text: str) -> bool:
+    return any(map(is_surely_person, people(text)))
 
 
 def _displayed(front: FrontMatter) -> Iterator[FieldCandidate]:
@@ -102,6 +118,8 @@ def _displayed(front: FrontMatter) -> Iterator[FieldCandidate]:
             chance = (0.72 if is_prominent else 0.3) if is_first else (0.3 if is_prominent else 0.12)
             yield FieldCandidate(name, chance * 0.9 ** min(place, 5), "first page" if is_first else "inner page")
             place += not is_subunit(name)
+            if is_first and is_prominent and is_well_known(name):
+                yield FieldCandidate(name, 0.3, "well-known body")
     for name in _names_in(front.running_heads):
         yield FieldCandidate(name, 0.45, "running head")
     for name in _names_in(line for line in front.back if len(line.split()) <= _SHORT_LINE_WORDS):
@@ -132,6 +150,18 @@ def _less_hosts(found: list[FieldCandidate], front: FrontMatter) -> list[FieldCa
     ]
 
 
+def _less_its_subject(found: list[FieldCandidate], front: FrontMatter) -> list[FieldCandidate]:
+    """A manual keeps naming its program, and gives the program's address. That does not make it a body."""
+    title = squeezed(front.title.text) if front.title else ""
+
+    def is_subject(each: FieldCandidate) -> bool:
+        name = str(each.value)
+        is_in_passing = each.evidence.startswith(("address in", "initials in"))
+        return is_in_passing and squeezed(name) in title and not (is_organisation(name) or known_body(name))
+
+    return [scaled(each, 0.4) if is_subject(each) else each for each in found]
+
+
 def _display_names(sheet: Sheet, front: FrontMatter) -> Iterator[tuple[str, bool]]:
     """The names that stand apart from the text, and whether each is on a cover, in a letterhead or at the foot."""
     skipped = contents_of(sheet).union(front.title.lines if front.title else ())
@@ -149,7 +179,7 @@ def _unstacked(block: Block, mender: Dehyphenator) -> list[str]:
     is_narrow = all(len(line.text.split()) <= _STACKED_WORDS or line.text[-1].isdigit() for line in block)
     for line in block:
         text = re.sub(r"^\d(?=[A-Z])", "", line.text)
-        is_begun = is_narrow and texts and not any(organisations_in(texts[-1])) and not people(texts[-1])
+        is_begun = is_narrow and texts and not any(organisations_in(texts[-1])) and not _is_person(texts[-1])
         if texts and (is_begun or _goes_on(texts[-1], text)):
             texts[-1] = mender.joined([texts[-1], text])
         else:
@@ -172,8 +202,8 @@ def _mentioned(front: FrontMatter, text: str) -> Iterator[FieldCandidate]:
         if is_prose(block)
     )
     short_names = Counter(map(str.lower, _SHORT_NAME.findall(text)))
-    for place, name in enumerate(list(dict.fromkeys(_names_in(paragraphs)))[:_MAX_NAMES]):
-        times = max(1, text.count(name)) + short_names[_short_name(name, text)]
+    for place, name in enumerate(list(dict.fromkeys(_names_in(paragraphs)))[:MAX_NAMES]):
+        times = max(1, text.count(name)) + short_names[short_name(name, text)]
         yield FieldCandidate(name, min(0.4, 0.17 + 0.07 * math.log2(times)) + 0.1 / (place + 1), "text")
 
 
@@ -182,6 +212,15 @@ def _recurring(front: FrontMatter) -> Iterator[FieldCandidate]:
     lines = (line for page in front.pages[len(front.sheets) :] for line in page if _TWO_CAPITALS.search(line))
     for name, times in Counter(_names_in(islice(lines, _MAX_LATER_LINES))).most_common(_MAX_OFFERED):
         yield FieldCandidate(name, min(0.32, 0.02 + 0.06 * times), "later pages")
+
+
+def _known_by_initials(front: FrontMatter, text: str) -> Iterator[FieldCandidate]:
+    """The well-known body that a work names most, if it does so from the first page on."""
+    named = [match for match in _INITIALS_OF_A_BODY.finditer(text) if known_body(match["initials"])]
+    for initials, times in Counter(match["initials"] for match in named).most_common(1):
+        if any(initials in _SHORT_NAME.findall(line.text) for line in front.title_page.lines):
+            printed = Counter(match[0] for match in named if match["initials"] == initials).most_common(1)[0][0]
+            yield FieldCandidate(printed, min(0.45, 0.2 + 0.05 * times), "well-known initials")
 
 
 def _governments(front: FrontMatter, text: str) -> Iterator[FieldCandidate]:
@@ -196,19 +235,13 @@ def _governments(front: FrontMatter, text: str) -> Iterator[FieldCandidate]:
             yield FieldCandidate(name, 0.45 if is_in_title else 0.35, "government named throughout")
 
 
-def _short_name(name: str, text: str) -> str:
-    """As the text gives it in brackets, or else the initials."""
-    given = re.search(rf"{re.escape(name)}(?:[’']s)? \((\w{{2,12}})\)", text)
-    return given[1].lower() if given else initials_of(name)
-
-
 def _borne_out_by_addresses(names: list[str], text: str, url: str) -> list[FieldCandidate]:
     """A body gives its own web and e-mail addresses. If only a logo names it in full, its short name must do."""
     found = []
     unlinked = _HOST.sub(" ", text)
     for evidence, place in (("address in the text", _CITED_PAGE.sub("", text)), ("address of the file", url)):
         labels = Counter(label for host in _HOST.findall(place) for label in host.lower().split(".") if len(label) > 2)
-        for label in [label for label in labels if label not in words("organisations", "common_sites")][:_MAX_NAMES]:
+        for label in [label for label in labels if label not in words("organisations", "common_sites")][:MAX_NAMES]:
             owners = [name for name in names if _is_site_of(label, name, text)]
             found += [FieldCandidate(name, 0.35, evidence) for name in owners]
             if not owners and (printed := _as_printed(label, unlinked)):
@@ -226,7 +259,7 @@ def _as_printed(label: str, text: str) -> str:
 
 def _by_short_name(found: list[FieldCandidate], front: FrontMatter, text: str) -> list[FieldCandidate]:
     """A body's initials may be all that is printed, in a notice, a running head or the file's properties."""
-    names = {_short_name(str(each.value), text): each.value for each in found} | {
+    names = {short_name(str(each.value), text): each.value for each in found} | {
         str(c.value).lower(): c.value for c in found
     }
     places = {
@@ -248,62 +281,12 @@ def _by_short_name(found: list[FieldCandidate], front: FrontMatter, text: str) -
 
 def _is_site_of(label: str, name: str, text: str) -> bool:
     key, label = squeezed(name), squeezed(label)
-    is_abbreviation = label == _short_name(name, text) or (len(label) > 2 and initials_of(name).endswith(label))
+    is_abbreviation = label == short_name(name, text) or (len(label) > 2 and initials_of(name).endswith(label))
     return is_abbreviation or label == key or (len(label) > 3 and not is_ordinary(label) and label in key)
 
 
-def _under_one_name(found: list[FieldCandidate], text: str) -> list[FieldCandidate]:
-    """ "FOREST SERVICE" and "Sample Forest Service" are one body, which goes by its better supported full name."""
-    support = _support(found)
-    names = [name for name, _ in support.most_common(_MAX_NAMES)]
-    keys = {name: squeezed(name.replace("&", "and")) for name in names}
-    spelt = {}
-    for name in names:
-        same = [other for other in names if keys[other].endswith(keys[name]) and support[other] >= 0.4 * support[name]]
-        same += [
-            other
-            for other in names
-            if keys[other] == keys[name] or (" " not in name and _short_name(other, text) == keys[name])
-        ]
-        spelt[name] = max(same, key=lambda other: (keys[other] != keys[name], not other.isupper(), support[other]))
-    return [replace(each, value=in_title_case(spelt[spelt[str(each.value)]])) for each in found if each.value in spelt]
-
-
-def _spelt_out(found: list[FieldCandidate], text: str) -> list[FieldCandidate]:
-    """Puts "Sample Water Watch" for "SWW", if the text gives the one with the other in brackets."""
-    full = {}
-    for short in {str(each.value) for each in found if " " not in each.value}:
-        before = re.search(rf"([^.,;:()|]{{5,120}}) \({re.escape(short)}\)", text)
-        runs = list(capitalised_runs(before[1])) if before else []
-        if before and runs and before[1].endswith(runs[-1]) and " " in runs[-1]:
-            full[short] = runs[-1]
-    return [replace(each, value=full.get(str(each.value), each.value)) for each in found]
-
-
-def _weighed_by_rank(found: list[FieldCandidate]) -> list[FieldCandidate]:
-    """A division gives way to the body that it is a part of, and a name such as "Forest Service" to a fuller one."""
-    has_parent = any(each.chance > 0.4 and not is_subunit(str(each.value)) for each in found)
-
-    is_top_level = pattern("organisations", "top_level").search
-    has_top_level = any(each.chance > 0.4 and is_top_level(str(each.value)) for each in found)
-
-    def weight(name: str) -> float:
-        if has_top_level and not is_top_level(name) and pattern("organisations", "in_a_larger_body").match(name):
-            return 0.7
-        if is_subunit(name):
-            return 0.5 if has_parent else 0.85
-        return 0.75 if len(name.split()) == 2 and all(map(is_only_a_word, name.split())) else 1
-
-    return [replace(each, chance=each.chance * weight(str(each.value))) for each in found]
-
-
-def _support(found: Sequence[FieldCandidate]) -> Counter[str]:
-    """The hundredths of chance that each name has, counting each kind of evidence once."""
-    chances: dict[str, dict[str, float]] = defaultdict(dict)
-    for each in sorted(found, key=lambda each: each.chance):
-        chances[str(each.value)][each.evidence] = each.chance
-    return Counter({name: round(100 * sum(each.values())) for name, each in chances.items()})
-
-
 def _names_in(texts: Iterable[str]) -> Iterator[str]:
-    return (name for text in texts for name in organisations_in(text))
+    """The bodies in some lines or paragraphs, less those that are only thanked."""
+    sentences = (sentence for text in texts for sentence in _SENTENCE_END.split(text))
+    kept = filterfalse(pattern("organisations", "thanks").search, sentences)
+    return (name for sentence in kept for name in organisations_in(sentence))

@@ -19,6 +19,7 @@ from crawler.reading.wordlists import pattern
 _CLEAR_LEAD = 1.12
 _HEAD_LINES = 25
 _DISPLAY_POINTS = 16
+_SESSION_NUMBER = re.compile(r"^(?:\d{1,2}[A-Z]|[A-Z]{1,2}\d{1,2})\.\d{1,2} (?=[A-Z])")  # of a conference paper
 _SEPARATOR = re.compile(r" [|•·–—-] ")
 
 
@@ -101,6 +102,7 @@ def _completions(front: FrontMatter, heads: list[str]) -> Iterator[FieldCandidat
 
 def _less_details(text: str) -> str:
     """ "Sample News" for "Sample News • May 2005 • Vol 31"."""
+    text = _SESSION_NUMBER.sub("", text)
     parts = _SEPARATOR.split(text)
     is_kept = [not (is_detail(part) or is_label(part) or part.isdigit()) for part in parts]
     return parts[is_kept.index(True)] if sum(is_kept) == 1 and not is_generic(parts[is_kept.index(True)]) else text

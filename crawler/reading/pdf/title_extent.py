@@ -99,6 +99,13 @@ def _bond(line: Line, inner: Line, front: FrontMatter) -> float:
         return _EITHER_WAY if is_one_type and line is upper and line.size > _DISPLAY_POINTS else _APART / 2
     if is_one_type:
         return _ONE_TYPE
+    if (
+        line is lower
+        and gap <= _NEAR
+        and is_generic(line.text)
+        and pattern("headings", "kind_of_work").search(line.text)
+    ):
+        return _ONE_SIZE  # "User Guide" completes the name over it
     if is_close and is_one_size and line.size >= _DISPLAY_POINTS:
         return _ONE_SIZE
     return _ADJACENT if gap <= _NEAR else _APART

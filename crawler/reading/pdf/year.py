@@ -46,10 +46,13 @@ def _labelled(front: FrontMatter) -> Iterator[FieldCandidate]:
     yield FieldCandidate(_first_date(stated), 0.75, "labelled date")
     yield FieldCandidate(labelled_date(first, "published"), 0.85, "date of publication")
     yield FieldCandidate(labelled_date(first, "updated"), 0.8, "date of revision")
-    for line in filter(copyright_year, notices):
+    years = {line: year for line in notices if (year := copyright_year(line))}
+    latest = max(years.values(), default="")
+    for line, year in years.items():
         # In the middle of a line, it is more likely to be that of a picture or a program.
         is_notice = line.lower().startswith(("©", "copyright", "(c)")) or "rights reserved" in line.lower()
-        yield FieldCandidate(copyright_year(line), 0.75 if is_notice else 0.5, "copyright line")
+        chance = 0.75 if is_notice else 0.5
+        yield FieldCandidate(year, chance if year == latest else 0.6 * chance, "copyright line")
     if front.citation:
         yield FieldCandidate(front.citation.year, 0.9, "suggested citation")
 

@@ -198,3 +198,25 @@ def test_a_column_of_authors_keeps_unfamiliar_names_and_drops_degrees(read):
     report = read(pdf([*COVER, *lines("Ann Reed\nHyoungmin Woo\nTom Lind\nEva Kern")], BODY))
     thesis = read(pdf([*COVER, *lines("Ann Reed, MSc BSc")], BODY))
     assert (len(report.authors), thesis.authors) == (4, ("Ann Reed",))
+
+
+def test_without_a_byline_the_copyright_line_suggests_the_author(read):
+    document = read(pdf([Text(TITLE, 20), *BODY, Text("Copyright (c) 2015-2019 Ann Reed. All rights reserved.", 8)]))
+    assert (document.authors, "authors" in document.doubtful) == (("Ann Reed",), True)
+
+
+def test_a_nickname_is_no_part_of_a_name(read):
+    assert read(pdf([*COVER, *lines('Robert "Bob" Lind')], BODY)).authors == ("Robert Lind",)
+
+
+def test_a_labelled_date_may_have_a_short_year(read):
+    assert read(pdf([*COVER, *lines("Last revised: 5-14-18")], BODY)).published == "2018-05-14"
+
+
+def test_a_kind_of_work_under_a_name_completes_the_title(read):
+    page = [Text("TreeCount v1.3", 28, top=250), Text("User Manual", 18, top=300)]
+    assert read(pdf(page, BODY)).title == "TreeCount v1.3 User Manual"
+
+
+def test_a_session_number_is_no_part_of_the_title(read):
+    assert read(pdf([Text(f"3A.4 {TITLE}", 18), *BODY])).title == TITLE
