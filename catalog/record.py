@@ -73,7 +73,8 @@ def review_details(resource: Resource) -> Record:
 
 
 def _part_of(resource: Resource) -> Record | None:
-    return {"title": resource.part_of_title or None, "url": resource.part_of_url} if resource.part_of_url else None
+    work = {"title": resource.part_of_title or None, "url": resource.part_of_url or None}
+    return work if any(work.values()) else None
 
 
 def _place(resource: Resource) -> Record | None:

@@ -56,9 +56,11 @@ class VersionedSerializer(serializers.Serializer[Any]):
 
 class PartOfEditSerializer(_NestedEditSerializer):
     title = _text()
-    url = serializers.CharField(max_length=MAX_LINE_CHARS)
+    url = serializers.CharField(max_length=MAX_LINE_CHARS, allow_null=True)
 
-    def validate_url(self, url: str) -> str:
+    def validate_url(self, url: str | None) -> str | None:
+        if url is None:
+            return None
         try:
             return typed_address(url)
         except BadUrl as error:

@@ -56,7 +56,7 @@ class PlaceSerializer(serializers.Serializer[Any]):
 
 class PartOfSerializer(serializers.Serializer[Any]):
     title = _text()
-    url = serializers.CharField()
+    url = serializers.CharField(allow_null=True, help_text="Null for a work that is not online.")
 
 
 class ShownCamera(serializers.Serializer[Any]):

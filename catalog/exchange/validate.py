@@ -122,9 +122,7 @@ def _part_of(given: Mapping[str, Any], own_url: str, remarks: list[str]) -> dict
         raise BadValue(f"The larger work (part_of) should have a title and a url, unlike {quoted(work)}.")
     title, url = (values.line(f"larger work's {key}", work.get(key)) for key in NESTED["part_of"])
     if values.is_blank(url):
-        if not values.is_blank(title):
-            remarks.append(f"The larger work {quoted(title)} was left out, since it has no address (part_of_url).")
-        return {}
+        return {} if values.is_blank(title) else {"part_of_title": title, "part_of_url": ""}  # a printed book, say
     url = values.web_address(url)
     if url_key(url) == url_key(own_url):
         remarks.append("The larger work was left out, since it has the row's own address.")

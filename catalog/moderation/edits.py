@@ -108,12 +108,14 @@ def _organisations(resource: Resource, changed: Edits) -> list[str]:
 
 
 def _larger_work(resource: Resource, changed: Edits) -> dict[str, Any]:
-    """An empty address detaches the part. A work that is a resource lends its title, if none is given."""
+    """Emptying the address detaches the part. A title alone names a work that is not online, for citations.
+
+    A work that is a resource lends its title, if none is given.
+    """
     url = changed.get("part_of_url", resource.part_of_url)
     if not url:
-        if changed.get("part_of_title"):
-            raise ValidationError({"part_of_url": "Give the address of the larger work too."})
-        return {"part_of_title": "", "part_of_url": "", "part_of_key": None, "part_position": 0}
+        title = changed.get("part_of_title", "" if resource.part_of_url else resource.part_of_title)
+        return {"part_of_title": title, "part_of_url": "", "part_of_key": None, "part_position": 0}
     key = url_key(url)
     work = Resource.objects.filter(addresses__topic=resource.topic_id, addresses__key=key).first()
     if work == resource:

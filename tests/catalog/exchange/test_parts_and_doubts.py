@@ -57,8 +57,8 @@ def test_no_import_attaches_a_part_that_a_person_detached(topic):
     assert report.problems()[0].endswith("keeps its own: part of.")
 
 
-def test_a_larger_work_needs_a_web_address_of_its_own(topic):
+def test_a_larger_work_has_no_address_or_a_web_address_of_its_own(topic):
     works = [{"title": "Kilns"}, {"url": BOOK + "1"}, {"url": "javascript:x"}, "Kilns", {"link": BOOK}]
     report = import_records(topic, [{"url": f"{BOOK}{n}", "part_of": work} for n, work in enumerate(works)])
-    assert (report.added, len(report.remarks), report.bad) == (2, 2, 3)
+    assert (report.added, len(report.remarks), report.bad) == (2, 1, 3)
     assert not topic.resources.exclude(part_of_key=None).exists()

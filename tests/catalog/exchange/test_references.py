@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from catalog.exchange.citation import CitedAs, citation_of
 from catalog.exchange.rows import BadFile
+from catalog.record import as_record
 from tests.catalog.exchange.bringing import entries, load, xlsx
 
 PAPER = "@inproceedings{a, crossref = {Conf}, title = {Oak}, url = {example.org/a}, pages = {1--9}}\n"
@@ -41,10 +43,10 @@ def test_a_chapter_becomes_a_part_of_its_parent_and_keeps_its_own_address_and_da
         "Item Type,Publication Title,Publisher,Url\nbookSection,Kilns,Press,example.org",
     ],
 )
-def test_a_chapter_keeps_its_publisher_and_a_book_with_no_address_is_pointed_out(text):
-    (entry,) = entries(text)
-    assert entry.details["publisher"] == "Press"
-    assert entry.remarks == ["The larger work “Kilns” was left out, since it has no address (part_of_url)."]
+def test_a_chapter_keeps_its_publisher_and_its_book_even_if_that_has_no_address(topic, text):
+    assert load(topic, text).problems() == []
+    cited = citation_of(as_record(topic.resources.get()))
+    assert (cited.kind, cited.container, cited.publisher) == (CitedAs.CHAPTER, "Kilns", "Press")
 
 
 def test_a_missing_parent_is_named_and_a_circle_of_parents_ends(topic):

@@ -42,7 +42,6 @@ def test_a_part_is_attached_and_detached(topic):
 @pytest.mark.parametrize(
     "edits",
     [
-        {"part_of_title": "Soils"},
         {"part_of_url": "https://unknown.org/"},
         {"part_of_title": "Soils", "part_of_url": "javascript:alert(1)"},
         {"part_of_title": "Soils", "part_of_url": "https://a.org/self"},
@@ -51,3 +50,11 @@ def test_a_part_is_attached_and_detached(topic):
 def test_a_larger_work_needs_a_title_and_an_address_of_its_own(topic, edits):
     with pytest.raises(ValidationError):
         decisions.edit(make_resource(topic, url="https://a.org/self"), None, edits)
+
+
+def test_a_book_that_is_not_online_is_named_by_its_title_alone(topic):
+    chapter = make_resource(topic)
+    decisions.edit(chapter, None, {"part_of_title": "Soils"})
+    assert (chapter.part_of_title, chapter.part_of_url, chapter.part_of_key) == ("Soils", "", None)
+    decisions.edit(chapter, None, {"part_of_title": ""})
+    assert chapter.part_of_title == ""
