@@ -33,6 +33,9 @@ class Meaning(Protocol):
 
     def similarities(self, ids: Iterable[int]) -> Scores: ...
 
+    def likeness(self, examples: Scores, ids: Iterable[int]) -> Scores:
+        """Cosines with the weighted mean of some resources."""
+
 
 def ranked(index: Snapshot, found: Query, match: Match, meaning: Meaning | None, start: int, end: int) -> list[int]:
     """A slice of the ids that `found` matches."""
@@ -44,7 +47,7 @@ def ranked(index: Snapshot, found: Query, match: Match, meaning: Meaning | None,
     if meaning:
         scores = _with_meaning(scores, meaning.similarities(scores))
     if match.is_long and len(scores) > EXAMPLES:
-        scores = _with_feedback(index, scores)
+        scores = _with_feedback(index, scores, meaning)
     leaders = _in_order(scores)
     if end <= len(leaders):
         return leaders[start:end]
@@ -94,9 +97,13 @@ def _with_meaning(scores: Scores, similarities: Scores) -> dict[int, float]:
     return _relative({pk: score + MEANING_WEIGHT * closeness.get(pk, score) for pk, score in scores.items()})
 
 
-def _with_feedback(index: Snapshot, scores: Scores) -> dict[int, float]:
-    """Raise those that resemble the best few: pseudo-relevance feedback."""
+def _with_feedback(index: Snapshot, scores: Scores, meaning: Meaning | None) -> dict[int, float]:
+    """Raise those that resemble the best few, in meaning or else in words: pseudo-relevance feedback."""
     examples = {pk: scores[pk] ** EXAMPLE_SHARPNESS for pk in _in_order(scores)[:EXAMPLES]}
+    if meaning and (cosines := meaning.likeness(examples, scores)):
+        least = min(cosines.values())
+        likeness = _relative({pk: cosine - least for pk, cosine in cosines.items()})
+        return {pk: score + FEEDBACK_WEIGHT * likeness.get(pk, score) for pk, score in scores.items()}
     alike = weighted(telling_words(index, examples, EXAMPLE_WORDS))
     likeness = _relative(dict(index.best(_scored(with_ids(scores), alike), len(scores))))
     return {pk: score + FEEDBACK_WEIGHT * likeness.get(pk, 0) for pk, score in scores.items()}

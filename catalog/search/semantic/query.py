@@ -1,6 +1,6 @@
 """Where a query's meaning lies among a topic's resources."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from catalog.models import Topic
@@ -21,6 +21,10 @@ class QueryEmbedding:
 
     def similarities(self, ids: Iterable[int]) -> dict[int, float]:
         return self._vectors.similarities(self._vector, ids)
+
+    def likeness(self, examples: Mapping[int, float], ids: Iterable[int]) -> dict[int, float]:
+        centre = self._vectors.centre(examples)
+        return {} if centre is None else self._vectors.similarities(centre, ids)
 
 
 def sense_of(topic: Topic, index: Snapshot, text: str) -> QueryEmbedding | None:

@@ -3,12 +3,13 @@
 They may include resources that have since been withdrawn, so whatever is found here is looked up in the index.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from canon.encoder import packed
 from catalog.models import Embedding, Topic
 from catalog.search.semantic.model import Vector, model_key
 from catalog.search.snapshot import Snapshot
@@ -32,6 +33,15 @@ class Vectors:
         """Cosines, for those that have a vector."""
         at = self._positions(ids)
         return dict(zip(self.ids[at].tolist(), _cosines(self.rows[at], vector).tolist(), strict=True))
+
+    def centre(self, weights: Mapping[int, float]) -> Vector | None:
+        """The weighted mean of those that have a vector, if any has."""
+        at = self._positions(pk for pk, weight in weights.items() if weight > 0)
+        if not len(at):
+            return None
+        rows = self.rows[at].astype(np.float32)
+        mean = np.array([weights[pk] for pk in self.ids[at].tolist()]) @ (rows / np.linalg.norm(rows, axis=1)[:, None])
+        return np.frombuffer(packed(mean), np.int8)
 
     def nearest(self, vector: Vector, limit: int) -> dict[int, float]:
         """Ids and cosines, the nearest first."""

@@ -4,8 +4,10 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from catalog.moderation import decisions
+from catalog.search.index import current_index
 from catalog.search.related import related
 from catalog.search.semantic import embedding, model, vectors
+from catalog.search.semantic.query import sense_of
 from tests.catalog.publishing import publish, results, titles
 from tests.conftest import unavailable
 
@@ -66,3 +68,12 @@ def test_without_its_model_a_search_goes_by_words_and_the_command_says_why(topic
     assert titles(topic, "walnut") == ["Walnut"]
     with pytest.raises(CommandError, match=r"cannot be loaded|not installed"):
         call_command("embed")
+
+
+def test_the_best_results_together_point_to_what_means_the_same(topic, shelf):
+    physicians, doctors, chainsaw = (resource.pk for resource in shelf)
+    sense = sense_of(topic, current_index(topic), "anything")
+    for example, alike, unlike in ((physicians, doctors, chainsaw), (chainsaw, chainsaw, doctors)):
+        likeness = sense.likeness({example: 1.0, unlike: 0.05}, [alike, unlike])
+        assert likeness[alike] > likeness[unlike]
+    assert sense.likeness({0: 1.0}, [doctors]) == {}
