@@ -6,10 +6,7 @@ Of the articles that pass a topic's gate, 100 random ones are decided and the re
 import random
 from statistics import mean
 
-from benchmarks.learning import articles, data_folder, topics, trained_judge
-from crawler.judging.assessment import Verdict
-from crawler.judging.learned.dataset import DatasetBuilder
-from crawler.judging.registry import judge_for
+from benchmarks.learning import options, queues, retrained, scored
 
 DECISIONS = 100
 RECALL = 0.9
@@ -17,8 +14,8 @@ SEEDS = range(5)
 COLUMNS = ("gate", "no decisions", "100 decisions", "bad set aside", "good set aside")
 
 
-def precision(assessed):
-    ranked = [good for _, good in sorted(assessed, key=lambda pair: -pair[0].score)]
+def precision(scores, verdicts):
+    ranked = [good for _, good in sorted(zip(scores, verdicts, strict=True), key=lambda pair: -pair[0])]
     found = 0
     for read, good in enumerate(ranked, 1):
         found += good
@@ -30,14 +27,13 @@ def precision(assessed):
 def trial(profile, passed, seed):
     shuffled = list(passed)
     random.Random(seed).shuffle(shuffled)
-    teacher = DatasetBuilder(profile)
-    lessons = [teacher.lesson(document.title, document.text, good) for document, good in shuffled[:DECISIONS]]
-    before, after = (
-        [(judge.assess(document), good) for document, good in shuffled[DECISIONS:]]
-        for judge in (judge_for(profile), trained_judge(profile, lessons))
-    )
-    aside = (mean(said.verdict is Verdict.ASIDE for said, good in after if good == side) for side in (False, True))
-    return mean(good for _, good in before), precision(before), precision(after), *aside
+    decided, waiting = shuffled[:DECISIONS], shuffled[DECISIONS:]
+    verdicts = [lesson.on_topic for lesson in waiting]
+    before, _ = scored(retrained(profile, [], shuffled), waiting)
+    after, aside_below = scored(retrained(profile, decided, waiting), waiting)
+    sides = ([score for score, good in zip(after, verdicts, strict=True) if good == side] for side in (False, True))
+    aside = (sum(score < aside_below for score in side) / max(len(side), 1) for side in sides)
+    return mean(verdicts), precision(before, verdicts), precision(after, verdicts), *aside
 
 
 def show(name, trials):
@@ -47,13 +43,10 @@ def show(name, trials):
 
 
 def main():
-    folder = data_folder(__doc__)
-    everything = articles(folder)
+    given = options(__doc__)
     print(" " * 12, *(f"{column:>15}" for column in COLUMNS))
     rows = []
-    for name, profile, wanted in topics(folder):
-        judge = judge_for(profile)
-        passed = [(page, bool(wanted & set(subjects))) for page, subjects in everything if judge.glance(page).passes]
+    for name, profile, passed in queues(given):
         rows.append(show(name, [trial(profile, passed, seed) for seed in SEEDS]))
     show("mean", rows)
 

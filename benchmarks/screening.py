@@ -11,10 +11,9 @@ import random
 from itertools import chain, islice
 from statistics import mean
 
-from benchmarks.learning import data_folder, retrained
+from benchmarks.learning import options, retrained, scored
 from catalog.moderation.queue_order import QueueItem, arranged
 from crawler.judging.assessment import TopicConfig
-from crawler.judging.learned import relevance
 from crawler.judging.learned.dataset import DatasetBuilder
 
 BATCH = 10
@@ -22,24 +21,27 @@ RECALL = 0.95
 SEEDS = range(3)
 
 
-def next_batch(model, lessons, read, chance):
+def next_batch(profile, lessons, read, chance):
+    """The profile as it is retrained on what was read, and what is to be read next."""
     unread = sorted(set(range(len(lessons))) - set(read))
-    scored = [QueueItem(at, model.chance(lessons[at].bag, lessons[at].keyword_relevance)) for at in unread]
-    queue = [item for item in scored if item.score >= model.aside_below]
-    aside = sorted((item for item in scored if item.score < model.aside_below), key=lambda item: -item.score)
+    waiting = [lessons[at] for at in unread]
+    profile = retrained(profile, [lessons[at] for at in read], waiting)
+    scores, aside_below = scored(profile, waiting)
+    items = list(map(QueueItem, unread, scores))
+    queue = [item for item in items if item.score >= aside_below]
+    aside = sorted((item for item in items if item.score < aside_below), key=lambda item: -item.score)
     order = arranged(queue, chance.sample(aside, len(aside)), shown=[""] * len(read))
-    return list(dict.fromkeys(islice(chain(order, (item.id for item in aside)), BATCH)))
+    return profile, list(dict.fromkeys(islice(chain(order, (item.id for item in aside)), BATCH)))
 
 
-def work_saved(lessons, seed):
+def work_saved(profile, lessons, seed):
     chance = random.Random(seed)
     sides = ([at for at, lesson in enumerate(lessons) if lesson.on_topic == side] for side in (True, False))
     read = [chance.choice(side) for side in sides]
     wanted = math.ceil(RECALL * sum(lesson.on_topic for lesson in lessons)) - 1
-    profile = TopicConfig()
     while wanted:
-        profile = retrained(profile, [lessons[at] for at in read])
-        for at in next_batch(relevance.RelevanceModel(profile.models[relevance.NAME]), lessons, read, chance):
+        profile, batch = next_batch(profile, lessons, read, chance)
+        for at in batch:
             if wanted:
                 read.append(at)
                 wanted -= lessons[at].on_topic
@@ -47,13 +49,15 @@ def work_saved(lessons, seed):
 
 
 def main():
-    teacher = DatasetBuilder(TopicConfig())
+    given = options(__doc__)
+    profile = TopicConfig(encoder=given.encoder)
+    teacher = DatasetBuilder(profile)
     means = []
-    for path in sorted(data_folder(__doc__).glob("*.jsonl.gz")):
+    for path in sorted(path for path in given.folder.glob("*.jsonl.gz") if given.only in path.name):
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             rows = list(map(json.loads, lines))
         lessons = [teacher.lesson(row["title"] or "", row["abstract"] or "", row["included"]) for row in rows]
-        saved = [work_saved(lessons, seed) for seed in SEEDS]
+        saved = [work_saved(profile, lessons, seed) for seed in SEEDS]
         means.append(mean(saved))
         by_seed = " ".join(f"{one:.3f}" for one in saved)
         print(f"{path.name.removesuffix('.jsonl.gz'):24} {means[-1]:.3f}  by seed: {by_seed}", flush=True)

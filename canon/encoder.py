@@ -19,6 +19,7 @@ TOKENIZER_FILE = "tokenizer.json"
 PAGE_TOKENS = 128  # of a page that is judged: about 20 ms on one core
 PHRASE_TOKENS = 24  # of a short text, such as a link's: about 1 ms in a batch
 CHARS_PER_TOKEN = 8  # at most, so that the tokenizer is not given text that would be cut anyway
+PAGE_CHARS = PAGE_TOKENS * CHARS_PER_TOKEN
 BATCH_PHRASES = 32
 REMEMBERED_PAGES = 256
 
@@ -118,5 +119,5 @@ def unpacked(vector: bytes) -> Floats:
 
 
 def _opening(title: str, text: str) -> str:
-    most = PAGE_TOKENS * CHARS_PER_TOKEN
-    return (text if text.startswith(title) else f"{title[:most]}\n{text[:most]}")[:most]
+    title, text = title[:PAGE_CHARS], text[:PAGE_CHARS]
+    return text if text.startswith(title) else f"{title}\n{text}"[:PAGE_CHARS]

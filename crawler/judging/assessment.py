@@ -42,6 +42,7 @@ class TopicConfig:
     learned_aside: bool = True  # whether the trained models may set pages aside
     models: Mapping[str, Arrays] = field(default_factory=dict)  # by name, such as "subject" or "relevance"
     encoder: Encoder | None = None  # None while no sentence model is on
+    description: str = ""  # the topic's name and introduction, for that model
 
 
 class Verdict(StrEnum):

@@ -10,6 +10,8 @@ from crawler.judging.gate import Gate
 from crawler.judging.predict import Models
 from crawler.reading.document import Document
 
+LIKE_APPROVALS = "But it is very like the pages that were approved."
+
 
 class DocumentJudge:
     def __init__(self, profile: TopicConfig) -> None:
@@ -21,7 +23,13 @@ class DocumentJudge:
         self.matcher = self._gate.matcher
 
     def glance(self, document: Document) -> GateResult:
-        return self._gate.decide(self._find(document.title, document.text))
+        return self._glance(document.title, document.text)
+
+    def _glance(self, title: str, text: str) -> GateResult:
+        glance = self._gate.decide(self._find(title, text))
+        if glance.near_miss and glance.cause == UrlCause.LACKS_KEYWORDS and self._models.is_like_approvals(title, text):
+            return GateResult(True, f"{glance.reason} {LIKE_APPROVALS}", glance.relevance, cause=UrlCause.ON_TOPIC)
+        return glance
 
     def assess(self, document: Document) -> Assessment:
         assessment = self.reconsider(document.title, document.text)
@@ -42,7 +50,7 @@ class DocumentJudge:
 
     def reconsider(self, title: str, text: str, signals: Sequence[Signal] = (), *, gated: bool = True) -> Assessment:
         found = self._find(title, text)
-        glance = self._gate.decide(found)
+        glance = self._glance(title, text)
         opinion = self._models.opinion(title, text, found.relevance)
         verdict, reason, cause = Verdict.QUEUE, glance.reason, None
         if gated and not glance.passes:

@@ -1,6 +1,6 @@
 """How a topic's models stand, as a curator needs to know it. Every share comes from cross-validation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -30,6 +30,7 @@ class ModelMetrics:
     subject: dict[str, Any]
     categories: list[CategoryMetrics]
     set_aside: int
+    meaning: dict[str, Any] = field(default_factory=dict)
 
     @property
     def is_trusted(self) -> bool:
@@ -47,7 +48,7 @@ class ModelMetrics:
 
 
 def standing_of(topic: Topic) -> ModelMetrics:
-    models = list(topic.trained_models.filter(name__in=["relevance", "subject"]).defer("packed"))
+    models = list(topic.trained_models.filter(name__in=["relevance", "subject", "meaning"]).defer("packed"))
     reports = {model.name: model.report for model in models}
     tested = reports.get("subject", {}).get("categories", {})
     return ModelMetrics(
@@ -56,4 +57,5 @@ def standing_of(topic: Topic) -> ModelMetrics:
         subject=reports.get("subject", {}),
         categories=[CategoryMetrics(each.name, **tested.get(each.slug, {})) for each in topic.categories.all()],
         set_aside=topic.resources.filter(status=Resource.Status.PENDING, aside__in=LEARNED_ASIDES).count(),
+        meaning=reports.get("meaning", {}),
     )

@@ -3,10 +3,11 @@
 import math
 
 from catalog.models import Topic
+from crawler.learning.calibrating import calibrate
 from crawler.learning.feedback import follow_decisions
 from crawler.learning.recounting import recount
 from crawler.learning.rescoring import rescore
-from crawler.learning.training import Progress, is_out_of_date, train
+from crawler.learning.training import Progress, awaits_vectors, is_out_of_date, train
 from crawler.pipeline.site_records.rechoosing import rechoose_overdue
 
 
@@ -14,10 +15,11 @@ def catch_up(topic: Topic, seconds: float = math.inf) -> None:
     """The steps that can stop and go on later share the seconds, so that none starves another. Training cannot stop."""
     topic.refresh_from_db()
     follow_decisions(topic, seconds / 4)
-    if is_out_of_date(topic):
+    if is_out_of_date(topic) and not awaits_vectors(topic):
         train(topic)
     rechoose_overdue(topic, seconds / 4)
     rescore(topic, seconds / 2)
+    calibrate(topic)
     recount(topic, seconds / 4)
 
 
@@ -26,5 +28,6 @@ def retrain_now(topic: Topic, progress: Progress = lambda _: None) -> str:
     training = train(topic, progress)
     topic.revise()
     judged = rescore(topic, progress=progress)
+    calibrate(topic)
     recount(topic)
     return f"{training} Waiting resources judged again: {judged:,}."

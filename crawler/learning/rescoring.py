@@ -14,9 +14,11 @@ from django.utils import timezone
 from catalog.db.bulk import update_rows
 from catalog.db.chunks import chunks
 from catalog.models import Resource, Topic
+from catalog.search.semantic.pages import recall
 from crawler.judging.assessment import Assessment, Signal, Verdict
 from crawler.models import FindEvidence
 from crawler.pipeline.context import TopicContext
+from crawler.pipeline.profiles import encoder_for
 from crawler.pipeline.site_records.find_evidence import ROLE_REASONS
 
 RESOURCES_AT_ONCE = 50
@@ -41,6 +43,10 @@ def rescore(topic: Topic, seconds: float = math.inf, progress: Callable[[str], N
     return done
 
 
+def awaits_rescoring(topic: Topic) -> bool:
+    return _stale(topic).exists()
+
+
 def _stale(topic: Topic) -> QuerySet[Resource]:
     """What a moderator has open is left for later, so that they approve the categories that they saw."""
     pending = Resource.objects.filter(topic=topic, status=Resource.Status.PENDING)
@@ -50,7 +56,9 @@ def _stale(topic: Topic) -> QuerySet[Resource]:
 def _rescore(loaded: TopicContext, ids: Collection[int]) -> int:
     stale = _stale(loaded.topic).filter(pk__in=ids)
     said = {}
-    for row in stale.annotate(text=F("full_text__text"), is_whole=F("evidence__is_whole")):
+    found = stale.annotate(text=F("full_text__text"), is_whole=F("evidence__is_whole"))
+    recall(encoder_for(loaded.topic), Resource, {row.pk: (row.title, row.text or row.synopsis) for row in found})
+    for row in found:
         signals = [Signal(**signal) for signal in row.signals]
         # Only the crawler's own finds ever had to pass the gate.
         gated = row.origin == Resource.Origin.CRAWLED and bool(row.text or signals)

@@ -1,21 +1,25 @@
 """Trains a topic's models on what people judged, and stores those that test no worse than the old."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import QuerySet
 
 from canon.urls import text_key
 from catalog.models import Topic
+from catalog.search.semantic.pages import lacking
 from crawler.frontier.locking import crawl_of, locked
 from crawler.judging.learned.dataset import DatasetBuilder
 from crawler.learning import training_data
 from crawler.learning.links import start_reordering
 from crawler.models import Crawl, TrainedModel
 from crawler.pipeline.context import LINK_MODEL
-from crawler.pipeline.profiles import profile_of
+from crawler.pipeline.profiles import encoder_for, profile_of
 
 REPORT_EVERY = 200  # lessons
+QUEUE_GROWTH = 1.5  # the sentence model's view of the queue is refreshed when that has grown by this factor
+MAX_UNREAD = 500  # decisions and examples with no vector, beyond which training would take too long for the clock
 
 Progress = Callable[[str], None]
 
@@ -25,8 +29,11 @@ class Training:
     on_topic: int
     off_topic: int
     kept: tuple[str, ...] = ()  # the names of the models whose successors tested worse
+    finds: int = 0  # undecided, that the sentence model learned from
 
     def __str__(self) -> str:
+        if self.finds and not self.on_topic + self.off_topic:
+            return "There are no decisions or examples yet, so keywords and the sentence model do the judging."
         if not self.on_topic + self.off_topic:
             return "There are no decisions or examples to learn from yet, so keywords and descriptions do the judging."
         kept = (f" The new {name} model tested worse, so the old one stays." for name in self.kept)
@@ -38,20 +45,34 @@ def is_out_of_date(topic: Topic) -> bool:
     return crawl_of(topic).trained_with != _stamp(topic, _basis(topic))
 
 
+def awaits_vectors(topic: Topic) -> bool:
+    """Whether to leave training until the workers have read more of the material with a new sentence model."""
+    if not (encoder := encoder_for(topic)):
+        return False
+    material = training_data.decided(topic), topic.examples.all()
+    return sum(lacking(rows, encoder.name).count() for rows in material) > MAX_UNREAD
+
+
 def train(topic: Topic, progress: Progress = lambda _: None) -> Training:
     basis = _basis(topic)  # taken first, so that a decision made meanwhile leads to another training
     profile = profile_of(topic)
     teacher, lessons = DatasetBuilder(profile), []
-    for judged in training_data.material(topic):
-        lessons.append(teacher.lesson(judged.title, judged.text, judged.on_topic, judged.category))
+    for judged in training_data.material(topic, encoder=profile.encoder):
+        lesson = teacher.lesson(judged.title, judged.text, judged.on_topic, judged.category)
+        lessons.append(replace(lesson, is_sampled=judged.is_sampled))
         if len(lessons) % REPORT_EVERY == 0:
             progress(f"{len(lessons):,} documents read")
+    finds = []
+    for title, text in training_data.latest_finds(topic, profile.encoder) if profile.encoder else ():
+        finds.append(teacher.find(title, text))
+        if len(finds) % REPORT_EVERY == 0:
+            progress(f"{len(finds):,} waiting finds read")
     trained = {}
-    if lessons:
+    if lessons or finds:
         from crawler.judging.training import train_models  # scikit-learn takes a second to import
 
         progress("Training and testing the models")
-        trained = train_models(lessons, profile)
+        trained = train_models(lessons, profile, finds)
     better = []
     for name, new in trained.items():
         if not new.is_worse:
@@ -67,7 +88,8 @@ def train(topic: Topic, progress: Progress = lambda _: None) -> Training:
             topic.revise()
             start_reordering(crawl)
     on_topic = sum(lesson.on_topic for lesson in lessons)
-    return Training(on_topic, len(lessons) - on_topic, tuple(name for name in trained if trained[name].is_worse))
+    kept = tuple(name for name in trained if trained[name].is_worse)
+    return Training(on_topic, len(lessons) - on_topic, kept, len(finds))
 
 
 def _models(topic: Topic) -> QuerySet[TrainedModel]:
@@ -76,7 +98,14 @@ def _models(topic: Topic) -> QuerySet[TrainedModel]:
 
 def _basis(topic: Topic) -> str:
     categories = list(topic.categories.values_list("slug", "name", "description", "keywords"))
-    return repr((topic.kind, topic.terms(), categories, training_data.summary(topic)))
+    return repr((topic.kind, topic.terms(), categories, training_data.summary(topic), _meaning_basis(topic)))
+
+
+def _meaning_basis(topic: Topic) -> tuple[object, ...]:
+    if not (encoder := encoder_for(topic)):
+        return ()
+    size = int(math.log(training_data.undecided(topic).count() + 0.5, QUEUE_GROWTH))
+    return encoder.name, topic.name, topic.description, size
 
 
 def _stamp(topic: Topic, basis: str) -> int:

@@ -8,11 +8,15 @@ from itertools import chain, islice, zip_longest
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Left
 
+from canon.encoder import Encoder
 from catalog.db.chunks import chunks, id_chunks
-from catalog.models import Decision, Resource, Topic
+from catalog.models import Decision, Example, Resource, Topic
+from catalog.moderation.queue import LEARNED_ASIDES
+from catalog.search.semantic.pages import recall
 
 MAX_DECISIONS = 10_000
 MAX_TEXT_CHARS = 100_000
+MAX_FINDS = 2_000
 TEXTS_AT_ONCE = 100
 
 
@@ -22,6 +26,7 @@ class Judged:
     text: str
     on_topic: bool
     category: str  # a slug, or empty
+    is_sampled: bool = False  # it was one of a pool of finds, good and bad, and not picked by hand
 
 
 def decided(topic: Topic) -> QuerySet[Resource]:
@@ -45,28 +50,54 @@ def summary(topic: Topic) -> tuple[object, ...]:
     return (*resources.values(), *examples.values())
 
 
-def material(topic: Topic, most_decisions: int = MAX_DECISIONS) -> Iterator[Judged]:
-    return (each for each in chain(_examples(topic), _decisions(topic, most_decisions)) if each.title or each.text)
+def material(topic: Topic, most_decisions: int = MAX_DECISIONS, encoder: Encoder | None = None) -> Iterator[Judged]:
+    """The encoder is reminded of each one's vector just before it comes."""
+    judged = chain(_examples(topic, encoder), _decisions(topic, most_decisions, encoder))
+    return (each for each in judged if each.title or each.text)
 
 
-def _examples(topic: Topic) -> Iterator[Judged]:
+def undecided(topic: Topic) -> QuerySet[Resource]:
+    return topic.resources.filter(status=Resource.Status.PENDING, aside__in=["", *LEARNED_ASIDES])
+
+
+def latest_finds(topic: Topic, encoder: Encoder) -> Iterator[tuple[str, str]]:
+    """Titles and texts that have no verdict, from which the sentence model can still learn."""
+    for ids in chunks(list(undecided(topic).order_by("-pk").values_list("pk", flat=True)[:MAX_FINDS]), TEXTS_AT_ONCE):
+        opening = Left("full_text__text", MAX_TEXT_CHARS)
+        rows = Resource.objects.filter(pk__in=ids).values_list("pk", "title", opening, "synopsis")
+        pages = {pk: (title, text or synopsis) for pk, title, text, synopsis in rows}
+        recall(encoder, Resource, pages)
+        yield from filter(any, pages.values())
+
+
+def _examples(topic: Topic, encoder: Encoder | None) -> Iterator[Judged]:
     for ids in id_chunks(topic.examples.all(), TEXTS_AT_ONCE):
         rows = topic.examples.filter(pk__in=ids).order_by("pk").annotate(opening=Left("text", MAX_TEXT_CHARS))
-        for title, text, on_topic, slug in rows.values_list("title", "opening", "on_topic", "category__slug"):
+        found = rows.values_list("pk", "title", "opening", "on_topic", "category__slug")
+        recall(encoder, Example, {pk: (title, text) for pk, title, text, *_ in found})
+        for _, title, text, on_topic, slug in found:
             yield Judged(title, text, on_topic, slug or "")
 
 
-def _decisions(topic: Topic, most: int) -> Iterator[Judged]:
+def _decisions(topic: Topic, most: int, encoder: Encoder | None) -> Iterator[Judged]:
     approvals = Decision.objects.filter(resource=OuterRef("pk"), action=Decision.Action.APPROVE)
+    reviews = Decision.objects.filter(
+        resource=OuterRef("pk"), action__in=[Decision.Action.APPROVE, Decision.Action.REJECT]
+    )
+    # An import with rejections is somebody's screening of a pool. One without them is a list of favourites.
+    has_screened_imports = decided(topic).filter(~Exists(reviews), status=Resource.Status.REJECTED).exists()
     for ids in chunks(sorted(_latest_of_each_kind(topic, most)), TEXTS_AT_ONCE):
         rows = decided(topic).filter(pk__in=ids).order_by("pk")
-        for title, text, synopsis, status, slug, edited, was_seen in rows.values_list(
-            *("title", Left("full_text__text", MAX_TEXT_CHARS), "synopsis", "status"),
-            *("primary_category__slug", "edited_fields", Exists(approvals)),
-        ):
+        found = rows.values_list(
+            *("pk", "title", Left("full_text__text", MAX_TEXT_CHARS), "synopsis", "status"),
+            *("primary_category__slug", "edited_fields", Exists(approvals), Exists(reviews)),
+        )
+        recall(encoder, Resource, {pk: (title, text or synopsis) for pk, title, text, synopsis, *_ in found})
+        for _, title, text, synopsis, status, slug, edited, was_seen, was_reviewed in found:
             # The crawler may have guessed the category of what was imported as approved.
             is_a_persons = was_seen or "primary_category" in edited
-            yield Judged(title, text or synopsis, status == Resource.Status.APPROVED, (is_a_persons and slug) or "")
+            category, is_sampled = (is_a_persons and slug) or "", was_reviewed or has_screened_imports
+            yield Judged(title, text or synopsis, status == Resource.Status.APPROVED, category, is_sampled)
 
 
 def _latest_of_each_kind(topic: Topic, most: int) -> Iterator[int]:

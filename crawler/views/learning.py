@@ -5,11 +5,15 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from catalog.models import Topic
+from catalog.moderation.chances import outlook
+from catalog.search.semantic.model import model_name
 from crawler import jobs
 from crawler.learning.metrics import standing_of
+from crawler.services.sentence_model import turn_on
 from crawler.services.training import learn_from_folder, retrain
 from crawler.views.base import CURATE, LOOK, address, may, show, topic_page
 from crawler.views.uploads import MAX_TOTAL_MEGABYTES, ManyFilesInput, UploadField, UploadsField
@@ -60,7 +64,16 @@ def learning_page(request: HttpRequest, topic: Topic) -> HttpResponse:
                 paths=given["paths"] if given["folder"] else [],
             )
         )
-    return show(request, topic, "curate/learning.html", "Learning", standing=standing_of(topic), form=form)
+    return show(
+        request,
+        topic,
+        "curate/learning.html",
+        "Learning",
+        standing=standing_of(topic),
+        form=form,
+        outlook=outlook(topic),
+        sentence_model=model_name(),
+    )
 
 
 @topic_page()
@@ -69,3 +82,16 @@ def start_retraining(request: HttpRequest, topic: Topic) -> HttpResponse:
     under_way = jobs.unfinished(jobs.jobs_of(topic, retrain)).first()
     back = address("curate:learning", topic)
     return redirect(under_way or jobs.start(topic, retrain, "Retraining", user=request.user, back=back))
+
+
+@topic_page()
+@require_POST
+def download_model(request: HttpRequest, topic: Topic) -> HttpResponse:
+    back = request.POST.get("back", "")
+    if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
+        back = address("curate:learning", topic)
+    if model_name():
+        return redirect(back)
+    under_way = jobs.unfinished(jobs.jobs_of(topic, turn_on)).first()
+    title = "Downloading the sentence model"
+    return redirect(under_way or jobs.start(topic, turn_on, title, user=request.user, back=back))

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from canon.keywords import Role
 from catalog.models import Keyword, Resource, Topic
+from catalog.moderation.chances import outlook
 from catalog.moderation.queue import flagged
 from crawler.control.state import State, standing
 from crawler.models import Site
@@ -67,7 +68,8 @@ class Overview:
     def _on_reviewing(self) -> Iterator[Advice]:
         resources = reverse("curate:resources", args=[self.topic.slug])
         if count := self.queued:
-            text = f"{count:,} {pluralize(count, 'find awaits,finds await')} review. Each decision teaches the crawler."
+            text = f"{count:,} {pluralize(count, 'find awaits,finds await')} review."
+            text += f" {outlook(self.topic) or 'Each decision teaches the crawler.'}"
             yield Advice(text, "Review", reverse("admin:review", args=[self.topic.slug]))
         if count := flagged(self.topic).count():
             text = f"{count:,} published {pluralize(count, 'resource needs,resources need')} another look."

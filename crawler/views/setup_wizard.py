@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from canon.keywords import Role
 from catalog.models import Resource, Topic
+from catalog.search.semantic.model import model_name
 from crawler.control import state
 from crawler.pipeline.seeds import seeds_of
 from crawler.views.base import CURATE, LOOK, address, may, topic_page
@@ -34,6 +35,7 @@ class WizardStep:
 @dataclass(frozen=True, slots=True)
 class Guide:
     steps: list[WizardStep]
+    offers_model: bool = False
 
     @property
     def following(self) -> WizardStep:
@@ -63,7 +65,8 @@ def guide(topic: Topic, current: str = "") -> Guide | None:
     }
     urls = {name: address("curate:settings" if name == "curate:new" else name, topic) for name in STEPS}
     return Guide(
-        [WizardStep(label, urls[name], done.get(name, False), name == current) for name, label in STEPS.items()]
+        [WizardStep(label, urls[name], done.get(name, False), name == current) for name, label in STEPS.items()],
+        offers_model=topic.traits.is_bibliographic and not model_name(),
     )
 
 

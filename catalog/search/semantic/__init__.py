@@ -1,1 +1,1 @@
-"""Searching by meaning, with the extra `semantic`: a model, the vectors that it gives resources, and the nearest."""
+"""The sentence model, the vectors that it gives resources for searching and for judging, and the nearest."""

@@ -1,7 +1,8 @@
-"""Gives public resources their vectors, in the background, so that no search or decision waits for the model."""
+"""Gives resources their vectors, in the background, so that no search or decision waits for the model."""
 
 import time
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -11,7 +12,8 @@ from canon.urls import text_key
 from catalog.db.change_log import next_stamp
 from catalog.db.chunks import chunks
 from catalog.models import Embedding, Resource
-from catalog.search.semantic.model import MAX_READ_CHARS, Model, load_model, model_key, model_name
+from catalog.search.semantic.model import MAX_READ_CHARS, Model, current_encoder, load_model, model_key
+from catalog.search.semantic.pages import embed_pages
 
 TASK_SECONDS = 45  # of each minute
 CHUNK_RESOURCES = 50
@@ -33,7 +35,8 @@ def embed() -> Iterator[int]:
 def keep_embedding() -> None:
     """The task that runs by the clock."""
     deadline = time.monotonic() + TASK_SECONDS
-    for _ in embed() if model_name() else ():
+    encoder = current_encoder()
+    for _ in chain(embed(), embed_pages(encoder)) if encoder else ():
         if time.monotonic() > deadline:
             return
 

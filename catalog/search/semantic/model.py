@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -53,12 +54,13 @@ def load_model(download: bool = True, name: str = "") -> Model:
     """The one that is on, unless another is named. Raises ModelUnavailable."""
     name = name or model_name()
     if name not in _models:
+        if download:
+            download_model(name)
         try:
-            folder = _folder(name, download)
             with _loading:
-                _models[name] = _models.get(name) or Model(name, folder)
-        except Exception as error:  # the hub, the tokeniser and ONNX share no narrower class
-            raise ModelUnavailable(f"The model “{name}” cannot be loaded: {' '.join(str(error).split())}") from error
+                _models[name] = _models.get(name) or Model(name, _folder(name))
+        except Exception as error:  # the tokeniser and ONNX share no narrower class
+            raise _unavailable(name, error) from error
     return _models[name]
 
 
@@ -94,20 +96,34 @@ def _try_to_load(name: str) -> None:
         logger.warning("Going by words alone. %s", error)
 
 
-def _downloads() -> Path:
-    return Path(settings.KB_DATA_DIR) / "models"
+def download_model(name: str, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
+    """Fetch the files that are missing. `progress` is told the bytes of each. Raises ModelUnavailable."""
+    if Path(name).is_absolute() or all((_folder(name) / file).exists() for file in NEEDED_FILES):
+        return
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    if settings.KB_PROXY_URL:
+        os.environ["https_proxy"] = os.environ["http_proxy"] = settings.KB_PROXY_URL
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
 
+    class ReportingBar(tqdm):  # type: ignore[misc]
+        def __init__(self, *_: object, total: int | None = None, initial: int = 0, **__: object) -> None:
+            super().__init__(total=total, initial=initial, disable=True)
 
-def _folder(name: str, download: bool) -> Path:
-    if Path(name).is_absolute():
-        return Path(name)
-    folder = _downloads() / name
-    if download and not all((folder / file).exists() for file in NEEDED_FILES):
-        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-        if settings.KB_PROXY_URL:
-            os.environ["https_proxy"] = os.environ["http_proxy"] = settings.KB_PROXY_URL
-        from huggingface_hub import hf_hub_download
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            progress(int(self.n), int(self.total or self.n))
 
+    try:
         for file in NEEDED_FILES:
-            hf_hub_download(name, file, local_dir=folder)
-    return folder
+            hf_hub_download(name, file, local_dir=_folder(name), tqdm_class=ReportingBar)
+    except Exception as error:  # the hub and its HTTP client share no narrower class
+        raise _unavailable(name, error) from error
+
+
+def _folder(name: str) -> Path:
+    return Path(settings.KB_DATA_DIR) / "models" / name  # an absolute name stands for itself
+
+
+def _unavailable(name: str, error: Exception) -> ModelUnavailable:
+    return ModelUnavailable(f"The model “{name}” cannot be loaded: {' '.join(str(error).split())}")

@@ -4,13 +4,21 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_matrix, hstack
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from canon.urls import text_key
 from crawler.judging.assessment import CategorySpec, TopicConfig
 from crawler.judging.learned import comparison
 from crawler.judging.learned.category import NAME, CategoryClassifier, blend
-from crawler.judging.learned.dataset import Trained, TrainingExample, balancing_weights, folds
+from crawler.judging.learned.dataset import (
+    VECTOR_SCALE,
+    Trained,
+    TrainingExample,
+    balancing_weights,
+    folds,
+    meaning_columns,
+    setting_key,
+)
 from crawler.judging.learned.features import DocumentWords, FeatureBag, Floats
 from crawler.judging.learned.vocabulary import Indices, Vocabulary
 
@@ -37,7 +45,8 @@ def train_categories(lessons: Sequence[TrainingExample], profile: TopicConfig) -
     labels = np.array([indices.get(lesson.category, UNFILED) if lesson.on_topic else other for lesson in lessons])
     bags = [*(lesson.bag for lesson in lessons), *map(_bag_of, profile.subjects)]
     vocabulary = Vocabulary.learn(bags, 1 if len(lessons) < MIN_LESSONS_TO_PRUNE else 2, MAX_WEIGHTS // (other + 1))
-    rows = vocabulary.matrix(bags)
+    vectors = np.pad(meaning_columns(lessons), ((0, other), (0, 0)))  # a description has words only
+    rows, words = hstack([vocabulary.matrix(bags), csr_matrix(vectors)], format="csr"), len(vocabulary.features)
 
     scores, chances = np.zeros((2, len(lessons), other + 1))
     for held in folds(labels, lessons):
@@ -45,7 +54,7 @@ def train_categories(lessons: Sequence[TrainingExample], profile: TopicConfig) -
         at = np.flatnonzero(held)
         scores[at] = rows[at] @ weights + intercepts
         for index in at.tolist():
-            chances[index] = blend(scores[index], lessons[index].described, examples)
+            chances[index] = blend(scores[index], lessons[index].described, examples, lessons[index].meaning)
     answers = chances.argmax(axis=1)
     report = _report(slugs, labels, answers, chances[:, :other].argmax(axis=1))
 
@@ -53,9 +62,10 @@ def train_categories(lessons: Sequence[TrainingExample], profile: TopicConfig) -
     mixing, shifts = _correction(scores, labels, examples)
     arrays = {
         **vocabulary.arrays(),
-        **comparison.record(lessons, answers, text_key(repr(profile.subjects))),
+        **comparison.record(lessons, answers, setting_key(profile.subjects, profile)),
         "slugs": np.array(slugs),
-        "weights": (weights @ mixing).astype(np.float16),
+        "weights": (weights[:words] @ mixing).astype(np.float16),
+        **({"vector_weights": VECTOR_SCALE * weights[words:] @ mixing} if lessons[0].meaning else {}),
         "intercepts": intercepts @ mixing + shifts,
         "examples": examples,
         "may_set_aside": np.array(report["may_set_aside"]),
@@ -67,7 +77,7 @@ def train_categories(lessons: Sequence[TrainingExample], profile: TopicConfig) -
         arrays,
         old,
         lessons,
-        lambda lesson: model.chances(lesson.bag, lesson.described).argmax(),
+        lambda lesson: model.chances(lesson.bag, lesson.described, lesson.meaning).argmax(),
         lambda given: np.where(labels == UNFILED, given != other, given == labels).astype(float),
     )
     return Trained(arrays, report, is_worse)

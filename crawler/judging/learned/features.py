@@ -57,6 +57,10 @@ class DocumentWords:
         return tuple(word for word in ranked if not word.isdigit())[:MAX_WEIGHTY_TERMS]
 
 
+def logistic(odds: Floats | float) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
+
+
 def features_of(word: str) -> list[int]:
     """What a word in lower case adds to a bag."""
     return [feature for feature in struct.unpack("<3I", _packed_features(word)) if feature]

@@ -2,10 +2,9 @@
 
 from typing import TypeVar
 
-import numpy as np
-
 from crawler.judging.assessment import Arrays
-from crawler.judging.learned.features import DocumentWords, FeatureBag, Floats
+from crawler.judging.learned.features import DocumentWords, FeatureBag, Floats, logistic
+from crawler.judging.learned.meaning import PageMeaning
 from crawler.judging.learned.vocabulary import Vocabulary
 
 NAME = "relevance"
@@ -24,22 +23,22 @@ class RelevanceModel:
         self._vocabulary = Vocabulary.load(arrays)
         self._weights = arrays["weights"]
         self._keyword_weight = float(arrays["keyword_weight"])
+        self._vector_weights = arrays.get("vector_weights")
         self._intercept = float(arrays["intercept"])
         self._slope, self._offset = map(float, arrays["calibration"])
         self.aside_below = float(arrays["aside_below"])  # a chance; 0 until the model can be trusted
 
-    def margin(self, bag: FeatureBag, keyword_relevance: float) -> float:
+    def margin(self, bag: FeatureBag, keyword_relevance: float, meaning: PageMeaning | None = None) -> float:
         """Above zero for what is more like the approvals than the rejections."""
-        words = float(self._vocabulary.vector(bag).effects(self._weights).sum())
-        return tempered(words + self._keyword_weight * keyword_relevance + self._intercept, float(len(bag.features)))
+        margin = float(self._vocabulary.vector(bag).effects(self._weights).sum()) + self._intercept
+        if meaning and self._vector_weights is not None:
+            margin += float(meaning.vector @ self._vector_weights)
+        margin += self._keyword_weight * (meaning.relevance if meaning else keyword_relevance)
+        return tempered(margin, float(len(bag.features)))
 
-    def chance(self, bag: FeatureBag, keyword_relevance: float) -> float:
-        return float(logistic(self._slope * self.margin(bag, keyword_relevance) + self._offset))
+    def chance(self, bag: FeatureBag, keyword_relevance: float, meaning: PageMeaning | None = None) -> float:
+        return float(logistic(self._slope * self.margin(bag, keyword_relevance, meaning) + self._offset))
 
     def weighty_terms(self, wording: DocumentWords, *, against: bool = False) -> tuple[str, ...]:
         effects = self._vocabulary.vector(wording.bag).effects(self._weights)
         return wording.weightiest(-effects if against else effects)
-
-
-def logistic(odds: Floats | float) -> Floats:
-    return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))

@@ -1,4 +1,4 @@
-"""Trains the relevance model, a linear SVM over words and keyword density, and tests how far it can be trusted."""
+"""Trains the relevance model, a linear SVM over words, meaning and keywords, and tests how far it can be trusted."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,12 +8,20 @@ from scipy.sparse import csr_matrix, hstack, vstack
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from canon.urls import text_key
 from crawler.judging.assessment import TopicConfig
 from crawler.judging.learned import comparison
-from crawler.judging.learned.dataset import Mask, Trained, TrainingExample, balancing_weights, folds
-from crawler.judging.learned.features import Floats
-from crawler.judging.learned.relevance import NAME, RelevanceModel, logistic, tempered
+from crawler.judging.learned.dataset import (
+    VECTOR_SCALE,
+    Mask,
+    Trained,
+    TrainingExample,
+    balancing_weights,
+    folds,
+    meaning_columns,
+    setting_key,
+)
+from crawler.judging.learned.features import Floats, logistic
+from crawler.judging.learned.relevance import NAME, RelevanceModel, tempered
 from crawler.judging.learned.vocabulary import Vocabulary
 
 MAX_FEATURES = 200_000
@@ -37,8 +45,9 @@ def train_relevance(lessons: Sequence[TrainingExample], profile: TopicConfig) ->
     bags = [lesson.bag for lesson in lessons]
     approved = np.array([lesson.on_topic for lesson in lessons])
     vocabulary = Vocabulary.learn(bags, 1, MAX_FEATURES)
-    keywords = csr_matrix([[KEYWORD_SCALE * lesson.keyword_relevance] for lesson in lessons])
-    rows = hstack([vocabulary.matrix(bags), keywords], format="csr")
+    priors = [[one.meaning.relevance if one.meaning else one.keyword_relevance] for one in lessons]
+    others = np.hstack([meaning_columns(lessons), KEYWORD_SCALE * np.array(priors)])
+    rows, words = hstack([vocabulary.matrix(bags), csr_matrix(others)], format="csr"), len(vocabulary.features)
 
     margins: Floats = np.zeros(len(lessons))
     for held in folds(approved, lessons):
@@ -51,10 +60,13 @@ def train_relevance(lessons: Sequence[TrainingExample], profile: TopicConfig) ->
     weights, intercept = _fit(rows, approved)
     arrays = {
         **vocabulary.arrays(),
-        **comparison.record(lessons, margins, text_key(repr(profile.terms))),
-        "weights": weights[:-1].astype(np.float32),
+        **comparison.record(lessons, margins, setting_key(profile.terms, profile)),
+        "weights": weights[:words].astype(np.float32),
+        **({"vector_weights": VECTOR_SCALE * weights[words:-1]} if lessons[0].meaning else {}),
         "keyword_weight": np.array(KEYWORD_SCALE * weights[-1]),
         "intercept": np.array(intercept),
+        "approved": approved,
+        "sampled": np.array([lesson.is_sampled for lesson in lessons]),
         "calibration": np.array([slope, offset]),
         "aside_below": np.array(report["aside_below"]),
     }
@@ -65,7 +77,7 @@ def train_relevance(lessons: Sequence[TrainingExample], profile: TopicConfig) ->
         arrays,
         old,
         lessons,
-        lambda lesson: model.margin(lesson.bag, lesson.keyword_relevance),
+        lambda lesson: model.margin(lesson.bag, lesson.keyword_relevance, lesson.meaning),
         lambda answers: _ranked_right(answers, approved),
     )
     return Trained(arrays, report, is_worse)
@@ -85,7 +97,7 @@ def _fit(rows: Any, approved: Mask) -> tuple[Floats, float]:
 
 
 def _calibration(margins: Floats, approved: Mask) -> tuple[float, float]:
-    """The slope and offset that turn a margin into log-odds of approval."""
+    """The slope and offset that turn a margin into a score. It is too hopeful to be shown as a chance."""
     if min(approved.sum(), (~approved).sum()) < MIN_TO_TEST:
         return SLOPES[0], 0.0
     slope = float(np.clip(LogisticRegression(C=30).fit(margins[:, None], approved).coef_[0, 0], *SLOPES))
