@@ -38,7 +38,7 @@ class Models:
         self._subject = category.CategoryClassifier(arrays, profile.subjects) if arrays and profile.subjects else None
 
     def opinion(self, title: str, text: str, keyword_relevance: float) -> Prediction:
-        described = self._descriptions.shares(title, text)
+        described: Floats = self._descriptions.shares(title, text)
         meaning = self._read(title, text, keyword_relevance, described)
         if meaning:
             keyword_relevance, described = meaning.relevance, meaning.chances

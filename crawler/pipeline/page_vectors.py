@@ -28,4 +28,4 @@ def add_vector(resource: Resource, assessment: Assessment) -> None:
 def latest_vectors(resources: QuerySet[Resource], most: int) -> Floats:
     """A row for each of the newest of these resources that have a vector. There may be none."""
     stored = resources.filter(page_vector__model=model_key()).order_by("-pk")
-    return np.array([unpacked(each) for each in stored.values_list("page_vector__vector", flat=True)[:most]])
+    return np.array([unpacked(bytes(each)) for each in stored.values_list("page_vector__vector", flat=True)[:most]])

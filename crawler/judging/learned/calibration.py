@@ -38,7 +38,8 @@ def calibrated(relevance: Arrays, waiting_scores: Sequence[float]) -> ChanceCurv
 
 def _mixture(decided: Floats, approved: Floats, waiting: Floats) -> tuple[float, float]:
     """How steeply the chance rises with the log-odds, and how many of the waiting are good."""
-    odds, chances = np.append(decided, waiting), np.zeros(len(waiting))
+    odds = np.append(decided, waiting)
+    chances: Floats = np.zeros(len(waiting))
     for _ in range(ROUNDS):
         good = np.append(approved, chances)
         sides = np.array([1 - good, good])

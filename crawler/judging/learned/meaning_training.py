@@ -65,4 +65,4 @@ def _approvals(vectors: Floats) -> Arrays:
     vectors = vectors[-MAX_APPROVALS:]
     likenesses = vectors @ vectors.T
     np.fill_diagonal(likenesses, -1)
-    return {"approved": vectors, "usual_closeness": np.quantile(closeness(likenesses), USUAL_SHARE)}
+    return {"approved": vectors, "usual_closeness": np.array(np.quantile(closeness(likenesses), USUAL_SHARE))}
