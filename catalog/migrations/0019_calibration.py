@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("catalog", "0017_batches_and_merged_names"),
+        ("catalog", "0018_camera_edits_and_type"),
     ]
 
     operations = [
