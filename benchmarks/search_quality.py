@@ -56,7 +56,7 @@ def report(name, topics, queries):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--model", help="a value for KB_SEMANTIC_MODEL; needs the extra `semantic`")
+    parser.add_argument("--model", help="a value for KB_SEMANTIC_MODEL")
     options = parser.parse_args()
     scratch.install()
 

@@ -4,7 +4,6 @@ import os
 import stat
 from collections.abc import Iterator
 from difflib import get_close_matches
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -52,8 +51,6 @@ def _sense() -> Iterator[CheckMessage]:
     for name in ("KB_IP_DATABASE", "KB_IP_NETWORKS"):
         if (path := getattr(settings, name)) and not Path(path).is_file():
             yield _warning(4, f"{name} names {path}, and there is no such file.", "Give its full path, or unset it.")
-    if settings.KB_SEMANTIC_MODEL and not find_spec("fastembed"):
-        yield _warning(5, "KB_SEMANTIC_MODEL has no effect.", "Install knowledgebase with the extra `semantic`.")
     if settings.KB_BROWSER and (missing := what_is_missing(settings.KB_BROWSER)):
         yield _warning(8, "KB_BROWSER has no effect.", missing)
     if settings.KB_CRAWL_WORKERS > settings.KB_CRAWL_SLOTS:

@@ -15,17 +15,16 @@ from catalog.admin.model_drafts import draft_panel
 from catalog.fields import FIELDS
 from catalog.models import Resource, ResourceText, Thumbnail, Topic
 from catalog.moderation.assignments import held_by_others, hold
+from catalog.moderation.chances import rating
 from catalog.moderation.corrections import apply_corrections
 from catalog.moderation.edits import PART_FIELDS
 from catalog.moderation.merge import look_alikes
 from catalog.moderation.queue import LEARNED_ASIDES
-from catalog.moderation.queue_order import EVEN_ODDS
 from catalog.moderation.snapshots import ResourceSnapshot, standing_of
 from catalog.moderation.works import MAX_SHOWN_PARTS, inherit_edits, reviewed_with, work_of
 
 NUMBERED_CATEGORIES = 9  # one for each digit key
 MAX_KEYWORDS = 15
-DOUBT = 0.15  # how near to even odds a score is called doubtful
 FOLDED_FIELDS = {  # one line, until they need attention
     *("doi", "language", "author_keywords", "volume", "issue", "pages", "reader_note", "superseded_by"),
     *PART_FIELDS,
@@ -59,7 +58,7 @@ def card(request: HttpRequest, resource: Resource, form: ReviewForm | None = Non
         "other_addresses": resource.other_addresses,
         "look_alikes": twins,
         "model_draft": draft_panel(resource, form),
-        "likelihood": _likelihood(resource.score),
+        "likelihood": rating(resource),
         "is_spot_check": resource.aside in LEARNED_ASIDES,
         "has_first_page": Thumbnail.objects.filter(resource=resource).exists(),
         "shows_more": not FOLDED_FIELDS.isdisjoint(
@@ -123,9 +122,3 @@ def empty_card(topic: Topic, user: User) -> dict[str, Any]:
         "public": Resource.objects.public().filter(topic=topic).count(),
         "has_finds": topic.resources.exists(),
     }
-
-
-def _likelihood(score: float) -> str:
-    if abs(score - EVEN_ODDS) <= DOUBT:
-        return "Doubtful"
-    return "Likely" if score > EVEN_ODDS else "Unlikely"

@@ -28,6 +28,7 @@ from catalog.fields import PLAIN_FIELDS
 from catalog.models import Resource, Topic
 from catalog.models.own_field import KEY_PREFIX
 from catalog.moderation import decisions, works
+from catalog.moderation.chances import chance_of, percentage
 from catalog.moderation.corrections import suggested_by
 from catalog.moderation.edits import CATEGORY_FIELDS, EDITABLE_FIELDS, PART_FIELDS, PLACE_FIELDS
 from catalog.moderation.merge import look_alikes
@@ -53,7 +54,7 @@ class ResourceList(ChangeList):
         self.queryset = everything
         self.page_ids = list(self.result_list)
         page = Resource.objects.filter(pk__in=self.page_ids).order_by(*everything.query.order_by)
-        self.result_list = page.select_related("primary_category").prefetch_related("flags")
+        self.result_list = page.select_related("primary_category").prefetch_related("flags", "topic__calibration")
 
     def selectable_ids(self) -> set[int]:
         """Those on this page, and those that “Select all” would add if it is allowed."""
@@ -127,9 +128,9 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
     def category(self, resource: Resource) -> str | None:
         return resource.primary_category.name if resource.primary_category else None
 
-    @admin.display(description="Score", ordering="score")
-    def likelihood(self, resource: Resource) -> str:
-        return f"{resource.score:.0%}"
+    @admin.display(description="Chance", ordering="score")
+    def likelihood(self, resource: Resource) -> str | None:
+        return None if (chance := chance_of(resource)) is None else percentage(chance)
 
     @admin.display(description="Found", ordering="pk")
     def found(self, resource: Resource) -> Any:

@@ -24,6 +24,7 @@ from catalog.admin.review_actions import ReviewOutcome, carry_out
 from catalog.admin.verdicts import MERGE, SKIP, VERDICTS, after_undoing
 from catalog.models import Decision, Resource, Thumbnail, Topic
 from catalog.moderation import assignments, decisions
+from catalog.moderation.chances import outlook
 from catalog.moderation.decisions import Conflict
 from catalog.moderation.queue import flagged
 from catalog.moderation.snapshots import standing_of, version_in
@@ -59,7 +60,7 @@ def next_card(request: HttpRequest, user: User, slug: str) -> HttpResponse:
     if resource := assignments.claim_next(topic, user, _ids(request, "seen", MAX_SEEN)):
         catch_up([resource], user)
         resource.topic = topic
-        return _reply(topic, card=card(request, resource))
+        return _reply(topic, card=card(request, resource), outlook=outlook(topic))
     return _reply(topic, empty=render_to_string("moderating/empty.html", empty_card(topic, user), request))
 
 

@@ -153,7 +153,7 @@ def _cameras(resource: Resource, topic: Topic, request: HttpRequest) -> list[Rec
 class ReviewedResource(PublicResource):
     status = serializers.ChoiceField(Resource.Status.choices)
     rejection = _text()
-    score = serializers.FloatField(help_text="How likely it is to be on topic, 0 to 1.")
+    score = serializers.FloatField(help_text="0 to 1. It orders the queue, and is not a chance.")
     reason = _text("Why it was queued.")
     doubtful = _texts("The names of the fields that are guesses.")
     set_aside = _text(f"Why it is kept out of the queue: one of {', '.join(Resource.Aside.values)}.")

@@ -1,3 +1,4 @@
+from catalog.models.calibration import Calibration
 from catalog.models.camera import Camera
 from catalog.models.changes import ChangeCounter, Tombstone
 from catalog.models.correction import Correction
@@ -18,6 +19,7 @@ from catalog.models.visits import VisitCount
 
 __all__ = [
     "Address",
+    "Calibration",
     "Camera",
     "Category",
     "ChangeCounter",

@@ -1,12 +1,11 @@
 """Resources that are like a given one: by meaning if it has a vector, or else by the words that they share."""
 
-from django.conf import settings
-
 from catalog.models import Resource
 from catalog.search.index import current_index
 from catalog.search.matching import all_of
 from catalog.search.ranking import telling_words, weighted
 from catalog.search.results import public_resources
+from catalog.search.semantic.model import model_name
 from catalog.search.snapshot import Snapshot, with_ids
 
 MAX_RELATED = 5
@@ -23,7 +22,7 @@ def related(resource: Resource) -> list[Resource]:
 
 
 def _by_meaning(index: Snapshot, resource: Resource) -> list[int]:
-    if not settings.KB_SEMANTIC_MODEL:
+    if not model_name():
         return []
     from catalog.search.semantic.vectors import current_vectors
 

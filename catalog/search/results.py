@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from django.conf import settings
 from django.db.models import prefetch_related_objects
 from django.db.models.functions import Left
 from tantivy import Query
@@ -24,6 +23,7 @@ from catalog.search.matching import Match, all_of, any_of, match
 from catalog.search.options import Sort
 from catalog.search.ranking import Meaning, ranked
 from catalog.search.request import Search
+from catalog.search.semantic.model import model_name
 from catalog.search.snapshot import with_ids
 from catalog.search.snippets import Marker
 from catalog.search.spelling import corrected
@@ -92,7 +92,7 @@ class Results:
         return None
 
     def _understand(self) -> Meaning | None:
-        if not (settings.KB_SEMANTIC_MODEL and self._match.prose):
+        if not (self._match.prose and model_name()):
             return None
         from catalog.search.semantic.query import sense_of
 

@@ -14,6 +14,7 @@ from catalog.moderation.names import NAME_COLUMNS
 from crawler.models import FindEvidence, Fingerprint, Url
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.identity.joining import note_signs, reconcile, unite_originals
+from crawler.pipeline.page_vectors import add_vector
 from crawler.pipeline.results import Find
 from crawler.pipeline.site_records.find_evidence import ROLE_REASONS, add_evidence, doubt_columns, part_columns
 from crawler.pipeline.webcams.margins import absorb_margin_pages, showing_the_same
@@ -164,6 +165,7 @@ def add_text(resource: Resource, find: Find) -> None:
     insert_rows(ResourceText, ["resource", "text"], [(resource.pk, find.document.text[:MAX_TEXT_CHARS])])
     insert_rows(FoundKeyword, ["resource", "keyword", "count"], [(resource.pk, *kw) for kw in find.assessment.keywords])
     insert_rows(Fingerprint, ["resource", "key"], [(resource.pk, key) for key in find.fingerprints])
+    add_vector(resource, find.assessment)
 
 
 def _storable(find: Find, loaded: TopicContext) -> Resource:

@@ -152,5 +152,5 @@ def _stopped(step: str, error: str, url: str = "") -> Inspection:
 
 def _judgement(assessment: Assessment) -> str:
     if assessment.verdict == Verdict.QUEUE:
-        return f"It would join the review queue, with a score of {assessment.score:.0%}."
+        return "It would join the review queue."
     return f"It would be {'set aside' if assessment.verdict == Verdict.ASIDE else 'dropped'}. {assessment.reason}"

@@ -91,6 +91,7 @@ of_a_topic = [
     path("settings/delete/", topic_settings.confirm_deletion, name="delete"),
     path("learning/", learning.learning_page, name="learning"),
     path("learning/retrain/", learning.start_retraining, name="retrain"),
+    path("learning/sentence-model/", learning.download_model, name="sentence-model"),
     path("links/", link_health.link_list, name="links"),
     path("jobs/", jobs.job_list, name="jobs"),
 ]

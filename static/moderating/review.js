@@ -56,6 +56,7 @@ function draw() {
     button.setAttribute("aria-disabled", button.dataset.verdict ? !canDecide : !sitting.past.length);
   }
   if (sitting.waiting !== null) progress.textContent = `${sitting.waiting.toLocaleString("en-GB")} in the queue`;
+  if (sitting.waiting && sitting.outlook) progress.textContent += `. ${sitting.outlook}`;
 }
 
 function showNotice(card) {

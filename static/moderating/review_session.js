@@ -16,6 +16,7 @@ export class Sitting {
   notices = new WeakMap(); // by card: its words, and whether the resource is still this moderator's to decide
   unsaved = 0;
   waiting = null;
+  outlook = ""; // a sentence on the good finds that remain
   emptyPage = ""; // what the server said when it last had no card
   #seen = [];
   #unanswered = new WeakMap(); // by card: the request to which no reply came
@@ -243,6 +244,7 @@ export class Sitting {
   async #post(path, fields) {
     const reply = await post(this.address + path, fields);
     this.waiting = reply.waiting ?? this.waiting;
+    this.outlook = reply.outlook ?? this.outlook;
     return reply;
   }
 }

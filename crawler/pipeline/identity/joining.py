@@ -14,6 +14,8 @@ from catalog.db.change_log import announce
 from catalog.fields import CRAWLED_NAMES
 from catalog.models import Address, Decision, FoundKeyword, Resource, ResourceText, Thumbnail
 from crawler.frontier.chains import keys_leading_from, keys_leading_to
+from crawler.judging.assessment import TopicConfig
+from crawler.judging.gate import Gate
 from crawler.models import ArticlePage, Fingerprint, NamedAddress, Url
 from crawler.pipeline.context import TopicContext
 from crawler.pipeline.identity import article_pages
@@ -115,7 +117,7 @@ def _absorb(copy: Resource, keeper: Resource, loaded: TopicContext) -> None:
 def _extend_text(resource: Resource, text: str, loaded: TopicContext) -> None:
     if resource.status == Resource.Status.REJECTED or len(text) <= len(wording_of(resource).text):
         return
-    keywords = loaded.judge.reconsider(resource.title, text, gated=False).keywords
+    keywords = Gate(TopicConfig(terms=loaded.topic.terms())).find(resource.title, text).keywords
     for model in (ResourceText, FoundKeyword):
         model.objects.filter(resource=resource).delete()
     insert_rows(ResourceText, ["resource", "text"], [(resource.pk, text)])
