@@ -7,7 +7,8 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 
-from canon.cameras import series_of
+from canon.cameras import CameraKind, series_of
+from canon.players import hosted_player
 from catalog.camera_edits import series_edited
 from catalog.db.chunks import chunks
 from catalog.models import Camera, Resource, Topic
@@ -26,8 +27,12 @@ def cameras_of(topic: Topic, ids: Iterable[int]) -> defaultdict[int, list[Camera
 
 def states_of(topic: Topic, ids: Iterable[int]) -> dict[int, str]:
     """The state of each resource's best camera."""
+    return best_states(ids if topic.shows_cameras else ())
+
+
+def best_states(ids: Iterable[int]) -> dict[int, str]:
     rows: list[tuple[int, str]] = []
-    for some in chunks(ids if topic.shows_cameras else ()):
+    for some in chunks(ids):
         rows += Camera.objects.filter(resource__in=some).values_list("resource", "state")
     return dict(sorted(rows, key=lambda row: -_rank(row[1])))
 
@@ -35,6 +40,17 @@ def states_of(topic: Topic, ids: Iterable[int]) -> dict[int, str]:
 def foremost(cameras: Iterable[Camera]) -> Camera | None:
     """The camera that stands for its resource in a list."""
     return min(cameras, key=lambda camera: (_rank(camera.state), not camera.pictured_at), default=None)
+
+
+def badge_of(resource: Resource) -> str:
+    """The state that a list shows for a resource whose cameras were prefetched."""
+    camera = foremost(resource.cameras.all())
+    return camera.state if camera else ""
+
+
+def played_as(camera: Camera) -> str:
+    """Its kind. A link to YouTube or Twitch is a player, whatever it was entered as."""
+    return CameraKind.PLAYER if hosted_player(camera.url) else camera.kind
 
 
 def thumbnail_path(topic: Topic, camera: Camera) -> str | None:

@@ -6,14 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from canon.cameras import CameraKind
-from catalog.cameras import thumbnail_response
+from catalog.cameras import played_as, thumbnail_response
 from catalog.models import Camera, Resource
 
-_DIRECTIVES: dict[str, str] = {
-    CameraKind.IMAGE: "img-src",
-    CameraKind.MJPEG: "img-src",
-    CameraKind.HLS: "media-src",
-    CameraKind.PLAYER: "frame-src",
+_DIRECTIVES: dict[str, tuple[str, ...]] = {
+    CameraKind.IMAGE: ("img-src", "connect-src"),  # a script renews the browser's copy
+    CameraKind.MJPEG: ("img-src", "connect-src"),
+    CameraKind.HLS: ("media-src",),
+    CameraKind.PLAYER: ("frame-src",),
 }
 
 
@@ -25,4 +25,4 @@ def thumbnail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 def policy_for(cameras: Iterable[Camera]) -> dict[str, list[str]]:
     """What a page's security policy must add to play these. No host is named, since cameras redirect to others."""
-    return {_DIRECTIVES[camera.kind]: ["http:", "https:"] for camera in cameras if camera.kind in _DIRECTIVES}
+    return {name: ["http:", "https:"] for camera in cameras for name in _DIRECTIVES.get(played_as(camera), ())}

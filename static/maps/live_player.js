@@ -1,67 +1,53 @@
 // Plays a camera in place of its thumbnail, once the visitor asks. Where that cannot work, the link stays a link.
 
-const MIN_REFRESH_SECONDS = 10;
-const HLS = "application/vnd.apple.mpegurl";
+import { element, players } from "./players.js";
 
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-const picture = (src) => element("img", { src, alt: "The camera’s view now" });
-const players = {
-  image: picture,
-  mjpeg: picture,
-  hls: element("video").canPlayType(HLS) && ((src) => element("video", { src, controls: true, autoplay: true, muted: true })),
-  // Hosts of players check which site embeds them.
-  player: (src) => element("iframe", {
-    sandbox: "allow-scripts allow-same-origin", referrerPolicy: "strict-origin", allow: "autoplay; fullscreen", title: "The camera’s player", src,
-  }),
-};
+const RETRY_SECONDS = [2, 5, 15, 30]; // the last is repeated
 
 function offerWatching(link) {
-  const play = players[link.dataset.watch];
+  const camera = link.dataset;
+  const play = players[camera.watch];
   // A secure page may not show an insecure camera.
-  if (!play || ![location.protocol, "https:"].includes(link.protocol)) return;
+  if (!play || !camera.source || ![location.protocol, "https:"].includes(link.protocol)) return;
   const figure = link.closest("figure");
   const status = figure.querySelector("[role=status]");
   const button = element("button", { type: "button", className: link.className });
   button.append(...link.childNodes);
   link.replaceWith(button);
-  let live, timer;
+  const ownPage = () => element("a", { href: link.href, rel: link.rel, textContent: "Try it by itself" });
+  let watching;
 
   function stop() {
-    clearInterval(timer);
-    live.removeAttribute("src"); // or a browser would go on reading an MJPEG stream
-    live.remove();
-    live = null;
+    watching.abort();
+    watching = null;
     status.replaceChildren();
     button.firstChild.textContent = "Watch live";
   }
 
   function start() {
-    const player = (live = play(link.href));
-    player.className = "playing waiting"; // the thumbnail shows through until there is something to see
-    player.addEventListener(player.play ? "loadeddata" : "load", () => {
-      player.classList.remove("waiting");
-      if (live === player) status.replaceChildren();
-    });
-    player.addEventListener("error", () => {
-      if (live !== player) return;
-      stop();
-      status.replaceChildren("It cannot be shown here. ", element("a", { href: link.href, rel: link.rel, textContent: "Try it by itself" }));
-    });
-    figure.querySelector(".picture").append(player);
+    watching = new AbortController();
+    let failures = 0;
+    let hasPlayed = false;
     status.replaceChildren("Connecting…");
     button.firstChild.textContent = "Stop watching";
-    if (link.dataset.watch !== "image") return;
-    const refresh = () => document.hidden || (player.src = uncached(link.href));
-    timer = setInterval(refresh, Math.max(link.dataset.seconds, MIN_REFRESH_SECONDS) * 1000);
+    play(camera, {
+      frame: figure.querySelector(".picture"),
+      signal: watching.signal,
+      playing() {
+        [failures, hasPlayed] = [0, true];
+        // A frame does not tell us whether its player works.
+        status.replaceChildren(...(camera.watch === "player" ? ["Not playing? ", ownPage()] : []));
+      },
+      /** Says so, and gives the seconds to wait before trying again. */
+      failed() {
+        const what = hasPlayed ? "The camera has stopped." : "The camera does not answer here.";
+        if (!failures) status.replaceChildren(`${what} Trying again… `, ownPage());
+        return RETRY_SECONDS[Math.min(failures++, RETRY_SECONDS.length - 1)];
+      },
+    });
   }
 
-  button.addEventListener("click", () => (live ? stop() : start()));
-}
-
-function uncached(address) {
-  const url = new URL(address);
-  url.search += `${url.search && "&"}_=${Date.now()}`;
-  return url.href;
+  button.addEventListener("click", () => (watching ? stop() : start()));
 }
 
 document.querySelectorAll("a[data-watch]").forEach(offerWatching);
