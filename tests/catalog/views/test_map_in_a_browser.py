@@ -40,7 +40,7 @@ def test_a_camera_is_found_on_the_map_by_keyboard_and_contacted_only_after_a_cli
 
         page.get_by_role("button", name="Watch live").first.click()
         expect(page.locator("img.playing")).to_have_js_property("naturalWidth", 48)
-        assert [request.path for request in camera.requests] == ["/now.jpg"]
+        assert [path.partition("?")[0] for path in camera.paths] == ["/now.jpg"]
         page.get_by_role("button", name="Watch live").click()
         expect(page.frame_locator("iframe").get_by_text("Playing")).to_be_visible()
 
