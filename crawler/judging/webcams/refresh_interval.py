@@ -1,7 +1,7 @@
 """How often a page reloads its camera's picture, or says that it does."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from math import prod
 
@@ -16,7 +16,10 @@ MAX_NAMES = 8  # followed from one timer or delay
 
 _TIMER = re.compile(r"\bset(?:Interval|Timeout)\s{0,3}\(")
 _CALLED = re.compile(r"(?<![\w$])([A-Za-z_$][\w$]{0,40})\s{0,3}(?:\(|$)")
-_NOT_NAMES = ("function", "if", "for", "while", "Date")
+_FUNCTION = re.compile(
+    r"\b(?:function (\w{1,40})|(\w{1,40}) ?= ?(?:async )?(?:function)?) ?\([^(){}]{0,80}\)\s{0,9}(?:=> ?)?\{"
+)
+_CONSTANT = re.compile(r"\b(\w{1,40})\s{0,9}[=:]\s{0,9}(\d[\d\t *._e]{0,40})")
 _COUNTDOWN = re.compile(r"\w--|--\w|-=\s?1\b")
 _NUMBER = re.compile(r"\d{1,9}(\.\d{1,9})?(e\d)?", re.ASCII)
 _HEADER = re.compile(r"\s*(\d{1,6})[\s;,]*$", re.ASCII)
@@ -37,11 +40,15 @@ def refresh_seconds(page: WebcamPage) -> int | None:
 
 def _timers(code: str) -> Iterator[float]:
     """In seconds. A countdown ticks more often than it reloads, so it says nothing."""
+    if not _TIMER.search(code):
+        return
+    bodies = {match[1] or match[2]: match.end() for match in _FUNCTION.finditer(code)}
+    constants = dict(reversed(_CONSTANT.findall(code)))  # the first value of each
     for timer in islice(_TIMER.finditer(code), MAX_TIMERS):
         callback, *rest = _inside(code, timer.end())
-        if rest and (milliseconds := _value(rest[0], code)):
-            names = [name for name in _CALLED.findall(callback.strip()) if name not in _NOT_NAMES]
-            run = " ".join([callback, *(_body(name, code) for name in names[:MAX_NAMES])])
+        if rest and (milliseconds := _value(rest[0], constants)):
+            called = [bodies[name] for name in _CALLED.findall(callback.strip()) if name in bodies]
+            run = " ".join([callback, *(",".join(_inside(code, body)) for body in called[:MAX_NAMES])])
             if (found("sets_source", run) or "location.reload" in run) and not _COUNTDOWN.search(run):
                 yield milliseconds / 1000
 
@@ -60,23 +67,14 @@ def _inside(code: str, start: int) -> list[str]:
     return parts
 
 
-def _body(name: str, code: str) -> str:
-    name = re.escape(name)
-    opening = re.search(rf"function {name}\s?\([^{{]{{0,80}}\{{|{name}\s?=[^;{{]{{0,80}}(\)|=>)\s?\{{", code)
-    return ",".join(_inside(code, opening.end())) if opening else ""
-
-
-def _value(expression: str, code: str, may_be_named: bool = True) -> float:
+def _value(expression: str, constants: Mapping[str, str]) -> float:
     """Of a product such as `60 * 1000` or `seconds * 1000`. Anything else is 0."""
     factors = [factor.strip("() \t\r\n") for factor in expression.split("*")]
-    return prod(_factor(factor, code, may_be_named) for factor in factors) if len(factors) <= MAX_NAMES else 0
+    return prod(_factor(factor, constants) for factor in factors) if len(factors) <= MAX_NAMES else 0
 
 
-def _factor(written: str, code: str, may_be_named: bool) -> float:
+def _factor(written: str, constants: Mapping[str, str]) -> float:
     if _NUMBER.fullmatch(digits := written.replace("_", "")):
         return float(digits)
-    name = written.rpartition(".")[2]
-    if not (may_be_named and name.isidentifier()):
-        return 0
-    assigned = re.search(rf"{name}(?<![\w$]{name})\s{{0,9}}[=:]\s{{0,9}}(\d[\d\t *._e]{{0,40}})", code)
-    return _value(assigned[1], code, may_be_named=False) if assigned else 0
+    assigned = constants.get(written.rpartition(".")[2])
+    return _value(assigned, {}) if assigned else 0
