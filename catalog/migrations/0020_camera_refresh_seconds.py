@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("catalog", "0018_camera_edits_and_type"),
+        ("catalog", "0019_calibration"),
     ]
 
     operations = [
