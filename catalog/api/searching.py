@@ -24,6 +24,7 @@ _COUNTING_NUMBER = {"type": "integer", "minimum": 1}
 _ABOUT_FACET = {
     "category": "A category's slug or name, primary or secondary. It includes its subcategories.",
     "country": "An ISO 3166-1 code.",
+    "state": "That of its best camera: live, unchecked, stale or offline, in that order.",
 }
 
 
@@ -47,7 +48,7 @@ def search_parameters(page_size: int = PAGE_SIZE, max_page_size: int = MAX_PAGE_
         ),
         OpenApiParameter("part_of", description="Only the parts of the work at this address."),
         OpenApiParameter("category_match", enum=["any", "all"], default="any"),
-        OpenApiParameter("literal", bool, default=False, description="With true, no place is read from q."),
+        OpenApiParameter("literal", bool, default=False, description="With true, no place or state is read from q."),
         _number("lat", -90, 90, "With lon, the point that distances are measured from."),
         _number("lon", -180, 180, "With lat, the point that distances are measured from."),
         _number("radius_km", MIN_RADIUS_KM, MAX_RADIUS_KM, "Only what is this near to lat and lon."),
@@ -134,7 +135,8 @@ def _understood(results: "Results") -> Record | None:
     if not (named := results.named):
         return None
     names = {part: getattr(named.place, part) or None for part in ("name", "region", "country")}
-    return {"words": named.words, **names, "lat": named.place.lat, "lon": named.place.lon, "radius_km": named.radius_km}
+    words = results.camera_words.rest
+    return {"words": words, **names, "lat": named.place.lat, "lon": named.place.lon, "radius_km": named.radius_km}
 
 
 def search_reply(results: "Results", request: HttpRequest) -> Record:
@@ -147,6 +149,7 @@ def search_reply(results: "Results", request: HttpRequest) -> Record:
         "previous": page_link(results, request, -1),
         "did_you_mean": results.did_you_mean,
         "place": _understood(results),
+        "states": results.camera_words.states,
         "results": [
             reply | distance_of(results, hit.resource) | {"snippet": as_html(hit.snippet)}
             for hit, reply in zip(results.hits, replies, strict=True)

@@ -210,6 +210,7 @@ class SearchReply(serializers.Serializer[Any]):
     previous = _text()
     did_you_mean = _text()
     place = UnderstoodPlace(allow_null=True, help_text="The place that the query was taken to name.")
+    states = _texts("The states of cameras that the query was taken to ask for, as in “live cams”.")
     results = FoundResource(many=True)
     facets = FacetCounts()
     truncated_facets = _texts("The facets that have more values than are listed.")

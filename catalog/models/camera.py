@@ -32,6 +32,7 @@ class Camera(models.Model):
     checked_at = models.DateTimeField("last check", null=True, blank=True)
     changed_at = models.DateTimeField("last change", null=True, blank=True)
     interval_seconds = models.PositiveIntegerField("seconds between updates", null=True, blank=True)  # an estimate
+    refresh_seconds = models.PositiveIntegerField(null=True, blank=True)  # how often its own page reloads it
     thumbnail = models.BinaryField(default=b"", blank=True)  # a JPEG of at most 480 by 360 pixels
     pictured_at = models.DateTimeField(null=True, blank=True)  # when the thumbnail was taken; null if there is none
 

@@ -1,13 +1,12 @@
 """Searching by place: a box, a circle, or the place that a query ends in."""
 
-from dataclasses import replace
-
 from tantivy import FieldType, Query
 
 from canon.places.distance import Box, Point, box_around, distance_km
 from canon.places.query import PlaceQuery, may_name_a_place, split_query
 from catalog.landmarks import prepare_gazetteer
 from catalog.models import Topic
+from catalog.search.camera_words import with_place_last
 from catalog.search.matching import all_of, any_of, term
 from catalog.search.request import Search
 from catalog.search.schema import SCHEMA
@@ -21,10 +20,7 @@ def place_in(topic: Topic, search: Search) -> PlaceQuery | None:
     if search.literal or not topic.has_places or not may_name_a_place(search.text):
         return None
     prepare_gazetteer()
-    named = split_query(search.text)
-    if named and (generic := topic.traits.generic_words):
-        return replace(named, words=" ".join(word for word in named.words.split() if word.lower() not in generic))
-    return named
+    return split_query(with_place_last(topic, search.text))
 
 
 def origin_of(search: Search, named: PlaceQuery | None) -> Point | None:

@@ -4,6 +4,8 @@ from functools import cache
 
 from babel import Locale
 
+from catalog.models import Camera
+
 
 @cache
 def _english() -> Locale:
@@ -23,6 +25,8 @@ def label(facet: str, value: str) -> str:
         return f"{name} ({variety})" if name and variety else str(name or value)
     if facet == "country":
         return str(_english().territories.get(value.upper(), value))
+    if facet == "state":
+        return str(dict(Camera.State.choices).get(value, value))
     if facet == "format":
         return {"html": "Web page", "text": "Plain text"}.get(value, value.upper())
     return value.capitalize() if facet == "type" else value

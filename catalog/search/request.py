@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 
 from canon.places.distance import Box, Point
+from catalog.models import Camera
 from catalog.models.own_field import KEY_PREFIX, MAX_OWN_FIELDS
 from catalog.search.options import Options, Sort
 
@@ -18,6 +19,7 @@ MAX_QUERY_CHARS = 10_000
 MAX_CHOSEN_VALUES = 100  # in one facet
 
 FACETS = {
+    "state": "State",
     "category": "Category",
     "type": "Type",
     "year": "Year",
@@ -85,6 +87,8 @@ def read_search(
         values = tuple(dict.fromkeys(filter(None, map(_tidy, parameters.getlist(facet)))))
         if len(values) > MAX_CHOSEN_VALUES:
             mistakes[facet] = [f"Choose at most {MAX_CHOSEN_VALUES} values."]
+        elif facet == "state" and not set(values) <= set(Camera.State.values):
+            mistakes[facet] = [f"Use any of {', '.join(Camera.State.values)}."]
         elif values:
             chosen[facet] = values
     search = Search(

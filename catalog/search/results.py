@@ -12,10 +12,12 @@ from tantivy import Query
 
 from canon.places.distance import distance_km
 from canon.urls import url_key
+from catalog.cameras import badge_of
 from catalog.highlight import Passage, is_marked
 from catalog.models import Category, Resource, ResourceText, Topic
 from catalog.record import load_successors
 from catalog.search.areas import PINNED, limits_of, nearest_first, origin_of, place_in
+from catalog.search.camera_words import camera_words
 from catalog.search.facets import Choices, Facets
 from catalog.search.index import current_index
 from catalog.search.lookup import public_categories, public_fields
@@ -70,13 +72,15 @@ class Results:
         if search.sort == Sort.DISTANCE and not self.origin:
             search = replace(search, sort=Sort.RELEVANCE)
         limits = limits_of(self._index, search, self.named) + ([PINNED] if pinned_only else [])
+        self.camera_words = camera_words(topic, self.named.words if self.named else search.text, search.literal)
+        limits += self.camera_words.limits
         self._parts = works_in(topic, self._index).parts_of(topic, url_key(search.part_of)) if search.part_of else None
         if self._parts is not None:
             limits.append(with_ids(self._parts))
         self.own_fields = public_fields(topic.pk)
         self._facets = Facets(search, self._categories, limits, self.own_fields)
         self.search = self._facets.search  # with its categories as slugs, however they were named
-        self._words = self.named.words if self.named else search.text
+        self._words = self.camera_words.rest
         self._match = self._find()
         self._meaning = self._understand()
         if self._meaning and self._meaning.close:
@@ -133,7 +137,7 @@ class Results:
     @cached_property
     def did_you_mean(self) -> str | None:
         words = corrected(self._index, self._words)
-        return f"{words} {self.named.phrase}" if words and self.named else words
+        return words and " ".join([*self.camera_words.taken, words, *([self.named.phrase] if self.named else [])])
 
     @cached_property
     def pinned(self) -> int:
@@ -158,7 +162,12 @@ class Results:
     @cached_property
     def resources(self) -> list[Resource]:
         """The page that was asked for."""
-        return public_resources(self.topic, self._page, self._categories)
+        found = public_resources(self.topic, self._page, self._categories)
+        return [r for r in found if self.allows_state(badge_of(r))] if self.topic.shows_cameras else found
+
+    def allows_state(self, state: str) -> bool:
+        """The index may lag behind a camera, and a result must not contradict its badge."""
+        return all(state in asked for asked in (self.camera_words.states, self.search.chosen.get("state")) if asked)
 
     @cached_property
     def hits(self) -> list[Hit]:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from tantivy import Document, Schema, SchemaBuilder
 
 from canon.urls import site_of
+from catalog.cameras import best_states
 from catalog.models import Address, Category, FoundKeyword, OwnField, Resource
 from catalog.search.compounds import closed, compounds_in
 from catalog.search.labels import label
@@ -16,7 +17,7 @@ from catalog.search.languages import native_stem, stemmed_language, written_word
 from catalog.search.request import FACETS
 from catalog.search.words import plain, sentences, telling_stems, words_of
 
-VERSION = 5  # raise it after any change to what is indexed, and every index rebuilds itself
+VERSION = 6  # raise it after any change to what is indexed, and every index rebuilds itself
 QUALITY_WEIGHT = 0.5  # tantivy multiplies a score by log2(2 + weight): the best quality adds about a third
 GIST_CHARS = 1500
 TIE_BITS = 22
@@ -59,6 +60,7 @@ SCHEMA = _schema()
 
 def documents(ids: Collection[int]) -> Iterator[Document]:
     """The entries of those of these resources that are public."""
+    states = best_states(ids)  # a camera's check announces its resource only if the state has changed
     addresses: dict[int, list[str]] = {pk: [] for pk in ids}
     for pk, url in Address.objects.filter(resource__in=ids).values_list("resource", "url"):
         addresses[pk].append(url)
@@ -73,6 +75,7 @@ def documents(ids: Collection[int]) -> Iterator[Document]:
         own = {field: items for field in own_fields if (items := field.items_in(resource.own_values))}
         urls = list(dict.fromkeys([resource.url, *addresses[resource.pk]]))
         facets = _facets(resource, keywords[resource.pk], parents)
+        facets["state"] = [states[resource.pk]] if resource.pk in states else []
         fields = _words(resource, urls, [*keywords[resource.pk], *chain.from_iterable(own.values())]) | facets
         fields["own_terms"] = [own_term(field, item) for field, items in own.items() for item in items]
         document = Document.from_dict({**fields, **_numbers(resource), "within": _domains(urls)}, SCHEMA)

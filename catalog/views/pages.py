@@ -16,7 +16,7 @@ from catalog.models import Address, Resource, Topic
 from catalog.search import lookup
 from catalog.search.options import Sort
 from catalog.search.request import Search, read_search
-from catalog.views import charts, citations, counting, downloads, editorial, places, search_links
+from catalog.views import charts, citations, counting, downloads, editorial, maps, places, search_links
 from catalog.views.cameras import policy_for
 
 LATEST_ADDITIONS = 6
@@ -84,7 +84,7 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
             chosen={}, all_categories=False, box=None, point=None, radius_km=None, part_of=""
         ),
         "literal_link": asked.link(literal=True),
-        "unboxed_link": asked.link(box=None),
+        "unboxed_link": maps.area_link(results),
         "respelt_link": asked.link(text=results.did_you_mean),
     }
     return render(request, "site/search.html", context)

@@ -104,6 +104,7 @@ class Assessment:
     url_cause: UrlCause = UrlCause.ON_TOPIC  # or why it is off topic
     vector: bytes = b""  # with a sentence model: Encoder.packed_page, which canon.encoder.unpacked opens
     vector_key: int = 0  # Encoder.page_key
+    refresh_seconds: int | None = None  # how often a webcam page reloads its pictures
 
 
 class Judge(Protocol):

@@ -80,6 +80,7 @@ class Command(base.Command):
         pages = f" This is page {results.search.page} of {results.pages}." if results.pages > 1 else ""
         spelling = f" Did you mean “{results.did_you_mean}”?" if results.did_you_mean else ""
         where = f" {results.named.phrase}" if results.named else ""
+        where += f" ({' or '.join(states)} cameras only)" if (states := results.camera_words.states) else ""
         more = f", and {results.partial_count:,} without all of the words" if results.partial_count else ""
         self.say(f"{results.complete_count:,} found{where}{more}.{pages}{spelling}")
 

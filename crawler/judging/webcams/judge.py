@@ -37,6 +37,7 @@ from crawler.judging.webcams.detectors import (
 from crawler.judging.webcams.directories import is_directory
 from crawler.judging.webcams.last_word import confirmed, objection
 from crawler.judging.webcams.page import WebcamPage, take_apart
+from crawler.judging.webcams.refresh_interval import refresh_seconds
 from crawler.judging.webcams.verdict import total, weigh
 from crawler.reading.document import Document
 
@@ -130,7 +131,8 @@ class WebcamJudge:
         if self._looks is not None:
             findings += list(objection(page, findings, wanted, looks))
         assessment = weigh((finding.signal for finding in findings), threshold)
-        return replace(assessment, cameras=cameras, wanted_images=wanted)
+        seconds = refresh_seconds(page) if any(camera.kind is CameraKind.IMAGE for camera in cameras) else None
+        return replace(assessment, cameras=cameras, wanted_images=wanted, refresh_seconds=seconds)
 
 
 def before_any_look(judge: Judge) -> Judge:

@@ -33,6 +33,8 @@ def attach_cameras(topic: Topic, resource: Resource, find: Find) -> None:
     room = max(0, MAX_CAMERAS - len(known) + len(gone))
     new = [entry.camera_of(resource) for series, entry in found.items() if series not in known][:room]
     Camera.objects.bulk_create(new)
+    if find.document.url == resource.url:
+        resource.cameras.filter(kind=CameraKind.IMAGE).update(refresh_seconds=find.assessment.refresh_seconds)
     if new and not resource.aside and resource.status != Resource.Status.REJECTED:
         watch_cameras(topic, resource, new, find.document.url)
     if (new or gone) and resource.status == Resource.Status.APPROVED:

@@ -81,3 +81,11 @@ def test_a_browser_shows_what_a_page_reloads_once_a_minute(site, crawl, settings
     assert [each[1:] for each in cameras()] == [(site.url("/shots/42"), "live")]
     assert "In a browser, the page reloaded" in str(Resource.objects.get().signals)
     assert site.paths.count("/shots/42") == 2
+
+
+def test_a_camera_keeps_the_interval_at_which_its_page_reloads_it(site, crawl):
+    site.handle("/webcam.jpg", camera())
+    reload = "setInterval(() => { cam.src = '/webcam.jpg?t=' + Date.now() }, 60 * 1000)"
+    crawl(site.serve("/", f"{PAGE}<img id=cam src=/webcam.jpg><script>{reload}</script>"), patience_seconds=1)
+    crawl(patience_seconds=1)
+    assert Resource.objects.queued().get().cameras.get().refresh_seconds == 60
