@@ -5,6 +5,7 @@ import json
 import os
 import resource
 import signal
+import shutil
 import socket
 import subprocess
 import sys
@@ -89,7 +90,10 @@ class Installation:
         ours = {"KB_DATA_DIR": str(self.folder), "KB_DATABASE_URL": url, "PYTHONPATH": str(ROOT)}
         usual = {"KB_ALLOWED_NETWORKS": "127.0.0.0/8", "KB_CRAWL_DELAY": "0"}
         self.environment = os.environ | usual | ours | self._variables
-        self.run("migrate")
+        if self._mysql:
+            self.run("migrate")
+        else:
+            shutil.copytree(_migrated_folder().name, self.folder, dirs_exist_ok=True)
         return self
 
     def __exit__(self, *_):
@@ -117,6 +121,10 @@ class Installation:
     def import_topic(self, text):
         (self.folder / "topic.toml").write_text(text)
         self.run("topic", "import", self.folder / "topic.toml")
+
+
+def add_model_argument(parser):
+    parser.add_argument("--model", default="", help="a sentence model, as KB_SEMANTIC_MODEL would name it")
 
 
 def timed(work):
@@ -158,6 +166,15 @@ def scratch_database(server_url):
         yield server._replace(path=f"/{name}").geturl()
     finally:
         execute(f"DROP DATABASE {name}")
+
+
+@cache
+def _migrated_folder():
+    """Migrating takes longer than a short crawl, so it is done once."""
+    folder = tempfile.TemporaryDirectory(prefix="kb-migrated-")
+    ours = {"KB_DATA_DIR": folder.name, "KB_DATABASE_URL": "", "PYTHONPATH": str(ROOT)}
+    subprocess.run(_command(["migrate"]), env=os.environ | ours, check=True, stdout=subprocess.DEVNULL)
+    return folder
 
 
 def _command(arguments):

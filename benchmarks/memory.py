@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.frozen import FrozenWeb, Installation
+from benchmarks.frozen import FrozenWeb, Installation, add_model_argument
 from benchmarks.trained import load_trained_topic
 
 SLUG = "birds"
@@ -26,8 +26,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the frozen web")
     parser.add_argument("--pages", type=int, default=50_000)
+    add_model_argument(parser)
     arguments = parser.parse_args()
-    with FrozenWeb(arguments.folder) as web, Installation(KB_CRAWL_WORKERS=1) as base:
+    with (
+        FrozenWeb(arguments.folder) as web,
+        Installation(KB_CRAWL_WORKERS=1, KB_SEMANTIC_MODEL=arguments.model) as base,
+    ):
         load_trained_topic(base, web, SLUG)
         guard, pages = psutil.Process(base.start("qcluster", "--name", "shifts").pid), 0
         while pages < arguments.pages:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.frozen import FrozenWeb, Installation, timed
+from benchmarks.frozen import FrozenWeb, Installation, add_model_argument, timed
 from benchmarks.trained import load_trained_topic
 
 SLUG = "birds"
@@ -24,14 +24,14 @@ def scrapy(web, program, *arguments):
     return timed(lambda: subprocess.run(command, check=True, cwd="/"))
 
 
-def foreground(web, mysql="", keywords=0):
-    with Installation(mysql) as base:
+def foreground(web, model, mysql="", keywords=0):
+    with Installation(mysql, KB_SEMANTIC_MODEL=model) as base:
         load_trained_topic(base, web, SLUG, keywords)
         return timed(lambda: base.run("crawl", SLUG))
 
 
-def clustered(web, mysql=""):
-    with Installation(mysql) as base:
+def clustered(web, model, mysql=""):
+    with Installation(mysql, KB_SEMANTIC_MODEL=model) as base:
         load_trained_topic(base, web, SLUG)
         base.ask(f"from crawler.control.state import start; start(Topic.objects.get(slug='{SLUG}'))")
         began, workers, seen = time.monotonic(), psutil.Process(base.start("work").pid), 0
@@ -48,20 +48,22 @@ def main():
     parser.add_argument("--scrapy", required=True, help="the scrapy program, installed with trafilatura")
     parser.add_argument("--mysql", default="", metavar="URL", help="a server on which to make scratch databases")
     parser.add_argument("--only", default="", metavar="WORD", help="run the rows named so; the first is the measure")
+    add_model_argument(parser)
     arguments = parser.parse_args()
+    model = arguments.model
     usual = sum(
         map(len, tomllib.loads((arguments.folder / "topics" / f"{SLUG}.toml").read_text())["keywords"].values())
     )
     crawls = {
         "Scrapy, full": lambda web: scrapy(web, arguments.scrapy, "-a", "full=1"),
         "Scrapy, links only": lambda web: scrapy(web, arguments.scrapy),
-        f"crawl, {usual} keywords": foreground,
-        "crawl, 750 keywords": lambda web: foreground(web, keywords=750),
-        "qcluster": clustered,
+        f"crawl, {usual} keywords": lambda web: foreground(web, model),
+        "crawl, 750 keywords": lambda web: foreground(web, model, keywords=750),
+        "qcluster": lambda web: clustered(web, model),
     }
     if arguments.mysql:
-        crawls["crawl, MySQL"] = lambda web: foreground(web, arguments.mysql)
-        crawls["qcluster, MySQL"] = lambda web: clustered(web, arguments.mysql)
+        crawls["crawl, MySQL"] = lambda web: foreground(web, model, arguments.mysql)
+        crawls["qcluster, MySQL"] = lambda web: clustered(web, model, arguments.mysql)
     print(
         "| Crawler | Pages | Pages a second | Times the first | Seconds in all | CPU ms a page |",
         "|---" * 6 + "|",
