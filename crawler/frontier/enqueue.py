@@ -145,8 +145,8 @@ class Enqueuer:
     def _absorb(self, target: Target, offer: DiscoveredLink) -> None:
         target.distance = min(target.distance, offer.distance)
         if offer.clue:
-            target.evidence = gather(target.evidence, offer.clue)
             is_best = offer.clue.strength > target.strength
+            target.evidence = gather(target.evidence, offer.clue, is_best=is_best)
             target.strength = max(offer.clue.strength, target.strength)
         elif is_best := offer.priority >= target.priority:
             target.priority, target.evidence, target.hops = (

@@ -1,7 +1,6 @@
 """Retrains the link model as a crawl goes, and reorders the waiting frontier by it."""
 
 from catalog.db.bulk import update_rows
-from catalog.models import Topic
 from crawler.frontier.locking import locked
 from crawler.frontier.ranking import PINNED, rerank
 from crawler.judging.links.model import LinkCandidate, train_links
@@ -24,13 +23,15 @@ def learn_links(loaded: TopicContext, crawl: Crawl, pages: int) -> None:
     """Take the next small step, if one is due. Workers call this after each batch of pages, and so share the work."""
     gap = GROWTH_BETWEEN_TRAININGS * crawl.links_trained_on
     gap = min(max(gap, MIN_PAGES_BETWEEN_TRAININGS), MAX_PAGES_BETWEEN_TRAININGS)
+    if loaded.link_encoder and not crawl.links_trained_on:
+        gap = 1  # the topic's own words can order the seeds' links
     step = REORDER_URLS if crawl.pages < YOUNG_PAGES else min(REORDER_URLS_PER_PAGE * pages, REORDER_URLS)
     if crawl.reordered_to is not None:
         _reorder(loaded, step)
     elif crawl.pages >= crawl.links_trained_on + gap:
         unclaimed = Crawl.objects.filter(pk=crawl.pk, links_trained_on=crawl.links_trained_on)
         if unclaimed.update(links_trained_on=crawl.pages):
-            _retrain(loaded.topic)
+            _retrain(loaded)
             _reorder(loaded, step)
 
 
@@ -40,7 +41,8 @@ def start_reordering(crawl: Crawl) -> None:
     crawl.save(update_fields=["links_version", "reordered_to"])
 
 
-def _retrain(topic: Topic) -> None:
+def _retrain(loaded: TopicContext) -> None:
+    topic = loaded.topic
     latest = Url.objects.filter(topic=topic, fetched_at__isnull=False).order_by("-fetched_at")[:MAX_TRAINING_PAGES]
     leads, outcomes = [], []
     for evidence, anchor, address, relevance, approved in latest.values_list(
@@ -49,7 +51,7 @@ def _retrain(topic: Topic) -> None:
         if evidence and relevance is not None:
             leads.append(LinkCandidate(bytes(evidence), anchor, address))
             outcomes.append(relevance if approved is None else relevance + VERDICT_SHARE * (approved - relevance))
-    arrays = train_links(leads, outcomes, approved_words(topic))
+    arrays = train_links(leads, outcomes, approved_words(topic), loaded.link_encoder)
     with locked(topic) as crawl:
         model, _ = TrainedModel.objects.get_or_create(topic=topic, name=LINK_MODEL)
         model.replace_arrays(arrays)

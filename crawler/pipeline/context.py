@@ -8,9 +8,11 @@ from threading import Thread
 from django.conf import settings
 from django.db import connection
 
+from canon.keywords import Role
 from canon.proxy import proxy_url
 from catalog.landmarks import prepare_gazetteer
 from catalog.models import Category, Topic
+from catalog.search.semantic.model import current_encoder
 from crawler.fetching.browser.pool import BrowsingFetcher
 from crawler.fetching.client import Fetcher
 from crawler.fetching.transport import Transport
@@ -20,6 +22,7 @@ from crawler.frontier.url_rules import Exclusions
 from crawler.judging.assessment import Arrays, Judge
 from crawler.judging.learned import words
 from crawler.judging.learned.words import ApprovedWords
+from crawler.judging.links.likeness import LinkEncoder
 from crawler.judging.links.model import LinkModel
 from crawler.judging.registry import judge_for
 from crawler.judging.webcams.judge import before_any_look
@@ -29,6 +32,7 @@ from crawler.reading.reader import Reader
 
 LINK_MODEL = "links"
 MAX_LOOK_SECONDS = 15
+MAX_DESCRIPTION_CHARS = 250  # so that the model also reads some keywords
 CACHED_TOPICS = 4
 
 
@@ -104,6 +108,16 @@ class TopicContext:
     @cached_property
     def has_take_all(self) -> bool:
         return self.topic.sources.filter(take_all=True).exists()
+
+    @cached_property
+    def link_encoder(self) -> LinkEncoder | None:
+        """None without a sentence model. It may load one, so hold no lock."""
+        topic = self.topic
+        if not (topic.traits.is_bibliographic and (encoder := current_encoder())):
+            return None
+        keywords = [term.text for role in (Role.CORE, Role.SUBJECT) for term in topic.terms() if term.role is role]
+        description = topic.description[:MAX_DESCRIPTION_CHARS]
+        return LinkEncoder(encoder, f"{topic.name}: {description} {', '.join(keywords)}")
 
     def link_model(self, crawl: Crawl) -> LinkModel:
         """The latest, which changes more often than the rest."""

@@ -24,6 +24,7 @@ from crawler.pipeline.enqueue_links import add_in_chunks, offers_of
 from crawler.pipeline.follow_redirects import settle_chain
 from crawler.pipeline.identity.joining import follow_up
 from crawler.pipeline.learn_parameters import ParameterLearner
+from crawler.pipeline.link_vectors import with_link_vectors
 from crawler.pipeline.results import EXPLANATION_FIELDS, ClaimResult, Find
 from crawler.pipeline.save_resource import keep_page
 from crawler.pipeline.site_records.site_samples import add_samples, home_offers, note_site, unless_only_a_sample
@@ -49,6 +50,7 @@ def back_off(failures: int) -> float:
 
 def store(loaded: TopicContext, outcomes: Sequence[ClaimResult], then: Callable[[], None] = lambda: None) -> Crawl:
     """Store the outcomes whose claims still hold, and give back their hosts. `then` runs before the lock is let go."""
+    outcomes = with_link_vectors(loaded, outcomes)
     for outcome in outcomes:
         # A sitemap's worth of links would hold the lock too long. To add them early, or twice, does no harm.
         if len(outcome.result.links) > MAX_OFFERS:

@@ -1,4 +1,7 @@
-"""What the pages that link to an address say about it, gathered into a few bytes."""
+"""What the pages that link to an address say about it, gathered into a few bytes.
+
+With a sentence model, the vector of one link's text may follow those bytes.
+"""
 
 import operator
 import struct
@@ -48,6 +51,7 @@ _LAYOUT = struct.Struct(f"<{len(LinkFeatures._fields)}f")
 class LinkObservation(NamedTuple):
     strength: float  # compares links to one address: the strongest is the best account of why it was fetched
     evidence: LinkFeatures
+    vector: bytes = b""  # of its text: see likeness.py
 
 
 def clues(document: Document, links: Sequence[PageLink], glance: GateResult, matcher: Matcher) -> list[LinkObservation]:
@@ -67,25 +71,30 @@ def bare_clue(url: str, anchor: str, relevance: float, matcher: Matcher) -> Link
     return _clue(anchor, relevance, TYPICAL_LINKS, None, _spotter(matcher).signs(name(anchor, url)))
 
 
-def gather(evidence: bytes, clue: LinkObservation) -> bytes:
-    """The evidence with one more link in it. Empty bytes are no evidence yet."""
+def gather(evidence: bytes, clue: LinkObservation, *, is_best: bool = False) -> bytes:
+    """The evidence with one more link in it. Empty bytes are no evidence yet. The best link's vector is kept."""
     if not evidence:
-        return _LAYOUT.pack(*clue.evidence)
-    old, new = _LAYOUT.unpack(evidence), clue.evidence
-    return _LAYOUT.pack(*map(operator.add, old[:_SUMS], new), *map(max, old[_SUMS:], new[_SUMS:]))
+        return _LAYOUT.pack(*clue.evidence) + clue.vector
+    old, new = _LAYOUT.unpack_from(evidence), clue.evidence
+    vector = clue.vector if is_best and clue.vector else vector_in(evidence) or clue.vector
+    return _LAYOUT.pack(*map(operator.add, old[:_SUMS], new), *map(max, old[_SUMS:], new[_SUMS:])) + vector
+
+
+def vector_in(evidence: bytes) -> bytes:
+    return evidence[_LAYOUT.size :]
 
 
 def revise(evidence: bytes, was: float, now: float) -> bytes:
     """The evidence after a decision changed the relevance of a page that links here. Swap the two to undo it."""
     if not evidence:
         return evidence
-    old = LinkFeatures(*_LAYOUT.unpack(evidence))
-    return _LAYOUT.pack(*old._replace(decided=old.decided + now - was))
+    old = LinkFeatures(*_LAYOUT.unpack_from(evidence))
+    return _LAYOUT.pack(*old._replace(decided=old.decided + now - was)) + vector_in(evidence)
 
 
 def columns(evidence: Sequence[bytes]) -> dict[str, npt.NDArray[np.float64]]:
     """Each field of Evidence, for many addresses at once."""
-    packed = b"".join([one or bytes(_LAYOUT.size) for one in evidence])
+    packed = b"".join([one[: _LAYOUT.size] or bytes(_LAYOUT.size) for one in evidence])
     rows = np.frombuffer(packed, "<f4").reshape(len(evidence), len(LinkFeatures._fields))
     return dict(zip(LinkFeatures._fields, rows.T.astype(np.float64), strict=True))
 

@@ -2,7 +2,7 @@
 
 It is a logistic regression on an address's evidence and on the words of its best link. Training fits only the
 difference from weights that were set by reasoning, or by the words of approved pages, so a few pages move it a little
-and many move it far.
+and many move it far. With a sentence model, the likeness of the link's text to earlier good ones is one more signal.
 """
 
 import operator
@@ -16,7 +16,8 @@ import numpy.typing as npt
 
 from crawler.judging.assessment import Arrays
 from crawler.judging.learned.words import ApprovedWords
-from crawler.judging.links.features import columns
+from crawler.judging.links.features import columns, vector_in
+from crawler.judging.links.likeness import LinkEncoder, Prototype, fit_prototype
 from crawler.judging.links.wording import known_words, traits
 
 Floats = npt.NDArray[np.float64]
@@ -43,6 +44,7 @@ WEIGHTS = {
     "exclusion keyword": Weight(-2.0),
     "decisions": Weight(1.0, freedom=0.1),  # a moderator's word should count, whatever the crawl has seen
 }
+LIKENESS = Weight(5.0)  # with much more, the crawl keeps to one corner of its topic
 TRAIT_FREEDOM = 3.0
 MAX_TRAITS = 5000  # the commonest are learned
 CACHED_TRAITS = 20_000
@@ -63,6 +65,10 @@ class LinkCandidate(NamedTuple):
 class LinkModel:
     def __init__(self, arrays: Arrays | None, approved: ApprovedWords) -> None:
         self._weights, learned = _PRIOR, known_words()
+        self._prototype, self._likeness_weight = None, 0.0
+        if arrays is not None and "prototype" in arrays:
+            usual, self._likeness_weight = arrays["likeness"].tolist()
+            self._prototype = Prototype(arrays["encoder"].tobytes(), arrays["prototype"], usual)
         if arrays is not None:
             self._weights = arrays["weights"]
             learned = learned | dict(zip(arrays["traits"].tolist(), arrays["trait_weights"].tolist(), strict=True))
@@ -71,25 +77,45 @@ class LinkModel:
     def priorities(self, leads: Sequence[LinkCandidate]) -> list[float]:
         """Each lead's chance of being on topic. One with no evidence was chosen by a person, and comes first."""
         wording = [_wording(lead, self._weigh) for lead in leads]
-        chances = _chance(_features(leads) @ self._weights + wording).tolist()
+        log_odds = _features(leads) @ self._weights + wording
+        if self._prototype:
+            log_odds += self._likeness_weight * self._prototype.likenesses(_vectors(leads))
+        chances = _chance(log_odds).tolist()
         return [chance if lead.evidence else 1.0 for lead, chance in zip(leads, chances, strict=True)]
 
 
-def train_links(leads: Sequence[LinkCandidate], outcomes: Sequence[float], approved: ApprovedWords) -> Arrays:
+def train_links(
+    leads: Sequence[LinkCandidate],
+    outcomes: Sequence[float],
+    approved: ApprovedWords,
+    encoder: LinkEncoder | None = None,
+) -> Arrays:
     """Fit a model to how relevant fetched pages turned out to be."""
     from scipy import sparse
 
     rows = [row for row, lead in enumerate(leads) if lead.evidence]
-    leads = [leads[row] for row in rows]
+    leads, outcomes = [leads[row] for row in rows], [outcomes[row] for row in rows]
+    prototype = fit_prototype(encoder, _vectors(leads), outcomes) if encoder else None
+    likenesses = prototype.likenesses(_vectors(leads)) if prototype else np.zeros(len(leads))
     names, wording = _trait_matrix(leads)
-    design = sparse.hstack([sparse.csr_array(_features(leads)), wording], format="csr")
-    prior = np.concatenate([_PRIOR, [known_words().get(name, 0) for name in names]])
-    freedom = np.concatenate([_FREEDOM, np.full(len(names), TRAIT_FREEDOM)])
+    design = sparse.hstack([sparse.csr_array(np.column_stack([_features(leads), likenesses])), wording], format="csr")
+    prior = np.concatenate([_PRIOR, [LIKENESS.prior], [known_words().get(name, 0) for name in names]])
+    freedom = np.concatenate([_FREEDOM, [LIKENESS.freedom], np.full(len(names), TRAIT_FREEDOM)])
     fitted = prior
     if rows:
         offsets = design @ prior + wording @ np.array([_approval(name, approved) for name in names])
-        fitted = prior + freedom * _fit(design @ sparse.diags_array(freedom), offsets, np.take(outcomes, rows))
-    return {"weights": fitted[: len(WEIGHTS)], "traits": np.array(names, str), "trait_weights": fitted[len(WEIGHTS) :]}
+        fitted = prior + freedom * _fit(design @ sparse.diags_array(freedom), offsets, np.array(outcomes))
+    weights, (likeness_weight,), trait_weights = np.split(fitted, [len(WEIGHTS), len(WEIGHTS) + 1])
+    arrays = {"weights": weights, "traits": np.array(names, str), "trait_weights": trait_weights}
+    if prototype:
+        arrays["encoder"] = np.frombuffer(prototype.tag, np.uint8)
+        arrays["prototype"] = prototype.vector
+        arrays["likeness"] = np.array([prototype.usual, likeness_weight])
+    return arrays
+
+
+def _vectors(leads: Sequence[LinkCandidate]) -> list[bytes]:
+    return [vector_in(lead.evidence) for lead in leads]
 
 
 def _wording(lead: LinkCandidate, weigh: Callable[[str], float]) -> float:
