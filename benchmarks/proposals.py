@@ -1,6 +1,7 @@
 """Focus gain with keywords proposed from 20 example articles, and nothing typed.
 
-Every proposal is ticked. The examples are random articles on the topic, and do not count among those to be found.
+Every proposal is accepted, or with --ticked only the sure ones.
+The examples are random articles on the topic, and do not count among those to be found.
 """
 
 import argparse
@@ -17,10 +18,10 @@ from crawler.judging.proposals import propose_keywords
 
 EXAMPLES = 20
 SHARE = 0.8
-PAGES_AT_ONCE = 600
+PAGES_AT_ONCE = 400
 
 
-def focus_gain(frozen, articles, topic, subjects, seed):
+def focus_gain(frozen, articles, topic, subjects, seed, only_sure):
     web = frozen.web
     baseline = web.breadth_first(articles, [web.name_of(url) for url in topic["seeds"]])
     wanted = {name for name in baseline if set(subjects) & set(articles[name]["subjects"])}
@@ -28,7 +29,8 @@ def focus_gain(frozen, articles, topic, subjects, seed):
     wanted -= set(examples)
     keywords = {"core": [], "subject": []}
     for proposal in propose_keywords(["\n".join(articles[name]["paragraphs"]) for name in examples]):
-        keywords[proposal.role].append(proposal.text)
+        if proposal.is_sure or not only_sure:
+            keywords[proposal.role].append(proposal.text)
     fetched = []
     with Installation() as base:
         base.import_topic(tomli_w.dumps(topic | {"keywords": keywords}))
@@ -46,12 +48,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the frozen web")
     parser.add_argument("--seed", type=int, default=0, help="picks the examples")
+    parser.add_argument("--ticked", action="store_true", help="accept only the proposals that come ticked")
     arguments = parser.parse_args()
     gains = []
     with FrozenWeb(arguments.folder) as frozen:
         articles = frozen.web.load_articles()
         for slug, subjects in json.loads((arguments.folder / "topics" / "gold.json").read_text()).items():
-            gain, core = focus_gain(frozen, articles, tomllib.loads(frozen.topic_text(slug)), subjects, arguments.seed)
+            gain, core = focus_gain(
+                frozen, articles, tomllib.loads(frozen.topic_text(slug)), subjects, arguments.seed, arguments.ticked
+            )
             gains.append(gain)
             print(f"{slug}: gain {gain:.1f}, with the core keywords {', '.join(core)}", flush=True)
     print(f"Geometric mean: {geometric_mean(gains):.1f}")

@@ -4,13 +4,15 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import combinations
 
 from canon.keywords import fold
+from canon.plurals import singular
 from crawler.judging.phrases import key_phrases
 from crawler.judging.word_frequency import WordFrequencies
+from crawler.judging.wordlists import word_list
 
 MAX_CANDIDATES = 400
 MIN_LIFT = 8.0  # how many times commoner than in ordinary language a phrase must be, in the texts that hold it
@@ -18,6 +20,9 @@ FULL_LIFT = 200.0  # more earns nothing: a very rare word is no better a keyword
 PHRASE_RARITY = 5.0  # a phrase is taken to be this many times rarer than its rarest word
 MAX_ENCLOSED_SHARE = 0.75  # a word that stands in one longer phrase more often than this gives way to the phrase
 NAME_MERIT = 0.4  # what is always capitalised is a name or a label, which tends to recur by accident
+GENERIC_MERIT = 0.3
+MAX_ABBREVIATION_CHARS = 3
+ABBREVIATION_SHARE = 1e-5  # of ordinary text; a short word that is commoner is a real one
 FEW_TEXTS = 4  # with fewer, a phrase need not be in two of them
 
 
@@ -27,6 +32,8 @@ class PhraseCandidate:
     mentions: Counter[int]  # by the index of each text that holds it
     lift: float  # how many times commoner it is in the texts than in ordinary language
     merit: float
+    is_generic: bool = False  # documents on any subject use it, or it is an abbreviation that may mean anything
+    is_name: bool = False  # the texts never write it in lower case
 
 
 @dataclass(slots=True)
@@ -53,7 +60,10 @@ def ranked_candidates(texts: Sequence[str]) -> list[PhraseCandidate]:
             and len(phrase) > 2
             and everyday.can_end_phrase(words[-1])
         ):
-            candidates.append(PhraseCandidate(phrase, tally.mentions, lift, merit))
+            is_generic = all({word, singular(word)} & word_list("generic_words") for word in words)
+            is_generic |= len(phrase) <= MAX_ABBREVIATION_CHARS and ordinary < ABBREVIATION_SHARE
+            merit *= GENERIC_MERIT if is_generic else 1
+            candidates.append(PhraseCandidate(phrase, tally.mentions, lift, merit, is_generic))
     best = sorted(candidates, key=lambda one: -one.merit)[:MAX_CANDIDATES]
     return sorted((_as_written(one, texts) for one in best), key=lambda one: -one.merit)
 
@@ -88,8 +98,8 @@ def _as_written(candidate: PhraseCandidate, texts: Sequence[str]) -> PhraseCandi
     """With its capitals, and less merit, if the texts never write it in lower case."""
     pattern = rf"{re.escape(candidate.text)}\b"
     holders = [texts[at] for at, _ in candidate.mentions.most_common(10)]
-    if any(re.search(pattern, text) for text in holders):
+    if any(re.search(rf"(?<![A-Za-z]){pattern}", text) for text in holders):
         return candidate
     written = re.search(rf"\b{pattern}", holders[0], re.IGNORECASE)
     text = written[0] if written else candidate.text
-    return PhraseCandidate(text, candidate.mentions, candidate.lift, NAME_MERIT * candidate.merit)
+    return replace(candidate, text=text, merit=NAME_MERIT * candidate.merit, is_name=True)

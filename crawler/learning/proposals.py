@@ -1,4 +1,4 @@
-"""Keywords and URL rules to offer a curator, drawn from the topic's examples and decisions.
+"""Keywords and URL rules to offer a curator, drawn from the topic's examples, finds and decisions.
 
 This takes seconds and is slow to import, so call it in a job. Nothing is saved.
 """
@@ -14,12 +14,14 @@ from django.db.models.functions import Left
 from canon.keywords import fold
 from canon.urls import site_of
 from catalog.models import Resource, Topic
+from catalog.search.semantic.model import current_encoder
 from crawler.frontier.url_rules import Exclusions
 from crawler.judging.phrases import MAX_TEXT_CHARS
 from crawler.judging.proposals import MAX_TEXTS, KeywordProposal, propose_from_decisions, propose_keywords
 from crawler.learning.training_data import decided
 from crawler.models import UrlRule
 
+LIKELIEST_FINDS = 30
 MIN_REJECTIONS = 3
 MAX_RULES = 15  # of each kind
 MIN_PART_CHARS, MAX_PART_CHARS = 3, 40
@@ -35,8 +37,28 @@ class RuleProposal:
 
 def keywords_from_examples(topic: Topic) -> list[KeywordProposal]:
     """Core and subject keywords that the topic lacks."""
+    latest = topic.examples.filter(on_topic=True).order_by("-pk")
+    return _new_keywords(topic, latest.values_list("name", "title", Left("text", MAX_TEXT_CHARS))[:MAX_TEXTS])
+
+
+def keywords_from_finds(topic: Topic) -> list[KeywordProposal]:
+    """The same, from what was approved and the likeliest finds that wait. It needs no examples and no decisions."""
+    ids = [
+        pk
+        for finds in (topic.resources.public().order_by("-pk"), topic.resources.queued().order_by("-score"))
+        for pk in finds.values_list("pk", flat=True)[:LIKELIEST_FINDS]
+    ]
+    chosen = topic.resources.filter(pk__in=ids[:LIKELIEST_FINDS], full_text__isnull=False).order_by("-score")
+    return _new_keywords(topic, chosen.values_list("url", "title", Left("full_text__text", MAX_TEXT_CHARS)))
+
+
+def _new_keywords(topic: Topic, documents: Iterable[tuple[str, str, str]]) -> list[KeywordProposal]:
+    """Each document is its address or file name, its title and its text."""
+    documents = list(documents)
+    texts = [_joined(title, text) for _, title, text in documents]
+    sites = [site_of(name) if name.startswith(("http://", "https://")) else "" for name, _, _ in documents]
+    proposals = propose_keywords(texts, sites, current_encoder(), f"{topic.name}. {topic.description}")
     known = {fold(spelling) for term in topic.terms() for spelling in (term.text, *term.aliases)}
-    proposals = propose_keywords(_example_texts(topic, on_topic=True))
     return [proposal for proposal in proposals if fold(proposal.text) not in known]
 
 

@@ -56,6 +56,14 @@ def _fetch_examples(job: Job, addresses: list[str], stored: "Stored", total: int
     return fetched
 
 
+def from_finds(job: Job) -> jobs.Result:
+    jobs.report(job, 0, None, "Pooling the phrases of the likeliest finds")
+    from crawler.learning.proposals import keywords_from_finds
+
+    keywords = [asdict(proposal) for proposal in keywords_from_finds(jobs.topic_of(job))]
+    return {"summary": "These are drawn from the likeliest finds.", "keywords": keywords}
+
+
 def from_decisions(job: Job) -> jobs.Result:
     jobs.report(job, 0, None, "Comparing what was approved with what was rejected")
     from crawler.learning.proposals import keywords_from_decisions, rules_from_rejections

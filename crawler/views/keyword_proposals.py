@@ -1,4 +1,4 @@
-"""Keywords proposed from example documents, and later from decisions, for the curator to tick."""
+"""Keywords proposed from example documents or finds, and later from decisions, for the curator to tick."""
 
 from django import forms
 from django.contrib import messages
@@ -12,7 +12,7 @@ from catalog.exchange.rows import BadFile
 from catalog.keywords import add_keywords
 from catalog.models import Topic
 from crawler import jobs
-from crawler.services.keyword_proposals import from_decisions, from_examples
+from crawler.services.keyword_proposals import from_decisions, from_examples, from_finds
 from crawler.views.base import address, finished_job, show, ticked, topic_page
 from crawler.views.keywords import ROLES, tell_changed
 from crawler.views.list_forms import PasteField
@@ -21,6 +21,7 @@ from crawler.views.uploads import UploadsField
 
 MAX_ADDRESSES = 250
 MAX_EXAMPLE_MEGABYTES = 100
+PROPOSERS = (from_examples, from_finds, from_decisions)
 
 
 class ExamplesForm(forms.Form):
@@ -76,8 +77,16 @@ def ask_decisions(request: HttpRequest, topic: Topic) -> HttpResponse:
 
 
 @topic_page()
+@require_POST
+def ask_finds(request: HttpRequest, topic: Topic) -> HttpResponse:
+    back, shown_at = address("curate:keywords", topic), address("curate:proposals", topic)
+    title = "Finding keywords in the finds"
+    return redirect(jobs.start(topic, from_finds, title, user=request.user, back=back, shown_at=shown_at))
+
+
+@topic_page()
 def proposals_page(request: HttpRequest, topic: Topic) -> HttpResponse:
-    job = finished_job(request, topic, from_examples) or finished_job(request, topic, from_decisions)
+    job = next(filter(None, (finished_job(request, topic, one) for one in PROPOSERS)), None)
     if not job:
         messages.warning(request, "Those proposals are no longer kept. Ask for them again.")
         return redirect(address("curate:keywords", topic))
@@ -91,15 +100,16 @@ def proposals_page(request: HttpRequest, topic: Topic) -> HttpResponse:
         # Stay, if there are exclusions still to look at.
         return redirect(request.get_full_path() if job.result.get("exclusions") else address("curate:keywords", topic))
     known = set(topic.keywords.values_list("text", flat=True))
+    new = [(number, one) for number, one in enumerate(proposals) if one["text"] not in known]
     return show(
         request,
         topic,
         "curate/proposals.html",
         "Proposed keywords",
         outcome=job,
-        proposals=[(number, one) for number, one in enumerate(proposals) if one["text"] not in known],
+        proposals=sorted(new, key=lambda row: not row[1].get("is_sure")),
         exclusions=job.result.get("exclusions"),
-        all_ticked=job.function == jobs.name_of(from_examples),
+        sure=sum(one.get("is_sure", False) for _, one in new),
         roles=ROLES,
     )
 

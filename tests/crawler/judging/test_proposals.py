@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from canon.keywords import Role
@@ -52,3 +54,34 @@ def test_a_sample_from_an_endless_sentence_is_cut_around_the_phrase():
 @pytest.mark.parametrize("texts", [[], [""], ["?!"], ["the of and"]])
 def test_examples_with_no_words_of_note_give_nothing(texts):
     assert propose_keywords(texts) == []
+
+
+def lesson(number, more=""):
+    return (
+        f"In lesson {number} the spatial data show the peat. The peat is deep, and the data on peat are spatial. {more}"
+    )
+
+
+def proposed(texts, *more):
+    return {proposal.text: proposal for proposal in propose_keywords(texts, *more)}
+
+
+def test_code_and_lines_that_every_page_repeats_are_left_out():
+    code = (
+        "\nplot(x, xlab = paste0(depth))\nimport numpy\n## tibble 3\nCall read_bog() or np.mean to see it as it is now."
+    )
+    texts = [lesson(number, f"{code} {number}\nSign up for our gazette today") for number in range(6)]
+    assert not re.search("xlab|paste0|numpy|tibble|read_bog|np|gazette", " ".join(proposed(texts)))
+
+
+def test_a_generic_word_is_neither_core_nor_ticked_and_nor_is_a_word_of_few_texts():
+    found = proposed([lesson(number, "It has a hummock." * (number < 2)) for number in range(12)])
+    assert found["peat"].is_sure
+    assert not found["hummock"].is_sure
+    assert (found["spatial data"].role, found["spatial data"].is_sure) == (Role.SUBJECT, False)
+
+
+def test_what_only_one_of_several_sites_says_is_left_out():
+    texts = [lesson(number, "It is in the bogcast." * (number < 3)) for number in range(9)]
+    assert "bogcast" in proposed(texts, list("abcabcabc"))
+    assert "bogcast" not in proposed(texts, list("aaabbbccc"))
