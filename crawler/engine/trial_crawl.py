@@ -5,6 +5,7 @@ from collections.abc import Collection
 from django.utils import timezone
 
 from catalog.models import Topic
+from catalog.search.semantic.model import current_encoder
 from crawler import jobs
 from crawler.control import state
 from crawler.discovery.imported import follow_imports
@@ -15,6 +16,7 @@ from crawler.engine.foreground import ForegroundPlan
 from crawler.engine.loop import CrawlLoop
 from crawler.frontier.selection import UrlSelection
 from crawler.models import Job, Url
+from crawler.pipeline.described import goes_by_description
 from crawler.upkeep.referrals import count_referrals
 from crawler.upkeep.scan_queue import queue_trial_scans
 
@@ -78,6 +80,8 @@ def run_trial(job: Job, topic: Topic, pages: int) -> str:
     """Crawl so many pages, and say what came of it."""
     if limit := state.allowance(topic)[1]:
         raise jobs.JobFailed(f"{limit} The limit is in the topic's settings.")
+    if goes_by_description(topic) and not current_encoder():
+        raise jobs.JobFailed("The sentence model cannot be loaded, so the topic needs a core keyword.")
     follow_imports(topic)
     state.retry_sites(topic)
     orders, began = TrialPlan(job, topic, pages), timezone.now()

@@ -20,6 +20,7 @@ from crawler.frontier.enqueue import Enqueuer
 from crawler.frontier.rendering import has_browser
 from crawler.frontier.url_rules import Exclusions
 from crawler.judging.assessment import Arrays, Judge
+from crawler.judging.by_description import DescriptionJudge
 from crawler.judging.learned import words
 from crawler.judging.learned.words import ApprovedWords
 from crawler.judging.links.likeness import LinkEncoder
@@ -27,6 +28,7 @@ from crawler.judging.links.model import LinkModel
 from crawler.judging.registry import judge_for
 from crawler.judging.webcams.judge import before_any_look
 from crawler.models import Crawl, TrainedModel
+from crawler.pipeline.described import goes_by_description
 from crawler.pipeline.profiles import profile_of
 from crawler.reading.reader import Reader
 
@@ -99,7 +101,11 @@ class TopicContext:
     def judge(self) -> Judge:
         if self.topic.find_places:
             prepare_gazetteer()
-        return before_any_look(judge_for(profile_of(self.topic)))
+        profile = profile_of(self.topic)
+        usual = before_any_look(judge_for(profile))
+        if profile.encoder and goes_by_description(self.topic):
+            return DescriptionJudge(usual, profile.encoder, f"{self.topic.name}. {self.topic.description}")
+        return usual
 
     @cached_property
     def categories(self) -> dict[str, Category]:

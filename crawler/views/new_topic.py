@@ -21,10 +21,26 @@ ADD = "catalog.add_topic"
 class NameForm(forms.ModelForm[Topic]):
     class Meta:
         model = Topic
-        fields = ("name", "kind")
-        labels = {"name": "Name your topic", "kind": "What is to be collected?"}
-        help_texts = {"name": "Visitors will see it. You can change it later."}
-        widgets = {"name": forms.TextInput({"placeholder": "Such as: Green roofs"}), "kind": forms.RadioSelect}
+        fields = ("name", "description", "kind")
+        labels = {
+            "name": "Name your topic",
+            "description": "Describe it in a sentence",
+            "kind": "What is to be collected?",
+        }
+        help_texts = {
+            "name": "Visitors will see it. You can change it later.",
+            "description": "Optional. Visitors will see it. With the sentence model, you can begin without keywords.",
+        }
+        widgets = {
+            "name": forms.TextInput({"placeholder": "Such as: Green roofs"}),
+            "description": forms.Textarea(
+                {
+                    "rows": 2,
+                    "placeholder": "Such as: How to design, plant and look after roofs that are covered with plants.",
+                }
+            ),
+            "kind": forms.RadioSelect,
+        }
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
