@@ -4,8 +4,8 @@ import importlib.util
 import json
 import os
 import resource
-import signal
 import shutil
+import signal
 import socket
 import subprocess
 import sys

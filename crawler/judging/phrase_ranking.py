@@ -62,6 +62,7 @@ def ranked_candidates(texts: Sequence[str]) -> list[PhraseCandidate]:
         ):
             is_generic = all({word, singular(word)} & word_list("generic_words") for word in words)
             is_generic |= len(phrase) <= MAX_ABBREVIATION_CHARS and ordinary < ABBREVIATION_SHARE
+            is_generic |= len(words) == 1 and phrase[-1].isdigit()  # "float64" as often as "CO2"
             merit *= GENERIC_MERIT if is_generic else 1
             candidates.append(PhraseCandidate(phrase, tally.mentions, lift, merit, is_generic))
     best = sorted(candidates, key=lambda one: -one.merit)[:MAX_CANDIDATES]

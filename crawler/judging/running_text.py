@@ -12,7 +12,7 @@ GAP = "·"  # stands for a word of code, and ends a phrase as any mark does
 # An operator, a name with an underscore or a dot, a call, a path, an address or a tag.
 _CODE_WORD = re.compile(r"[=_{}\\|$@<>`]|\w[(\[](?![\d\]]|s\))|[A-Za-z]{2}\.[a-z]{2}|::|://|/\w+/|^--?[a-z]")
 _CODE_LINE = re.compile(
-    r"""(?:\#|//|>>>|\$\ |In\ ?\[|Out\ ?\[)  # a comment or a prompt
+    r"""(?:\#|%\w|//|>>>|\$\ |In\ ?\[|Out\ ?\[)  # a comment, a directive or a prompt
     | [\w.$\[\]'",]+\ ?(?:<-|[-+*/]?=)  # an assignment
     | [\w.]+\((?!s\))  # a call
     | (?:import|from|def|class|return|if|elif|else|for|while|with|try|except)\b(?:.*:|(?:\ \S+){0,3}(?<![.!?]))$""",

@@ -67,9 +67,8 @@ def proposed(texts, *more):
 
 
 def test_code_and_lines_that_every_page_repeats_are_left_out():
-    code = (
-        "\nplot(x, xlab = paste0(depth))\nimport numpy\n## tibble 3\nCall read_bog() or np.mean to see it as it is now."
-    )
+    code = "\nplot(x, xlab = paste0(depth))\n%numpy inline\nimport numpy"
+    code += "\n## tibble 3\nCall read_bog() or np.mean to see it as it is now."
     texts = [lesson(number, f"{code} {number}\nSign up for our gazette today") for number in range(6)]
     assert not re.search("xlab|paste0|numpy|tibble|read_bog|np|gazette", " ".join(proposed(texts)))
 
