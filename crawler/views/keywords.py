@@ -16,6 +16,7 @@ from catalog.models import Keyword, Topic
 from catalog.models.topic import MAX_KEYWORD_CHARS
 from crawler import jobs
 from crawler.models import Url
+from crawler.pipeline.described import goes_by_description
 from crawler.services.list_import import add_listed_keywords
 from crawler.views.base import address, finished_job, show, ticked, topic_page
 from crawler.views.list_forms import LinesField, ListForm, PasteField
@@ -83,6 +84,8 @@ def keyword_list(request: HttpRequest, topic: Topic) -> HttpResponse:
         page=Paginator(keywords.filter(text__icontains=_sought(request)), PER_PAGE).get_page(request.GET.get("page")),
         counts={label: keywords.filter(role=value).count() for value, label in ROLES},
         lacks_core=lacks_keywords(topic),
+        by_description=goes_by_description(topic),
+        has_finds=topic.resources.queued().exists(),
         guide=guide(topic, "curate:keywords"),
     )
 

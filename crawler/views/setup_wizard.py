@@ -10,6 +10,7 @@ from canon.keywords import Role
 from catalog.models import Resource, Topic
 from catalog.search.semantic.model import model_name
 from crawler.control import state
+from crawler.pipeline.described import goes_by_description
 from crawler.pipeline.seeds import seeds_of
 from crawler.views.base import CURATE, LOOK, address, may, topic_page
 
@@ -58,7 +59,7 @@ def guide(topic: Topic, current: str = "") -> Guide | None:
         return None
     done = {
         "curate:new": True,
-        "curate:keywords": not lacks_keywords(topic),
+        "curate:keywords": not _cannot_judge(topic),
         "curate:categories": topic.categories.exists(),
         "curate:seeds": has_seeds(topic),
         "curate:trial": has_crawled,
@@ -74,6 +75,10 @@ def lacks_keywords(topic: Topic) -> bool:
     return topic.traits.needs_keywords and not topic.keywords.filter(role=Role.CORE.value).exists()
 
 
+def _cannot_judge(topic: Topic) -> bool:
+    return lacks_keywords(topic) and not goes_by_description(topic)
+
+
 def has_seeds(topic: Topic) -> bool:
     imported = topic.resources.filter(origin=Resource.Origin.IMPORTED)
     return seeds_of(topic).exists() or topic.sources.exists() or imported.exists()
@@ -81,7 +86,7 @@ def has_seeds(topic: Topic) -> bool:
 
 def hindrance(topic: Topic) -> str:
     """Why a crawl would find nothing, if that is so."""
-    if lacks_keywords(topic):
+    if _cannot_judge(topic):
         return "The topic needs at least one core keyword before it can be crawled."
     return "" if topic.urls.exists() or has_seeds(topic) else "The topic needs a seed before it can be crawled."
 
@@ -91,4 +96,4 @@ def home(request: HttpRequest, topic: Topic) -> HttpResponse:
     """Where the curator left off, or the dashboard."""
     if not may(request, CURATE) or state.crawl_of(topic).running or not (steps := guide(topic)):
         return redirect(reverse("curate:dashboard", args=[topic.slug]))
-    return redirect(address("curate:keywords", topic) if lacks_keywords(topic) else steps.first_open.url)
+    return redirect(address("curate:keywords", topic) if _cannot_judge(topic) else steps.first_open.url)

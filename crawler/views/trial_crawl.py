@@ -5,6 +5,7 @@ from django.shortcuts import redirect
 
 from catalog.models import Topic
 from crawler import jobs
+from crawler.pipeline.described import goes_by_description
 from crawler.services import stats
 from crawler.services.chosen_sites import reach_of_crawl
 from crawler.services.trial_crawl import TRIAL_PAGES, trial
@@ -28,6 +29,7 @@ def trial_page(request: HttpRequest, topic: Topic) -> HttpResponse:
         "Trial crawl",
         pages=TRIAL_PAGES,
         hindrance=why_not,
+        by_description=goes_by_description(topic),
         reach=reach_of_crawl(topic),
         outcome=finished_job(request, topic, trial),
         endings=[(bar.label, bar.count) for bar in stats.by_state(topic, "", stats.FETCHED).bars],

@@ -64,6 +64,7 @@ of_a_topic = [
     path("keywords/change/", keywords.change_ticked, name="change-keywords"),
     path("keywords/examples/", keyword_proposals.examples_page, name="examples"),
     path("keywords/from-decisions/", keyword_proposals.ask_decisions, name="ask-decisions"),
+    path("keywords/from-finds/", keyword_proposals.ask_finds, name="ask-finds"),
     path("keywords/proposed/", keyword_proposals.proposals_page, name="proposals"),
     path("keywords/proposed/exclusions/", keyword_proposals.preview_ticked, name="preview-proposed"),
     path("keywords/exclusions/", keywords.preview_listed, name="preview-listed"),
