@@ -6,11 +6,15 @@ import shutil
 import tempfile
 
 
-def install():
-    """Set Django up on a new data folder, and migrate. KB_DATABASE_URL, if set, must name an empty database."""
-    folder = tempfile.mkdtemp(prefix="kb-benchmark-")
-    owner = os.getpid()
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(folder, ignore_errors=True))
+def install(keep=None):
+    """Set Django up on a new data folder, or on one to `keep` and use again, and migrate.
+
+    KB_DATABASE_URL, if set, must name an empty database, or the one that was kept.
+    """
+    folder = os.path.abspath(keep) if keep else tempfile.mkdtemp(prefix="kb-benchmark-")
+    if not keep:
+        owner = os.getpid()
+        atexit.register(lambda: os.getpid() == owner and shutil.rmtree(folder, ignore_errors=True))
     os.environ.update(KB_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="knowledgebase.settings", KB_API_RATE="0")
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 

@@ -1,54 +1,22 @@
 """The time of a whole API reply, with 20 results and all facets, at 10,000 and at 100,000 resources.
 
-    python -m benchmarks.search_speed FOLDER
+    python -m benchmarks.search_speed FOLDER [--sizes N ...] [--keep DATA]
 
-FOLDER holds articles.jsonl.xz (name, subjects, paragraphs). Each resource is a run of an article's paragraphs with
-made-up details. Queries take their words from the resources, so common words are asked for most.
+The resources are those of benchmarks.catalogue. Queries take their words from them, so common words are asked for most.
 """
 
-import argparse
-import json
-import lzma
 import random
 import re
 import time
 from collections import defaultdict
-from itertools import cycle, islice
-from pathlib import Path
+from itertools import islice
 from statistics import median, quantiles
 
 from benchmarks import scratch
+from benchmarks.catalogue import TEXT_CHARS, command_line, filled, read_articles, records
 
 SIZES = (10_000, 100_000)
-TEXT_CHARS = 2000
 QUERIES_OF_A_KIND = 60
-TYPES = ("journal article", "report", "thesis", "fact sheet", "conference paper")
-
-
-def read_articles(folder):
-    with lzma.open(folder / "articles.jsonl.xz") as lines:
-        return [article for article in map(json.loads, lines) if article["paragraphs"] and article["subjects"]]
-
-
-def records(articles):
-    chance = random.Random(0)
-    for number, article in enumerate(cycle(articles)):
-        start = chance.randrange(len(article["paragraphs"]))
-        text = " ".join(article["paragraphs"][start : start + 8])[:TEXT_CHARS]
-        words = text.split()
-        yield {
-            "url": f"https://site{int(chance.paretovariate(0.4)) % 5000}.example.org/{number}",
-            "title": " ".join([article["name"].replace("_", " ") + ":", *words[:6]]),
-            "authors": [f"Author {chance.randrange(20_000)}" for _ in range(2)],
-            "published": str(chance.randrange(1980, 2026)),
-            "synopsis": " ".join(words[:60]),
-            "text": text,
-            "type": chance.choice(TYPES),
-            "language": chance.choice(["en"] * 8 + ["de", "fr"]),
-            "categories": list(dict.fromkeys(subject.split(".")[0] for subject in article["subjects"]))[:2],
-            "keywords": [{"keyword": f"keyword {n}", "count": 2} for n in chance.sample(range(750), 5)],
-            "referrals": int(chance.paretovariate(1.5)) - 1,
-        }
 
 
 def queries(articles):
@@ -91,9 +59,10 @@ def measure(topic, asked):
         for times, seconds in ((wall, time.perf_counter() - started), (cpu, time.process_time() - spent)):
             times[kind].append(1000 * seconds)
             times["all"].append(1000 * seconds)
-    print(f"{'ms':18}{'median':>8}{'95th':>8}{'CPU 95th':>10}")
+    print(f"{'ms':18}{'median':>8}{'95th':>8}{'CPU median':>12}{'CPU 95th':>10}")
     for kind in sorted(wall, key="all".__eq__):
-        print(f"{kind:18}{median(wall[kind]):8.1f}{p95(wall[kind]):8.1f}{p95(cpu[kind]):10.1f}", flush=True)
+        clock = f"{median(wall[kind]):8.1f}{p95(wall[kind]):8.1f}"
+        print(f"{kind:18}{clock}{median(cpu[kind]):12.1f}{p95(cpu[kind]):10.1f}", flush=True)
     return p95(wall["all"])
 
 
@@ -102,20 +71,15 @@ def p95(times):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    articles = read_articles(parser.parse_args().folder)
-    scratch.install()
-
-    from catalog.exchange.importing import import_records
-    from catalog.models import Topic
-
-    topic, supply, asked = Topic.objects.create(slug="speed", name="Speed"), records(articles), list(queries(articles))
-    percentiles = []
-    for size in SIZES:
-        import_records(topic, islice(supply, size - topic.resources.count()), "approved")
-        percentiles.append(measure(topic, asked))
-    print(f"\nThe 95th percentile grew {percentiles[-1] / percentiles[0]:.1f} times.")
+    parser = command_line(__doc__)
+    parser.add_argument("--sizes", type=int, nargs="+", default=SIZES, metavar="N", help="a kept folder only grows")
+    options = parser.parse_args()
+    articles = read_articles(options.folder)
+    scratch.install(options.keep)
+    asked = list(queries(articles))
+    percentiles = [measure(filled(articles, size), asked) for size in sorted(options.sizes)]
+    if len(percentiles) > 1:
+        print(f"\nThe 95th percentile grew {percentiles[-1] / percentiles[0]:.1f} times.")
 
 
 if __name__ == "__main__":
