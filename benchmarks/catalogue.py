@@ -20,10 +20,11 @@ COPIED = ("url", "title", "authors", "published", "synopsis", "type", "language"
 DERIVED = ("id", "topic", "site", "status", "origin", "decided_at", "quality", "primary_category", "secondary_category")
 
 
-def command_line(description):
+def command_line(description, can_keep=True):
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path, help="the frozen web")
-    parser.add_argument("--keep", type=Path, metavar="DATA", help="a data folder to fill once, and use again")
+    if can_keep:
+        parser.add_argument("--keep", type=Path, metavar="DATA", help="a data folder to fill once, and use again")
     return parser
 
 

@@ -5,14 +5,13 @@
 The resources and queries are those of benchmarks.search_speed.
 """
 
-import argparse
 import time
 from itertools import islice
-from pathlib import Path
 from statistics import median
 
 from benchmarks import scratch
-from benchmarks.search_speed import p95, queries, read_articles, records
+from benchmarks.catalogue import command_line, filled, read_articles
+from benchmarks.search_speed import p95, queries
 
 RESOURCES, WORKS, PARTS_OF_EACH = 10_000, 150, 20
 QUERIES = 240
@@ -43,16 +42,9 @@ def make_works(topic):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    articles = read_articles(parser.parse_args().folder)
+    articles = read_articles(command_line(__doc__, can_keep=False).parse_args().folder)
     scratch.install()
-
-    from catalog.exchange.importing import import_records
-    from catalog.models import Topic
-
-    topic, asked = Topic.objects.create(slug="speed", name="Speed"), list(islice(queries(articles), QUERIES))
-    import_records(topic, islice(records(articles), RESOURCES), "approved")
+    topic, asked = filled(articles, RESOURCES), list(islice(queries(articles), QUERIES))
     measure("API, no parts", "/api/v1/topics/speed/resources/", asked)
     measure("Page, no parts", "/topics/speed/search/", asked)
     make_works(topic)

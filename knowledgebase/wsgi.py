@@ -2,7 +2,7 @@
 
 import os
 
-from django.core.wsgi import get_wsgi_application
+from knowledgebase.web.application import site_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "knowledgebase.settings")
-application = get_wsgi_application()
+application = site_application()

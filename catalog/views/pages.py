@@ -15,6 +15,7 @@ from catalog.cameras import cameras_of
 from catalog.models import Address, Resource, Topic
 from catalog.search import lookup
 from catalog.search.options import Sort
+from catalog.search.patience import IndexNotReady
 from catalog.search.request import Search, read_search
 from catalog.views import charts, citations, counting, downloads, editorial, maps, places, search_links
 from catalog.views.cameras import policy_for
@@ -108,7 +109,11 @@ def resource(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
         return redirect("site:resource", slug, found.pk)  # not permanent, since a merge can be undone
     counting.count_opening(request, topic, found)
     prefetch_related_objects([found], "found_keywords")
-    cameras, alike, parts = cameras_of(topic, [pk])[pk], related(found), lookup.public_parts_of(found)
+    cameras, parts = cameras_of(topic, [pk])[pk], lookup.public_parts_of(found)
+    try:
+        alike = related(found)
+    except IndexNotReady:
+        alike = []
     context = {
         "topic": topic,
         "resource": found,

@@ -55,10 +55,13 @@ def examine_indexes() -> Iterator[CheckResult]:
     from tantivy import Query
 
     from catalog.db.change_log import counter
+    from catalog.search.folder import discard_if_corrupt
     from catalog.search.index import current_index, folder_of
 
     for topic in Topic.objects.all():
         try:
+            if discard_if_corrupt(folder_of(topic)):
+                yield warning(f"A file in the index of {topic.slug} was damaged, so it is built again. Check the disk.")
             index = current_index(topic)
         except (OSError, ValueError) as error:
             advice = outage(error) or f"Check that this user may write in {folder_of(topic).parent}."

@@ -1,18 +1,20 @@
 """The web server."""
 
 import errno
+import socket
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
 from django.core.management.base import CommandError
-from django.core.wsgi import get_wsgi_application
 from waitress import create_server
 
+from knowledgebase.web.application import site_application
 from knowledgebase.web.limits import max_upload_bytes
+from knowledgebase.web.threads import THREADS
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8000
-THREADS = 8
+STALLED_SECONDS = 60  # a client that reads nothing for so long is dropped
 MAX_HEADER_BYTES = 64_000  # with the address, which may hold a query of 500 words
 
 
@@ -23,8 +25,8 @@ def add_port_argument(parser: ArgumentParser) -> None:
 def listen(host: str, port: int) -> Any:
     """A server that accepts connections at once, and answers them from its `run` until interrupted."""
     try:
-        return create_server(
-            get_wsgi_application(),
+        server = create_server(
+            site_application(),
             host=host,
             port=port,
             threads=THREADS,
@@ -38,6 +40,10 @@ def listen(host: str, port: int) -> Any:
     except OSError as error:
         advice = " Choose another with --port." if error.errno in (errno.EADDRINUSE, errno.EACCES) else ""
         raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}.{advice}") from None
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # on Linux. Waitress itself never gives up on a reply that is under way
+        stalled = (socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * STALLED_SECONDS)
+        server.adj.socket_options = [*server.adj.socket_options, stalled]
+    return server
 
 
 def _port(text: str) -> int:

@@ -23,6 +23,12 @@ def refuse(request: HttpRequest, status: int, problem: str, advice: str) -> Http
     return HttpResponse(render_to_string("refusal.html", {"problem": problem, "advice": advice}), status=status)
 
 
+def come_back(request: HttpRequest, problem: str, advice: str, seconds: int) -> HttpResponse:
+    response = refuse(request, 503, problem, advice)
+    response["Retry-After"] = seconds
+    return response
+
+
 def too_large(request: HttpRequest, limit: str) -> HttpResponse:
     return refuse(request, 413, "That is too much at once", f"The limit is {limit}. Nothing was changed.")
 
@@ -48,9 +54,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if not outage(sys.exception()):
         return defaults.server_error(request)
     advice = "It cannot reach its database, or has no room left. Try again in a few minutes."
-    response = refuse(request, 503, "The site is unavailable for now", f"{advice} What was saved before is safe.")
-    response["Retry-After"] = RETRY_SECONDS
-    return response
+    return come_back(request, "The site is unavailable for now", f"{advice} What was saved before is safe.", RETRY_SECONDS)
 
 
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:

@@ -15,6 +15,7 @@ from catalog.api.searching import search_reply
 from catalog.management import base
 from catalog.search.grouping import GroupedResults, ResultGroup
 from catalog.search.options import Sort
+from catalog.search.patience import IndexNotReady
 from catalog.search.request import PAGE_SIZE, read_search
 from catalog.search.results import Results
 from catalog.templatetags.catalogue import place, work_name
@@ -55,6 +56,12 @@ class Command(base.Command):
         parser.add_argument("--json", action="store_true", help="print the API's reply")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            self._search(options)
+        except IndexNotReady:  # it proved to be damaged, and the second search builds it again
+            self._search(options)
+
+    def _search(self, options: dict[str, Any]) -> None:
         topic = self.topic(options["slug"])
         parameters = QueryDict(mutable=True)
         parameters.update({name: str(options[name]) for name in ("sort", "page", "page_size")})

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management import call_command
 
 from catalog.management import base
+from catalog.search.indexer import indexer
 from knowledgebase import first_account
 from knowledgebase.processes import server
 from knowledgebase.processes.clusters import clusters, treat_signals_as_interrupts
@@ -35,4 +36,5 @@ class Command(base.Command):
                 )
             self.stdout.flush()
             self.say("\nPress Ctrl-C to stop.")
+            indexer.start()
             web.run()
