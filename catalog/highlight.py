@@ -39,6 +39,8 @@ def as_html(passage: Passage) -> SafeString:
 
 
 def _piece_as_html(piece: Piece) -> str:
+    if not piece.marked:
+        return escape(piece.text)
     role = escape(piece.role)
     attributes = f' class="{role}" title="{role.capitalize()} keyword"' if role else ""
-    return f"<mark{attributes}>{escape(piece.text)}</mark>" if piece.marked else escape(piece.text)
+    return f"<mark{attributes}>{escape(piece.text)}</mark>"

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError as DjangoValidationError
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework import exceptions, serializers, status
 from rest_framework.generics import GenericAPIView
@@ -13,9 +13,12 @@ from rest_framework.pagination import PageNumberPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from catalog.db.prepared import PreparedQuery
 from catalog.models import Topic
 from catalog.moderation.decisions import Conflict
 from catalog.search.request import MAX_PAGE_SIZE, PAGE_SIZE
+
+_topics = PreparedQuery(lambda slug: Topic.objects.defer("logo").filter(slug=str(slug)))
 
 
 class Problem(serializers.Serializer[Any]):
@@ -27,6 +30,7 @@ READ_PROBLEMS: dict[int, Any] = {
     401: OpenApiResponse(Problem, "The token is missing or wrong."),
     404: OpenApiResponse(Problem, "There is no such topic, resource or page."),
     429: OpenApiResponse(Problem, "Too many requests. Retry-After says how long to wait."),
+    503: OpenApiResponse(Problem, "Search is being prepared, or the site is busy. Retry-After says how long to wait."),
 }
 GUARDED_PROBLEMS = READ_PROBLEMS | {403: OpenApiResponse(Problem, "The token's account lacks the permission.")}
 
@@ -44,7 +48,9 @@ class TopicView(GenericAPIView[Any]):
 
     @cached_property
     def topic(self) -> Topic:
-        return get_object_or_404(Topic.objects.defer("logo"), slug=self.kwargs["slug"])
+        if not (found := _topics(self.kwargs["slug"])):
+            raise Http404("No Topic matches the given query.")
+        return found[0]
 
     @property
     def user(self) -> User:

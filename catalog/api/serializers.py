@@ -12,6 +12,7 @@ from rest_framework import serializers
 
 from canon.cameras import CameraKind
 from catalog.cameras import thumbnail_path
+from catalog.db.prepared import PreparedQuery
 from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
 from catalog.models import Address, Camera, FoundKeyword, OwnField, Resource, Topic
 from catalog.moderation.snapshots import ResourceSnapshot
@@ -95,6 +96,12 @@ class PublicResource(serializers.Serializer[Any]):
         return {name: fields[name] for name in ("id", *FIELD_NAMES, "fields", *fields)}
 
 
+_addresses = PreparedQuery(lambda pk: Address.objects.filter(resource__in=[pk]).values_list("resource", "url"))
+_keywords = PreparedQuery(
+    lambda pk: FoundKeyword.objects.filter(resource__in=[pk]).values_list("resource", "keyword", "count")
+)
+
+
 def resource_replies(
     resources: Sequence[Resource], topic: Topic, request: HttpRequest, own_fields: Sequence[OwnField] | None = None
 ) -> list[Record]:
@@ -105,9 +112,9 @@ def resource_replies(
     own_fields = public_fields(topic.pk) if own_fields is None else own_fields
     load_successors(resources)
     urls, keywords, ids = defaultdict(list), defaultdict(list), [resource.pk for resource in resources]
-    for pk, url in Address.objects.filter(resource__in=ids).values_list("resource", "url"):
+    for pk, url in _addresses(*ids):
         urls[pk].append(url)
-    for pk, keyword, count in FoundKeyword.objects.filter(resource__in=ids).values_list("resource", "keyword", "count"):
+    for pk, keyword, count in _keywords(*ids):
         keywords[pk].append((keyword, count))
     if topic.shows_cameras:
         prefetch_related_objects(resources, "cameras")

@@ -10,12 +10,15 @@ from django.db import transaction
 from django.db.models import F
 
 from catalog.db import oai_items
+from catalog.db.prepared import PreparedQuery
 from catalog.models import ChangeCounter, Resource, Tombstone
 from catalog.models.changes import new_epoch
 
+_counters = PreparedQuery(lambda pk: ChangeCounter.objects.filter(pk=pk))
+
 
 def counter() -> ChangeCounter:
-    return ChangeCounter.objects.get_or_create(pk=1)[0]
+    return next(iter(_counters(1)), None) or ChangeCounter.objects.get_or_create(pk=1)[0]
 
 
 def next_stamp() -> int:

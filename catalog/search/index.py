@@ -71,7 +71,7 @@ def _without_delay(topic: Topic, snapshot: Snapshot | None, limits: Patience) ->
             limits.waiting_room.release()
         limits.resources = 0  # a page may search several times
         snapshot = kept_up(topic)
-    if not snapshot:
+    if not snapshot or (snapshot.seal.backlog and limits.needs_all):
         raise IndexNotReady
     limits.backlog = snapshot.seal.backlog
     return snapshot
@@ -133,7 +133,9 @@ def _caught_up(topic: Topic, folder: Path, holding: ExitStack) -> Snapshot | Non
         return _sealed(index, writer, folder, seal)
     snapshot = _published(index, folder, replace(seal, files={}, checksums={}))
     # A merge can take seconds, and the search need not wait for it. The thread takes over the lock.
-    Thread(target=_seal_later, args=(index, writer, folder, seal, holding.pop_all()), name="merge", daemon=False).start()
+    Thread(
+        target=_seal_later, args=(index, writer, folder, seal, holding.pop_all()), name="merge", daemon=False
+    ).start()
     return snapshot
 
 

@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 
+from catalog.db.prepared import PreparedQuery
 from catalog.models import Address, Category, ImportedCategory, OwnField, Resource, Thumbnail, Topic
 from catalog.record import load_successors
+
+_public_fields = PreparedQuery(lambda pk: OwnField.objects.filter(topic=pk, is_public=True))
 
 
 def public_or_keeper(topic: Topic, pk: int) -> Resource:
@@ -52,7 +55,7 @@ def public_categories() -> QuerySet[Category]:
 
 def public_fields(topic_id: int) -> list[OwnField]:
     """The topic's own fields that visitors may see. Never cached, so that making one private works at once."""
-    return list(OwnField.objects.filter(topic=topic_id, is_public=True))
+    return _public_fields(topic_id)
 
 
 def pictured(topic: Topic, resources: Iterable[Resource]) -> set[int]:

@@ -56,6 +56,11 @@ class Options(PointForm):
     page_size = forms.IntegerField(required=False, min_value=1)
     part_of = forms.CharField(required=False)
 
+    def __init__(self, data: Any = None, *arguments: Any, **options: Any) -> None:
+        if data is not None:  # copying and cleaning the fields that were not given would slow every search
+            self.base_fields = {name: field for name, field in self.base_fields.items() if name in data}
+        super().__init__(data, *arguments, **options)
+
     def clean_part_of(self) -> str:
         try:
             return typed_address(self.cleaned_data["part_of"]) if self.cleaned_data["part_of"] else ""

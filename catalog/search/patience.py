@@ -15,6 +15,7 @@ class Patience:
     resources: int  # it waits only if no more than this many are left to index
     seconds: float
     waiting_room: Semaphore  # and only if there is a place here
+    needs_all: bool = False  # a refusal is better than an answer that lacks some changes
     backlog: int = 0  # how many changes its answer had to go without
 
 

@@ -13,6 +13,7 @@ from tantivy import Query
 from canon.places.distance import distance_km
 from canon.urls import url_key
 from catalog.cameras import badge_of
+from catalog.db.prepared import PreparedQuery
 from catalog.highlight import Passage, is_marked
 from catalog.models import Category, Resource, ResourceText, Topic
 from catalog.record import load_successors
@@ -43,6 +44,13 @@ UNLISTED_FIELDS = (
 )
 MAX_SNIPPET_SOURCE_CHARS = 200_000  # a match further into a text is found, but not shown
 
+_categories = PreparedQuery(lambda pk: Category.objects.filter(topic=pk))
+_public_categories = PreparedQuery(lambda pk: public_categories().filter(topic=pk))
+_listed = PreparedQuery(lambda pk: Resource.objects.public().filter(pk__in=[pk]).defer(*UNLISTED_FIELDS))
+_texts = PreparedQuery(
+    lambda pk: ResourceText.objects.filter(pk__in=[pk]).values_list("pk", Left("text", MAX_SNIPPET_SOURCE_CHARS))
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Hit:
@@ -64,9 +72,7 @@ class Results:
         self.topic = topic
         self._index = current_index(topic)
         # A chosen category is named even if it is empty. Any other is named only for what is approved.
-        self._categories = list(
-            public_categories().filter(topic=topic) if "category" in search.chosen else topic.categories.all()
-        )
+        self._categories = (_public_categories if "category" in search.chosen else _categories)(topic.pk)
         self.named = place_in(topic, search)
         self.origin = origin_of(search, self.named)
         if search.sort == Sort.DISTANCE and not self.origin:
@@ -220,8 +226,7 @@ class Results:
 
 def public_resources(topic: Topic, ids: Sequence[int], categories: Iterable[Category]) -> list[Resource]:
     """Those that are public, in the order given, with their categories and cameras. Joins would double the time."""
-    rows = Resource.objects.public().filter(pk__in=ids).defer(*UNLISTED_FIELDS)
-    found = {resource.pk: resource for resource in rows if resource.topic_id == topic.pk}
+    found = {resource.pk: resource for resource in _listed(*ids) if resource.topic_id == topic.pk}
     known: dict[int | None, Category] = {category.pk: category for category in categories}
     for resource in found.values():
         resource.primary_category = known.get(resource.primary_category_id)
@@ -236,11 +241,7 @@ def _snippets(resources: Sequence[Resource], marker: Marker) -> dict[int, Passag
     """From the synopsis, unless only the text has the match."""
     snippets = {resource.pk: marker.snippet(resource.synopsis) for resource in resources}
     unmarked = [pk for pk, snippet in snippets.items() if marker.stems and not is_marked(snippet)]
-    if not unmarked:
-        return snippets
-    for pk, text in ResourceText.objects.filter(pk__in=unmarked).values_list(
-        "pk", Left("text", MAX_SNIPPET_SOURCE_CHARS)
-    ):
+    for pk, text in _texts(*unmarked):
         if is_marked(snippet := marker.snippet(text)):
             snippets[pk] = snippet
     return snippets

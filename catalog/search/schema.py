@@ -17,7 +17,7 @@ from catalog.search.languages import native_stem, stemmed_language, written_word
 from catalog.search.request import FACETS
 from catalog.search.words import plain, sentences, telling_stems, words_of
 
-VERSION = 6  # raise it after any change to what is indexed, and every index rebuilds itself
+VERSION = 7  # raise it after any change to what is indexed, and every index rebuilds itself
 QUALITY_WEIGHT = 0.5  # tantivy multiplies a score by log2(2 + weight): the best quality adds about a third
 GIST_CHARS = 1500
 TIE_BITS = 22
@@ -39,6 +39,7 @@ def _schema() -> Schema:
     builder.add_text_field("authors", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("acronyms", tokenizer_name="raw", index_option="basic")
     builder.add_text_field("within", tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("health", tokenizer_name="raw", index_option="basic")
     builder.add_bytes_field("gist", stored=True)  # the stems of its opening, to find others like it
     builder.add_bytes_field("facets", stored=True)  # as JSON, to count a work and its parts as one
     builder.add_integer_field("work", fast=True)  # only a part has these two
@@ -77,6 +78,7 @@ def documents(ids: Collection[int]) -> Iterator[Document]:
         facets = _facets(resource, keywords[resource.pk], parents)
         facets["state"] = [states[resource.pk]] if resource.pk in states else []
         fields = _words(resource, urls, [*keywords[resource.pk], *chain.from_iterable(own.values())]) | facets
+        fields["health"] = [resource.health]
         fields["own_terms"] = [own_term(field, item) for field, items in own.items() for item in items]
         document = Document.from_dict({**fields, **_numbers(resource), "within": _domains(urls)}, SCHEMA)
         document.add_bytes("gist", _gist(resource).encode())

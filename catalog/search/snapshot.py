@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
-from tantivy import Occur, Order, Query, Searcher
+from tantivy import FieldType, Occur, Order, Query, Searcher
 
 from catalog.search.manifest import IndexManifest
-from catalog.search.schema import SCHEMA
+from catalog.search.schema import SCHEMA, TIE_BITS
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,16 @@ class Snapshot:
     def count(self, query: Query) -> int:
         """The one result that tantivy insists on is the lowest id, which it meets first and need not replace."""
         return int(self.searcher.search(self.public(query), 1, order_by_field="id", order=Order.Asc).count)  # type: ignore[attr-defined]
+
+    def count_added(self, start: datetime, end: datetime | None = None) -> int:
+        """How many were approved from the start until just before the end."""
+        least = int(start.timestamp() * 1000) << TIE_BITS
+        beyond = int(end.timestamp() * 1000) << TIE_BITS if end else 2**63
+        return self.count(Query.range_query(SCHEMA, "added", FieldType.Unsigned, least, beyond - 1))
+
+    def count_values(self, facet: str, query: Query) -> int:
+        """How many different values the results have."""
+        return sum(holders > 0 for _, holders in self.searcher.terms_with_prefix(facet, "", self.public(query)))
 
     def best(self, query: Query, limit: int, offset: int = 0, order_by: str | None = None) -> list[tuple[int, float]]:
         """Ids, each with its score or its value of `order_by`. The limit must be above 0."""

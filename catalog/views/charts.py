@@ -2,19 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, timedelta
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from django.db.models import Count, Q
-from django.db.models.functions import TruncMonth
 from django.utils import timezone
 
 from catalog.charts import Chart, ranking, timeline
 from catalog.models import Resource
-from catalog.models.resource import ResourceQuerySet
 
 if TYPE_CHECKING:
     from catalog.search.results import Results
+    from catalog.search.snapshot import Snapshot
 
 CHARTED_YEARS = 30
 CHARTED_MONTHS = 12
@@ -39,15 +38,19 @@ class Figures:
 
 
 def figures(everything: "Results") -> Figures:
-    public = Resource.objects.public().filter(topic=everything.topic)
-    totals = public.aggregate(
-        resources=Count("pk"),
-        sites=Count("site", distinct=True),
-        recent=Count("pk", filter=Q(decided_at__gte=timezone.now() - timedelta(days=RECENT_DAYS))),
-        dead=Count("pk", filter=Q(health=Resource.Health.DEAD)),
-    )
+    """All from the index, since the database would read every resource."""
+    from catalog.search.index import current_index
+    from catalog.search.matching import all_of, term
+
+    index = current_index(everything.topic)
+    totals = {
+        "resources": everything.resource_count,
+        "sites": index.count_values("site", all_of([])),
+        "recent": index.count_added(timezone.now() - timedelta(days=RECENT_DAYS)),
+        "dead": index.count(term("health", Resource.Health.DEAD.value)),
+    }
     years = {int(choice.value): choice.count for choice in everything.facets["year"]}
-    timelines = {"By year of publication": _by_year(years), "Added each month": _by_month(public)}
+    timelines = {"By year of publication": _by_year(years), "Added each month": _by_month(index)}
     rankings = [
         ranking(title, [(choice.label, choice.count, choice.value) for choice in top], facet)
         for facet, title in RANKINGS.items()
@@ -66,13 +69,9 @@ def _by_year(counts: Mapping[int, int]) -> dict[str, int]:
     return {"Earlier": earlier, **years} if earlier else years
 
 
-def _by_month(public: ResourceQuerySet) -> dict[str, int]:
-    # In UTC, since MySQL can convert to other zones only if their tables have been loaded.
-    rows = public.values_list(TruncMonth("decided_at", tzinfo=UTC)).annotate(Count("pk"))
-    counts = {month.date(): count for month, count in rows if month}
+def _by_month(index: "Snapshot") -> dict[str, int]:
     now = timezone.now()
     this_month = 12 * now.year + now.month - 1
-    months = (
-        date(number // 12, number % 12 + 1, 1) for number in range(this_month - CHARTED_MONTHS + 1, this_month + 1)
-    )
-    return {f"{month:%b %Y}": counts.get(month, 0) for month in months}
+    numbers = range(this_month - CHARTED_MONTHS + 1, this_month + 2)
+    starts = (datetime(number // 12, number % 12 + 1, 1, tzinfo=UTC) for number in numbers)
+    return {f"{start:%b %Y}": index.count_added(start, end) for start, end in pairwise(starts)}

@@ -54,7 +54,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if not outage(sys.exception()):
         return defaults.server_error(request)
     advice = "It cannot reach its database, or has no room left. Try again in a few minutes."
-    return come_back(request, "The site is unavailable for now", f"{advice} What was saved before is safe.", RETRY_SECONDS)
+    return come_back(
+        request, "The site is unavailable for now", f"{advice} What was saved before is safe.", RETRY_SECONDS
+    )
 
 
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:

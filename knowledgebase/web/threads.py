@@ -64,7 +64,8 @@ class ShareThreads:
         if not isinstance(request, ServedRequest):
             return self._answer(request)
         indexer.start()
-        limits = Patience(API_AWAITS if request.path.startswith("/api/") else PAGE_AWAITS, WAIT_SECONDS, self._waiting_room)
+        awaited = API_AWAITS if request.path.startswith("/api/") else PAGE_AWAITS
+        limits = Patience(awaited, WAIT_SECONDS, self._waiting_room, needs_all="cursor=" in request.get_full_path())
         with ExitStack() as held:
             request.META["knowledgebase.turns"] = held
             token = patience.set(limits)
@@ -86,7 +87,7 @@ class ShareThreads:
         route, visitor = request.resolver_match.view_name, request.META["REMOTE_ADDR"]
         if route in DOWNLOAD_ROUTES:
             turns, has_turn = self._downloads, self._downloads.take(visitor)
-            patience.set(None)  # a file must be whole, so it waits for the index
+            patience.set(Patience(API_AWAITS, WAIT_SECONDS, self._waiting_room, needs_all=True))
         elif route in LIST_ROUTES:
             turns, has_turn = self._lists, self._lists.take(visitor) or self._wait_for_list(visitor)
         else:
