@@ -1,6 +1,8 @@
 """How well and how cheaply places are found.
 
 python -m benchmarks.places DATA_FOLDER [--held-out], where the folder holds webcam-places and webcam-pages.
+
+Every second title, and half of the newer pages' sites, are read only with --held-out.
 """
 
 import json
@@ -50,8 +52,9 @@ def main(folder: Path, held_out: bool = False) -> None:
     rows = [json.loads(line) for line in lines]
     before = psutil.Process().memory_info().rss
 
-    titles = [(locate(Document("", "html", row["title"], "")), row) for row in rows]
-    for label, part in (("all", titles), ("tuning half", titles[0::2]), ("other half", titles[1::2])):
+    titles = [(locate(Document("", "html", row["title"], "")), row) for row in (rows if held_out else rows[0::2])]
+    parts = {"all": titles, "tuning half": titles[0::2], "held-out half": titles[1::2]}
+    for label, part in (parts if held_out else {"tuning half": titles}).items():
         report(f"titles, {label}", part)
 
     answers, milliseconds = [], []

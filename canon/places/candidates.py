@@ -5,12 +5,14 @@ Scores are in powers of ten of population: a town of 10,000 under its own name, 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from math import log10
 
+from canon.data_files import read_words
 from canon.places.entries import GazetteerEntry, Kind, Naming
 from canon.places.gazetteer import Gazetteer
 from canon.places.mentions import Mention, Word
-from canon.places.names import word_list
+from canon.places.names import DATA, word_list
 
 SMALLEST_POPULATION = 500
 CITY_POPULATION = 250_000
@@ -30,8 +32,16 @@ LONG_NAME_BONUS = 0.6
 PREPOSITION_BONUS = 0.5
 ALONE_BONUS = 0.8
 AFTER_COMMA_BONUS = 1.0
+QUALIFIED_BONUS = 1.0
 SUBJECT_BONUS = 0.6  # beside a word such as "webcam" or "weather", wherever on the page
 CROWDED_DOUBT = 0.4
+RENOWN_BONUS = 1.2  # for each tenfold of a town's names in other languages
+USUAL_RENOWN = 20
+MAX_RENOWN_DOUBT = 0.2
+FEWER_PAGES_DOUBT = 0.8
+TAKEN_NAME_DOUBT = 0.6  # on a former or foreign name that is another place's own
+DISTINCTIVE_BONUS = 0.9  # in a title, for a long name that is no word and that one place has to itself
+DISTINCTIVE_CHARS = 6
 
 PREPOSITIONS = frozenset({"in", "near", "at", "from", "over", "bei", "a", "en", "em", "w", "v", "i"})
 
@@ -55,16 +65,20 @@ def candidates_for(mention: Mention, gazetteer: Gazetteer) -> Iterator[PlaceCand
     context = _context(mention) - ordinariness - mention.passage.doubt
     first = mention.words[mention.start].text
     is_initials = len(mention.key) <= 3 and first.isupper() and not mention.passage.text.isupper()
+    own = {(entry.country, entry.region) for entry, naming in mention.meanings if naming is Naming.OWN}
+    if len(own) == 1 and len(mention.key) >= DISTINCTIVE_CHARS and ordinariness < 0.1 and not mention.passage.doubt:
+        context += DISTINCTIVE_BONUS
     for entry, naming in mention.meanings:
         if mention.is_nested and (entry.kind <= Kind.DISTRICT or naming is not Naming.OWN):
             continue
-        if is_initials and entry.kind >= Kind.DISTRICT:
+        if is_initials and entry.kind in (Kind.DISTRICT, Kind.TOWN):
             continue
         if naming is Naming.ABBREVIATION:
             # Americans abbreviate their states far more than anyone else does.
             score = ABBREVIATION_SCORE - mention.passage.doubt + 0.1 * (entry.country == "US")
         else:
-            score = _fame(entry, naming) + context
+            is_taken = own and naming is Naming.OTHER and entry.kind == Kind.TOWN
+            score = _fame(entry, naming) + context - (TAKEN_NAME_DOUBT if is_taken else 0)
         yield PlaceCandidate(mention, entry, naming, score, ordinariness >= 1)
 
 
@@ -72,9 +86,18 @@ def _fame(entry: GazetteerEntry, naming: Naming) -> float:
     if entry.kind == Kind.COUNTRY:
         return COUNTRY_SCORE - (OTHER_NAME_DOUBT if naming is Naming.OTHER else 0)
     fame = log10(max(entry.population, SMALLEST_POPULATION)) - (DISTRICT_DOUBT if entry.kind == Kind.DISTRICT else 0)
+    if entry.kind == Kind.TOWN:
+        fame += max(-MAX_RENOWN_DOUBT, RENOWN_BONUS * log10((1 + entry.renown) / USUAL_RENOWN))
+    if entry.kind != Kind.LANDMARK and entry.country not in _well_connected():
+        fame -= FEWER_PAGES_DOUBT
     if naming is Naming.OTHER:
         fame -= CITY_OTHER_NAME_DOUBT if entry.population >= CITY_POPULATION else OTHER_NAME_DOUBT
     return fame
+
+
+@cache
+def _well_connected() -> frozenset[str]:
+    return read_words(DATA / "well_connected.txt")
 
 
 def _ordinariness(mention: Mention, gazetteer: Gazetteer) -> float:
@@ -99,6 +122,7 @@ def _context(mention: Mention) -> float:
         word and word.key in word_list("page_words.txt") for word in (mention.before, after)
     ):
         score += min(mention.passage.doubt, SUBJECT_BONUS)
+    score += QUALIFIED_BONUS if mention.is_qualified and not after else 0
     score -= NESTED_DOUBT if mention.is_nested else 0
     score -= STREET_DOUBT if after and (after.key in word_list("street_words.txt") or after.text == "St") else 0
     if _is_other_name(mention.before) or _is_other_name(after):

@@ -9,7 +9,7 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from canon.places.distance import distance_km
+from canon.places.distance import Point, distance_km
 from canon.places.names import key_of
 from canon.places.place import Place
 
@@ -17,7 +17,8 @@ _SCHEMA = """
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS entries (
-    id INTEGER PRIMARY KEY, kind INTEGER, name TEXT, country TEXT, region TEXT, lat REAL, lon REAL, population INTEGER
+    id INTEGER PRIMARY KEY, kind INTEGER, name TEXT, country TEXT, region TEXT, lat REAL, lon REAL, population INTEGER,
+    district TEXT, reach_km REAL, renown INTEGER
 );
 CREATE TABLE IF NOT EXISTS names (key TEXT, entry INTEGER, naming INTEGER, PRIMARY KEY (key, entry)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS words (word TEXT, language TEXT, rate REAL, PRIMARY KEY (word, language)) WITHOUT ROWID;
@@ -46,11 +47,26 @@ class GazetteerEntry(NamedTuple):
     lat: float | None  # a country has a point only if most of its people live near one
     lon: float | None
     population: int  # for a landmark, that of a town that is as well known
+    district: str = ""  # the county, or the like, that a town is in
+    reach_km: float = 0  # how far a district stretches from its point
+    renown: int = 0  # how many names a town has in other languages
 
     def km_to(self, other: "GazetteerEntry") -> float:
         if self.lat is None or self.lon is None or other.lat is None or other.lon is None:
             return inf
         return distance_km(self.lat, self.lon, other.lat, other.lon)
+
+    def holds(self, other: "GazetteerEntry") -> bool:
+        """Whether it is an area that has the other inside it. A district also holds the cities that it surrounds."""
+        if self.country != other.country or self.kind >= min(other.kind, Kind.TOWN):
+            return False
+        if self.kind == Kind.DISTRICT:
+            return (self.region, self.name) == (other.region, other.district) or self.km_to(other) <= self.reach_km
+        return self.kind == Kind.COUNTRY or self.region == other.region
+
+    @property
+    def point(self) -> Point | None:
+        return None if self.lat is None or self.lon is None else Point(self.lat, self.lon)
 
     def place(self, source: str, confidence: float) -> Place:
         return Place(self.name, self.country, self.region, self.lat, self.lon, source, confidence)
@@ -94,6 +110,6 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
 
 def store(database: sqlite3.Connection, numbered: Iterable[tuple[int, Named]]) -> None:
     rows = list(numbered)
-    database.executemany("REPLACE INTO entries VALUES (?,?,?,?,?,?,?,?)", ((n, *entry) for n, (entry, _) in rows))
+    database.executemany("REPLACE INTO entries VALUES (?,?,?,?,?,?,?,?,?,?,?)", ((n, *entry) for n, (entry, _) in rows))
     names = sorted((key, n, int(naming)) for n, (_, keys) in rows for key, naming in keys.items())
     database.executemany("REPLACE INTO names VALUES (?,?,?)", names)

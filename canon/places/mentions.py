@@ -46,6 +46,7 @@ class Mention:
     key: str
     meanings: tuple[tuple[GazetteerEntry, Naming], ...]
     is_nested: bool = False  # it is part of a longer name, as Mexico is of New Mexico
+    is_qualified: bool = False  # its meanings are only those inside an area that is stated after it
 
     @property
     def before(self) -> Word | None:
@@ -55,6 +56,11 @@ class Mention:
     @property
     def after(self) -> Word | None:
         return self.words[self.end] if self.end < len(self.words) and self.words[self.end].joins else None
+
+    @property
+    def is_set_off(self) -> bool:
+        """Whether it stands alone after a comma, as Weymouth does in "Greenhill beach, Weymouth"."""
+        return self.words[self.start].gap.strip() == "," and not (self.after and self.after.key.isalpha())
 
 
 def words_of(text: str) -> list[Word]:
@@ -72,6 +78,8 @@ def mentions_in(passage: Passage, gazetteer: Gazetteer) -> list[Mention]:
     for start, end in sorted(_spans(words, passage.text.islower()), key=lambda span: span[0] - span[1]):
         key = " ".join(word.key for word in words[start:end])
         meanings = gazetteer.named(key)
+        if not meanings and passage.language == "de" and key.endswith("er"):  # "Kieler Hafen" is in Kiel
+            meanings = gazetteer.named(key := key.removesuffix("er"))
         if meanings and not all(word.text.isupper() for word in words[start:end]):
             meanings = tuple(meaning for meaning in meanings if meaning[1] is not Naming.ABBREVIATION)
         if meanings:

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from canon.places.distance import Point
+from canon.places.distance import Point, distance_km
 
 SPOT_CONFIDENCE = 0.5  # from here up a point is a town or landmark; below, it stands for a wider area or is a guess
+STATED_CONFIDENCE = 0.85  # from here up it was given with its region or coordinates, so it is no namesake
+NEARBY_KM = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,3 +22,9 @@ class Place:
     @property
     def point(self) -> Point | None:
         return None if self.lat is None or self.lon is None else Point(self.lat, self.lon)
+
+    def is_around(self, other: "Place") -> bool:
+        """Whether the other is close to this spot, or inside this region or country."""
+        if self.confidence < SPOT_CONFIDENCE or not self.point:
+            return self.country == other.country and self.region in ("", other.region)
+        return other.point is not None and distance_km(*self.point, *other.point) <= NEARBY_KM

@@ -1,5 +1,7 @@
 """What a moderator's map asks for: thumbnails of any resource, the name of a point, and the point of a name."""
 
+from dataclasses import replace
+
 from django.contrib import admin
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -27,6 +29,8 @@ def thumbnail(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def places(request: HttpRequest, user: User) -> HttpResponse:
     """The place at `lat` and `lon`, or else those that `name` may mean, the likeliest first."""
+    from canon.places.finder import find_place
+    from canon.places.mentions import Passage
     from canon.places.points import place_at
     from canon.places.query import places_named
     from catalog.landmarks import prepare_gazetteer
@@ -38,7 +42,12 @@ def places(request: HttpRequest, user: User) -> HttpResponse:
     if point := form.cleaned_data.get("point"):
         found = [place_at(Place("", lat=point.lat, lon=point.lon))]
     else:
-        found = places_named(request.GET.get("name", "")[:MAX_NAME_CHARS])
+        name = request.GET.get("name", "")[:MAX_NAME_CHARS]
+        if not (found := places_named(name)):  # "Denver Zoo" keeps its name, and takes Denver's point
+            part = find_place([Passage(name, "moderator")])
+            if part and part.point:
+                own = _described(replace(part, name=name.partition(",")[0].strip()))
+                return JsonResponse({"places": [own | {"is_within": True}]})
     return JsonResponse({"places": [_described(place) for place in found]})
 
 

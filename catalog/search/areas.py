@@ -1,13 +1,18 @@
 """Searching by place: a box, a circle, or the place that a query ends in."""
 
+from dataclasses import replace
+
 from tantivy import FieldType, Query
 
+from canon.places.countries import country_names
 from canon.places.distance import Box, Point, box_around, distance_km
+from canon.places.outlines import Outline
 from canon.places.query import PlaceQuery, may_name_a_place, split_query
 from catalog.landmarks import prepare_gazetteer
 from catalog.models import Topic
-from catalog.search.camera_words import with_place_last
-from catalog.search.matching import all_of, any_of, term
+from catalog.search.camera_words import camera_words, with_place_last
+from catalog.search.index import current_index
+from catalog.search.matching import all_of, any_of, match, term
 from catalog.search.request import Search
 from catalog.search.schema import SCHEMA
 from catalog.search.snapshot import Snapshot, with_ids
@@ -20,7 +25,8 @@ def place_in(topic: Topic, search: Search) -> PlaceQuery | None:
     if search.literal or not topic.has_places or not may_name_a_place(search.text):
         return None
     prepare_gazetteer()
-    return split_query(with_place_last(topic, search.text))
+    named = split_query(with_place_last(topic, search.text))
+    return _best_stocked(topic, named) if named and named.namesakes else named
 
 
 def origin_of(search: Search, named: PlaceQuery | None) -> Point | None:
@@ -35,17 +41,43 @@ def limits_of(index: Snapshot, search: Search, named: PlaceQuery | None) -> list
         limits.append(_in_circle(index, search.point, search.radius_km))
     elif search.point:
         limits.append(PINNED)
-    if named and named.radius_km and named.place.point:
-        limits.append(_in_circle(index, named.place.point, named.radius_km))
-    elif named:
-        parts = {"country": named.place.country, "region": named.place.region}
-        limits += [term(facet, value) for facet, value in parts.items() if value]
-    return limits
+    return [*limits, _in_place(index, named)] if named else limits
 
 
 def nearest_first(index: Snapshot, query: Query, origin: Point) -> list[int]:
     by_distance = sorted((distance_km(*origin, lat, lon), pk) for pk, lat, lon in index.points(query))
     return [pk for _, pk in by_distance]
+
+
+def _best_stocked(topic: Topic, named: PlaceQuery) -> PlaceQuery:
+    """Of a name's readings, the likeliest that has a match, or else the likeliest that has anything."""
+    index = current_index(topic)
+    found = match(topic, index, camera_words(topic, named.words).rest).found
+
+    def emptiness(reading: PlaceQuery) -> int:
+        area = _in_place(index, reading)
+        return 2 if not index.count(area) else 0 if index.count(all_of([found, area])) else 1
+
+    best, *others = sorted([replace(named, namesakes=()), *named.namesakes], key=emptiness)
+    return replace(best, words=named.words, namesakes=tuple(others))
+
+
+def _in_place(index: Snapshot, named: PlaceQuery) -> Query:
+    if named.outline:
+        return _in_outline(index, named.outline)
+    if named.radius_km and named.place.point:
+        return _in_circle(index, named.place.point, named.radius_km)
+    parts = {"country": named.place.country, "region": named.place.region}
+    return all_of([term(facet, value) for facet, value in parts.items() if value])
+
+
+def _in_outline(index: Snapshot, outline: Outline) -> Query:
+    if not outline.strips:
+        return any_of(term("country", country) for country in outline.countries)
+    inside = {pk for strip in outline.strips for pk, *point in index.points(_in_box(strip.box)) if strip.holds(*point)}
+    # A resource may have a point and no country, so the other countries are ruled out.
+    others = country_names().keys() - outline.countries if outline.countries and inside else ()
+    return all_of([with_ids(inside)], but_not=[term("country", country) for country in others])
 
 
 def _in_box(box: Box) -> Query:

@@ -75,6 +75,7 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
         "panels": search_links.facet_panels(results),
         "areas": places.area_controls(results) + search_links.work_controls(results),
         "as_a_place": places.reading_control(results),
+        "namesakes": places.namesake_controls(results),
         "ways_out": list(places.ways_out(results)),
         "sorts": search_links.sort_controls(results),
         "pages": search_links.page_controls(results),

@@ -36,6 +36,19 @@ def reading_control(results: "Results") -> Control | None:
     return Control(named.phrase, search.link(literal=False)) if named else None
 
 
+def namesake_controls(results: "Results") -> list[Control]:
+    """The other places of the name that was searched for. Those where the catalogue has something come first."""
+    from canon.places.query import MAX_NAMESAKES, exact_phrase
+
+    if not (named := results.named):
+        return []
+    phrases = filter(None, map(exact_phrase, named.namesakes[:MAX_NAMESAKES]))
+    return [
+        Control(phrase.partition(" ")[2], results.search.link(text=f"{named.words} {phrase}".strip()))
+        for phrase in phrases
+    ]
+
+
 def ways_out(results: "Results") -> Iterator[Control]:
     """For a place that has nothing, the wider searches that do find something."""
     from catalog.search.grouping import GroupedResults

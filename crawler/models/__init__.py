@@ -8,6 +8,7 @@ from crawler.models.host import ChosenAddress, Host, Robots, Shape, Site
 from crawler.models.identity import ArticlePage, NamedAddress
 from crawler.models.job import FilePiece, Job
 from crawler.models.learned import Fingerprint, TrainedModel
+from crawler.models.places import PlaceEvidence
 from crawler.models.recipient import Recipient
 from crawler.models.rule import UrlRule
 from crawler.models.scan import WaitingScan
@@ -36,6 +37,7 @@ __all__ = [
     "Link",
     "LinkCheck",
     "NamedAddress",
+    "PlaceEvidence",
     "Recipient",
     "Revisit",
     "Robots",

@@ -13,6 +13,8 @@ from crawler.judging.assessment import GateResult, Judge, Verdict
 from crawler.judging.links.features import LinkObservation, bare_clue, clues
 from crawler.judging.webcams.judge import WebcamJudge
 from crawler.judging.webcams.titles import as_camera_page
+from crawler.judging.places.clues import clues_of
+from crawler.judging.places.sites import is_about_site
 from crawler.models import Url
 from crawler.models.url import MAX_ANCHOR_CHARS
 from crawler.pipeline.empty_pages import emptiness, with_browser_note
@@ -40,6 +42,7 @@ def examine(
     is_resource: bool = False,
     fetched: Container[str] = (),
     is_sampled: bool = False,
+    has_places: bool = False,
 ) -> PageResult:
     """What the crawl makes of a download: a sitemap or feed, a file that cannot be read, or a document."""
     if listing := read_listing(download.source.body, download.source.url):
@@ -52,6 +55,9 @@ def examine(
         return PageResult(state, str(error), cause=error.cause)
     if result.state not in (Url.State.FORBIDDEN, Url.State.NO_CONTENT):
         result = replace(result, evidence=analysis.evidence(is_resource=is_resource, is_wanted=is_sampled))
+        if result.find or result.unseen or (has_places and is_about_site(download.source.url)):
+            page = analysis.studied if result.find or result.unseen else analysis.skimmed
+            result = replace(result, place_clues=clues_of(page) if page.html and page.url else None)
     return replace(result, reason=with_browser_note(result.reason, download)) if download.rendered else result
 
 

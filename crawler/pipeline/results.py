@@ -11,6 +11,7 @@ from crawler.frontier.parameters.samples import PageSample
 from crawler.frontier.rendering import RenderedResponse
 from crawler.judging.assessment import Assessment
 from crawler.judging.links.features import LinkObservation
+from crawler.judging.places.clues import PlaceClues
 from crawler.models import Url
 from crawler.reading.document import Document, LoadedFile, PageLink, Source
 from crawler.reading.evidence import Evidence
@@ -52,6 +53,7 @@ class PageResult:
     paging: Paging | None = None
     sample: PageSample | None = None  # of a page that may tell what its site's parameters do
     evidence: Evidence | None = None  # what the page shows of its site
+    place_clues: PlaceClues | None = None
 
     def explain(self, url: Url) -> None:
         """Set the URL's EXPLANATION_FIELDS. The caller saves it."""

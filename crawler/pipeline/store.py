@@ -25,6 +25,7 @@ from crawler.pipeline.follow_redirects import settle_chain
 from crawler.pipeline.identity.joining import follow_up
 from crawler.pipeline.learn_parameters import ParameterLearner
 from crawler.pipeline.link_vectors import with_link_vectors
+from crawler.pipeline.place_evidence import add_place_evidence
 from crawler.pipeline.results import EXPLANATION_FIELDS, ClaimResult, Find
 from crawler.pipeline.save_resource import keep_page
 from crawler.pipeline.site_records.site_samples import add_samples, home_offers, note_site, unless_only_a_sample
@@ -99,6 +100,7 @@ class Batch:
             site.favour = favour(site)
             note_site(site, self._loaded)
         add_samples(self._topic, [outcome.result.evidence for outcome, _ in self._held if outcome.result.evidence])
+        add_place_evidence(self._topic, (outcome.result.place_clues for outcome, _ in self._held))
         update_models([url for _, url in self._held], URL_FIELDS)
         follow_up(((url, outcome.result) for outcome, url in self._held), self._loaded)
         update_models(list(self._sites.values()), SITE_FIELDS)

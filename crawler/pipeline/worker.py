@@ -74,7 +74,7 @@ class Worker:
         examiner = partial(
             examine, judge=loaded.judge, reader=self._reader, is_resource=is_resource, fetched=loaded.fetched
         )
-        examiner = partial(examiner, is_sampled=wants_sample(claim.url, loaded))
+        examiner = partial(examiner, is_sampled=wants_sample(claim.url, loaded), has_places=loaded.topic.has_places)
         exclusions = loaded.exclusions.for_address(loaded.topic.pk, claim.url.address)
         archive = self._archive(loaded)
         with suppress(RuntimeError):  # no memory for another thread: the work is queued for those that there are

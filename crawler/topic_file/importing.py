@@ -5,6 +5,7 @@ from pathlib import Path
 
 from django.db import transaction
 
+from canon.kinds import KINDS
 from canon.urls import url_key
 from catalog.db.chunks import chunks
 from catalog.models import Category, Keyword, Resource, Topic
@@ -41,7 +42,8 @@ def import_topic_text(
     check_slug(given.slug)
     notes = list(given.notes)
     with transaction.atomic():
-        defaults = {name: getattr(Topic(), name) for name in SETTINGS if name not in given.fields}
+        blank = Topic(find_places=KINDS[str(given.fields["kind"])].has_places)
+        defaults = {name: getattr(blank, name) for name in SETTINGS if name not in given.fields}
         notes += _notes_on_defaults(given.slug, defaults)
         topic, _ = Topic.objects.update_or_create(slug=given.slug, defaults={**defaults, **given.fields})
         crawl_of(topic)

@@ -57,6 +57,7 @@ def new_topic(request: HttpRequest) -> HttpResponse:
     taken = set(Topic.objects.values_list("slug", flat=True))
     if form.is_valid():
         form.instance.slug = free_slug(form.instance.name, taken, "topic")
+        form.instance.find_places = form.instance.traits.has_places
         state.crawl_of(topic := form.save())
         return redirect(address("curate:keywords", topic))
     if file_form.is_valid():

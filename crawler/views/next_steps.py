@@ -61,6 +61,9 @@ class Overview:
             yield Advice("The topic has no core keyword to know its pages by.", "Add keywords", self._page("keywords"))
         if (self.standing.state == State.OUT_OF_LINKS or not topic.urls.exists()) and not topic.sources.exists():
             yield Advice("The crawler has no link to follow.", "Add seeds", self._page("seeds"))
+        if topic.has_places and not topic.find_places:
+            text = "Places are turned off, so new finds get no pin on the map. Turn on “Find places”."
+            yield Advice(text, "Open settings", self._page("settings"))
         if count := topic.sources.exclude(trouble="").count():
             text = f"{count:,} {pluralize(count, 'source,sources')} had trouble at the last check."
             yield Advice(text, "See sources", self._page("sources"))

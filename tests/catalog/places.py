@@ -17,6 +17,7 @@ PLACES = {
     "Suva": ("Central", "FJ", -18.14, 178.44),
     "Apia": ("Tuamasaga", "WS", -13.83, -171.77),
 }
+ENGLISH_PLACES = {"Whitby": ("England", "GB", 54.49, -0.61), "Leeds": ("England", "GB", 53.8, -1.55)}
 
 
 def jpeg():
@@ -29,7 +30,9 @@ def webcams():
 
 
 def placed(topic, title, town, **fields):
-    place = dict(zip(("place_region", "place_country", "place_lat", "place_lon"), PLACES[town], strict=True))
+    place = dict(
+        zip(("place_region", "place_country", "place_lat", "place_lon"), (PLACES | ENGLISH_PLACES)[town], strict=True)
+    )
     return make_resource(topic, title, **{"status": "approved", "place_name": town, **place, **fields})
 
 

@@ -14,7 +14,7 @@ def build(path: Path) -> None:
     entries = [entry for entry, _ in named_towns]
     named = [*named_towns, *areas.countries(entries), *areas.regions(entries, codes), *areas.districts(districts)]
     with writing(path) as database:
-        store(database, enumerate([*named, *landmarks.read(entries)]))
+        store(database, enumerate([*named, *areas.outlined(entries), *landmarks.read(entries)]))
         database.executemany("INSERT INTO words VALUES (?,?,?)", sorted(words.ordinary()))
         database.execute(f"CREATE INDEX towns_by_latitude ON entries (lat, lon) WHERE kind = {Kind.TOWN}")
 

@@ -25,6 +25,7 @@ MIN_ZOOM = 7  # a map that is further out shows a country or the world
 
 _NUMBER = re.compile(r"[-+]?\d{1,3}(?:\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
+_PLACE_TYPES = re.compile(r"\b(Place|Tourist\w+|Landmarks\w+|Beach|Mountain|Park|City)\b")
 _ADDRESS_KEYS = ("addressLocality", "addressRegion", "addressCountry")
 
 
@@ -53,6 +54,15 @@ def stated_address(page: HtmlPage) -> Iterator[Passage]:
             parts = [part for key in _ADDRESS_KEYS if isinstance(part := item.get(key), str)]
             yield Passage(", ".join(parts)[:MAX_NAME_CHARS], "JSON-LD", 0.5)
             return
+
+
+def owner_name(page: HtmlPage) -> str:
+    """Who the JSON-LD gives a postal address for. A place that is described there owns nothing."""
+    for item in _objects(page):
+        kind = str(item.get("@type"))
+        if ("address" in item or "Organization" in kind) and not _PLACE_TYPES.search(kind):
+            return str(item.get("name") or "its owner")[:MAX_NAME_CHARS]
+    return ""
 
 
 Point = tuple[float, float, str]

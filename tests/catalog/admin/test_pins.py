@@ -9,12 +9,19 @@ expect = Expect()
 expect.set_options(timeout=30_000)
 
 
+def sign_in(page, client):
+    cookie = {"name": "sessionid", "value": client.session.session_key, "domain": "localhost", "path": "/"}
+    page.context.add_cookies([cookie])
+
+
 def test_a_name_gives_its_likeliest_place_and_then_its_namesakes(client, moderator):
     def labels(**question):
         return [place["label"] for place in client.get(PLACES, question).json()["places"]]
 
     assert labels(name="portland")[:2] == ["Portland, Oregon, United States", "Portland, Maine, United States"]
     assert labels(name="portland, maine") == ["Portland, Maine, United States"]
+    assert labels(name="Whitby, North Yorkshire") == ["Whitby, England, United Kingdom"]
+    assert labels(name="Denver Zoo") == ["Denver Zoo, Colorado, United States"]
     assert labels(name="zzyzzq") == labels(name="") == labels(name="?\0") == []
     assert labels(lat=0, lon=-30) == ["0.00, -30.00"]
     assert client.get(PLACES, {"lat": 100, "lon": 0}).status_code == 400
@@ -23,8 +30,7 @@ def test_a_name_gives_its_likeliest_place_and_then_its_namesakes(client, moderat
 def test_a_moderator_places_drags_and_removes_a_pin_and_that_stands(page, client, moderator):
     resource = placed(webcams(), "Bergen harbour, Norway", "Bergen", status="pending", place_source="title")
     add_camera(resource)
-    cookie = {"name": "sessionid", "value": client.session.session_key, "domain": "localhost", "path": "/"}
-    page.context.add_cookies([cookie])
+    sign_in(page, client)
     page.goto("/admin/catalog/resource/review/cams/")
     expect(page.locator(".thumbnails img")).to_have_js_property("naturalWidth", 48)
     page.keyboard.press("p")
@@ -57,3 +63,37 @@ def test_a_moderator_places_drags_and_removes_a_pin_and_that_stands(page, client
     place_resources()
     resource.refresh_from_db()
     assert (resource.place_name, resource.point) == ("", None)
+
+
+def test_a_typed_place_is_saved_with_its_pin_though_enter_was_never_pressed(page, client, moderator):
+    resource = placed(webcams(), "Harbour", "Bergen", status="pending", place_source="title")
+    sign_in(page, client)
+
+    def saved():
+        resource.refresh_from_db()
+        return resource.place_name, resource.place_region, round(resource.place_lat)
+
+    page.goto("/admin/catalog/resource/review/cams/")
+    expect(page.locator(".review-place input:visible")).to_have_count(1)
+    page.locator("#id_place_name").fill("denver")
+    page.wait_for_timeout(2500); page.screenshot(path="/tmp/places/a.png", full_page=True); page.locator("#id_place_name").fill("x"); page.locator("#id_place_name").fill("denver")  # SHOT
+    page.locator('.review-bar [data-verdict="approve"]').click()
+    expect(page.locator("#said")).to_contain_text("Approved")
+    assert saved() == ("Denver", "Colorado", 40)
+
+    def save_as(name, offer=None):
+        page.goto(f"/admin/catalog/resource/{resource.pk}/change/")
+        page.locator("#id_place_name").fill(name)
+        if offer:
+            page.get_by_role("button", name=offer).wait_for(); page.screenshot(path="/tmp/places/b.png", full_page=True)  # SHOT
+            page.get_by_role("button", name=offer).click()
+        page.get_by_role("button", name="Save", exact=True).click()
+        expect(page.locator(".messagelist")).to_contain_text("changed")
+        return saved()
+
+    assert save_as("Whitby", "Whitby, England") == ("Whitby", "England", 54)
+    assert save_as("Sandwich", "Only rename it") == ("Sandwich", "England", 54)
+    assert save_as("Our roof") == ("Our roof", "England", 54)
+    assert save_as("Perth, Scotland") == ("Perth", "Scotland", 56)
+def test_shot(page):  # SHOT
+    placed(webcams(), "Quay", "Whitby"); page.goto("/topics/cams/search/?q=webcams+in+whitby"); page.screenshot(path="/tmp/places/c.png")  # SHOT

@@ -1,6 +1,8 @@
 import pytest
+from django.http import QueryDict
 
 from catalog.moderation import decisions
+from catalog.views.places import namesake_controls
 from tests.catalog.places import placed, world
 from tests.catalog.publishing import counts, publish, results, titles
 
@@ -22,8 +24,32 @@ def test_a_query_may_end_in_a_country_a_region_or_a_town(cams):
         "ski in Tyrol": {"Innsbruck", "Seefeld"},
         "ski near Innsbruck": {"Innsbruck", "Seefeld"},
         "harbour near Innsbruck": set(),
+        "ski in the Alps": {"Innsbruck", "Seefeld", "Zermatt"},
+        "ski in the swiss alps": {"Zermatt"},
+        "harbour in Europe": {"Bergen", "Tromsø"},
+        "harbour in Oceania": {"Suva", "Apia"},
+        "harbour in the Arctic": {"Tromsø"},
+        "harbour on the North Sea": {"Bergen"},
     }
     assert {query: set(towns(cams, query)) for query in expected} == expected
+
+
+def test_a_county_is_searched_within_its_towns(cams):
+    for town in ("Whitby", "Leeds"):
+        placed(cams, "Quay", town)
+    assert towns(cams, "in North Yorkshire") == towns(cams, "in whitby, north yorkshire") == ["Whitby"]
+    assert set(towns(cams, "in Yorkshire")) == {"Whitby", "Leeds"}
+
+
+def test_the_namesake_where_the_catalogue_has_something_is_taken_and_the_others_are_offered(cams):
+    assert results(cams, "in Whitby").named.place.country == "CA"
+    placed(cams, "Quay", "Whitby")
+    found = results(cams, "quay in Whitby")
+    assert (found.named.place.country, found.count) == ("GB", 1)
+    offer = namesake_controls(found)[0]
+    assert offer.label == "Whitby, Ontario, Canada"
+    followed = results(cams, QueryDict(offer.link[1:])["q"])
+    assert (followed.named.words, followed.named.place.country, followed.count) == ("quay", "CA", 0)
 
 
 def test_a_place_alone_lists_the_nearest_first(cams):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from crawler.judging.places import locate
@@ -18,6 +20,12 @@ def place_of(title="", html="", url="https://example.com/"):
         ("Skiing in New Mexico", "New Mexico", "New Mexico"),
         ("Hafen Hamburg, Deutschland", "Hamburg", "Hamburg"),
         ("Reading, Pennsylvania", "Reading", "Pennsylvania"),
+        ("Whitby, North Yorkshire", "Whitby", "England"),
+        ("Harbour cam, Whitby, Yorkshire", "Whitby", "England"),
+        ("Boston (Lincolnshire) market", "Boston", "England"),
+        ("Sandwich, Kent", "Sandwich", "England"),
+        ("Baltimore, Co. Cork", "Baltimore", "Munster"),
+        ("Rainbow Beach, Frederiksted", "Frederiksted", "Saint Croix Island"),
         ("Webcam Quillbrook, Montana", "Quillbrook", "Montana"),
     ],
 )
@@ -47,6 +55,34 @@ def test_a_confirmed_town_is_surer_than_a_lone_one_and_an_abbreviation_least_sur
 def test_coordinates_outrank_the_title(html, source):
     place = place_of("Seattle", html)
     assert (place.lat, place.lon, place.country, place.source) == (60.39, 5.32, "NO", source)
+
+
+@pytest.mark.parametrize("words", ["Perth, Scotland", "Perth in Scotland", "Perth, UK", "Perth, Perthshire"])
+def test_a_region_stated_in_the_text_settles_every_mention_of_the_name(words):
+    html = f"<p>Our camera looks over Perth. We are a rowing club in {words}.</p>"
+    assert [place_of(title, html).country for title in ("Webcam", "Perth webcam")] == ["GB", "GB"]
+
+
+@pytest.mark.parametrize("more", [{}, {"geo": {"latitude": 53.48, "longitude": -2.24}}])
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Tenby harbour webcam", "Tenby"),
+        ("Whitby webcam", "Whitby"),
+        ("Webcam", "Manchester"),
+        ("Webcam of the Hotel Victoria", "Manchester"),
+    ],
+)
+def test_a_title_outranks_the_address_of_the_sites_owner(title, name, more):
+    address = {"addressLocality": "Manchester", "addressRegion": "England", "addressCountry": "GB"}
+    owner = json.dumps({"@type": "LocalBusiness", "name": "Hotel Victoria", "address": address, **more})
+    place = place_of(title, f'<script type="application/ld+json">{owner}</script>')
+    assert (place.name, place.country) == (name, "GB")
+
+
+def test_the_country_of_a_cameras_host_decides_between_namesakes():
+    assert place_of("Richmond", '<img src="https://example.ca/cam.jpg">').country == "CA"
+    assert place_of("Richmond", '<img src="https://example.gov/cam.jpg">').country == "US"
 
 
 def test_impossible_coordinates_are_passed_over():
