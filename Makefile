@@ -1,4 +1,4 @@
-# Each target does its own set-up in .venv. All that it needs is Python 3.11 or later.
+# Each target does its own set-up in .venv. All that it needs is Python 3.11 to 3.14.
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet
@@ -30,7 +30,7 @@ pin:
 PIN := --quiet --universal --python-version 3.11 --no-header --no-annotate
 
 .venv/product: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Python 3.11 to 3.14 is needed, as in: make PYTHON=python3.13")'
 	@echo "Installing into .venv, which takes a minute or two the first time."
 	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	@$(PIP) --requirement requirements.txt --editable .

@@ -46,6 +46,7 @@ DEMO_HEEDS = (
     "KB_SEMANTIC_MODEL",
     "KB_TIME_ZONE",
 )
+WORK_WITHOUT_DATABASE = ("--version", "check", "demo", "doctor", "help", "restore", "version")
 
 
 def main() -> None:
@@ -70,6 +71,7 @@ def main() -> None:
     try:
         _prepare_environment(*sys.argv[1:])
         settings.INSTALLED_APPS  # noqa: B018 - Django would hide a mistake in the settings behind "Unknown command"
+        _notice_lost_file(sys.argv[1])
         execute_from_command_line(["knowledgebase", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(" ".join(str(error).split()))
@@ -77,6 +79,17 @@ def main() -> None:
         sys.exit(database_fault(error))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _notice_lost_file(command: str) -> None:
+    """Before anything connects, since SQLite would put a new database in its place."""
+    from knowledgebase.processes.lost_database import lost_file
+
+    if command in WORK_WITHOUT_DATABASE or {"-h", "--help"} & set(sys.argv) or not (loss := lost_file()):
+        return
+    if command != "migrate":
+        sys.exit(loss)
+    print("The database was missing or empty, so a new one is made.", file=sys.stderr)
 
 
 def _prepare_environment(command: str, *arguments: str) -> None:

@@ -21,6 +21,7 @@ KEY_FILE = "secret-key"
 SQLITE_BUSY_SECONDS = 30
 MYSQL_CONNECT_SECONDS = 10
 MYSQL_OPTIONS = {"connect_timeout", "read_default_file", "ssl", "ssl_mode", "unix_socket"}  # ssl-ca becomes ssl
+SSL_MODES = ("DISABLED", "PREFERRED", "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY")
 
 consulted: set[str] = set()  # so that a check can tell a misspelt name
 
@@ -161,11 +162,7 @@ def database(url: str, folder: Path) -> dict[str, Any]:
     else:
         if not config["NAME"]:
             raise ImproperlyConfigured("KB_DATABASE_URL must end in the database's name, as in mysql://user@host/name.")
-        config["OPTIONS"] = {name.replace("-", "_"): value for name, value in config.get("OPTIONS", {}).items()}
-        if unknown := config["OPTIONS"].keys() - MYSQL_OPTIONS:
-            raise ImproperlyConfigured(
-                f"KB_DATABASE_URL has the unknown option {min(unknown)}. Use ssl-mode, ssl-ca or read-default-file."
-            )
+        config["ENGINE"], config["OPTIONS"] = "knowledgebase.mysql", _mysql_options(config.get("OPTIONS", {}))
         if not find_spec("MySQLdb"):
             raise ImproperlyConfigured("KB_DATABASE_URL names MySQL, so install knowledgebase with the extra `mysql`.")
         options = {
@@ -175,3 +172,16 @@ def database(url: str, folder: Path) -> dict[str, Any]:
         }
         config["TEST"] = {"CHARSET": "utf8mb4"}
     return config | {"OPTIONS": options | config.get("OPTIONS", {}), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+
+
+def _mysql_options(given: dict[str, Any]) -> dict[str, Any]:
+    options = {name.replace("-", "_"): value for name, value in given.items()}
+    if unknown := options.keys() - MYSQL_OPTIONS:
+        raise ImproperlyConfigured(
+            f"KB_DATABASE_URL has the unknown option {min(unknown)}. Use ssl-mode, ssl-ca or read-default-file."
+        )
+    if "ssl_mode" in options:
+        options["ssl_mode"] = str(options["ssl_mode"]).upper()
+        if options["ssl_mode"] not in SSL_MODES:
+            raise ImproperlyConfigured(f"KB_DATABASE_URL: ssl-mode must be one of {', '.join(SSL_MODES)}.")
+    return options

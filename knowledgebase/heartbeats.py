@@ -13,6 +13,8 @@ from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
+from catalog.db.errors import NewerDatabase
+from crawler.control.clock import mend_future_times
 from crawler.control.slots import CLUSTER as SHIFTS
 from crawler.models import Heartbeat
 
@@ -29,11 +31,12 @@ class HeartbeatWriter:
         self._beaten_at = -math.inf
 
     def beat(self) -> None:
-        """Call it as often as you like."""
+        """Call it as often as you like. It also mends a fast clock's times, since no schedule would run to do so."""
         if time.monotonic() >= self._beaten_at + BEAT_SECONDS:
             self._beaten_at, self._row.seen_at = time.monotonic(), timezone.now()
             with _come_what_may():
                 self._row.save()
+                mend_future_times()
                 Heartbeat.objects.filter(seen_at__lt=timezone.now() - timedelta(days=1)).delete()
 
     def stop(self) -> None:
@@ -43,7 +46,8 @@ class HeartbeatWriter:
 
 def machines(cluster: str) -> list[str]:
     """Those on which it is running."""
-    alive = Heartbeat.objects.filter(cluster=cluster, seen_at__gte=timezone.now() - SILENCE)
+    now = timezone.now()  # a sign of life from the future was left by a fast clock, and proves nothing
+    alive = Heartbeat.objects.filter(cluster=cluster, seen_at__range=(now - SILENCE, now + SILENCE))
     return sorted(set(alive.values_list("machine", flat=True)))
 
 
@@ -51,6 +55,8 @@ def machines(cluster: str) -> list[str]:
 def _come_what_may() -> Iterator[None]:
     try:
         yield
+    except NewerDatabase:
+        pass  # the cluster is about to end, and says why
     except Error:
         log.warning("No heartbeat could be stored", exc_info=True)
         connection.close()

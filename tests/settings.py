@@ -26,3 +26,4 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # A file, not memory, so that other threads and processes see the same database.
     DATABASES["default"]["TEST"] = {"NAME": f"{scratch}/test.sqlite3"}
+DATABASES["default"]["IDLE_TRANSACTION_SECONDS"] = 3600  # a test is one transaction, whatever it waits for

@@ -11,9 +11,13 @@ _UNMIGRATED = ("no such table", "no such column", "doesn't exist", "Unknown colu
 _CONNECTING = (1044, 1045, 1049, 1130, 1698, 2002, 2003, 2005)  # MySQL's numbers
 
 
+class NewerDatabase(DatabaseError):
+    """The argument names a migration that the database has, and this version lacks."""
+
+
 def outage(error: BaseException | None) -> str:
-    """What is wrong and what to do, if a disk is full or the database is out of reach. Otherwise nothing."""
-    if isinstance(error, OperationalError | InterfaceError):
+    """What is wrong and what to do, if a disk is full or the database cannot be used. Otherwise nothing."""
+    if isinstance(error, OperationalError | InterfaceError | NewerDatabase):
         return database_fault(error)
     if isinstance(error, OSError | ValueError | DatabaseError) and _is_full(error):
         return "The disk is full. Make room, and try again: what was stored is unharmed."
@@ -21,6 +25,8 @@ def outage(error: BaseException | None) -> str:
 
 
 def database_fault(error: DatabaseError | InterfaceError) -> str:
+    if isinstance(error, NewerDatabase):
+        return f"The database is of a later version of knowledgebase ({error}). Upgrade this machine, and restart it."
     said = " ".join(str(error.args[-1] if error.args else "").split()).rstrip(".") or "the connection was lost"
     advice = ""
     if _is_full(error):

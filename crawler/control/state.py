@@ -12,6 +12,7 @@ from django.utils import timezone
 from canon.moves import all_paths
 from catalog.models import Topic
 from crawler import jobs
+from crawler.control.clock import TOLERANCE_SECONDS
 from crawler.control.slots import SHIFT_SECONDS, queue_shifts
 from crawler.frontier.claims import has_work
 from crawler.frontier.locking import crawl_of, locked
@@ -118,6 +119,8 @@ def what_waits(topic: Topic) -> str:
         count = _count(troubled)
         who = "No site answers" if count == sites.count() else f"No usable answer from {_some(count, 'site')}"
         sentences.append(f"{who}, so seeds and links there are kept for later: {example.problem}")
+    elif sites.filter(host__timed_at__gt=time.time() + TOLERANCE_SECONDS).exists():
+        sentences.append("The server's clock has been put back. The workers allow for that within a minute.")
     elif slow := sites.filter(host__ready_at__gt=time.time() + SHIFT_SECONDS / 2, host__lease=0).count():
         sentences.append(f"{_some(slow, 'site')} asked us to wait.")
     return " ".join(sentences)

@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from catalog.db.errors import database_fault
 from catalog.models import Topic
+from crawler.control.clock import mend_future_times
 from crawler.control.state import UNLIMITED, retry_sites
 from crawler.discovery.imported import reread_discarded
 from crawler.discovery.sources.checks import check_sources
@@ -77,6 +78,7 @@ def crawl(
     on_scan: Callable[[str], None] = lambda _address: None,
 ) -> None:
     """Pages and scans take turns, since a scan may link to more pages. `on_scan` is called before each is read."""
+    mend_future_times()
     catch_up(topic)
     reread_discarded(topic)
     retry_sites(topic)

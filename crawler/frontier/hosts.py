@@ -40,9 +40,10 @@ def host_ids(names: Collection[str]) -> dict[str, int]:
 
 def take(ids: Collection[int], lease: int, until: float) -> set[int]:
     """Lease those of the hosts that are ready, and say which they are."""
+    now = time.time()
     taken = _update(
-        f"lease = %s, ready_at = %s + {_delay()} WHERE ready_at <= %s AND id IN ({_list(ids)})",
-        [lease, until, time.time()],
+        f"lease = %s, ready_at = %s + {_delay()}, timed_at = %s WHERE ready_at <= %s AND id IN ({_list(ids)})",
+        [lease, until, now, now],
     )
     if taken == len(ids):
         return set(ids)
@@ -51,7 +52,8 @@ def take(ids: Collection[int], lease: int, until: float) -> set[int]:
 
 def renew(ids: Collection[int], leases: Collection[int], until: float) -> int:
     """Extend leases, and say how many were still ours."""
-    return _update(f"ready_at = %s + {_delay()} WHERE id IN ({_list(ids)}) AND lease IN ({_list(leases)})", [until])
+    ours = f"id IN ({_list(ids)}) AND lease IN ({_list(leases)})"
+    return _update(f"ready_at = %s + {_delay()}, timed_at = %s WHERE {ours}", [until, time.time()])
 
 
 def release(releases: Collection[Release]) -> None:
@@ -63,8 +65,9 @@ def release(releases: Collection[Release]) -> None:
         + ("0" if each.ended_at is None else f"{each.ended_at:f} + {_delay(at_least=each.pause)}")
         for each in releases
     )
+    timed_at = " ".join(f"WHEN {each.host_id:d} THEN {each.ended_at or 0:f}" for each in releases)
     ours = " OR ".join(f"(id = {each.host_id:d} AND lease = {each.lease:d})" for each in releases)
-    _update(f"lease = 0, ready_at = CASE id {ready_at} END WHERE {ours}", [])
+    _update(f"lease = 0, ready_at = CASE id {ready_at} END, timed_at = CASE id {timed_at} END WHERE {ours}", [])
 
 
 def seconds_to_wait(host_id: int) -> float:

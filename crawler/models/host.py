@@ -17,6 +17,7 @@ class Host(models.Model):
     name = models.CharField(max_length=MAX_HOST_CHARS, unique=True)
     lease = models.BigIntegerField(default=0, editable=False)  # the holder's token
     ready_at = models.FloatField(default=0, editable=False)  # while leased: the lease's end, plus a delay
+    timed_at = models.FloatField(null=True, editable=False)  # when that wait began, for control/clock.py
     crawl_delay = models.FloatField(default=0, editable=False, help_text="Seconds, as its robots.txt asks.")
 
     def __str__(self) -> str:

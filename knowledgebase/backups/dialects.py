@@ -32,7 +32,7 @@ def snapshot() -> Iterator[None]:
     if connection.vendor == "sqlite":
         ask("BEGIN DEFERRED")
     else:
-        ask("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        ask("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         ask("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY")
     try:
         yield

@@ -5,7 +5,7 @@ import json
 import os
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,7 @@ COMPRESSION = 3  # of 9, for speed
 MAX_HEADER_BYTES = 1_000_000
 MAX_LINE_BYTES = 2**30  # the largest row that either database takes
 BATCH_BYTES = 500_000
+DRAFT_PREFIX = ".unfinished-backup-"
 
 Migration = tuple[str, str]  # an app's label, and the migration's name
 Rows = Sequence[Sequence[Any]]
@@ -97,13 +98,24 @@ def batches(path: Path) -> Iterator[tuple[str, list[list[Any]]]]:
                 table = json.loads(line).get("name")
 
 
+def first_with_rows(path: Path, names: Collection[str]) -> str | None:
+    """The first of those tables that has a row in a backup. Tables are written in the order of their names."""
+    with suppress(BackupError):  # one that is damaged before that point is not worth keeping
+        for table, _ in batches(path):
+            if table in names:
+                return table
+            if table > max(names):
+                break
+    return None
+
+
 def _line(value: object) -> bytes:
     return f"{_json(value)}\n".encode()
 
 
 @contextmanager
 def _draft_of(path: Path) -> Iterator[gzip.GzipFile]:
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".unfinished-backup-") as folder:
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=DRAFT_PREFIX) as folder:
         draft = Path(folder) / "draft"
         draft.touch(mode=0o600)  # it holds API tokens, and the hashes of passwords
         with draft.open("wb") as raw:

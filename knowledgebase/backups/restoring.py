@@ -68,8 +68,6 @@ def require_empty() -> None:
 
 def _make_tables(migrations: Collection[Migration]) -> None:
     applied = set(MigrationRecorder(connection).applied_migrations())
-    if not tables.are_known(applied):
-        raise BackupError("The database is of a later version of knowledgebase. Restore with that version.")
     existing = set(connection.introspection.table_names())
     if applied != set(migrations):
         # They are empty, and either too new or left by a migration that was cut short, which MySQL cannot roll back.

@@ -11,10 +11,12 @@ from django.utils import timezone
 
 from knowledgebase import VERSION
 from knowledgebase.backups import dialects, file, tables
-from knowledgebase.backups.dialects import quoted
+from knowledgebase.backups.dialects import ask, quoted
 from knowledgebase.backups.file import BackupError, BackupTable, Header, Rows
 
 Progress = Callable[[str], None]
+
+ESSENTIALS = {"auth_user": "accounts", "catalog_resource": "resources", "catalog_topic": "topics"}
 
 
 def back_up(path: Path, progress: Progress = lambda line: None) -> int:
@@ -23,11 +25,21 @@ def back_up(path: Path, progress: Progress = lambda line: None) -> int:
         migrations = sorted(MigrationRecorder(connection).applied_migrations())
         if not migrations:
             raise BackupError("The database is new, so there is nothing to back up. Is it the right one?")
-        if not tables.are_known(migrations):
-            raise BackupError("The database is of a later version of knowledgebase. Back it up with that version.")
+        _spare_fuller_backup(path)
         header = Header(VERSION, timezone.now().isoformat(timespec="seconds"), migrations)
         with closing(_contents(tables.models_at(migrations), progress)) as contents:
             return file.write(path, header, contents)
+
+
+def _spare_fuller_backup(path: Path) -> None:
+    """A database that was lost and made anew must not replace the backup that could bring it back."""
+    existing = connection.introspection.table_names()
+    empty = [name for name in ESSENTIALS if name not in existing or not ask(f"SELECT 1 FROM {quoted(name)} LIMIT 1")]
+    if empty and path.exists() and (table := file.first_with_rows(path, empty)):
+        raise BackupError(
+            f"{path} holds {ESSENTIALS[table]} and the database has none, so that backup is left alone."
+            " If the database was lost, restore it. Otherwise name another file."
+        )
 
 
 def _contents(models: dict[str, type[Model]], progress: Progress) -> Generator[tuple[BackupTable, Iterator[Rows]]]:

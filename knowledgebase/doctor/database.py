@@ -4,11 +4,11 @@ import time
 from collections.abc import Iterator
 
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 
 from knowledgebase.backups.dialects import ask
-from knowledgebase.backups.tables import are_known
+from knowledgebase.checks import LOOPBACK_NAMES
 from knowledgebase.doctor.result import CheckResult, fault, ok, warning
+from knowledgebase.processes.lost_database import lost_database
 from knowledgebase.processes.schema import is_migrated
 
 MIN_PACKET_MEGABYTES = 16  # MariaDB's default
@@ -18,10 +18,11 @@ FATAL_CLOCK_SECONDS = 5
 
 
 def examine_database() -> Iterator[CheckResult]:
+    if loss := lost_database():
+        yield fault(loss)
+        return
     version = ".".join(map(str, connection.get_database_version()))
-    if not are_known(list(MigrationRecorder(connection).applied_migrations())):
-        yield fault("It is of a later version of knowledgebase. Upgrade this machine.")
-    elif not is_migrated():
+    if not is_migrated():
         yield fault("It is new, or of an older version. Run `knowledgebase migrate`.")
     else:
         yield ok(f"{connection.settings_dict['NAME']}, on {connection.display_name} {version}, is up to date.")
@@ -36,6 +37,10 @@ def _sqlite() -> Iterator[CheckResult]:
 
 
 def _mysql() -> Iterator[CheckResult]:
+    host = connection.settings_dict["HOST"]
+    is_local = host in ("", *LOOPBACK_NAMES) or host.startswith("/")
+    if not (is_local or ask("SHOW SESSION STATUS LIKE 'Ssl_cipher'")):
+        yield warning(f"The connection to {host} is not encrypted. Unless that network is private, set ssl-mode.")
     ours = "table_schema = DATABASE()"
     narrow = ask(
         f"SELECT table_name FROM information_schema.tables WHERE {ours} AND table_collation NOT LIKE 'utf8mb4%'"

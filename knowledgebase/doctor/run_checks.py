@@ -16,6 +16,7 @@ def examine() -> Iterator[tuple[str, CheckResult]]:
     yield from (of_database := list(_findings("Database", database.examine_database)))
     if of_database[0][1].level == Level.OK:
         yield from _findings("Workers", workers.examine_workers)
+        yield from _findings("Clock", workers.examine_clock)
         yield from _findings("Broker", workers.examine_broker)
         yield from _findings("Crawl", workers.examine_crawls)
         yield from _findings("Browser", browser.examine_browser)

@@ -9,6 +9,7 @@ from django_q.brokers import get_broker
 from django_q.models import Failure
 
 from catalog.models import Topic
+from crawler.control.clock import has_future_times
 from crawler.control.slots import CLUSTER as SHIFTS
 from crawler.control.state import State, standing
 from knowledgebase import heartbeats
@@ -30,6 +31,14 @@ def examine_workers() -> Iterator[CheckResult]:
         yield warning(
             f"Tasks that failed in the last day: {failures.count():,}, the latest being {latest}."
             " The admin says why, under Background tasks."
+        )
+
+
+def examine_clock() -> Iterator[CheckResult]:
+    if has_future_times():
+        yield fault(
+            "Stored times lie in the future, which holds work up. Check the clock of every machine."
+            " Once they are right, running workers mend this within a minute."
         )
 
 

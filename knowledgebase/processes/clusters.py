@@ -9,7 +9,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from django.db import connection
+
+from catalog.db.errors import NewerDatabase
 from knowledgebase.heartbeats import CLUSTERS
+from knowledgebase.processes.schema import require_known
 
 CHECK_SECONDS = 2
 STOP_SECONDS = 5
@@ -26,7 +30,7 @@ def clusters() -> Iterator[None]:
     def watch() -> None:
         while not stopping.wait(CHECK_SECONDS):
             for name, process in running.items():
-                if process.poll() is not None:
+                if process.poll() is not None and _may_work():
                     log.error("The cluster “%s” ended with status %s, and is started again.", name, process.returncode)
                     _end(process)
                     running[name] = _spawn(name)
@@ -49,6 +53,17 @@ def treat_signals_as_interrupts() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
         signal.signal(signal.SIGHUP, signal.default_int_handler)
+
+
+def _may_work() -> bool:
+    """Workers pause for as long as the database is of a later version. Each cluster said so as it ended."""
+    try:
+        require_known()
+    except NewerDatabase:
+        return False
+    finally:
+        connection.close()
+    return True
 
 
 def _spawn(name: str) -> "subprocess.Popen[bytes]":

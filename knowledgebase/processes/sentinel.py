@@ -5,13 +5,14 @@ import os
 import signal
 import tempfile
 import uuid
-from multiprocessing import Event
+from threading import Event
 from types import FrameType
 
 from django_q.cluster import Sentinel
 from django_q.conf import Conf
 
 from knowledgebase.heartbeats import HeartbeatWriter
+from knowledgebase.processes.schema import require_known
 
 
 class ProcessLock:
@@ -30,9 +31,10 @@ class ProcessLock:
 
 
 class RestartingSentinel(Sentinel):  # type: ignore[misc]
-    """Runs a cluster in this process, until it is interrupted or its parent, if one is named, has gone."""
+    """Runs a cluster in this process, until it is interrupted, its parent has gone or the database is too new."""
 
     def __init__(self, parent: int | None) -> None:
+        # The guard sleeps on an event. One from multiprocessing would oversleep by as much as the clock is put back.
         super().__init__(Event(), Event(), uuid.uuid4(), start=False)
         self._parent = parent
         self._heart = HeartbeatWriter(Conf.CLUSTER_NAME)
@@ -54,6 +56,7 @@ class RestartingSentinel(Sentinel):  # type: ignore[misc]
         """The guard's loop asks this twice a second."""
         if self._parent not in (None, os.getppid()):
             raise SystemExit
+        require_known()
         self._heart.beat()
         return str(super().status())
 

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from catalog.db.errors import outage
+from catalog.db.errors import NewerDatabase, outage
 from crawler.views.uploads import MAX_FILES, MEGABYTE
 
 RETRY_SECONDS = 60
@@ -54,6 +54,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if not outage(sys.exception()):
         return defaults.server_error(request)
     advice = "It cannot reach its database, or has no room left. Try again in a few minutes."
+    if isinstance(sys.exception(), NewerDatabase):
+        advice = "Its database has been upgraded, so whoever runs it must now upgrade and restart the program."
     return come_back(
         request, "The site is unavailable for now", f"{advice} What was saved before is safe.", RETRY_SECONDS
     )

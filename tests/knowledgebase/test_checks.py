@@ -60,6 +60,7 @@ def test_the_site_address_is_taken_as_a_browser_would_send_it(monkeypatch):
         ("mysql://user:hu/sh@host/name", "percent-encoded"),
         ("mysql://user@host", "must end in the database's name"),
         ("mysql://user@host/name?sslmode=require", "unknown option sslmode"),
+        ("mysql://user@host/name?ssl-mode=yes", "ssl-mode must be one of"),
         ("mysql://user@host/name?ssl-mode=REQUIRED", "with the extra `mysql`"),
     ],
 )

@@ -1,14 +1,16 @@
 """The `knowledgebase` command, in processes of its own."""
 
+import gzip
 import os
 import re
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import psutil
@@ -17,7 +19,9 @@ import requests
 from django.core.management import get_commands
 
 from benchmarks.frozen import free_port, stop
+from knowledgebase.backups.file import survey
 from knowledgebase.console import OVERVIEW
+from knowledgebase.environment import SQLITE_FILE
 from tests.crawling import article, pages
 from tests.web import Site, closed_port_url
 
@@ -131,6 +135,43 @@ def test_start_serves_and_crawls_outlives_killed_workers_and_leaves_nothing_behi
         start.send_signal(signal.SIGINT)
         assert start.wait(PATIENCE_SECONDS) == 0
         wait_until(lambda: all(map(is_gone, family)))
+
+
+def test_workers_pause_while_the_database_is_of_a_later_version(folder):
+    def clusters():
+        return [child for child in psutil.Process(work.pid).children() if not is_gone(child)]
+
+    with (
+        running(folder, "work") as work,
+        closing(sqlite3.connect(folder / SQLITE_FILE, 60, isolation_level=None)) as db,
+    ):
+        wait_until(lambda: db.execute("SELECT COUNT(*) FROM crawler_heartbeat").fetchone() == (2,))
+        db.execute("INSERT INTO django_migrations VALUES (999, 'crawler', '0099_future', '2030-01-01')")
+        wait_until(lambda: not clusters())
+        refused = run(folder, "start", "--port", str(free_port()))
+        assert (refused.returncode, "Upgrade this machine" in refused.stderr, clusters()) == (1, True, [])
+        db.execute("DELETE FROM django_migrations WHERE id = 999")
+        wait_until(lambda: len(clusters()) == 2)
+
+
+@pytest.mark.parametrize(
+    ("lose", "cause"), [(Path.unlink, "has gone"), (lambda path: path.write_text(""), "empty file")]
+)
+def test_a_lost_database_is_not_replaced_until_migrate_is_run(folder, lose, cause):
+    lose(folder / SQLITE_FILE)
+    for arguments in (["backup", str(folder / "kb.jsonl.gz")], ["start", "--port", str(free_port())]):
+        ended = run(folder, *arguments)
+        assert (ended.returncode, cause in ended.stderr) == (1, True)
+    assert "a new one is made" in run(folder, "migrate").stderr
+
+
+def test_start_backs_up_an_older_database_before_it_migrates_it(tmp_path):
+    released = Path(__file__).parents[1] / "released/1.0/knowledgebase.sqlite3.gz"
+    (tmp_path / SQLITE_FILE).write_bytes(gzip.decompress(released.read_bytes()))
+    with running(tmp_path, "start", "--no-workers", "--port", str(free_port())) as start:
+        assert start.stdout.readline().startswith("Site:")
+    [backup] = (tmp_path / "backups").iterdir()
+    assert [name for app, name in survey(backup)[0].migrations if app == "crawler"] == ["0001_initial"]
 
 
 def test_results_are_printed_in_utf_8_whatever_the_locale(tmp_path):

@@ -49,6 +49,7 @@ def test_a_database_that_is_missing_old_or_too_new_is_the_only_fault(db, tmp_pat
     with database_at("", tmp_path):
         [old] = faults()
         MigrationRecorder(connection).record_applied("catalog", "0099_future")
+        connection.close()
         [new] = faults()
     assert "Check KB_DATA_DIR" in missing
     assert "Run `knowledgebase migrate`" in old
