@@ -32,7 +32,7 @@ def test_a_moderator_places_drags_and_removes_a_pin_and_that_stands(page, client
     add_camera(resource)
     sign_in(page, client)
     page.goto("/admin/catalog/resource/review/cams/")
-    expect(page.locator(".thumbnails img")).to_have_js_property("naturalWidth", 48)
+    expect(page.locator(".camera-rows img")).to_have_js_property("naturalWidth", 48)
     page.keyboard.press("p")
     page.keyboard.type("zermatt\n")
     expect(page.locator("#id_place_country")).to_have_value("CH")

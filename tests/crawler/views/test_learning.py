@@ -57,7 +57,7 @@ def test_it_gives_precision_and_recall_for_each_category_and_a_way_to_what_was_s
     assert "Pests 10 100% belongs here 100% is filed here Has enough" in words
     assert "&lt;b&gt;Fire&lt;/b&gt; 0 Too few examples to tell Needs examples" in words
     link = reply.text.partition('">See what was set aside')[0].rpartition('"')[2].replace("&amp;", "&")
-    assert [str(row) for row in admin_client.get(link).context["cl"].result_list] == ["Page 7"]
+    assert [str(row) for row in admin_client.get(link).context["resources"]] == ["Page 7"]
 
 
 def test_retraining_is_one_job_however_often_it_is_asked_for(topic, admin_client):

@@ -26,6 +26,12 @@ def select(html, selector):
     return [(cell.text.strip(), (link := cell.query_selector("a")) and link.getattr("href")) for cell in cells]
 
 
+def count_listed(context):
+    if "cl" in context:
+        return context["cl"].result_count
+    return context["page"].paginator.count if "resources" in context else context["topic"].resources.queued().count()
+
+
 @pytest.fixture
 def busy(topic):
     """Pages have been fetched more than once, so the counters of fetches differ from the lists."""
@@ -54,13 +60,11 @@ def test_every_figure_on_the_dashboard_equals_its_list(admin_client, busy):
     figures = select(html, ".figures dd, td.number:not(:has(.button))")
     assert len(figures) == 5 + len(Url.State) - 3 + 2 * 3 + 2  # the top row, the states, two sites, one outside
     for text, address in figures:
-        assert int(text.split()[0]) == admin_client.get(address).context["cl"].result_count, address
+        assert int(text.split()[0]) == count_listed(admin_client.get(address).context), address
     advice = [(text, address) for text, address in select(html, "#advice tr") if text[0].isdigit()]
     assert len(advice) == 3
     for text, address in advice:
-        listed = admin_client.get(address).context
-        count = listed["cl"].result_count if "cl" in listed else listed["topic"].resources.queued().count()
-        assert int(text.split()[0]) == count, address
+        assert int(text.split()[0]) == count_listed(admin_client.get(address).context), address
 
 
 def test_the_near_misses_are_as_many_on_every_page(curator, topic, busy):
