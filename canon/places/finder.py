@@ -69,7 +69,9 @@ def find_place(passages: Iterable[Passage], home_country: str = "", near: Place 
     area = next(
         (c for c in areas if c.entry.kind == Kind.REGION and c.entry.country == areas[0].entry.country), areas[0]
     )
-    confidence = 0.2 if area.naming is Naming.ABBREVIATION else ROUGH_CONFIDENCE if area.entry.kind == Kind.REGION else 0.3
+    confidence = (
+        0.2 if area.naming is Naming.ABBREVIATION else ROUGH_CONFIDENCE if area.entry.kind == Kind.REGION else 0.3
+    )
     place = area.entry.place(area.mention.passage.source, confidence)
     return replace(place, name=_unlisted_town(area.mention, index) or place.name)
 

@@ -52,7 +52,11 @@ def _whole_name(text: str) -> PlaceCandidate | None:
         mentions = narrowed([mention for mention in found if not mention.is_nested])
         if mentions and sum(mention.end - mention.start for mention in mentions) == len(words_of(written)):
             first = next((c for c in rank(mentions, index, {}) if c.mention is mentions[0]), None)
-            if first and all(_lies_in(first.entry, wider) for wider in mentions[1:]) and _is_meant(first, typed_as_name=written[0].isupper()):
+            if (
+                first
+                and all(_lies_in(first.entry, wider) for wider in mentions[1:])
+                and _is_meant(first, typed_as_name=written[0].isupper())
+            ):
                 return first
     return None
 

@@ -11,10 +11,10 @@ from crawler.fetching.sitemaps_and_feeds import Listing, announced_feeds, read_l
 from crawler.frontier.parameters.samples import sample_of
 from crawler.judging.assessment import GateResult, Judge, Verdict
 from crawler.judging.links.features import LinkObservation, bare_clue, clues
-from crawler.judging.webcams.judge import WebcamJudge
-from crawler.judging.webcams.titles import as_camera_page
 from crawler.judging.places.clues import clues_of
 from crawler.judging.places.sites import is_about_site
+from crawler.judging.webcams.judge import WebcamJudge
+from crawler.judging.webcams.titles import as_camera_page
 from crawler.models import Url
 from crawler.models.url import MAX_ANCHOR_CHARS
 from crawler.pipeline.empty_pages import emptiness, with_browser_note

@@ -76,7 +76,6 @@ def test_a_typed_place_is_saved_with_its_pin_though_enter_was_never_pressed(page
     page.goto("/admin/catalog/resource/review/cams/")
     expect(page.locator(".review-place input:visible")).to_have_count(1)
     page.locator("#id_place_name").fill("denver")
-    page.wait_for_timeout(2500); page.screenshot(path="/tmp/places/a.png", full_page=True); page.locator("#id_place_name").fill("x"); page.locator("#id_place_name").fill("denver")  # SHOT
     page.locator('.review-bar [data-verdict="approve"]').click()
     expect(page.locator("#said")).to_contain_text("Approved")
     assert saved() == ("Denver", "Colorado", 40)
@@ -85,7 +84,6 @@ def test_a_typed_place_is_saved_with_its_pin_though_enter_was_never_pressed(page
         page.goto(f"/admin/catalog/resource/{resource.pk}/change/")
         page.locator("#id_place_name").fill(name)
         if offer:
-            page.get_by_role("button", name=offer).wait_for(); page.screenshot(path="/tmp/places/b.png", full_page=True)  # SHOT
             page.get_by_role("button", name=offer).click()
         page.get_by_role("button", name="Save", exact=True).click()
         expect(page.locator(".messagelist")).to_contain_text("changed")
@@ -95,5 +93,3 @@ def test_a_typed_place_is_saved_with_its_pin_though_enter_was_never_pressed(page
     assert save_as("Sandwich", "Only rename it") == ("Sandwich", "England", 54)
     assert save_as("Our roof") == ("Our roof", "England", 54)
     assert save_as("Perth, Scotland") == ("Perth", "Scotland", 56)
-def test_shot(page):  # SHOT
-    placed(webcams(), "Quay", "Whitby"); page.goto("/topics/cams/search/?q=webcams+in+whitby"); page.screenshot(path="/tmp/places/c.png")  # SHOT
