@@ -25,8 +25,9 @@ MAX_WITNESSES_FOR_A_NAME = 25
 NEIGHBOUR_KM = 60
 BORDER_KM = 25
 ADJOINING_WORDS = 2
-HOME_COUNTRY_BONUS = 1.0
+HOME_COUNTRY_BONUS = 1.8
 LANGUAGE_BONUS = 0.7
+MAX_LEANING_CREDIT = 1.0  # a country chooses among namesakes, but does less to show that a word is a name at all
 NEARBY_BONUS = 2.5  # for a place close to one that is known from elsewhere
 CLUSTER_BONUS = 0.6  # for each doubling of the towns nearby that are named too
 CLUSTER_TOWNS = 3  # so many neighbours outweigh the name of an area elsewhere
@@ -38,6 +39,8 @@ REPETITION_BONUS = 0.4  # for each doubling of the parts of a page that have the
 NAMESAKE_POPULATION = 20_000
 UNLISTED_TOWN_WORDS = 3
 ROUGH_CONFIDENCE = 0.4
+COUNTRY_CONFIDENCE = 0.3
+ABBREVIATION_CONFIDENCE = 0.2
 
 # What it is worth to be confirmed by a name that adjoins, is in the same passage, or is elsewhere.
 CONFIRMATION = {Kind.COUNTRY: (2.5, 1.8, 1.0), Kind.REGION: (4.0, 2.8, 1.5), Kind.TOWN: (2.5, 2.2, 1.2)}
@@ -69,10 +72,7 @@ def find_place(passages: Iterable[Passage], home_country: str = "", near: Place 
     area = next(
         (c for c in areas if c.entry.kind == Kind.REGION and c.entry.country == areas[0].entry.country), areas[0]
     )
-    confidence = (
-        0.2 if area.naming is Naming.ABBREVIATION else ROUGH_CONFIDENCE if area.entry.kind == Kind.REGION else 0.3
-    )
-    place = area.entry.place(area.mention.passage.source, confidence)
+    place = area.entry.place(area.mention.passage.source, _area_confidence(area))
     return replace(place, name=_unlisted_town(area.mention, index) or place.name)
 
 
@@ -88,6 +88,7 @@ def rank(
         bonus = REPETITION_BONUS * log2(repeats[reading[0].mention.key] or 1)
         scored = [(c.score + bonus + jury.support(c) + _leaning(c.entry, leanings, near), c) for c in reading]
         score, winner = max(scored, key=lambda pair: pair[0])
+        score -= max(0.0, leanings.get(winner.entry.country, 0.0) - MAX_LEANING_CREDIT)
         best.append(replace(_namesake(winner, reading) or winner, score=score, share=_share(winner, scored)))
     # Doubt counts a second time here: of two sure names, the one in the title is what the page is about.
     return sorted(best, key=lambda candidate: candidate.mention.passage.doubt - candidate.score)
@@ -275,6 +276,12 @@ def _unlisted_town(area: Mention, index: Gazetteer) -> str:
             break
     is_distinctive = any(word.key not in plain and (len(name) > 1 or not index.ordinariness(word.key)) for word in name)
     return " ".join(word.text for word in name) if is_distinctive else ""
+
+
+def _area_confidence(area: PlaceCandidate) -> float:
+    if area.naming is Naming.ABBREVIATION:
+        return ABBREVIATION_CONFIDENCE
+    return ROUGH_CONFIDENCE if area.entry.kind == Kind.REGION else COUNTRY_CONFIDENCE
 
 
 def _confidence(spot: PlaceCandidate) -> float:
