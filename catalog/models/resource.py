@@ -72,6 +72,7 @@ class Resource(models.Model):
     class Aside(models.TextChoices):
         EXCLUSION_KEYWORD = "keyword", "Holds an exclusion keyword"
         GATE = "gate", "Lacks the topic's keywords"
+        NO_WEBCAM = "no webcam", "Shows no live camera"
         RULE = "rule", "Matches a URL rule"
         OTHER_SUBJECT = "subject", "Fits no category"
         UNLIKELY = "relevance", "Unlike what was approved"

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from canon.url_causes import UrlCause
 from catalog.db.bulk import update_rows
 from catalog.db.chunks import chunks
 from catalog.models import Resource, Topic
@@ -102,7 +103,8 @@ def _placing(resource: Resource, assessment: Assessment, gated: bool, role: str)
     if role and resource.origin == Resource.Origin.CRAWLED:
         return role, ROLE_REASONS[role]
     if assessment.verdict is not Verdict.QUEUE:
-        return str(assessment.aside_cause or Resource.Aside.GATE), assessment.reason
+        missed = Resource.Aside.NO_WEBCAM if assessment.url_cause == UrlCause.NO_WEBCAM else Resource.Aside.GATE
+        return str(assessment.aside_cause or missed), assessment.reason
     if gated:
         return "", assessment.reason
     return "", BROUGHT_BACK if resource.aside else resource.reason

@@ -86,6 +86,7 @@ def _follow_verdict(resource_id: int, assessment: Assessment) -> None:
     resource.queued().update(reason=assessment.reason, score=assessment.score)
     undecided = resource.filter(status=Resource.Status.PENDING, origin=Resource.Origin.CRAWLED, keep_in_queue=False)
     if assessment.verdict is Verdict.QUEUE:
-        undecided.filter(aside=Resource.Aside.GATE).update(aside="", reason=assessment.reason, score=assessment.score)
+        set_aside = undecided.filter(aside=Resource.Aside.NO_WEBCAM)
+        set_aside.update(aside="", reason=assessment.reason, score=assessment.score)
     elif any(signal.name == images.STILL for signal in assessment.signals):
-        undecided.filter(aside="").update(aside=Resource.Aside.GATE)
+        undecided.filter(aside="").update(aside=Resource.Aside.NO_WEBCAM)

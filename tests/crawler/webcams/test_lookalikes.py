@@ -3,6 +3,7 @@
 import pytest
 
 from catalog.models import Camera, Resource
+from crawler.learning.rescoring import rescore
 from crawler.models import Url
 from crawler.pipeline.seeds import refetch
 from tests.pictures import camera, still
@@ -45,13 +46,16 @@ def test_an_old_picture_takes_a_camera_page_out_of_the_queue(site, crawl):
     assert "30 days old" in signal["evidence"]
 
 
-def test_a_picture_that_never_changes_is_never_live_and_leaves_the_queue_until_it_does(site, crawl):
+def test_a_picture_that_never_changes_is_never_live_and_leaves_the_queue_until_it_does(site, crawl, webcams):
     site.handle("/webcam.jpg", lambda _: still())
     crawl(site.serve("/", CAMERA_PAGE))
     crawl()
     assert Resource.objects.queued().get().cameras.get().state == "unchecked"
     crawl()
-    assert not Resource.objects.queued().exists()
+    assert Resource.objects.get().get_aside_display() == "Shows no live camera"
+    webcams.revise()
+    assert rescore(webcams) == 1
+    assert Resource.objects.get().aside == Resource.Aside.NO_WEBCAM
 
     site.handle("/webcam.jpg", lambda _: still(shade=1))
     crawl()
