@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from canon.urls import address, domain_of, host_of
@@ -21,6 +22,12 @@ _REQUEST = re.compile(r"fetch|getjson|get|ajax|json|api\w*|endpoint", re.IGNOREC
 _NOT_DATA = re.compile(r"\.(jpe?g|png|gif|webp|svg|css|html?|m3u8|mjpe?g|mp4|cgi)$", re.IGNORECASE)
 
 
+class PageFiles(NamedTuple):
+    url: str  # the page's
+    base: str
+    named: list[str]  # by its markup and inline scripts, the likeliest first
+
+
 def speaks_of_cameras(page: HtmlPage) -> bool:
     """A link in the menu does not count, since every page of the site has it."""
     said = [label_of(element.text) for element in page.select(_SAYINGS)[:MAX_ELEMENTS]]
@@ -29,21 +36,21 @@ def speaks_of_cameras(page: HtmlPage) -> bool:
     return any(found(name, everything) for name in ("webcam", "camera", "live_view"))
 
 
-def files_of(page: HtmlPage) -> list[str]:
-    """Those that its markup and inline scripts name, the likeliest first."""
+def files_of(page: HtmlPage) -> PageFiles:
     scripts = page.select("script")[:MAX_ELEMENTS]
     boxes = page.select(",".join(f"[{name}*=json]" for name in _DATA_ATTRIBUTES))[:MAX_ELEMENTS]
     data = [value for box in boxes for name in _DATA_ATTRIBUTES if "json" in (value := attribute(box, name))]
     inline = "\n".join(script.text or "" for script in scripts if "ld+json" not in attribute(script, "type"))
-    return _wanted([*_named_in(inline), *data, *(attribute(script, "src") for script in scripts)], page.base, page)
+    named = [*_named_in(inline), *data, *(attribute(script, "src") for script in scripts)]
+    return PageFiles(page.url, page.base, _wanted(named, page.base, page.url))
 
 
-def files_in_script(code: str, script_url: str, page: HtmlPage) -> list[str]:
+def files_in_script(code: str, script_url: str, page: PageFiles) -> list[str]:
     """A module is relative to the script that imports it, and data to the page."""
     named = list(_named_in(code))
     modules = [written for written in named if written.endswith((".js", ".mjs"))]
     data = [written for written in named if written not in modules]
-    return _wanted(data, page.base, page) + _wanted(filter(_is_relative, modules), script_url, page)
+    return _wanted(data, page.base, page.url) + _wanted(filter(_is_relative, modules), script_url, page.url)
 
 
 def _is_relative(written: str) -> bool:
@@ -59,9 +66,9 @@ def _named_in(code: str) -> Iterator[str]:
             yield reference.written
 
 
-def _wanted(named: Iterable[str], base: str, page: HtmlPage) -> list[str]:
+def _wanted(named: Iterable[str], base: str, page_url: str) -> list[str]:
     urls = dict.fromkeys(url for written in named if written and (url := address(written, base)))
-    own = domain_of(host_of(page.url))
+    own = domain_of(host_of(page_url))
     wanted = [
         url
         for url in urls

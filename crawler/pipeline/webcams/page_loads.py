@@ -21,7 +21,7 @@ from crawler.frontier.polite_fetch import HeldTurn, next_request, visit
 from crawler.frontier.rendering import RenderedResponse
 from crawler.frontier.robots import RobotsCache
 from crawler.frontier.url_rules import Exclusions
-from crawler.judging.webcams.own_files import files_in_script, files_of, speaks_of_cameras
+from crawler.judging.webcams.own_files import PageFiles, files_in_script, files_of, speaks_of_cameras
 from crawler.judging.webcams.patterns import found
 from crawler.pipeline.results import Download
 from crawler.reading.document import LoadedFile, Source
@@ -57,24 +57,29 @@ def with_loads(
     source = download.source
     if download.noindex or format_of(source) != "html" or not is_light(source.body):
         return download
-    page = HtmlPage(decoded(source, is_html=True), source.url)
-    if not (page.select("script:not([type*=json])") and speaks_of_cameras(page)):
+    if not (page := _files_of_camera_page(source)):
         return download
     if isinstance(fetcher, BrowsingFetcher):
         with suppress(FetchError), fetcher.browser() as browser:
             if browser:
                 bare = download.rendered.bare if download.rendered else None
                 bare = bare or Response(source.url, 200, {"Content-Type": source.content_type}, source.body)
-                watcher = LoadWatcher(PageRequests(bare, fetcher, exclusions, cookies, turn), page)
+                watcher = LoadWatcher(PageRequests(bare, fetcher, exclusions, cookies, turn), page.url)
                 return watcher.result(download, browser.render(bare, watcher.answer, runs_timers=True))
     return replace(download, loads=OwnFiles(page, fetcher, exclusions, turn).read())
+
+
+def _files_of_camera_page(source: Source) -> PageFiles | None:
+    """The parsed page must be freed by the thread that made it, so no failed request's traceback may hold it."""
+    page = HtmlPage(decoded(source, is_html=True), source.url)
+    return files_of(page) if page.select("script:not([type*=json])") and speaks_of_cameras(page) else None
 
 
 class LoadWatcher:
     """Notes a page's requests on their way from the browser. No picture or video is fetched for it."""
 
-    def __init__(self, requests: PageRequests, page: HtmlPage) -> None:
-        self._requests, self._url = requests, page.url
+    def __init__(self, requests: PageRequests, url: str) -> None:
+        self._requests, self._url = requests, url
         self._loads: list[LoadedFile] = []
         self._texts_left = MAX_FILES
 
@@ -104,12 +109,12 @@ class LoadWatcher:
 class OwnFiles:
     """A page's scripts, and the data that they name."""
 
-    def __init__(self, page: HtmlPage, fetcher: Transport, exclusions: Exclusions, turn: HeldTurn | None) -> None:
+    def __init__(self, page: PageFiles, fetcher: Transport, exclusions: Exclusions, turn: HeldTurn | None) -> None:
         self._page, self._fetcher, self._exclusions, self._turn = page, fetcher, exclusions, turn
         self._deadline = time.monotonic() + MAX_SECONDS
 
     def read(self) -> tuple[LoadedFile, ...]:
-        waiting, asked, loads = deque(files_of(self._page)), {self._page.url}, []
+        waiting, asked, loads = deque(self._page.named), {self._page.url}, []
         while waiting and len(asked) <= MAX_FILES:
             if (url := waiting.popleft()) in asked:
                 continue

@@ -1,5 +1,6 @@
 """Cameras that only a page's scripts show."""
 
+import gc
 import json
 import shutil
 from itertools import pairwise
@@ -8,6 +9,7 @@ import pytest
 
 from catalog.models import Resource
 from crawler.pipeline.webcams import page_loads
+from crawler.reading.html.page import HtmlPage
 from crawler.services.inspection import Inspector
 from tests.conftest import unavailable
 from tests.pictures import camera
@@ -66,6 +68,19 @@ def test_only_a_few_of_a_pages_own_scripts_are_fetched_and_none_that_is_forbidde
         crawl(site.serve("/", PAGE + others + own))
     assert not stranger.requests + guarded.requests
     assert site.paths[2:] == [f"/{n}.js" for n in range(page_loads.MAX_FILES - 2)]
+
+
+def test_a_script_that_fails_leaves_no_parsed_page_for_another_thread_to_free(site, webcams):
+    url = site.serve("/", f"{PAGE}<script src='{site.handle('/main.js', lambda _: iter([b'?']))}'></script>")
+    gc.collect()
+    gc.disable()
+    try:
+        with Inspector(webcams) as inspector:
+            inspector.address(url)
+        assert "/main.js" in site.paths
+        assert not [each for each in gc.get_objects() if type(each) is HtmlPage and each.url == url]
+    finally:
+        gc.enable()
 
 
 @pytest.mark.slow
