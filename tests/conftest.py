@@ -1,7 +1,10 @@
 import os
+import re
 import shutil
 
 import pytest
+
+OUTSIDE = re.compile(r"^https?://(?!localhost[:/]|127\.)")
 
 
 def pytest_addoption(parser):
@@ -47,6 +50,7 @@ def page(live_server, monkeypatch):
     faults = []
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
         page = browser.new_page(base_url=live_server.url)
+        page.context.route(OUTSIDE, lambda route: route.abort())
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         yield page

@@ -1,5 +1,4 @@
 import io
-import re
 import shutil
 import subprocess
 import threading
@@ -10,13 +9,11 @@ from PIL import Image
 from playwright.sync_api import Expect
 
 from tests.catalog.places import add_camera, placed, webcams, world
-from tests.conftest import unavailable
+from tests.conftest import OUTSIDE, unavailable
 from tests.web import Response, Site
 
 expect = Expect()
 expect.set_options(timeout=30_000)
-
-OUTSIDE = re.compile(r"^https?://(?!localhost:|127\.)")
 
 
 @pytest.fixture
