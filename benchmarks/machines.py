@@ -81,8 +81,13 @@ class MadeUpWeb:
 
 
 class SharedMariaDb(MariaDb):
+    def prepare(self):
+        super().prepare()
+        Path(self.folder, "grant.sql").write_text("CREATE USER root@'10.77.%';\nGRANT ALL ON *.* TO root@'10.77.%';\n")
+
     def command(self):
-        return [*super().command(), "--bind-address=0.0.0.0", "--skip-grant-tables", "--skip-name-resolve"]
+        shared = ["--bind-address=0.0.0.0", "--skip-name-resolve", f"--init-file={self.folder}/grant.sql"]
+        return [*super().command(), *shared]
 
 
 def ip(*arguments):
