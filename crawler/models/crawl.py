@@ -18,7 +18,8 @@ class Crawl(models.Model):
     started_at = models.DateTimeField(null=True)
     pages = models.PositiveBigIntegerField(default=0)
     last_page_at = models.DateTimeField(null=True)
-    idle_since = models.DateTimeField(null=True)  # since when it has had work, but fetched nothing
+    # Since when it has had work, but fetched nothing. The column's other name stops any worker of release 1.0.
+    idle_since = models.DateTimeField(null=True, db_column="idle_from")
     takes_linked_documents = models.BooleanField(default=False)  # from outside the chosen sites
 
     # How far each kind of catching up has got.

@@ -1,5 +1,6 @@
-"""Release 1.0 itself, taken from git, is killed in the middle of a crawl. This version then takes over."""
+"""Release 1.0 itself, taken from git, meets this version: killed in a crawl, left running, and gone back to."""
 
+import gzip
 import os
 import subprocess
 import sys
@@ -17,10 +18,14 @@ from django_q.models import Failure, OrmQ, Schedule, Success
 from benchmarks.frozen import free_port, stop
 from catalog.models import Resource
 from crawler.models import Job, Url
+from crawler.pipeline.seeds import add_seeds
+from knowledgebase.backups.before_upgrade import back_up_before_upgrade
 from knowledgebase.backups.dialects import ask
+from knowledgebase.environment import SQLITE_FILE
 from tests.conftest import unavailable
-from tests.crawling import article, pages
-from tests.databases import KINDS, MYSQL_URL, new_database
+from tests.crawling import article, crawl, elsewhere, pages
+from tests.databases import KINDS, MYSQL_URL, database_at, new_database
+from tests.factories import make_topic
 from tests.web import Site
 
 pytestmark = pytest.mark.slow
@@ -69,8 +74,8 @@ def running(code, folder, *arguments):
         "KB_DATABASE_URL": url if connection.vendor == "mysql" else "",
         "KB_CRAWL_WORKERS": "1",
     }
-    command = [sys.executable, code / "manage.py", *arguments]
-    process = subprocess.Popen(command, cwd=folder, env=os.environ | variables, stdout=subprocess.PIPE)
+    program = [sys.executable, code / "manage.py", *arguments]
+    process = subprocess.Popen(program, cwd=folder, env=os.environ | variables, stdout=subprocess.PIPE)
     try:
         yield process
     finally:
@@ -124,3 +129,30 @@ def test_it_upgrades_with_nothing_lost_and_the_crawl_goes_on(release, kind, data
         assert not Schedule.objects.exclude(func__startswith="crawler.tasks.").exists()
         asked = Counter(site.url(path) for path in pages(site) if path not in ("/", "/late"))
         assert {address for address, times in asked.items() if times > 1} == {held}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_release_cannot_crawl_in_an_upgraded_database(release, kind, empty):
+    with empty(kind) as folder, Site() as site:
+        add_seeds(topic := make_topic(), [site.serve("/", elsewhere("Home", "/wood"))])
+        site.serve("/wood", article("Wood"))
+        with running(release, folder, "crawl", "wood", "--workers", "1") as old:
+            assert old.wait(PATIENCE_SECONDS) == 1
+        assert (site.requests, Url.objects.get().state) == ([], Url.State.WAITING)
+        crawl(topic)
+        assert Resource.objects.get().title == "Wood"
+
+
+def test_the_release_restores_the_backup_that_was_made_before_the_upgrade(release, data_folder, django_db_blocker):
+    def records():
+        return list(Resource.objects.order_by("pk").values_list("url", "title", "status"))
+
+    stored = ROOT / "tests/released/1.0/knowledgebase.sqlite3.gz"
+    (data_folder / SQLITE_FILE).write_bytes(gzip.decompress(stored.read_bytes()))
+    with django_db_blocker.unblock():
+        with database_at("", data_folder):
+            before, backup = records(), back_up_before_upgrade()
+        with new_database("sqlite", folder := data_folder / "gone-back"):
+            with running(release, folder, "restore", backup) as old:
+                assert old.wait(PATIENCE_SECONDS) == 0
+            assert records() == before != []

@@ -20,6 +20,7 @@ from tests.factories import make_resource
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("canon", "catalog", "crawler", "knowledgebase")
+DJANGOS_NAMES = {"Command", "DatabaseWrapper", "Migration"}
 RELEASED = [
     line.split() for path in Path(__file__).with_name("names").iterdir() for line in path.read_text().splitlines()
 ]
@@ -82,7 +83,7 @@ def test_no_class_name_has_two_meanings():
     for path in (path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
         for name in (node.name for node in ast.parse(path.read_bytes()).body if isinstance(node, ast.ClassDef)):
             homes[name].append(path)
-    assert {name for name, paths in homes.items() if len(paths) > 1} == {"Command", "Migration"}  # Django's names
+    assert {name for name, paths in homes.items() if len(paths) > 1} == DJANGOS_NAMES
 
 
 def test_resources_are_still_looked_up_by_their_flag(topic):
