@@ -113,7 +113,10 @@ def _larger_work(entry: BibtexEntry) -> dict[str, str]:
 
 def _values(kind: str, fields: Mapping[str, str]) -> dict[str, Any]:
     def first(*names: str) -> str:
-        return references.plain(from_latex(next((fields[name] for name in names if fields.get(name)), "")))
+        for name in names:
+            if latex := fields.get(name):
+                return references.plain(from_latex(latex))
+        return ""
 
     def verbatim(name: str) -> str:
         return re.sub(r"\\url|\\(?=[_%&#$~])|[{}]", "", fields.get(name, ""))

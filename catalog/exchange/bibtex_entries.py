@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 
 from catalog.exchange.rows import BadRow, BadValue, quoted
 from catalog.exchange.uploads import lines_in
@@ -13,6 +14,7 @@ MAX_ANCESTORS = 50  # of one entry
 START = re.compile(r"[ \t\ufeff]*+@[A-Za-z]++[ \t]*+[{(]")
 _NO_KEY = re.compile(r"(?i)\A(\W*+(?!string)\w++\s*+[{(])(?=\s*+[\w-]++\s*+=)")  # as EndNote writes unlabelled entries
 _FIELD = re.compile(r"^[ \t,]*+[\w-]++[ \t]*+=", re.MULTILINE)
+_COMMENTED_OUT = re.compile(r"\s*+%+\s*+@")
 _REFERENCE = re.compile(r'(?i)\b(?:crossref|xdata)\s*+=\s*+[{"]*+([^{}"=]*+)')
 _INVALID = "This entry is not valid BibTeX. Look for a missing or surplus brace, comma or quotation mark."
 _NOT_WORKS = ("xdata", "set")
@@ -42,7 +44,11 @@ def entries_in(text: str) -> Iterator[BibtexEntry | BadRow]:
     for entry in _parsed(text):
         if isinstance(entry, BadRow):
             yield entry
-        elif entry.kind not in _NOT_WORKS:
+        elif entry.kind in _NOT_WORKS:
+            continue
+        elif not named:
+            yield entry
+        else:
             yield replace(_with_inherited(entry, parents, {entry.key}), is_parent=entry.key in parents)
 
 
@@ -111,13 +117,13 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
         if START.match(line):
             yield start, "\n".join(lines)
             start, lines = number, []
-        lines.append("" if re.match(r"\s*+%+\s*+@", line) else line.rstrip("\r\n"))
+        lines.append("" if _COMMENTED_OUT.match(line) else line.rstrip("\r\n"))
     yield start, "\n".join(lines)
 
 
 def _bare(value: str, strings: Mapping[str, str]) -> str:
     """A field's value, with its abbreviations written out and without the braces or quotes round it."""
-    if len(split_latex(value, "=", quotes=True)) > 1:  # it has run on into the next field
+    if "=" in value and len(split_latex(value, "=", quotes=True)) > 1:  # it has run on into the next field
         raise BadValue(_INVALID)
     return "".join(
         part[1:-1] if part[0] + part[-1] in ("{}", '""') else strings.get(part.lower(), part)
@@ -127,11 +133,19 @@ def _bare(value: str, strings: Mapping[str, str]) -> str:
 
 def split_latex(latex: str, separator: str, quotes: bool = False) -> list[str]:
     """The parts between those separators that stand outside all braces, and if asked, outside quotes."""
+    alone, among_marks = _patterns(separator)
+    if not alone.search(latex):
+        return [text] if (text := latex.strip()) else []
     parts, depth, start, in_quotes = [], 0, 0, False
-    for found in re.finditer(rf'\\.|[{{}}"]|({separator})', latex, re.IGNORECASE):
+    for found in among_marks.finditer(latex):
         depth += {"{": 1, "}": -1}.get(found[0], 0)
         in_quotes ^= quotes and not depth and found[0] == '"'
         if found[1] and not depth and not in_quotes:
             parts.append(latex[start : found.start()])
             start = found.end()
     return [part.strip() for part in (*parts, latex[start:]) if part.strip()]
+
+
+@cache
+def _patterns(separator: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    return re.compile(separator, re.IGNORECASE), re.compile(rf'\\.|[{{}}"]|({separator})', re.IGNORECASE)

@@ -19,6 +19,7 @@ _ESCAPES = str.maketrans(
     | {"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}", "@": "{@}"}
 )
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=')(?=')|(?<=[`!?])(?=`)")
+_TO_ESCAPE = re.compile(f"[{re.escape(''.join(map(chr, _ESCAPES)))}'`-]")  # or a part of a ligature
 # The library takes milliseconds over an abstract, so it is spared those that only escape a character.
 _MARKUP = re.compile(r"\\(?![#%&_])|[$~`]|--|''")
 _FORMULA = r"\$[^$\s\\^_]*+[\\^_][^$]{0,200}+\$|\$[<>=]\$|\$(?!\s)[^$]{1,200}+(?<!\s)\$(?![0-9])"
@@ -40,7 +41,8 @@ _SYMBOLS = {
 
 
 def to_latex(text: str) -> str:
-    return _LIGATURE.sub("{}", " ".join(text.split()).translate(_ESCAPES))
+    text = " ".join(text.split())
+    return _LIGATURE.sub("{}", text.translate(_ESCAPES)) if _TO_ESCAPE.search(text) else text
 
 
 def from_latex(latex: str) -> str:
@@ -48,7 +50,7 @@ def from_latex(latex: str) -> str:
     if len(latex) > MAX_FIELD_CHARS:
         raise BadValue(f"One of its fields is longer than {MAX_FIELD_CHARS:,} characters.")
     if not _MARKUP.search(latex):
-        return " ".join(re.sub(r"[{}\\]", "", latex).split())
+        return " ".join(latex.replace("{", "").replace("}", "").replace("\\", "").split())
     latex = _STYLES.sub("", latex)
     escaped = _MEANT_AS_TEXT.sub(lambda found: found[0].translate(_ESCAPES) if found[1] else found[0], latex)
     try:

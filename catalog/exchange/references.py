@@ -12,7 +12,7 @@ from django.utils.text import slugify
 
 from canon.publications import PublicationType as Type
 from catalog.exchange.cells import COLUMNS, PRIVATE_COLUMNS, cells_of
-from catalog.exchange.citation import GENRES, Citation
+from catalog.exchange.citation import GENRES, Citation, one_line
 from catalog.exchange.dates import published
 from catalog.exchange.rows import BadValue
 from catalog.exchange.vocabulary import meaning
@@ -25,7 +25,7 @@ _STYLED = re.compile(r"<(i|em|sub|sup|scp?|span)(?: [^<>]*+)?>([^<]*+)</\1>")
 _UNSAFE_IN_A_LINE = re.compile(r"[%{}\\@\x00-\x1f\x85\u2028\u2029]|\A\s|\s\Z")
 _IN_A_PERIODICAL = (Type.JOURNAL_ARTICLE, Type.MAGAZINE, Type.NEWSPAPER, Type.CONFERENCE_PAPER, Type.WEB_ARTICLE)
 # Where an extra replaces a field, whatever else was read from that field is wrong too.
-_READ_WITH = {"url": "other_urls", "authors": "corporate_authors"}
+_READ_FROM = {"other_urls": "url", "corporate_authors": "authors"}
 
 
 class CitationKeys:
@@ -85,15 +85,16 @@ def source_of(type_name: str | None, container: str, publisher: str) -> dict[str
 
 def plain(text: str) -> str:
     """On one line, and without the tags with which Zotero and Mendeley set a species in italics."""
-    return " ".join(unicodedata.normalize("NFC", _STYLED.sub(r"\2", text)).split())
+    unstyled = _STYLED.sub(r"\2", text) if "<" in text else text
+    return one_line(unicodedata.normalize("NFC", unstyled))
 
 
 def extras_for(record: Record, read_back: Mapping[str, Any]) -> dict[str, str]:
     """The cells that differ when the format's own fields are read back, escaped so that none can end an entry."""
-    extras = {}
+    extras: dict[str, str] = {}
     for name, cell in cells_of(record).items():
         stored, read = record.get(name, cell), read_back.get(name)
-        if any(name == other and source in extras for source, other in _READ_WITH.items()):
+        if _READ_FROM.get(name) in extras:
             read = None
         if ((stored or read) and stored != read) or (cell == 0 and name != "referrals"):
             text = "" if cell is None else str(cell)
@@ -104,7 +105,7 @@ def extras_for(record: Record, read_back: Mapping[str, Any]) -> dict[str, str]:
 def from_extras(extras: Mapping[str, str]) -> dict[str, str]:
     known = (*COLUMNS, *PRIVATE_COLUMNS)
     values = {name: unquote(value) for name, value in extras.items() if name in known or name.startswith(KEY_PREFIX)}
-    return {other: "" for name, other in _READ_WITH.items() if name in values} | values
+    return {name: "" for name, source in _READ_FROM.items() if source in values} | values
 
 
 def _words(text: str) -> list[str]:

@@ -146,4 +146,8 @@ def _values(record: Iterable[_TaggedValue]) -> dict[str, Any]:
 
 
 def _first(uses: Mapping[str, list[list[str]]], *tags: str) -> str:
-    return references.plain(" ".join(next((lines for tag in tags for lines in uses.get(tag, []) if any(lines)), [])))
+    for tag in tags:
+        for lines in uses.get(tag, ()):
+            if any(lines):
+                return references.plain(" ".join(lines))
+    return ""
