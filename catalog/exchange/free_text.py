@@ -29,7 +29,8 @@ def tidy(item: str) -> str:
 def lines_of(content: Content) -> Iterator[TableRow]:
     """The lines that are not blank. A line of text is one cell."""
     if isinstance(content, str):
-        return sheet_lines([_BULLET.sub("", line.rstrip("\r\n"))] for line in lines_in(content))
+        texts = (_BULLET.sub("", line.rstrip("\r\n")) for line in lines_in(content))
+        return (TableRow(number, [text]) for number, text in enumerate(texts, start=1) if text.strip())
     return (line for rows in content.values() for line in sheet_lines(rows))
 
 
@@ -54,7 +55,7 @@ def sorted_items(
         yield from table.rows()
         return
     if not table and (header := _header_without(item, content, columns, kind, kinds)):
-        raise BadFile(f"The header on line {header.number} has no column “{item}”. Add one, or rename one.")
+        raise BadFile(f"The header in row {header.number} has no column “{item}”. Add one, or rename one.")
     headings: Mapping[int, str] = {}
     for line in lines_of(content):
         cells = dict(enumerate(map(tidy, cells_in(line.cells[0]) if isinstance(content, str) else line.cells)))
@@ -97,4 +98,4 @@ def _titles(table: Table) -> list[BadRow]:
     """With one column, the header may really be an item, and so may what stands above it."""
     if len(table.header.cells) > 1 or not table.above():
         return []
-    return [BadRow(table.header.number, "This line was taken as the header, and the lines above it as a title.")]
+    return [BadRow(table.header.number, "It was taken as the header, and what is above it as a title.")]

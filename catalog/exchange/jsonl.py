@@ -32,6 +32,8 @@ def read(file: IO[bytes]) -> Iterator[Row | BadRow]:
             raise BadFile(f"Line {number} is longer than {MAX_LINE_BYTES // 1_000_000} MB, so reading ended there.")
         if number == 1 and b"\0" in line:
             raise BadFile("It is not UTF-8 text, as JSON Lines must be. Save it again as UTF-8.")
+        if number == 1 and line.removeprefix(BOM_UTF8).strip() == b"[":
+            raise BadFile("It is one JSON list. Put each record on a line of its own, with no list round them.")
         if not line.removeprefix(BOM_UTF8).strip():
             continue
         row = _row(number, line)

@@ -15,18 +15,26 @@ class BadValue(ValueError):
     """One row cannot be used. The message tells a curator why."""
 
 
+class RowNumber(int):
+    """Counts a table's rows as a spreadsheet does. A plain number counts a file's lines, and a row may have several."""
+
+
+def unit_of(number: int) -> str:
+    return "Row" if isinstance(number, RowNumber) else "Line"
+
+
 @dataclass(frozen=True, slots=True)
 class BadRow:
     line: int
     cause: str
 
     def __str__(self) -> str:
-        return f"Line {self.line}: {self.cause}"
+        return f"{unit_of(self.line)} {self.line}: {self.cause}"
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """A record, not yet checked, and the line on which it starts."""
+    """A record, not yet checked, and its row or the line on which it starts."""
 
     line: int
     values: Mapping[str, Any]

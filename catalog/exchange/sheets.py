@@ -1,16 +1,22 @@
 """Resources as a table, one on each row."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
 from catalog.exchange import dates, references
 from catalog.exchange.cells import COLUMNS, cells_of, split
-from catalog.exchange.rows import BadRow, Row
+from catalog.exchange.rows import BadRow, Row, quoted
 from catalog.exchange.safe_csv import csv_lines
 from catalog.exchange.tables import Table
+from catalog.exchange.values import is_blank
 from catalog.exchange.vocabulary import meaning
 from catalog.record import Record
+
+_FAILED_FORMULA = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|SPILL|VALUE)!)")
+_NUMBERED = ("volume", "issue", "pages")
+_MAY_SAY_UNKNOWN = ("authors", "journal", "publisher", *_NUMBERED)  # with "n/a" or a dash
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
@@ -23,11 +29,19 @@ def read(table: Table) -> Iterator[Row | BadRow]:
     remarks, date_cells = list(table.remarks), _DateCells(table)
     for row in table.rows():
         if isinstance(row, Row):
-            cells = {**row.values, **date_cells.of(row, remarks)}
+            cells = {**row.values, **date_cells.of(row, remarks), **_failed_formulas(row, remarks)}
             yield Row(row.line, _values(cells), remarks)
             remarks = []
         else:
             yield row
+
+
+def _failed_formulas(row: Row, remarks: list[BadRow]) -> dict[str, str]:
+    """Those cells, emptied. Otherwise a look-up that found nothing would replace a good value with "#N/A"."""
+    failed = {name: cell for name, cell in row.values.items() if _FAILED_FORMULA.fullmatch(cell)}
+    for name, cell in failed.items():
+        remarks.append(BadRow(row.line, f"The cell {quoted(name)} shows the error {cell}, and was taken as empty."))
+    return dict.fromkeys(failed, "")
 
 
 class _DateCells:
@@ -64,9 +78,13 @@ def _values(cells: Mapping[str, str]) -> dict[str, Any]:
     def cell(name: str) -> str:
         return cells.get(name, "").strip()
 
+    is_foreign = "other_urls" not in cells  # our own files, which have that column, must load as they are
+    if is_foreign:
+        cells = {name: text for name, text in cells.items() if not (name in _MAY_SAY_UNKNOWN and is_blank(text))}
     values: dict[str, Any] = dict(cells)
     keywords = split(cell("author_keywords"))
-    if "other_urls" not in cells:  # our own files, which have that column, must load as they are
+    if is_foreign:
+        values |= {name: re.sub(r"\A([0-9]+)\.0\Z", r"\1", cell(name)) for name in _NUMBERED}  # as pandas writes 12
         urls = references.addresses(cell("url").splitlines())
         values |= {
             "url": next(iter(urls), None),

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import count, islice, takewhile
 
 from catalog.exchange.own_columns import with_own_columns
-from catalog.exchange.rows import BadRow, Row, quoted
+from catalog.exchange.rows import BadRow, Row, RowNumber, quoted
 from catalog.exchange.safe_csv import unguarded
 from catalog.exchange.uploads import Content, lines_in
 from catalog.exchange.vocabulary import meaning, preference
@@ -115,7 +115,7 @@ def text_lines(text: str, separator: str) -> Iterator[TableRow | BadRow]:
     """The rows that are not blank, numbered as a spreadsheet would: a cell of several lines is in one row."""
     csv.field_size_limit(MAX_CELL_CHARS)
     reader = csv.reader(lines_in(text), delimiter=separator, skipinitialspace=True, strict=True)
-    for number in count(0 if _SEPARATOR_LINE.match(text) else 1):
+    for number in map(RowNumber, count(0 if _SEPARATOR_LINE.match(text) else 1)):
         first_line = reader.line_num + 1
         try:
             cells = next(reader)
@@ -134,7 +134,7 @@ def sheet_lines(rows: Iterable[Sequence[str]]) -> Iterator[TableRow]:
     links = rows.links if isinstance(rows, WorkbookSheet) else {}
     for place, cells in enumerate(rows):
         if place in links or any(map(str.strip, cells)):
-            yield TableRow(place + 1, cells, links.get(place, {}))
+            yield TableRow(RowNumber(place + 1), cells, links.get(place, {}))
 
 
 def _text_row(number: int, cells: list[str]) -> TableRow:

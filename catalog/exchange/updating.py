@@ -13,7 +13,7 @@ from catalog.exchange import values
 from catalog.exchange.categories import CategoryNames
 from catalog.exchange.correction_sheet import load_for_sheet
 from catalog.exchange.importing import MAX_CATEGORIES, ImportReport, import_records
-from catalog.exchange.rows import BadRow, BadValue, Row, quoted
+from catalog.exchange.rows import BadRow, BadValue, Row, quoted, unit_of
 from catalog.exchange.update_row import RowComparer, RowUpdate
 from catalog.exchange.validate import entry_of
 from catalog.models import Address, Decision, Resource, Topic
@@ -46,14 +46,16 @@ class UpdatePlan:
     summary: str = ""
     problems: list[str] = field(default_factory=list)
     bad: int = 0
+    unit: str = "Line"  # what the rows' numbers count
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "UpdatePlan":
-        updates, additions = [RowUpdate(**row) for row in stored["updates"]], [NewRow(**r) for r in stored["additions"]]
-        return cls(updates, additions, stored["summary"], stored["problems"], stored["bad"])
+        updates = [RowUpdate(**row) for row in stored["updates"]]
+        additions = [NewRow(**row) for row in stored["additions"]]
+        return cls(**{**stored, "updates": updates, "additions": additions})
 
     def rows(self) -> list[RowUpdate | NewRow]:
         """In the order of the file."""
@@ -93,19 +95,21 @@ class UpdatePlanner:
     def read(self, chunk: list[Row | BadRow]) -> None:
         keys = [_keys_of(row.values) if isinstance(row, Row) else [] for row in chunk]
         owners = _owners(self._topic, [key for row_keys in keys for key in row_keys])
-        unread = set(digests(set(owners.values())))  # taken first, so that what changes as it is read is left alone
+        # Taken before the resources are read, so that one which changes meanwhile is left alone.
+        earlier_digests = set(digests(set(owners.values())))
         resources = load_for_sheet(owners.values())
         for row, row_keys in zip(chunk, keys, strict=True):
             if isinstance(row, BadRow):
                 self.report.refuse(row)
                 continue
+            self.plan.unit = unit_of(row.line)
             self.report.note(row.remarks)
             remarks: list[str] = []
             try:
                 if resource := next((resources.get(owners[key]) for key in row_keys if key in owners), None):
                     if any(owners.get(key) != resource.pk for key in row_keys):
                         remarks.append("A resource's addresses are not updated. Change them on its own page.")
-                    self._update(row, resource, unread, remarks)
+                    self._update(row, resource, earlier_digests, remarks)
                 else:
                     self._add(row, row_keys, remarks)
             except BadValue as error:
@@ -113,23 +117,23 @@ class UpdatePlanner:
             else:
                 self.report.note(BadRow(row.line, remark) for remark in remarks)
 
-    def _update(self, row: Row, resource: Resource, unread: set[str], remarks: list[str]) -> None:
+    def _update(self, row: Row, resource: Resource, earlier_digests: set[str], remarks: list[str]) -> None:
         update = self._comparer.compare(row.line, row.values, resource, remarks)
         if not update.changes:
             self.report.unchanged += 1
             return
-        if resource.pk in self._updated_at:
-            raise BadValue(f"Line {self._updated_at[resource.pk]} changes the same resource. Put both in one row.")
+        if line := self._updated_at.get(resource.pk):
+            raise BadValue(f"{unit_of(line)} {line} changes the same resource. Put both in one row.")
         self._note_categories(update.categories)
         self._updated_at[resource.pk] = row.line
-        update.digest = next(iter(unread.intersection(digests([resource.pk]))), "")
+        update.digest = next(iter(earlier_digests.intersection(digests([resource.pk]))), "")
         self.plan.updates.append(update)
         self.report.updated += 1
 
     def _add(self, row: Row, keys: list[int], remarks: list[str]) -> None:
         entry = entry_of(row.values, self._status, self._comparer.own_fields)
         if line := next((self._added_at[key] for key in keys if key in self._added_at), None):
-            raise BadValue(f"Line {line} adds the same resource. Put both in one row.")
+            raise BadValue(f"{unit_of(line)} {line} adds the same resource. Put both in one row.")
         self._note_categories(entry.categories)
         self._added_at |= dict.fromkeys(keys, row.line)
         remarks += entry.remarks
@@ -180,7 +184,7 @@ def apply_update(plan: UpdatePlan, batch: Decision, progress: Progress = lambda 
     )
     outcome.done += report.added
     for row in report.bad_rows:
-        outcome.skip(f"Line {row.line}", row.cause)
+        outcome.skip(f"{plan.unit} {row.line}", row.cause)
     return outcome
 
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from catalog.db.change_log import delete_resources
 from catalog.db.chunks import id_chunks
-from catalog.models import Correction, Decision, OwnField, Resource
+from catalog.models import CollectionItem, Correction, Decision, OwnField, Resource
 from catalog.moderation.batches import FOR_SITE, BatchOutcome, Progress
 from catalog.moderation.decisions import EDITS, FLAG, Conflict, decide, later_than, reversal_of, undo_followers
 from catalog.moderation.edits import FIELD_GROUPS, field
@@ -75,6 +75,8 @@ def _undo_one(decision: Decision, batch: Decision, undoing: Decision, user: User
         _refuse_after([each for each in later if each.action != Decision.Action.RESPELL])
     if was_added and resource.copies.exists():
         raise Conflict("Another resource has been merged into it since.")
+    if was_added and CollectionItem.objects.filter(resource=resource).exists():
+        raise Conflict("It has been added to a collection since.")
     changes = {} if was_added else _changes(decision, resource, later)
     decide(resource, user, Decision.Action.UNDO, changes, undoes=decision, follows=undoing)
     if was_added:

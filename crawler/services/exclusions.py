@@ -79,7 +79,7 @@ def _read_lists(job: Job, kind: str) -> tuple[list[ProposedExclusion], list[str]
             proposals.append(
                 ProposedExclusion(kind if is_social and item.kind == UrlRule.Kind.SITE else item.kind, item.pattern)
             )
-        problems += [f"{name}, line {row.line}: {row.cause}" for row in (*listing.bad_rows, *listing.remarks)]
+        problems += [f"{name}: {row}" for row in (*listing.bad_rows, *listing.remarks)]
     return proposals, problems
 
 

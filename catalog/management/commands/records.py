@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
+from django.template.defaultfilters import pluralize
 
 from catalog.exchange.exporting import full_records
 from catalog.exchange.files import read_records
@@ -70,7 +71,7 @@ class Command(base.Command):
             self.say(sentence)
         self.stdout.write(plan.summary)
         skipped = 0
-        if plan and not dry_run and (yes or self._is_confirmed()):
+        if plan and not dry_run and (yes or self._is_confirmed(plan)):
             batch = begin_update(topic, None, path.name)
             outcome = apply_update(plan, batch, lambda done, total: self.show_progress(f"{done:,} of {total:,}"))
             skipped = outcome.skipped
@@ -84,12 +85,13 @@ class Command(base.Command):
         if left_out := plan.bad + skipped:
             raise CommandError(f"Rows left out: {left_out:,}. See why above, and import again.")
 
-    def _is_confirmed(self) -> bool:
-        """A script is not asked."""
-        if not (sys.stdin.isatty() and self.stdout.isatty()):
-            return True
-        self.stdout.write("Make these changes? [y/N] ", ending="")
+    def _is_confirmed(self, plan: UpdatePlan) -> bool:
+        """A person is asked even if the preview went to a file or a pipe. A script is not."""
         self.stdout.flush()
+        if not (sys.stdin.isatty() and sys.stderr.isatty()):
+            return True
+        sys.stderr.write(f"Apply this to {len(plan):,} resource{pluralize(len(plan))}? [y/N] ")
+        sys.stderr.flush()
         return sys.stdin.readline().strip().lower() in ("y", "yes")
 
     @contextmanager
@@ -108,9 +110,9 @@ class Command(base.Command):
 def _preview(plan: UpdatePlan) -> Iterator[str]:
     for row in plan.rows():
         if isinstance(row, NewRow):
-            yield f"Line {row.line}: {_whole(row.url)} is new, and will be added as {row.status}."
+            yield f"{plan.unit} {row.line}: {_whole(row.url)} is new, and will be added as {row.status}."
         else:
-            yield f"Line {row.line}: {quoted(row.title)}"
+            yield f"{plan.unit} {row.line}: {quoted(row.title)}"
             yield from (f"  {column}: {_whole(old)} → {_whole(new)}" for column, old, new in row.changes)
 
 

@@ -13,7 +13,7 @@ def test_good_rows_load_and_bad_ones_are_listed_and_fail_the_command(topic, tmp_
         call_command("records", "import", "wood", path, "--status", "approved")
     out, err = capsys.readouterr()
     assert out == "1 added, 0 updated, 0 unchanged, 1 bad.\n"
-    assert err.startswith("Line 3: “[2Joak” is not a web address")
+    assert err.startswith("Row 3: “[2Joak” is not a web address")
     assert topic.resources.public().get().title == "Oak"
 
 

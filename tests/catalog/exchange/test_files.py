@@ -91,9 +91,9 @@ def test_a_libreoffice_workbook_loads():
 def test_sheets_and_columns_that_were_not_read_are_named(topic):
     book = xlsx(First=[["url", "title", "Shelf"], ["example.org/a"], [], ["oak"]], Second=[["url"], ["example.org/b"]])
     assert load(topic, book).problems() == [
-        "Line 1: Only the sheet “First” was read. Save “Second” as a file of its own.",
-        "Line 1: These columns were not read: “Shelf”.",
-        "Line 4: “oak” is not a web address such as https://example.org/page.",
+        "Row 1: Only the sheet “First” was read. Save “Second” as a file of its own.",
+        "Row 1: These columns were not read: “Shelf”.",
+        "Row 4: “oak” is not a web address such as https://example.org/page.",
     ]
 
 
@@ -176,6 +176,7 @@ def test_json_lines_lists_bad_lines_and_names_each_unknown_field_once(topic):
         (b"PK\x03\x04 cut short", "a.xlsx", "cannot be opened as a spreadsheet"),
         ('{"url": "example.org"}'.encode("utf-16"), "a.jsonl", "again as UTF-8"),
         ("url\n" + "x" * 1_000_000, "a.csv", "larger than 1 MB"),
+        ('[\n  {"url": "example.org"}\n]', "a.jsonl", "It is one JSON list"),
         ("x" * 1_000_001, "a.jsonl", "Line 1 is longer than 1 MB"),
     ],
     ids=lambda value: value[:12],

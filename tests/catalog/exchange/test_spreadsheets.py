@@ -75,7 +75,7 @@ def test_dates_are_read_in_the_workbooks_own_system_with_or_without_their_format
 
 def test_reading_numbers_as_dates_is_pointed_out_once(topic):
     assert load(topic, column_of_dates(44439, 44440)).problems() == [
-        "Line 2: Numbers such as 44439 were read as a spreadsheet's dates. This one is 2021-08-31."
+        "Row 2: Numbers such as 44439 were read as a spreadsheet's dates. This one is 2021-08-31."
     ]
 
 
@@ -107,3 +107,8 @@ def test_a_bad_row_has_the_number_that_a_spreadsheet_shows(topic):
     rows = [["Mine"], [], ["url", "title"], [A, "Two\nlines"], [], ["oak", "Oak"]]
     text = f'sep=;\r\nMine\r\n\r\nurl;title\r\n{A};"Two\nlines"\r\n;\r\noak;Oak\r\n'
     assert [row.line for content in (workbook(rows), text) for row in load(topic, content).bad_rows] == [6, 6]
+
+
+def test_a_placeholder_is_no_name_and_a_whole_number_has_no_point():
+    [entry] = entries("url,title,author,publisher,volume,issue,pages\nexample.org,None,N/A,-,12.0,1.10,n/a\n")
+    assert entry.details == {"title": "None", "volume": "12", "issue": "1.10"}

@@ -1,4 +1,5 @@
 import csv
+import sys
 from io import StringIO
 
 import pytest
@@ -13,6 +14,7 @@ from catalog.models import Decision, Resource
 from catalog.moderation import decisions
 from catalog.moderation.names import begin_merge
 from catalog.moderation.undo_batch import undo_batch
+from tests.catalog.collecting import collect
 from tests.catalog.exchange.bringing import exported, file_of
 from tests.factories import make_resource
 
@@ -123,3 +125,40 @@ def test_the_command_lists_each_change_and_applies_the_good_rows(topic, tmp_path
         assert "title: “Old” → “New\\x1b”" in shown.getvalue()
         assert Resource.objects.get(url=URL).title == title
     assert Decision.objects.get(action="batch").why == "Update from “sheet.csv”"
+
+
+@pytest.mark.parametrize(("answer", "title"), [("\n", "Old"), ("y\n", "New")])
+def test_a_person_is_asked_even_when_the_preview_goes_to_a_file(topic, tmp_path, monkeypatch, answer, title):
+    class Terminal(StringIO):
+        def isatty(self):
+            return True
+
+    make_resource(topic, "Old", url=URL)
+    (file := tmp_path / "sheet.csv").write_text(f"url,title\n{URL},New\n")
+    monkeypatch.setattr(sys, "stdin", Terminal(answer))
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    call_command("records", "import", "wood", file, "--update", stdout=(saved := StringIO()))
+    assert saved.getvalue().startswith("Row 2: “Old”\n  title: “Old” → “New”\n")
+    assert "Apply this to 1 resource? [y/N]" in sys.stderr.getvalue()
+    assert Resource.objects.get().title == title
+
+
+def test_a_table_has_rows_and_other_files_have_lines(topic):
+    table = plan_of(topic, f'url,title\n{URL},"Two\nlines"\n{URL},Again\n')
+    assert (table.unit, table.problems) == ("Row", ["Row 3: Row 2 adds the same resource. Put both in one row."])
+    lines = plan_of(topic, f'{{"url": "{URL}"}}\n' * 2, "file.jsonl")
+    assert (lines.unit, lines.problems) == ("Line", ["Line 2: Line 1 adds the same resource. Put both in one row."])
+
+
+def test_a_formula_that_failed_replaces_nothing(topic):
+    make_resource(topic, "Old", url=URL, publisher="Kew")
+    plan = plan_of(topic, f"url,title,publisher\n{URL},#1 Kilns,#N/A\n")
+    assert plan.updates[0].changes == [["title", "Old", "#1 Kilns"]]
+    assert plan.problems == ["Row 2: The cell “publisher” shows the error #N/A, and was taken as empty."]
+
+
+def test_undoing_spares_an_added_resource_that_has_been_collected(topic):
+    batch, _ = apply(topic, plan_of(topic, f"url,title\n{URL},Kept\n{URL}/2,Dropped\n"))
+    collection = collect(topic, Resource.objects.get(title="Kept"), note="Read this first.")
+    assert undo_batch(batch, None).problems() == ["“Kept”: It has been added to a collection since."]
+    assert (Resource.objects.get().title, collection.items.get().note) == ("Kept", "Read this first.")

@@ -91,7 +91,7 @@ def test_a_list_from_a_spreadsheet_is_read_and_its_bad_rows_are_named(admin_clie
     preview = submit(admin_client, PAGE, {"file": SimpleUploadedFile("list.csv", rows.encode())})
     assert previewed(preview) == [("site", "shop.org")]
     assert preview.context["problems"] == [
-        "list.csv, line 4: “not a site” is not the name of a site, such as example.com.",
+        "list.csv: Row 4: “not a site” is not the name of a site, such as example.com.",
         "“kilns” is a subject keyword. Remove it there first.",
         "“facebook.com” is excluded already.",
     ]
