@@ -16,6 +16,7 @@ from catalog.models.editorial import MAX_PAGE_CHARS
 
 HELP = "You can write **bold**, *italics*, [a link](https://example.org), “# A heading” and lists that begin with “- ”."
 
+_HEADING = re.compile(r"<h[1-6]>.*?</h[1-6]>", re.DOTALL)
 _SCHEME = re.compile(r"([^:/?#]*):")
 
 
@@ -51,5 +52,6 @@ def to_html(text: str, top_heading: int = 2) -> SafeString:
 
 
 def to_text(text: str) -> str:
-    """Its words on one line, for a summary."""
-    return " ".join(unescape(strip_tags(to_html(text))).split())
+    """Its words on one line, for a summary. Headings are left out, since they would run into the sentences."""
+    html = to_html(text)
+    return " ".join(unescape(strip_tags(_HEADING.sub("", html).strip() or html)).split())

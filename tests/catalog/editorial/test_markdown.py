@@ -45,4 +45,5 @@ def test_headings_fit_under_those_of_the_page():
 
 
 def test_a_summary_has_only_the_words():
-    assert to_text("# Ash\n\n**Wood** & [bark](https://a.example) < 3") == "Ash Wood & bark < 3"
+    assert to_text("# Ash\n\n**Wood** & [bark](https://a.example) < 3") == "Wood & bark < 3"
+    assert to_text("# Ash") == "Ash"
