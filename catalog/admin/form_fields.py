@@ -10,7 +10,8 @@ from django.utils.text import capfirst
 from canon.urls import BadUrl, typed_address
 from catalog.exchange.cells import joined, split
 from catalog.fields import ResourceField, ValueKind
-from catalog.models import OwnField
+from catalog.models import OwnField, Topic
+from catalog.models.topic import in_outline_order
 from catalog.moderation.edits import MAX_LINE_CHARS, MAX_LIST_ITEMS, MAX_SYNOPSIS_CHARS
 
 
@@ -61,6 +62,10 @@ class AddressField(forms.CharField):
             raise ValidationError(str(error)) from None
 
 
+def category_choices(topic: Topic) -> list[tuple[int, str]]:
+    return [(category.pk, category.full_name) for category in in_outline_order(topic.categories.all())]
+
+
 def box_for(plain: ResourceField) -> forms.Field | None:
     """None where Django's own will do: for a date, a choice or a short line."""
     label = capfirst(plain.column.verbose_name)
@@ -75,9 +80,13 @@ def box_for(plain: ResourceField) -> forms.Field | None:
     return None
 
 
+def label_for_own(own: OwnField) -> str:
+    return own.name if own.is_public else f"{own.name} (private)"
+
+
 def box_for_own(own: OwnField, held: Iterable[str] = ()) -> forms.Field:
     """What a resource has `held` is offered too, even if it is no longer a choice."""
-    label = own.name if own.is_public else f"{own.name} (private)"
+    label = label_for_own(own)
     choices = [(choice, choice) for choice in dict.fromkeys([*own.choices, *held])]
     if own.kind == OwnField.Kind.CHOICE:
         return forms.ChoiceField(label=label, required=False, choices=[("", "None"), *choices])

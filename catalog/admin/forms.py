@@ -7,14 +7,21 @@ from django.core.exceptions import ValidationError
 from django.utils.text import Truncator
 
 from catalog.admin.camera_field import CameraEditsField
-from catalog.admin.form_fields import AddressField, LineField, NamesField, ProseField, box_for, box_for_own
+from catalog.admin.form_fields import (
+    AddressField,
+    LineField,
+    NamesField,
+    ProseField,
+    box_for,
+    box_for_own,
+    category_choices,
+)
 from catalog.admin.history import news_of
 from catalog.admin.verdicts import APPROVE, MERGE, SKIP
 from catalog.camera_edits import in_words
 from catalog.exchange.cells import joined
 from catalog.fields import PLAIN_FIELDS
 from catalog.models import Resource
-from catalog.models.topic import in_outline_order
 from catalog.moderation.addresses import check_free
 from catalog.moderation.edits import (
     CATEGORY_FIELDS,
@@ -55,7 +62,7 @@ class ReviewForm(forms.ModelForm[Resource]):
             self.initial[key] = value = own.value_of(self.instance)
             self.fields[key] = box_for_own(own, filter(None, value if isinstance(value, list) else [value]))
         self._editable = self.fields.keys() & {*EDITABLE_FIELDS, *self.own_fields}
-        categories = [(each.pk, each.full_name) for each in in_outline_order(self.instance.topic.categories.all())]
+        categories = category_choices(self.instance.topic)
         for name, box in self.fields.items():
             box.show_hidden_initial = name in self._editable
             if isinstance(box, forms.ModelChoiceField):

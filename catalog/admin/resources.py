@@ -19,11 +19,13 @@ from catalog.admin.access import user_of
 from catalog.admin.cards import guesses_in
 from catalog.admin.collecting import add_to_collection
 from catalog.admin.filters import AsideFilter, CategoryFilter, FlagFilter
+from catalog.admin.form_fields import label_for_own
 from catalog.admin.forms import NewResourceForm, ResourceForm
 from catalog.admin.history import changes_in, history_of
 from catalog.admin.verdicts import APPROVE, VERDICTS
 from catalog.db.change_log import delete_resources
 from catalog.db.chunks import id_chunks
+from catalog.exchange.cells import joined
 from catalog.fields import PLAIN_FIELDS
 from catalog.models import Resource, Topic
 from catalog.models.own_field import KEY_PREFIX
@@ -144,9 +146,9 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
     def get_fieldsets(self, request: HttpRequest, obj: Resource | None = None) -> Any:
         if not obj:
             return [(None, {"fields": NewResourceForm.Meta.fields})]
-        if not self.has_change_permission(request, obj):
-            return [(None, {"fields": _READ_ONLY_FIELDS})]
         own_keys = [own.key for own in obj.topic.own_fields.all()]
+        if not self.has_change_permission(request, obj):
+            return [(None, {"fields": [*_READ_ONLY_FIELDS, *(["own_field_values"] if own_keys else [])]})]
         return [
             *self.fieldsets,
             *([("This topic’s fields", {"fields": own_keys})] if own_keys else []),
@@ -154,7 +156,7 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Resource | None = None) -> Any:
-        return list(_AS_TEXT.values())
+        return [*_AS_TEXT.values(), "own_field_values"]
 
     @admin.display(description="Authors")
     def author_names(self, resource: Resource) -> str:
@@ -167,6 +169,11 @@ class ResourceAdmin(admin.ModelAdmin[Resource]):
     @admin.display(description="Author's keywords")
     def keyword_names(self, resource: Resource) -> str:
         return "; ".join(resource.author_keywords)
+
+    @admin.display(description="This topic’s fields")
+    def own_field_values(self, resource: Resource) -> str:
+        held = ((own, own.items_in(resource.own_values)) for own in resource.topic.own_fields.all())
+        return "\n".join(f"{label_for_own(own)}: {joined(items) or '-'}" for own, items in held)
 
     def get_form(self, request: HttpRequest, obj: Resource | None = None, change: bool = False, **options: Any) -> Any:
         if obj and "fields" in options:  # the form adds the topic's own fields itself

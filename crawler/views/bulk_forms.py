@@ -6,7 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.text import Truncator
 
-from catalog.admin.form_fields import LineField, box_for_own
+from catalog.admin.form_fields import LineField, box_for_own, category_choices
 from catalog.models import Resource, Topic
 from catalog.moderation.bulk_edits import BulkEdit, EditMode
 from catalog.moderation.edits import CATEGORY_FIELDS
@@ -70,7 +70,9 @@ class BulkEditForm(forms.Form):
 def _box_for(topic: Topic, name: str) -> forms.Field:
     label = _BUILT_IN[name].capitalize()
     if name in CATEGORY_FIELDS:
-        return forms.ModelChoiceField(topic.categories.all(), label=label, required=False, empty_label="None")
+        box = forms.ModelChoiceField(topic.categories.all(), label=label, required=False)
+        box.choices = [("", "None"), *category_choices(topic)]
+        return box
     if name == "type":
         types = Resource._meta.get_field("type").choices or ()
         return forms.ChoiceField(label=label, required=False, choices=[("", "None"), *types])

@@ -11,6 +11,7 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast
 
 from catalog.models import OwnField, Resource, Topic
+from catalog.models.topic import in_outline_order
 from catalog.moderation.edits import field
 
 MAX_SEARCH_WORDS = 12  # a longer title is found by its first words
@@ -65,8 +66,8 @@ class ResourceFilters(django_filters.FilterSet):  # type: ignore[misc]
 
     def __init__(self, data: Any, topic: Topic) -> None:
         super().__init__(data, topic.resources.filter(merged_into=None).order_by("-pk"))
-        self._categories = list(topic.categories.all())
-        named = [(str(category.pk), category.name) for category in self._categories]
+        self._categories = in_outline_order(topic.categories.all())
+        named = [(str(category.pk), category.full_name) for category in self._categories]
         self.filters["category"].extra["choices"] = [*named, (NONE, "None")]
         for own in topic.own_fields.all():
             choices = [*((choice, choice) for choice in own.choices), (NONE, "None")]

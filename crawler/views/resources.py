@@ -18,11 +18,11 @@ from catalog.admin.bulk import MAX_MERGED_AT_ONCE
 from catalog.admin.verdicts import VERDICTS
 from catalog.exchange.correction_sheet import sheet_columns, sheet_rows
 from catalog.exchange.safe_csv import csv_download
-from catalog.models import Resource, Topic
+from catalog.models import Collection, Resource, Topic
 from catalog.moderation.batches import begin
 from catalog.moderation.selection import ListState
 from crawler.services import batches
-from crawler.views.base import show, ticked, topic_page
+from crawler.views.base import address, show, ticked, topic_page
 from crawler.views.batches import outcome_for, run
 from crawler.views.bulk_forms import BulkEditForm, settable_fields
 from crawler.views.resource_filters import ResourceFilters
@@ -30,7 +30,7 @@ from crawler.views.resource_filters import ResourceFilters
 SEE_RESOURCES = "catalog.view_resource"
 RESOURCES_PER_PAGE = 50
 MAX_SELECTED = 500_000
-MERGE, EXPORT = "merge", "export"
+MERGE, COLLECT, EXPORT = "merge", "collect", "export"
 
 
 @topic_page(SEE_RESOURCES)
@@ -86,13 +86,23 @@ def _act(request: HttpRequest, topic: Topic, matches: QuerySet[Resource]) -> Htt
         return _set_field(request, topic, action, ids, back)
     elif action == EXPORT:
         return _download(topic, ids)
-    elif action == MERGE and 2 <= len(ids) <= MAX_MERGED_AT_ONCE:
-        return redirect(reverse("admin:merge", query=[("resource", pk) for pk in ids]))
-    elif action == MERGE:
-        messages.error(request, f"Choose from 2 to {MAX_MERGED_AT_ONCE} resources to merge.")
+    elif action in (MERGE, COLLECT):
+        return redirect(_page_for(request, topic, action, ids) or back)
     else:
         messages.error(request, "Choose what to do with them.")
     return redirect(back)
+
+
+def _page_for(request: HttpRequest, topic: Topic, action: str, ids: list[int]) -> str | None:
+    """Where the resources are merged or collected. None, with a message, if there are too few or too many."""
+    if action == MERGE and not 2 <= len(ids) <= MAX_MERGED_AT_ONCE:
+        messages.error(request, f"Choose from 2 to {MAX_MERGED_AT_ONCE} resources to merge.")
+    elif action == COLLECT and len(ids) > Collection.MAX_ITEMS:
+        messages.error(request, f"A collection holds at most {Collection.MAX_ITEMS} resources.")
+    else:
+        page = reverse("admin:merge") if action == MERGE else address("curate:collect", topic)
+        return f"{page}?{urlencode({'resource': ids}, doseq=True)}"
+    return None
 
 
 def _selected(request: HttpRequest, topic: Topic, matches: QuerySet[Resource]) -> list[int]:

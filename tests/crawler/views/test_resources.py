@@ -146,3 +146,17 @@ def test_publishers_are_found_and_merged_by_hand_under_a_typed_spelling(topic, c
     assert "That is not a name" in curator.send(page, spellings=["[1]"], typed="X")
     curator.send(page, spellings=list(map(json.dumps, names)), typed="Kew Gardens")
     assert sorted(topic.resources.values_list("publisher", flat=True)) == ["FAO", "Kew Gardens", "Kew Gardens"]
+
+
+def test_ticked_resources_are_added_to_a_collection(topic, curator):
+    ticked, _ = make_resource(topic), make_resource(topic)
+    curator.send(LIST, action="collect", ticked=[ticked.pk], listed=listed(curator.client))
+    curator.send(curator.at, title="Start here")
+    assert [item.resource for item in topic.collections.get().items.all()] == [ticked]
+
+
+def test_the_filter_and_the_bulk_form_name_a_subcategory_with_its_parent(topic, curator):
+    topic.categories.create(name="Kilns", parent=topic.categories.get(name="Milling"))
+    sent = {"action": "primary_category", "ticked": [make_resource(topic).pk], "listed": listed(curator.client)}
+    for page in (curator.open(LIST), curator.send(LIST, **sent)):
+        assert re.findall(r'<option value="\d+">(.*?)<', page) == ["Milling", "Milling › Kilns", "Pests", "Furniture"]
