@@ -82,6 +82,8 @@ class Facets:
         for facet in cut:
             counts[facet].popitem()
         counts["category"] = {self._slugs[pk]: n for pk, n in counts["category"].items() if pk in self._slugs}
+        for facet in (key for key, own in self._own.items() if key in counts and not own.has_choices):
+            counts[facet] = _in_one_case(counts[facet], self.search.chosen.get(facet, ()))
         for facet, values in self.search.chosen.items():
             for value in set(values) - set(counts.setdefault(facet, {})):
                 having = all_of([self.narrow(found, facet), self._has(facet, value)])
@@ -153,6 +155,16 @@ class Facets:
     def _label(self, facet: str, value: str) -> str:
         known = facet == "category" and value in self._categories
         return self._categories[value].name if known else label(facet, value)
+
+
+def _in_one_case(counts: Mapping[str, int], chosen: Iterable[str]) -> dict[str, int]:
+    """The tags "DIY" and "diy" are one, under the spelling that was chosen or else the commonest."""
+    spellings = {value.casefold(): value for value in (*sorted(counts, key=counts.__getitem__), *chosen)}
+    totals: dict[str, int] = {}
+    for value, count in counts.items():
+        spelling = spellings[value.casefold()]
+        totals[spelling] = totals.get(spelling, 0) + count
+    return totals
 
 
 def _country(value: str) -> str:

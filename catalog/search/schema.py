@@ -17,7 +17,7 @@ from catalog.search.languages import native_stem, stemmed_language, written_word
 from catalog.search.request import FACETS
 from catalog.search.words import plain, sentences, telling_stems, words_of
 
-VERSION = 7  # raise it after any change to what is indexed, and every index rebuilds itself
+VERSION = 8  # raise it after any change to what is indexed, and every index rebuilds itself
 QUALITY_WEIGHT = 0.5  # tantivy multiplies a score by log2(2 + weight): the best quality adds about a third
 GIST_CHARS = 1500
 TIE_BITS = 22
@@ -97,7 +97,7 @@ def own_column(field: OwnField) -> str:
 
 
 def own_term(field: OwnField, value: str) -> str:
-    return f"{field.stored_as} {value}"
+    return f"{field.stored_as} {value.casefold()}"
 
 
 def _text(resource: Resource) -> str:
