@@ -58,10 +58,10 @@ class Mishaps:
         self._base, self._guards, self._chance = base, guards, chance
 
     def kill_a_worker(self):
-        """One that is crawling. Now and then another of django-q's processes goes with it, idle ones too."""
+        """One that is crawling. Now and then another worker goes with it, of either cluster."""
         victims = [self._crawling()]
         if self._chance.random() < 0.3:
-            victims.append(self._chance.choice(psutil.Process(self._chance.choice(self._guards).pid).children()))
+            victims.append(self._worker(lambda _: True))
         for victim in victims:
             with suppress(psutil.NoSuchProcess):
                 victim.kill()

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from argparse import ArgumentParser
 from io import TextIOWrapper
 
 OVERVIEW = """\
@@ -69,7 +68,7 @@ def main() -> None:
     from catalog.db.errors import database_fault
 
     try:
-        _prepare_environment(*sys.argv[1:])
+        _prepare_environment(sys.argv[1])
         settings.INSTALLED_APPS  # noqa: B018 - Django would hide a mistake in the settings behind "Unknown command"
         _notice_lost_file(sys.argv[1])
         execute_from_command_line(["knowledgebase", *sys.argv[1:]])
@@ -92,7 +91,7 @@ def _notice_lost_file(command: str) -> None:
     print("The database was missing or empty, so a new one is made.", file=sys.stderr)
 
 
-def _prepare_environment(command: str, *arguments: str) -> None:
+def _prepare_environment(command: str) -> None:
     """What must be settled before the settings are read."""
     from knowledgebase.environment import data_folder
 
@@ -101,8 +100,3 @@ def _prepare_environment(command: str, *arguments: str) -> None:
         for name in [name for name in os.environ if name.startswith("KB_") and name not in DEMO_HEEDS]:
             del os.environ[name]  # so that it cannot touch a real knowledge base, or its services
         os.environ.update(KB_DATA_DIR=str(folder), KB_ALLOWED_NETWORKS="127.0.0.0/8")
-    elif command == "qcluster":
-        parser = ArgumentParser(add_help=False)
-        parser.add_argument("-n", "--name")
-        if name := parser.parse_known_args(arguments)[0].name:
-            os.environ["Q_CLUSTER_NAME"] = name

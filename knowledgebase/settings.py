@@ -82,7 +82,11 @@ Q_CLUSTER = {
     "queue_limit": 1,
     "poll": 0.5,
     "save_limit": 200,
-    "ALT_CLUSTERS": {"shifts": {"workers": KB_CRAWL_WORKERS, "timeout": 300, "retry": 600}},
+    # Python seldom gives memory back, so a worker is replaced once it has had so many kB, or has run so many tasks.
+    "max_rss": 150_000,
+    "ALT_CLUSTERS": {
+        "shifts": {"workers": KB_CRAWL_WORKERS, "timeout": 300, "retry": 600, "max_rss": 300_000, "recycle": 30}
+    },
 }
 
 # Django

@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 
@@ -14,12 +15,12 @@ LARGE_BLOCK_BYTES = 2 * 2**20
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
-def prepare_to_fork() -> None:
+def prepare_to_fork(modules: Iterable[str] = LATE_IMPORTS) -> None:
     """What is loaded here is paid for once, shared by the workers, and never again searched for garbage."""
     from crawler.reading.reader import warm_up
 
     warm_up()
-    for name in LATE_IMPORTS:
+    for name in modules:
         import_module(name)
     gc.freeze()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

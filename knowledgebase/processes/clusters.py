@@ -1,15 +1,20 @@
-"""Keeps both django-q clusters running, as children of this process."""
+"""Keeps both django-q clusters running. They are forked from one process, so that they share its memory."""
 
 import logging
+import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from multiprocessing.process import BaseProcess
 
-from django.db import connection
+from django.core.management import call_command
+from django.core.management.base import CommandError
+from django.db import connection, connections
 
 from catalog.db.errors import NewerDatabase
 from knowledgebase.heartbeats import CLUSTERS
@@ -23,17 +28,15 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def clusters() -> Iterator[None]:
-    """Whichever way the block ends, no process is left behind."""
-    running = {name: _spawn(name) for name in CLUSTERS}
-    stopping = threading.Event()
+    """Runs `work` as a child, since a process with threads must not fork. However the block ends, so does that."""
+    work, stopping = _spawn_work(), threading.Event()
 
     def watch() -> None:
+        nonlocal work
         while not stopping.wait(CHECK_SECONDS):
-            for name, process in running.items():
-                if process.poll() is not None and _may_work():
-                    log.error("The cluster “%s” ended with status %s, and is started again.", name, process.returncode)
-                    _end(process)
-                    running[name] = _spawn(name)
+            if work.poll() is not None and _may_work():
+                log.error("The workers ended with status %s, and are started again.", work.returncode)
+                work = _spawn_work()
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
@@ -43,6 +46,29 @@ def clusters() -> Iterator[None]:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not cut this short
         stopping.set()
         watcher.join()
+        work.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            work.wait(STOP_SECONDS * (len(CLUSTERS) + 1))
+        work.kill()
+        work.wait()
+
+
+def run_clusters(parent: int | None) -> None:
+    """Until this process is interrupted, or its parent has gone. No process is left behind."""
+    running: dict[str, BaseProcess] = {}
+    try:
+        for name in CLUSTERS:
+            running[name] = _fork(name)
+        while parent in (None, os.getppid()):
+            time.sleep(CHECK_SECONDS)
+            for name, process in running.items():
+                if not process.is_alive() and _may_work():
+                    log.error("The cluster “%s” ended with status %s, and is started again.", name, process.exitcode)
+                    _end(process)
+                    running[name] = _fork(name)
+    finally:
+        for number in (signal.SIGINT, signal.SIGTERM):  # a second one must not cut this short
+            signal.signal(number, signal.SIG_IGN)
         for process in running.values():
             _end(process)
 
@@ -66,17 +92,36 @@ def _may_work() -> bool:
     return True
 
 
-def _spawn(name: str) -> "subprocess.Popen[bytes]":
-    command = [sys.executable, "-Pm", "knowledgebase", "qcluster", "--name", name, "--parent", str(os.getpid())]
+def _spawn_work() -> "subprocess.Popen[bytes]":
+    command = [sys.executable, "-Pm", "knowledgebase", "work", "--parent", str(os.getpid())]
     # The same imports as ours, also where manage.py runs in a checkout that is not installed.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     return subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, process_group=0)
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _fork(name: str) -> BaseProcess:
+    connections.close_all()
+    process = multiprocessing.get_context("fork").Process(target=_run_cluster, args=(name, os.getpid()))
+    process.start()
+    return process
+
+
+def _run_cluster(name: str, parent: int) -> None:
+    os.setpgid(0, 0)  # so that its workers can be found, should it be killed
+    try:
+        with suppress(KeyboardInterrupt):
+            call_command("qcluster", name=name, parent=parent)
+    except CommandError as error:
+        sys.exit(str(error))
+
+
+def _end(process: BaseProcess) -> None:
+    assert process.pid
     process.terminate()
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(STOP_SECONDS)
+    deadline = time.monotonic() + STOP_SECONDS
+    while process.is_alive() and time.monotonic() < deadline:  # `join` would also wait for its orphans
+        time.sleep(0.05)
     with suppress(ProcessLookupError, PermissionError):  # macOS says the second of a group that has emptied
         os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+    process.kill()
+    process.join()
