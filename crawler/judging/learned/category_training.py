@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix, hstack
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from crawler.judging.assessment import CategorySpec, TopicConfig
@@ -46,13 +45,13 @@ def train_categories(lessons: Sequence[TrainingExample], profile: TopicConfig) -
     bags = [*(lesson.bag for lesson in lessons), *map(_bag_of, profile.subjects)]
     vocabulary = Vocabulary.learn(bags, 1 if len(lessons) < MIN_LESSONS_TO_PRUNE else 2, MAX_WEIGHTS // (other + 1))
     vectors = np.pad(meaning_columns(lessons), ((0, other), (0, 0)))  # a description has words only
-    rows, words = hstack([vocabulary.matrix(bags), csr_matrix(vectors)], format="csr"), len(vocabulary.features)
+    rows, words = vocabulary.matrix(bags, vectors), len(vocabulary.features)
 
     scores, chances = np.zeros((2, len(lessons), other + 1))
     for held in folds(labels, lessons):
         weights, intercepts, examples = _fit(rows, np.where(held, UNFILED, labels), other)
         at = np.flatnonzero(held)
-        scores[at] = rows[at] @ weights + intercepts
+        scores[at] = (rows @ weights.astype(rows.dtype))[at] + intercepts
         for index in at.tolist():
             chances[index] = blend(scores[index], lessons[index].described, examples, lessons[index].meaning)
     answers = chances.argmax(axis=1)
@@ -91,13 +90,14 @@ def _fit(rows: Any, labels: Indices, other: int) -> tuple[Floats, Floats, Floats
     """Weights, intercepts and the number of examples, for each label. The last rows are the descriptions."""
     examples = np.bincount(labels[labels != UNFILED], minlength=other + 1).astype(float)
     labels = np.append(labels, np.arange(other))
-    rows, labels = rows[labels != UNFILED], labels[labels != UNFILED]
-    emphasis = balancing_weights(labels)
+    used = labels != UNFILED
+    emphasis = np.zeros(len(labels))  # rows are left out by their weight, since a copy of the rest would be large
+    emphasis[used] = balancing_weights(labels[used])
     emphasis[-other:] *= DESCRIPTION_LESSONS
     targets = np.eye(other + 1, dtype=np.float32)[labels]
-    weights = Ridge(solver="sparse_cg", tol=0.01).fit(rows, targets, sample_weight=emphasis).coef_.T
+    weights = Ridge(solver="sparse_cg", tol=0.01, copy_X=False).fit(rows, targets, sample_weight=emphasis).coef_.T
     # Every category scores zero for the average document, so none is favoured for being large.
-    return weights, -np.asarray(rows.mean(axis=0)).ravel() @ weights, examples
+    return weights, -(rows.T @ (used / used.sum()).astype(rows.dtype)) @ weights, examples
 
 
 def _correction(scores: Floats, labels: Indices, examples: Floats) -> tuple[Floats, Floats]:

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_matrix, hstack, vstack
 from sklearn.linear_model import LogisticRegression
-from sklearn.svm import LinearSVC
 
 from crawler.judging.assessment import TopicConfig
 from crawler.judging.learned import comparison
@@ -20,8 +18,9 @@ from crawler.judging.learned.dataset import (
     meaning_columns,
     setting_key,
 )
-from crawler.judging.learned.features import Floats, logistic
+from crawler.judging.learned.features import FeatureBag, Floats, logistic
 from crawler.judging.learned.relevance import NAME, RelevanceModel, tempered
+from crawler.judging.learned.svm import fit_svm
 from crawler.judging.learned.vocabulary import Vocabulary
 
 MAX_FEATURES = 200_000
@@ -30,6 +29,9 @@ APPROVAL_WEIGHT = 3.0  # to miss a good page is worse than to show a bad one
 KEYWORD_SCALE = 0.25  # the length of the keyword feature, where all the words together have 1
 KEYWORD_LESSONS = 10  # the keywords lead the ranking until there are about this many lessons
 SLOPES = (3.0, 8.0)  # bounds on the calibration, which must never flatten or reverse the ranking
+
+# A blank page stands in for a side with no lesson yet, so that likeness to the other side still ranks.
+BLANKS = [FeatureBag(np.zeros(0, np.uint32), np.zeros(0, np.float32))] * 2  # an approval and a rejection
 
 MIN_TO_TEST = 5  # approvals, and as many rejections
 MIN_TO_TRUST = 15
@@ -47,17 +49,17 @@ def train_relevance(lessons: Sequence[TrainingExample], profile: TopicConfig) ->
     vocabulary = Vocabulary.learn(bags, 1, MAX_FEATURES)
     priors = [[one.meaning.relevance if one.meaning else one.keyword_relevance] for one in lessons]
     others = np.hstack([meaning_columns(lessons), KEYWORD_SCALE * np.array(priors)])
-    rows, words = hstack([vocabulary.matrix(bags), csr_matrix(others)], format="csr"), len(vocabulary.features)
+    rows, words = vocabulary.matrix(bags + BLANKS, np.pad(others, ((0, len(BLANKS)), (0, 0)))), len(vocabulary.features)
 
     margins: Floats = np.zeros(len(lessons))
     for held in folds(approved, lessons):
-        weights, intercept = _fit(rows[~held], approved[~held])
-        margins[held] = rows[held] @ weights + intercept
+        weights, intercept = _fit(rows, approved, ~held)
+        margins[held] = (rows @ weights.astype(rows.dtype))[np.flatnonzero(held)] + intercept
     margins = tempered(margins, np.array([len(bag.features) for bag in bags], float))
     slope, offset = _calibration(margins, approved)
     report = _report(margins, approved, slope, offset)
 
-    weights, intercept = _fit(rows, approved)
+    weights, intercept = _fit(rows, approved, np.ones_like(approved))
     arrays = {
         **vocabulary.arrays(),
         **comparison.record(lessons, margins, setting_key(profile.terms, profile)),
@@ -83,17 +85,16 @@ def train_relevance(lessons: Sequence[TrainingExample], profile: TopicConfig) ->
     return Trained(arrays, report, is_worse)
 
 
-def _fit(rows: Any, approved: Mask) -> tuple[Floats, float]:
-    """The weights and the intercept. The last column is the keywords'."""
-    lead = KEYWORD_LESSONS / (KEYWORD_LESSONS + len(approved))
-    for side in {True, False} - set(approved.tolist()):
-        # A blank page stands in for a side with no lesson yet, so that likeness to the other side still ranks.
-        rows, approved = vstack([rows, csr_matrix((1, rows.shape[1]))]), np.append(approved, side)
-    emphasis = balancing_weights(approved) * np.where(approved, APPROVAL_WEIGHT, 1)
-    svm = LinearSVC(C=SOFTNESS, dual=True, tol=1e-3, random_state=0).fit(rows, approved, sample_weight=emphasis)
-    weights = svm.coef_[0]
+def _fit(rows: Any, approved: Mask, used: Mask) -> tuple[Floats, float]:
+    """The weights and the intercept. The last column is the keywords', and the last rows are the blanks."""
+    lead = KEYWORD_LESSONS / (KEYWORD_LESSONS + int(used.sum()))
+    used = np.append(used, [not approved[used].any(), approved[used].all()])
+    approved = np.append(approved, [True, False])
+    emphasis = np.zeros(len(used))
+    emphasis[used] = balancing_weights(approved[used]) * np.where(approved[used], APPROVAL_WEIGHT, 1)
+    weights, intercept = fit_svm(rows, approved, SOFTNESS * emphasis)
     weights[-1] = max(weights[-1], 0) + lead / KEYWORD_SCALE
-    return weights, float(svm.intercept_[0]) - lead / 2
+    return weights, intercept - lead / 2
 
 
 def _calibration(margins: Floats, approved: Mask) -> tuple[float, float]:

@@ -55,12 +55,22 @@ class Vocabulary:
         values = bag.weights[known] * self.rarity[columns[known]]
         return Vector(known, columns[known], values / (np.linalg.norm(values) or 1))
 
-    def matrix(self, bags: Sequence[FeatureBag]) -> Any:
-        """A sparse matrix with a row for each bag."""
+    def matrix(self, bags: Sequence[FeatureBag], beside: Floats | None = None) -> Any:
+        """A sparse matrix with a row for each bag, and any further columns `beside` the features'.
+
+        It is the largest thing in a training, so it is filled in place, in single precision.
+        """
         from scipy.sparse import csr_matrix
 
-        vectors = [self.vector(bag) for bag in bags]
-        starts = np.cumsum([0, *(len(vector.columns) for vector in vectors)])
-        values = np.concatenate([vector.values for vector in vectors])
-        columns = np.concatenate([vector.columns for vector in vectors], dtype=np.int32)
-        return csr_matrix((values, columns, starts), shape=(len(bags), len(self.features)))
+        beside = np.zeros((len(bags), 0)) if beside is None else beside
+        further = len(self.features) + np.arange(beside.shape[1])
+        most = sum(len(bag.features) for bag in bags) + beside.size
+        values, columns = np.empty(most, np.float32), np.empty(most, np.int32)
+        starts = [0]
+        for bag, others in zip(bags, beside, strict=True):
+            vector = self.vector(bag)
+            row = slice(starts[-1], starts[-1] + len(vector.columns) + len(further))
+            values[row], columns[row] = np.append(vector.values, others), np.append(vector.columns, further)
+            starts.append(row.stop)
+        shape = len(bags), len(self.features) + len(further)
+        return csr_matrix((values[: starts[-1]], columns[: starts[-1]], np.array(starts, np.int32)), shape=shape)
