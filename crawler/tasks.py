@@ -74,7 +74,7 @@ def keep_crawling() -> None:
 def keep_up() -> None:
     """Follow new decisions and keywords, and retrain on them."""
     for topic in Topic.objects.all():
-        catch_up(topic, CATCH_UP_SECONDS)
+        catch_up(topic, CATCH_UP_SECONDS, paced=True)
         count_referrals(topic)
 
 

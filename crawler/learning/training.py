@@ -4,10 +4,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from django.conf import settings
 from django.db.models import QuerySet
+from filelock import BaseFileLock, FileLock
 
 from canon.urls import text_key
 from catalog.models import Topic
+from catalog.search.semantic.model import model_name
 from catalog.search.semantic.pages import lacking
 from crawler.frontier.locking import crawl_of, locked
 from crawler.judging.learned.dataset import DatasetBuilder
@@ -42,7 +45,11 @@ class Training:
 
 def is_out_of_date(topic: Topic) -> bool:
     """Whether there is anything new to learn, or a model has gone missing or been damaged."""
-    return crawl_of(topic).trained_with != _stamp(topic, _basis(topic))
+    trained_with = crawl_of(topic).trained_with
+    named = model_name() if topic.traits.is_bibliographic else ""
+    if trained_with == _stamp(topic, _basis(topic, named)):
+        return False  # and the sentence model was not loaded, which is slow and takes memory
+    return _encoder_name(topic) == named or trained_with != _stamp(topic, _basis(topic, ""))
 
 
 def awaits_vectors(topic: Topic) -> bool:
@@ -53,8 +60,19 @@ def awaits_vectors(topic: Topic) -> bool:
     return sum(lacking(rows, encoder.name).count() for rows in material) > MAX_UNREAD
 
 
+def training_lock() -> BaseFileLock:
+    """A machine trains one topic at a time, so that it needs the memory for only one."""
+    return FileLock(settings.KB_DATA_DIR / "training.lock", is_singleton=True)
+
+
 def train(topic: Topic, progress: Progress = lambda _: None) -> Training:
-    basis = _basis(topic)  # taken first, so that a decision made meanwhile leads to another training
+    with training_lock():
+        return _train(topic, progress)
+
+
+def _train(topic: Topic, progress: Progress) -> Training:
+    # Taken first, so that a decision made meanwhile leads to another training.
+    basis = _basis(topic, _encoder_name(topic))
     profile = profile_of(topic)
     teacher, lessons = DatasetBuilder(profile), []
     for judged in training_data.material(topic, encoder=profile.encoder):
@@ -96,16 +114,20 @@ def _models(topic: Topic) -> QuerySet[TrainedModel]:
     return topic.trained_models.exclude(name=LINK_MODEL).order_by("name")
 
 
-def _basis(topic: Topic) -> str:
+def _encoder_name(topic: Topic) -> str:
+    """Empty if no sentence model is on, or it cannot be loaded."""
+    return encoder.name if (encoder := encoder_for(topic)) else ""
+
+
+def _basis(topic: Topic, encoder_name: str) -> str:
     categories = list(topic.categories.values_list("slug", "name", "description", "keywords"))
-    return repr((topic.kind, topic.terms(), categories, training_data.summary(topic), _meaning_basis(topic)))
+    meaning = _meaning_basis(topic, encoder_name) if encoder_name else ()
+    return repr((topic.kind, topic.terms(), categories, training_data.summary(topic), meaning))
 
 
-def _meaning_basis(topic: Topic) -> tuple[object, ...]:
-    if not (encoder := encoder_for(topic)):
-        return ()
+def _meaning_basis(topic: Topic, encoder_name: str) -> tuple[object, ...]:
     size = int(math.log(training_data.undecided(topic).count() + 0.5, QUEUE_GROWTH))
-    return encoder.name, topic.name, topic.description, size
+    return encoder_name, topic.name, topic.description, size
 
 
 def _stamp(topic: Topic, basis: str) -> int:

@@ -31,6 +31,7 @@ class Crawl(models.Model):
     judged_with = models.BigIntegerField(null=True)  # a hash of the keywords that the stored text was last judged by
     judged_to = models.BigIntegerField(null=True)  # a resource's id; null when all have been
     trained_with = models.BigIntegerField(null=True)  # a hash of what the models last learned from, and their versions
+    training_rests_until = models.DateTimeField(null=True)  # before this, only a person starts a training
 
     def __str__(self) -> str:
         return f"Crawl of {self.topic}"

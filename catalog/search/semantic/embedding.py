@@ -12,8 +12,16 @@ from canon.urls import text_key
 from catalog.db.change_log import next_stamp
 from catalog.db.chunks import chunks
 from catalog.models import Embedding, Resource
-from catalog.search.semantic.model import MAX_READ_CHARS, Model, current_encoder, load_model, model_key
-from catalog.search.semantic.pages import embed_pages
+from catalog.search.semantic.model import (
+    MAX_READ_CHARS,
+    Model,
+    current_encoder,
+    is_downloaded,
+    load_model,
+    model_key,
+    model_name,
+)
+from catalog.search.semantic.pages import all_lacking, embed_pages
 
 TASK_SECONDS = 45  # of each minute
 CHUNK_RESOURCES = 50
@@ -35,10 +43,17 @@ def embed() -> Iterator[int]:
 def keep_embedding() -> None:
     """The task that runs by the clock."""
     deadline = time.monotonic() + TASK_SECONDS
-    encoder = current_encoder()
+    encoder = current_encoder() if _has_work() else None  # loading it is slow, and takes memory
     for _ in chain(embed(), embed_pages(encoder)) if encoder else ():
         if time.monotonic() > deadline:
             return
+
+
+def _has_work() -> bool:
+    """Downloading the model counts as work."""
+    if not (name := model_name()):
+        return False
+    return not is_downloaded(name) or any(rows.exists() for rows in (awaiting_vectors(), *all_lacking(name)))
 
 
 def _embed(model: Model, ids: Sequence[int]) -> None:

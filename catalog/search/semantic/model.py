@@ -96,9 +96,13 @@ def _try_to_load(name: str) -> None:
         logger.warning("Going by words alone. %s", error)
 
 
+def is_downloaded(name: str) -> bool:
+    return all((_folder(name) / file).exists() for file in NEEDED_FILES)
+
+
 def download_model(name: str, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
     """Fetch the files that are missing. `progress` is told the bytes of each. Raises ModelUnavailable."""
-    if Path(name).is_absolute() or all((_folder(name) / file).exists() for file in NEEDED_FILES):
+    if Path(name).is_absolute() or is_downloaded(name):
         return
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     if settings.KB_PROXY_URL:

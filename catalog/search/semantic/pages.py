@@ -48,15 +48,22 @@ def lacking(rows: QuerySet[Any], model_name: str) -> QuerySet[Any]:
     return rows.exclude(page_vector__model=text_key(model_name))
 
 
+def all_lacking(model_name: str) -> tuple[QuerySet[Example], QuerySet[Resource]]:
+    """Of all the topics that are judged by meaning."""
+    kinds = [name for name, kind in KINDS.items() if kind.is_bibliographic]
+    examples = lacking(Example.objects.filter(topic__kind__in=kinds), model_name)
+    return examples, lacking(Resource.objects.filter(topic__kind__in=kinds, merged_into=None), model_name).order_by(
+        "-pk"
+    )
+
+
 def embed_pages(encoder: Encoder) -> Iterator[int]:
     """Give a vector to all that lack one, saying how many each step has done. What training needs comes first."""
-    kinds = [name for name, kind in KINDS.items() if kind.is_bibliographic]
-    examples = lacking(Example.objects.filter(topic__kind__in=kinds), encoder.name)
+    examples, resources = all_lacking(encoder.name)
     for ids in chunks(list(examples.values_list("pk", flat=True)), PAGES_AT_ONCE):
         texts = Example.objects.filter(pk__in=ids).values_list("pk", "title", Left("text", PAGE_CHARS))
         recall(encoder, Example, {pk: (title, text) for pk, title, text in texts})
         yield len(ids)
-    resources = lacking(Resource.objects.filter(topic__kind__in=kinds, merged_into=None), encoder.name).order_by("-pk")
     for some in (resources.exclude(status=Resource.Status.PENDING), resources.filter(status=Resource.Status.PENDING)):
         for ids in chunks(list(some.values_list("pk", flat=True)), PAGES_AT_ONCE):
             opening = Left("full_text__text", PAGE_CHARS)
