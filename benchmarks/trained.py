@@ -15,6 +15,15 @@ WORDS = 600
 
 def load_trained_topic(base, web, slug, keywords=0):
     """`keywords` pads the subject keywords to that many in all, from the urban wood topic's lists."""
+    rows = {"approved": [], "rejected": []}
+    for row in load_topic(base, web, slug, keywords):
+        rows[row["status"]].append(row | {"text": " ".join(row["text"].split()[:WORDS])})
+    import_decisions(base, slug, rows["approved"][:APPROVED] + rows["rejected"][:REJECTED])
+    base.run("train", slug)
+
+
+def load_topic(base, web, slug, keywords=0):
+    """Import it with its categories. Returns a decision on each article that its crawl can reach, shuffled."""
     topic = tomllib.loads(web.topic_text(slug))
     subjects = json.loads((web.folder / "topics" / "categories.json").read_text())
     names = {subject: subject.rpartition(".")[2].replace("_", " ") for subject in subjects}
@@ -27,13 +36,17 @@ def load_trained_topic(base, web, slug, keywords=0):
     topic["keywords"]["subject"] += [keyword for role in shipped.values() for keyword in role][:missing]
     base.import_topic(tomli_w.dumps(topic))
 
-    rows = {"approved": [], "rejected": []}
+    rows = []
     for name in reachable:
         filed = [names[subject] for subject in articles[name]["subjects"] if subject in names]
         status, text = "approved" if filed else "rejected", " ".join(articles[name]["paragraphs"])
-        row = {"url": web.web.url_of(name), "title": name, "categories": filed[:1], "status": status}
-        rows[status].append(row | {"text": " ".join(text.split()[:WORDS])})
+        rows.append(
+            {"url": web.web.url_of(name), "title": name, "categories": filed[:1], "status": status, "text": text}
+        )
+    return rows
+
+
+def import_decisions(base, slug, rows):
     path = base.folder / "decisions.jsonl"
-    path.write_text("\n".join(map(json.dumps, rows["approved"][:APPROVED] + rows["rejected"][:REJECTED])))
+    path.write_text("\n".join(map(json.dumps, rows)))
     base.run("records", "import", slug, path)
-    base.run("train", slug)
