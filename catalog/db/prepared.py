@@ -5,16 +5,18 @@ from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
 from django.db import connections
-from django.db.models import QuerySet
+from django.db.models import JSONField, Model, QuerySet
+from django.db.models.base import ModelState
 from django.db.models.query import ModelIterable
 
 MARKER = 1_987_654_321  # stands for the argument while the query is compiled
+EMPTY_JSON = {"[]": list, "{}": dict}  # what most of a row's JSON columns hold
 
 T = TypeVar("T")
 
 
 class PreparedQuery(Generic[T]):
-    """`query` makes a queryset of models, or of `values_list`, that uses its one argument once, in `=` or `IN`."""
+    """`query` makes a queryset of models, or of `values_list`, that uses its one argument once, as it is."""
 
     def __init__(self, query: Callable[[int], QuerySet[Any, T]]) -> None:
         self._query = query
@@ -38,6 +40,7 @@ class _CompiledQuery:
         self._parameters = parameters[:at], parameters[at + 1 :]
         columns = [column for column, *_ in compiler.select]
         self._converters = compiler.get_converters(columns)
+        self._json = {at for at, column in enumerate(columns) if isinstance(column.output_field, JSONField)}
         self._model = rows.model if rows._iterable_class is ModelIterable else None
         self._names = [column.target.attname for column in columns] if self._model else []
 
@@ -48,10 +51,24 @@ class _CompiledQuery:
             rows: Iterable[Any] = cursor.fetchall()
         if self._converters:
             rows = (self._converted(list(row), connection) for row in rows)
-        return [self._model.from_db(connection.alias, self._names, row) for row in rows] if self._model else list(rows)
+        if not self._model:
+            return list(rows)
+        return [_loaded(self._model, connection.alias, zip(self._names, row, strict=True)) for row in rows]
 
     def _converted(self, row: list[Any], connection: Any) -> tuple[Any, ...]:
         for at, (converters, column) in self._converters.items():
+            if at in self._json and (empty := EMPTY_JSON.get(row[at])):
+                row[at] = empty()
+                continue
             for convert in converters:
                 row[at] = convert(row[at], column, connection)
         return tuple(row)
+
+
+def _loaded(model: type[Model], database: str, values: Iterable[tuple[str, Any]]) -> Model:
+    """As unpickling makes one. `from_db` takes several times as long, to send signals that no model here uses."""
+    instance = model.__new__(model)
+    vars(instance).update(values)
+    instance._state = ModelState()
+    instance._state.adding, instance._state.db = False, database
+    return instance

@@ -48,8 +48,8 @@ class WordForms:
     def of(self, word: str) -> list[IndexTerm]:
         """Those that some resource holds. A piece of a compound is also found in the whole."""
         if word not in self._found:
-            held = (self._held(*term) for term in sorted(self._candidates(word)))
-            self._found[word] = [term for term in held if term.holders]
+            terms = sorted(self._candidates(word))
+            self._found[word] = [IndexTerm(*term, count) for term in terms if (count := self._index.holders(*term))]
         return self._found[word]
 
     def in_phrase(self, word: str) -> list[str]:
@@ -81,9 +81,6 @@ class WordForms:
         written = self._written.get(word, ())
         return terms | {("native", native_stem(one, code)) for one in written for code in _languages(self._index)}
 
-    def _held(self, field: str, value: str) -> IndexTerm:
-        return IndexTerm(field, value, self._index.searcher.doc_freq(field, value))
-
 
 def _languages(index: Snapshot) -> set[str]:
     if "languages" not in index.memory:
@@ -96,17 +93,18 @@ def _languages(index: Snapshot) -> set[str]:
 def _spellings(word: str) -> frozenset[str]:
     """The word, and how it might be spelt on either side of the Atlantic."""
     spellings = {word}
-    for pattern, replacement in _rules():
-        if len(spellings) < MAX_SPELLINGS and pattern.search(word):
+    for letters, pattern, replacement in _rules():
+        if letters in word and len(spellings) < MAX_SPELLINGS and pattern.search(word):
             spellings |= {pattern.sub(replacement, spelling, count=1) for spelling in spellings}
     return frozenset(spellings)
 
 
 @cache
-def _rules() -> list[tuple[re.Pattern[str], str]]:
+def _rules() -> list[tuple[str, re.Pattern[str], str]]:
+    """Each with the letters that it replaces, since looking for those is much quicker than trying its pattern."""
     rules = []
     for line in read_lines(Path(__file__).parent / "data" / "spellings.txt"):
         before, british, american, after = re.split("[{,}]", line)
         for one, other in ((british, american), (american, british)):
-            rules.append((re.compile(f"({before}){one}(?={after})"), rf"\g<1>{other}"))
+            rules.append((one, re.compile(f"({before}){one}(?={after})"), rf"\g<1>{other}"))
     return rules

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Lock, Semaphore, Thread
 from typing import Any, cast
@@ -229,13 +230,14 @@ class _WatchedSearcher:
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self._searcher, name)
-        return (lambda *arguments, **options: self._call(found, arguments, options)) if callable(found) else found
+        return partial(_watched_call, self._folder, found) if callable(found) else found
 
-    def _call(self, method: Callable[..., Any], arguments: Any, options: Any) -> Any:
-        try:
-            return method(*arguments, **options)
-        except BaseException as error:
-            if not is_index_error(error) or (self._folder.exists() and not discard_if_corrupt(self._folder)):
-                raise
-            _snapshots.pop(self._folder, None)
-            raise IndexNotReady from error
+
+def _watched_call(folder: Path, method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    try:
+        return method(*arguments, **options)
+    except BaseException as error:
+        if not is_index_error(error) or (folder.exists() and not discard_if_corrupt(folder)):
+            raise
+        _snapshots.pop(folder, None)
+        raise IndexNotReady from error

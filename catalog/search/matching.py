@@ -36,6 +36,7 @@ class Match:
     is_long: bool = False
     conditions: Query | None = None  # phrases, exclusions, sites and authors, which hold for what meaning finds too
     prose: str = ""  # the query without its operators
+    forms: WordForms | None = None  # of its words, as far as they have been looked up
 
 
 def all_of(queries: Iterable[Query], but_not: Iterable[Query] = ()) -> Query:
@@ -58,7 +59,8 @@ def match(topic: Topic, index: Snapshot, text: str, any_word: bool = False) -> M
     wording, aliases = parse(text), aliases_of(topic)
     if text and not wording.words and not wording.conditions:
         return Match(Query.empty_query())
-    queries = _Queries(index, WordForms(index, text), aliases)
+    forms = WordForms(index, text)
+    queries = _Queries(index, forms, aliases)
     required = [queries.condition(c) for c in wording.conditions if not c.excluded]
     excluded = [queries.condition(c) for c in wording.conditions if c.excluded]
     fixed = [idea for c in wording.conditions for part in wanted(c) for idea in queries.ideas(part)]
@@ -73,7 +75,7 @@ def match(topic: Topic, index: Snapshot, text: str, any_word: bool = False) -> M
     present = [queries.anywhere(idea) for idea in finding]
     some = all_of([*required, any_of(present)] if wording.words else required, excluded)
     conditions = all_of(required, excluded) if wording.conditions else None
-    matched = partial(Match, stems=stems, conditions=conditions, prose=wording.prose)
+    matched = partial(Match, stems=stems, conditions=conditions, prose=wording.prose, forms=forms)
     if not is_short:
         return matched(some, any_of(scores), is_long=True)
     if len(loose) > 1 and len(wording.words) <= 2 * SHORT_QUERY_IDEAS:

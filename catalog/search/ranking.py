@@ -1,7 +1,7 @@
 """The order of best match. The index ranks all that is found by words and quality; the leaders get a closer look."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Protocol
 
@@ -58,18 +58,23 @@ def ranked(index: Snapshot, found: Query, match: Match, meaning: Meaning | None,
 
 def telling_words(index: Snapshot, examples: Scores, limit: int) -> dict[str, float]:
     """The stems that set these resources apart and that some other has too, with their weights."""
-    shares: dict[str, float] = {}
+    shares: dict[str, float] = defaultdict(float)
     for pk, weight in examples.items():
         gist = index.gist(pk)
         for word, times in Counter(gist).items():
-            shares[word] = shares.get(word, 0) + weight * times / len(gist)
+            shares[word] += weight * times / len(gist)
     everyone = index.searcher.num_docs
     weights = {
         word: shares[word] * math.log(1 + everyone / holders)
-        for word in sorted(shares, key=lambda word: (-shares[word], word))[: WORDS_WEIGHED * limit]
-        if (holders := index.searcher.doc_freq("everything", word)) > 1
+        for word in _heaviest(shares)[: WORDS_WEIGHED * limit]
+        if (holders := index.holders("everything", word)) > 1
     }
-    return {word: shares[word] for word in sorted(weights, key=lambda word: (-weights[word], word))[:limit]}
+    return {word: shares[word] for word in _heaviest(weights)[:limit]}
+
+
+def _heaviest(weights: Mapping[str, float]) -> list[str]:
+    """Ties are in the order of the alphabet."""
+    return sorted(sorted(weights), key=weights.__getitem__, reverse=True)
 
 
 def weighted(words: Mapping[str, float], at_least: int = 1) -> Query:

@@ -41,6 +41,8 @@ UNLISTED_FIELDS = (
     "referrers",
     "anchor_text",
     "found_at",
+    "doubtful",
+    "runners_up",
 )
 MAX_SNIPPET_SOURCE_CHARS = 200_000  # a match further into a text is found, but not shown
 
@@ -142,7 +144,7 @@ class Results:
 
     @cached_property
     def did_you_mean(self) -> str | None:
-        words = corrected(self._index, self._words)
+        words = corrected(self._index, self._words, self._match.forms)
         return words and " ".join([*self.camera_words.taken, words, *([self.named.phrase] if self.named else [])])
 
     @cached_property
@@ -229,8 +231,10 @@ def public_resources(topic: Topic, ids: Sequence[int], categories: Iterable[Cate
     found = {resource.pk: resource for resource in _listed(*ids) if resource.topic_id == topic.pk}
     known: dict[int | None, Category] = {category.pk: category for category in categories}
     for resource in found.values():
-        resource.primary_category = known.get(resource.primary_category_id)
-        resource.secondary_category = known.get(resource.secondary_category_id)
+        resource._state.fields_cache.update(  # as select_related would leave them
+            primary_category=known.get(resource.primary_category_id),
+            secondary_category=known.get(resource.secondary_category_id),
+        )
     load_successors(list(found.values()))
     if topic.shows_cameras:
         prefetch_related_objects(list(found.values()), "cameras")

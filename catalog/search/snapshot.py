@@ -1,14 +1,17 @@
 """What can be asked of a topic's index."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property, lru_cache
 from typing import Any
 
 from tantivy import FieldType, Occur, Order, Query, Searcher
 
 from catalog.search.manifest import IndexManifest
 from catalog.search.schema import SCHEMA, TIE_BITS
+
+MAX_REMEMBERED_TERMS = 5000
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,11 @@ class Snapshot:
     seal: IndexManifest
     withdrawn: Collection[int] = ()  # what it may still hold, but is no longer public
     memory: dict[str, Any] = field(default_factory=dict)  # for answers that hold as long as it does
+
+    @cached_property
+    def holders(self) -> Callable[[str, str], int]:
+        """How many entries have a term in a field, withdrawn ones too. The same common words are asked about often."""
+        return lru_cache(MAX_REMEMBERED_TERMS)(self.searcher.doc_freq)
 
     def public(self, query: Query) -> Query:
         if not self.withdrawn:

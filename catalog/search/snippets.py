@@ -39,7 +39,7 @@ class _FoldedText:
         self.text = (original if original.isascii() else _NOT_ASCII.sub(self._folded, _hard_breaks(original))).lower()
 
     def origin(self, place: int) -> int:
-        return place + self._shifts[bisect(self._places, place) - 1]
+        return place + self._shifts[bisect(self._places, place) - 1] if len(self._places) > 1 else place
 
     def _folded(self, run: re.Match[str]) -> str:
         letters = list(map(_plain_letters, run[0]))
@@ -67,6 +67,7 @@ class Marker:
         joined = [word for tag, word in tagged if tag == "joined"] + self._truncations
         broken = "|".join(f"{JOINT}?".join(_start(word)) for word in joined)
         self._broken_starts = re.compile(broken) if broken else None
+        self._matches: dict[tuple[str, str], str | None] = {}  # a page of results repeats the same few words
 
     def whole(self, text: str) -> Passage:
         text = unicodedata.normalize("NFC", text)
@@ -103,7 +104,9 @@ class Marker:
         word, first = piece[0], folded.origin(start)
         for _ in range(MAX_PIECES):
             end = folded.origin(piece.end())
-            if found := self._matching(word, text[first:end]):
+            if (spelt := (word, text[first:end])) not in self._matches:
+                self._matches[spelt] = self._matching(*spelt)
+            if found := self._matches[spelt]:
                 return _Mark(first, end, found)
             if not (self._broken_starts and (piece := _NEXT_PIECE.match(folded.text, piece.end()))):
                 break

@@ -57,11 +57,11 @@ def _as_written(word: str) -> str:
     return word.upper().lower() if word.endswith("\N{GREEK SMALL LETTER SIGMA}") else word
 
 
-def corrected(index: Snapshot, text: str) -> str | None:
+def corrected(index: Snapshot, text: str, forms: WordForms | None = None) -> str | None:
     """The query with its unknown words respelt, if any of them is close to a known one."""
     if len(text) > MAX_TYPED_CHARS:
         return None
-    forms = WordForms(index, text)
+    forms = forms or WordForms(index, text)
     unknown = [word for word in dict.fromkeys(_WORD.findall(text)) if _is_unknown(forms, word)]
     nearest = {word: _nearest(index, words_of(word)[0]) for word in unknown[:MAX_CORRECTIONS]}
     better = {word: _as_written(known) for word, known in nearest.items() if known}

@@ -46,6 +46,8 @@ _TELLING = _lower_case_words().filter(Filter.custom_stopword([*STOP_WORDS])).fil
 
 def plain(text: str) -> str:
     """Without accents, and with one form for each letter."""
+    if text.isascii() and text.isalnum():  # a single word, which a search asks about hundreds of times
+        return f" {text} "
     words = spaced(text)
     return words if words.isascii() else _OTHER_FORM.sub(lambda letter: _SAME_LETTERS[letter[0]], words)
 

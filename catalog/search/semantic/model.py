@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from canon.encoder import MODEL_FILE, TOKENIZER_FILE, Encoder, OnnxEncoder, packed
 from canon.urls import text_key
+from catalog.db.prepared import PreparedQuery
 from catalog.models.embedding import ChosenModel
 
 USUAL_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -36,6 +37,7 @@ class Model(OnnxEncoder):
         return np.frombuffer(packed(self.encode([text[:MAX_READ_CHARS]], MAX_READ_TOKENS)[0]), np.int8)
 
 
+_chosen = PreparedQuery(lambda least: ChosenModel.objects.filter(pk__gte=least).order_by("pk").values_list("name"))
 _models: dict[str, Model] = {}
 _retry_at: dict[str, float] = {}
 _loading = threading.Lock()
@@ -43,7 +45,7 @@ _loading = threading.Lock()
 
 def model_name() -> str:
     """The model that is on: the host's, or else the one that a curator asked for, or else "". It may take a query."""
-    return settings.KB_SEMANTIC_MODEL or ChosenModel.objects.values_list("name", flat=True).first() or ""
+    return settings.KB_SEMANTIC_MODEL or next((name for (name,) in _chosen(0)), "")
 
 
 def model_key() -> int:
