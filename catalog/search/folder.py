@@ -18,6 +18,8 @@ from catalog.search.snapshot import with_ids
 from catalog.search.words import ANALYSERS
 
 WRITER_BYTES = 128_000_000
+SMALL_WRITER_BYTES = 15_000_000  # the least that tantivy allows. A larger one is slower to set up
+SMALL_WRITE_RESOURCES = 50
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +64,7 @@ def write(index: Index, stale: Collection[int], fresh: Collection[int]) -> Index
         return None
     for name, analyser in ANALYSERS.items():
         index.register_tokenizer(name, analyser)
-    writer = index.writer(WRITER_BYTES, num_threads=1)
+    writer = index.writer(WRITER_BYTES if len(fresh) > SMALL_WRITE_RESOURCES else SMALL_WRITER_BYTES, num_threads=1)
     try:
         writer.delete_documents_by_query(with_ids(stale))
         for ids in chunks(fresh):

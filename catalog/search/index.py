@@ -17,7 +17,7 @@ from typing import Any, cast
 
 from django.conf import settings
 from django.db import connection
-from filelock import Timeout
+from filelock import FileLock, Timeout
 from tantivy import Index, IndexWriter, Searcher
 
 from catalog.db.change_log import counter
@@ -31,6 +31,7 @@ from catalog.search.schema import SCHEMA, VERSION
 from catalog.search.snapshot import Snapshot
 
 PATIENCE_SECONDS = 1.5  # how long a search waits for another's catching up, if it has an older index to use
+MERGE_SECONDS = 5  # how much longer a web request waits, if it has a place to wait in
 FEW_CHANGES = 50  # resources, which take about a tenth of a second
 MERGED_SEGMENTS = 8  # each commit adds one, and tantivy merges them when it has so many of a size
 BUILDS_AT_ONCE = 2
@@ -87,13 +88,11 @@ def kept_up(topic: Topic) -> Snapshot | None:
     if held and held.seal.stamp == wanted.stamp and held.seal.is_intact(folder):
         return held
     lock = lock_of(folder)
-    try:
-        lock.acquire(timeout=PATIENCE_SECONDS, poll_interval=0.002)
-    except Timeout:
+    if not (_take(lock, PATIENCE_SECONDS) or (held and held.seal.stamp < wanted.stamp and _outwait_merge(lock))):
         if held:  # its files stay open, whatever the writer does with their names
             return _less_withdrawn(held, topic)
         if patience.get():
-            raise IndexNotReady from None
+            raise IndexNotReady
         lock.acquire()
     with ExitStack() as holding:
         holding.callback(lock.release)
@@ -106,6 +105,24 @@ def kept_up(topic: Topic) -> Snapshot | None:
                 raise
             shutil.rmtree(folder, ignore_errors=True)
             return None
+
+
+def _take(lock: FileLock, seconds: float) -> bool:
+    try:
+        lock.acquire(timeout=seconds, poll_interval=0.002)
+    except Timeout:
+        return False
+    return True
+
+
+def _outwait_merge(lock: FileLock) -> bool:
+    """A merge holds the lock for seconds, and a decision that is made meanwhile must still show in the next search."""
+    if not ((limits := patience.get()) and limits.waiting_room.acquire(blocking=False)):
+        return False
+    try:
+        return _take(lock, MERGE_SECONDS)
+    finally:
+        limits.waiting_room.release()
 
 
 def _database_state(topic: Topic) -> IndexManifest:

@@ -30,7 +30,7 @@ class IndexManifest:
 
     def affix(self, folder: Path) -> Self:
         """Seal the folder as it is now. Only the files that are new to this seal are read."""
-        names = [name for name in os.listdir(folder) if not name.startswith((".", "seal"))]
+        names = [path.name for path in folder.iterdir() if not path.name.startswith((".", "seal"))]
         files = {name: _measure(folder, name) for name in names}
         known = {name: checksum for name, checksum in self.checksums.items() if self.files[name] == files.get(name)}
         checksums = known | {name: _checksum(folder / name) for name in names if name not in known}
@@ -59,7 +59,7 @@ class IndexManifest:
 
 
 def _measure(folder: Path, name: str) -> list[int]:
-    status = os.stat(f"{folder}/{name}")  # joining paths would take longer than asking
+    status = os.stat(f"{folder}/{name}")  # noqa: PTH116  # joining paths would take longer than asking
     return [status.st_size, status.st_mtime_ns]
 
 

@@ -10,7 +10,8 @@ from tantivy import Document, Schema, SchemaBuilder
 
 from canon.urls import site_of
 from catalog.cameras import best_states
-from catalog.models import Address, Category, FoundKeyword, OwnField, Resource
+from catalog.db.prepared import PreparedQuery
+from catalog.models import Address, Category, FoundKeyword, OwnField, Resource, ResourceText
 from catalog.search.compounds import closed, compounds_in
 from catalog.search.labels import label
 from catalog.search.languages import native_stem, stemmed_language, written_words
@@ -58,30 +59,38 @@ def _schema() -> Schema:
 
 SCHEMA = _schema()
 
+# The search that follows an approval waits for these.
+_resources = PreparedQuery(lambda pk: Resource.objects.public().filter(pk__in=[pk]))
+_texts = PreparedQuery(lambda pk: ResourceText.objects.filter(pk__in=[pk]).values_list("pk", "text"))
+_addresses = PreparedQuery(lambda pk: Address.objects.filter(resource__in=[pk]).values_list("resource", "url"))
+_keywords = PreparedQuery(lambda pk: FoundKeyword.objects.filter(resource__in=[pk]).values_list("resource", "keyword"))
+_own_fields = PreparedQuery(lambda pk: OwnField.objects.filter(topic__in=[pk], is_public=True))
+_parents = PreparedQuery(lambda pk: Category.objects.filter(topic__in=[pk]).values_list("pk", "parent"))
+
 
 def documents(ids: Collection[int]) -> Iterator[Document]:
     """The entries of those of these resources that are public."""
     states = best_states(ids)  # a camera's check announces its resource only if the state has changed
     addresses: dict[int, list[str]] = {pk: [] for pk in ids}
-    for pk, url in Address.objects.filter(resource__in=ids).values_list("resource", "url"):
+    for pk, url in _addresses(*ids):
         addresses[pk].append(url)
     keywords: dict[int, list[str]] = {pk: [] for pk in ids}
-    for pk, keyword in FoundKeyword.objects.filter(resource__in=ids).values_list("resource", "keyword"):
+    for pk, keyword in _keywords(*ids):
         keywords[pk].append(keyword)
-    resources = list(Resource.objects.public().filter(pk__in=ids).select_related("full_text"))
+    resources, texts = _resources(*ids), dict(_texts(*ids))
     topics = {resource.topic_id for resource in resources}
-    own_fields = list(OwnField.objects.filter(topic__in=topics, is_public=True))
-    parents = dict(Category.objects.filter(topic__in=topics).values_list("pk", "parent"))
+    own_fields, parents = _own_fields(*topics), dict(_parents(*topics))
     for resource in resources:
+        text = texts.get(resource.pk, "")
         own = {field: items for field in own_fields if (items := field.items_in(resource.own_values))}
         urls = list(dict.fromkeys([resource.url, *addresses[resource.pk]]))
         facets = _facets(resource, keywords[resource.pk], parents)
         facets["state"] = [states[resource.pk]] if resource.pk in states else []
-        fields = _words(resource, urls, [*keywords[resource.pk], *chain.from_iterable(own.values())]) | facets
+        fields = _words(resource, text, urls, [*keywords[resource.pk], *chain.from_iterable(own.values())]) | facets
         fields["health"] = [resource.health]
         fields["own_terms"] = [own_term(field, item) for field, items in own.items() for item in items]
         document = Document.from_dict({**fields, **_numbers(resource), "within": _domains(urls)}, SCHEMA)
-        document.add_bytes("gist", _gist(resource).encode())
+        document.add_bytes("gist", _gist(resource, text).encode())
         if own:
             document.add_json("own", {field.stored_as: items for field, items in own.items()})
         facets |= {own_column(field): items for field, items in own.items()}
@@ -100,12 +109,8 @@ def own_term(field: OwnField, value: str) -> str:
     return f"{field.stored_as} {value.casefold()}"
 
 
-def _text(resource: Resource) -> str:
-    return resource.full_text.text if hasattr(resource, "full_text") else ""
-
-
-def _gist(resource: Resource) -> str:
-    parts = [resource.title, *resource.author_keywords, resource.synopsis, _text(resource)[:GIST_CHARS]]
+def _gist(resource: Resource, text: str) -> str:
+    parts = [resource.title, *resource.author_keywords, resource.synopsis, text[:GIST_CHARS]]
     return " ".join(telling_stems(" ".join(parts)[:GIST_CHARS]))
 
 
@@ -115,12 +120,12 @@ def name_terms(words: Collection[str]) -> list[str]:
     return [*distinct, *map(" ".join, combinations(distinct, 2))]
 
 
-def _words(resource: Resource, urls: list[str], keywords: list[str]) -> dict[str, list[str]]:
+def _words(resource: Resource, text: str, urls: list[str], keywords: list[str]) -> dict[str, list[str]]:
     """Each sentence is a value of its own, so that no phrase runs from one into the next."""
     place = (resource.place_name, resource.place_region, label("country", resource.place_country))
     names = (*resource.authors, *keywords, *resource.author_keywords, *resource.anchor_text.splitlines(), *place)
     summary = [*sentences(resource.title), *filter(None, names), *sentences(resource.synopsis)]
-    written = [*summary, resource.publisher, *sentences(resource.reader_note), *sentences(_text(resource))]
+    written = [*summary, resource.publisher, *sentences(resource.reader_note), *sentences(text)]
     prose = list(map(plain, written))
     joined = [["".join(pieces) for pieces in compounds_in(sentence)] for sentence in written]
     addresses = [plain(unquote(url.partition("://")[2])) for url in urls]

@@ -25,7 +25,7 @@ RETRY_SECONDS = 10
 # The most resources whose indexing is waited for. A program may have just imported them, and expect to find them.
 PAGE_AWAITS, API_AWAITS = 1000, 5000
 
-DOWNLOAD_ROUTES = {"site:download"}
+DOWNLOAD_ROUTES = {"site:download", "curate:sheet"}
 LIST_ROUTES = {"site:oai", "site:pins", "site:section", "api:map", "curate:reports"}
 
 

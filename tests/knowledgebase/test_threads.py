@@ -94,6 +94,26 @@ def test_after_a_bulk_change_the_old_index_serves_and_single_decisions_show(topi
     assert "Search-Backlog" not in get(API)
 
 
+@pytest.mark.parametrize("has_room", [True, False])
+def test_a_decision_during_a_merge_shows_unless_too_many_wait(topic, monkeypatch, request, has_room):
+    monkeypatch.setattr(threads, "WAITING", int(has_room))
+    get = request.getfixturevalue("get")
+    withdrawn, _ = publish(topic, "Elm secret"), publish(topic, "Elm old")
+    assert len(titles(topic)) == 2
+    decisions.reject(withdrawn, None)
+    publish(topic, "Elm new")
+    merge, take = folder.lock_of(index.folder_of(topic)), index._take
+
+    def take_as_the_merge_ends(lock, seconds):
+        if seconds == index.MERGE_SECONDS:
+            merge.release()
+        return take(lock, 0)
+
+    monkeypatch.setattr(index, "_take", take_as_the_merge_ends)
+    with merge:
+        assert found(get, "elm") == ["Elm new"] * has_room + ["Elm old"]
+
+
 def test_a_program_that_imports_and_searches_at_once_gets_everything(topic, get, monkeypatch):
     monkeypatch.setattr(index, "FEW_CHANGES", 1)
     for number, count in enumerate([lambda: len(found(get, "oak"))] * 2 + [lambda: len(titles(topic))], 1):
@@ -130,7 +150,7 @@ def test_a_long_list_is_refused_when_it_gets_no_turn(topic, monkeypatch, request
     lists = ("/topics/wood/oai/", "/topics/wood/map/pins/", "/sitemap-resources.xml", API[:-1] + ".geojson")
     assert {get(path).status_code for path in lists} == {503}
     assert get(API).status_code == 200
-    for namespace, name in (route.split(":") for route in threads.LIST_ROUTES):
+    for namespace, name in (route.split(":") for route in threads.LIST_ROUTES | threads.DOWNLOAD_ROUTES):
         assert name in get_resolver().namespace_dict[namespace][1].reverse_dict
 
 
