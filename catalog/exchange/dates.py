@@ -10,6 +10,7 @@ from catalog.exchange.rows import BadValue, quoted
 from catalog.exchange.values import is_blank
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+SERIAL_EPOCH = date(1899, 12, 30)  # from which a spreadsheet counts its days
 
 _YEAR_FIRST = re.compile(r"([0-9]{4})(?:[-/.]([0-9]{1,2})(?:[-/.]([0-9]{1,2}))?)?(?:/.*|[T ][0-9]{1,2}:.*)?")
 _YEAR_LAST = re.compile(r"(?:([0-9]{1,2})[-/.] ?)?([0-9]{1,2})[-/.] ?([0-9]{4})(?:,? [0-9]{1,2}:.*)?")
@@ -53,7 +54,7 @@ def from_serial(text: str, is_1904: bool) -> str:
     """The date that a spreadsheet stores as a count of days, or "" if the text is no such number."""
     if not (found := _SERIAL.fullmatch(text)):
         return ""
-    day_zero = date(1904, 1, 1) if is_1904 else date(1899, 12, 30)
+    day_zero = date(1904, 1, 1) if is_1904 else SERIAL_EPOCH
     return (day_zero + timedelta(int(found[1]))).isoformat()
 
 

@@ -80,7 +80,7 @@ def import_records(
     Call this outside any transaction: it commits as it goes, and tells `progress` each time.
     """
     report, categories, spellings = ImportReport(), CategoryNames(topic), Spellings(topic.pk)
-    for unfiled in _chunks(_offers(topic, rows, status, report, spellings)):
+    for unfiled in _chunks(_prepared_rows(topic, rows, status, report, spellings)):
         chunk = list(_filed(topic, unfiled, categories, report))
         for offer, outcome in zip(chunk, _stored(topic, chunk, user, batch), strict=True):
             report.count(offer.line, outcome)
@@ -91,7 +91,7 @@ def import_records(
     return report
 
 
-def _offers(
+def _prepared_rows(
     topic: Topic,
     rows: Iterable[Row | BadRow | Mapping[str, Any]],
     status: str,

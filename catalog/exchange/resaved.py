@@ -6,25 +6,24 @@ Opened and saved, 2021-08 comes back as Aug-21, the pages 3-12 as 12-Mar, and th
 import re
 import unicodedata
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import timedelta
 from decimal import Decimal
 from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
+from catalog.exchange.dates import SERIAL_EPOCH
 from catalog.exchange.safe_csv import unguarded
 
 MAX_EXCEL_CHARS = 32_767  # in one cell
 MAX_DATE_CHARS = 40
 MIN_ROUNDED_DIGITS = 9  # a spreadsheet shows at least so many, unless it turns to the form 1.23E+15
-SERIAL_EPOCH = date(1899, 12, 30)
 MONTH_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "sv", "da", "nb")
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,40}(?:[.,][0-9]{0,40})?|[.,][0-9]{1,40})(?:[eE][+-]?[0-9]{1,3})?")
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}(?:-[0-9]{2})?")
 _MIDNIGHT = re.compile(r"[T ](?:0?0:00(?::00)?|12:00(?::00)? AM)\Z")
 _DATE_PART = re.compile(r"[0-9]{1,4}|[^\W\d_]+")
-_ERROR = re.compile(r"#{3,}|#(?:NAME\?|VALUE!|REF!|DIV/0!|NUM!|N/A)")
 _CONTROL = re.compile(r"_x000D_|[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -42,8 +41,6 @@ def is_resaved(written: str, cell: str) -> bool:
     if cell in (written, unguarded(written), written.encode("windows-1252", "replace").decode("windows-1252")):
         return True
     if len(cell) >= MAX_EXCEL_CHARS - written.count("\n") - 1 and written.startswith(cell):
-        return True
-    if _ERROR.fullmatch(cell):  # it lost its guard and was run as a formula, or its column was too narrow
         return True
     if written.lower() in ("true", "false"):
         return cell.lower() == written.lower()

@@ -14,7 +14,8 @@ from catalog.exchange.values import is_blank
 from catalog.exchange.vocabulary import meaning
 from catalog.record import Record
 
-_FAILED_FORMULA = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|SPILL|VALUE)!)")
+# What a spreadsheet shows for a formula that failed, or in a column that is too narrow.
+_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|NULL|NUM|REF|SPILL|VALUE)!|#{2,40})")
 _NUMBERED = ("volume", "issue", "pages")
 _MAY_SAY_UNKNOWN = ("authors", "journal", "publisher", *_NUMBERED)  # with "n/a" or a dash
 
@@ -29,19 +30,19 @@ def read(table: Table) -> Iterator[Row | BadRow]:
     remarks, date_cells = list(table.remarks), _DateCells(table)
     for row in table.rows():
         if isinstance(row, Row):
-            cells = {**row.values, **date_cells.of(row, remarks), **_failed_formulas(row, remarks)}
+            cells = {**row.values, **date_cells.of(row, remarks), **_emptied_errors(row, remarks)}
             yield Row(row.line, _values(cells), remarks)
             remarks = []
         else:
             yield row
 
 
-def _failed_formulas(row: Row, remarks: list[BadRow]) -> dict[str, str]:
-    """Those cells, emptied. Otherwise a look-up that found nothing would replace a good value with "#N/A"."""
-    failed = {name: cell for name, cell in row.values.items() if _FAILED_FORMULA.fullmatch(cell)}
-    for name, cell in failed.items():
+def _emptied_errors(row: Row, remarks: list[BadRow]) -> dict[str, str]:
+    """Otherwise a look-up that found nothing would put "#N/A" in the catalogue."""
+    errors = {name: cell for name, cell in row.values.items() if _ERROR.fullmatch(cell)}
+    for name, cell in errors.items():
         remarks.append(BadRow(row.line, f"The cell {quoted(name)} shows the error {cell}, and was taken as empty."))
-    return dict.fromkeys(failed, "")
+    return dict.fromkeys(errors, "")
 
 
 class _DateCells:

@@ -13,7 +13,6 @@ from django.db.models import QuerySet
 from django.utils.text import Truncator
 
 from canon.urls import text_key
-from catalog.db.chunks import chunks
 from catalog.models import Decision, MergedName, NameField, Resource, Topic
 from catalog.moderation import batches
 from catalog.moderation.batches import ResourceChange
@@ -27,20 +26,20 @@ NAME_COLUMNS = ("authors", "corporate_authors", "publisher")
 
 def count_names(topic: Topic, field: str) -> tuple[Counter[str], set[str]]:
     """How many resources have each spelling, and which spellings are organisations'. Rejected ones do not count."""
-    counts: Counter[str] = Counter()
+    spellings: list[str] = []
     organisations: set[str] = set()
     resources = topic.resources.exclude(status=Resource.Status.REJECTED)
-    for _, names, corporate in _scan(resources, field, "corporate_authors"):
-        counts.update(set(as_list(names)))
+    for names, corporate in _scan(resources, field, "corporate_authors"):
+        spellings += set(as_list(names))
         organisations.update(corporate if field == NameField.AUTHORS else as_list(names))
-    return counts, organisations
+    return Counter(spellings), organisations
 
 
 def resources_naming(topic: Topic, field: str, spellings: Collection[str]) -> list[int]:
     """Compared here, since MySQL takes no notice of case and accents."""
     wanted = set(spellings)
-    rows = _scan(topic.resources.filter(merged_into=None), field)
-    return [pk for pk, names in rows if not wanted.isdisjoint(as_list(names))]
+    rows = _scan(topic.resources.filter(merged_into=None), "pk", field)
+    return sorted(pk for pk, names in rows if not wanted.isdisjoint(as_list(names)))
 
 
 @transaction.atomic
@@ -126,10 +125,7 @@ def _respell(resource: Resource, rules: list[MergedName], user: User | None) -> 
 
 
 def _scan(resources: QuerySet[Resource], *columns: str) -> Iterator[tuple[Any, ...]]:
-    """The ids are read first, so that the database does not sort the topic's resources again for each piece."""
-    ids = sorted(resources.values_list("pk", flat=True))
-    for chunk in chunks(ids, ROWS_AT_ONCE):
-        yield from Resource.objects.filter(pk__in=chunk).values_list("pk", *columns)
+    return resources.order_by().values_list(*columns).iterator(ROWS_AT_ONCE)
 
 
 def as_list(value: str | list[str] | None) -> list[str]:

@@ -10,11 +10,11 @@ from django.db.models import Q, QuerySet, TextField
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast
 
+from catalog.admin.resources import MAX_SEARCH_WORDS
 from catalog.models import OwnField, Resource, Topic
 from catalog.models.topic import in_outline_order
 from catalog.moderation.edits import field
 
-MAX_SEARCH_WORDS = 12  # a longer title is found by its first words
 MAX_TYPED_CHARS = 1000
 NONE = "(none)"
 SEARCHED = ("title", "part_of_title", "url", "doi", "publisher")

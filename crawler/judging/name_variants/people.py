@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from crawler.judging.name_variants.grouping import MAX_COMPARISONS, unambiguous_groups, words_in
 from crawler.reading.wordlists import words
@@ -40,7 +41,7 @@ def group_people(spellings: Collection[str]) -> Iterator[list[str]]:
         family = families[name.family]
         blocks[umlauts.get(family, family), name.suffix, name.given[0][0][0]][name.given].append(spelling)
     for forms in blocks.values():
-        for group in unambiguous_groups(_candidates(forms), _agree):
+        for group in unambiguous_groups(_candidates(forms), _agree) if len(forms) > 1 else [list(forms)]:
             yield [spelling for form in group for spelling in forms[form]]
 
 
@@ -92,11 +93,11 @@ def _parsed(spelling: str) -> PersonName | None:
         return None
     # Where a family name begins cannot be told from "Gabriel García Márquez", so all but the last word count as given.
     is_shouted = text.isupper()
-    names = [name for word in given[:1] for name in _given_names(word, is_shouted)]
+    names = _given_names(given[0], is_shouted)
     for word in (*given[1:], *family[:-1]):
         if (len(word) == 1 and word.isupper()) or word.lower() not in particles:
             names += _given_names(word, is_shouted)
-    return PersonName(tuple(names), family[-1], suffix) if names and _folded(family[-1]) else None
+    return PersonName(names, family[-1], suffix) if names and _folded(family[-1]) else None
 
 
 def _is_degree(part: list[str], may_be_given: bool) -> bool:
@@ -129,11 +130,12 @@ def _are_initials(word: str, is_shouted: bool) -> bool:
     return len(letters) == 1 or not is_shouted or set(_folded(letters)).isdisjoint("aeiouy")
 
 
-def _given_names(word: str, is_shouted: bool) -> list[GivenName]:
+@lru_cache(maxsize=8192)
+def _given_names(word: str, is_shouted: bool) -> GivenNames:
     if _are_initials(word, is_shouted):
-        return [(letter,) for letter in _folded(word)]
+        return tuple((letter,) for letter in _folded(word))
     parts = tuple(part for piece in re.split("[-‐‑–]", word) if (part := _folded(piece)))
-    return [parts] if parts else []
+    return (parts,) if parts else ()
 
 
 def _folded(word: str) -> str:

@@ -70,7 +70,6 @@ def test_a_sheet_that_excel_saved_again_changes_only_what_was_typed(topic, awkwa
         ("7", "7.0", "007 | 8"),
         ("9781234567897", "9.78123E+12", "9781234567890"),
         ("45.123456789", "45.12345679", "45.12"),
-        ("-Kilns", "#NAME?", "#1 Kilns"),
         ("Łódź", "?ód?", "Lodz"),
         ("a  b\nc", "a  b\r\nc | a  b_x000D_\nc", "a b\nc | a  b c"),
     ],
@@ -150,11 +149,12 @@ def test_a_table_has_rows_and_other_files_have_lines(topic):
     assert (lines.unit, lines.problems) == ("Line", ["Line 2: Line 1 adds the same resource. Put both in one row."])
 
 
-def test_a_formula_that_failed_replaces_nothing(topic):
+@pytest.mark.parametrize("error", ["#N/A", "#NAME?", "#DIV/0!", "######"])
+def test_a_spreadsheets_error_replaces_nothing(topic, error):
     make_resource(topic, "Old", url=URL, publisher="Kew")
-    plan = plan_of(topic, f"url,title,publisher\n{URL},#1 Kilns,#N/A\n")
+    plan = plan_of(topic, f"url,title,publisher\n{URL},#1 Kilns,{error}\n")
     assert plan.updates[0].changes == [["title", "Old", "#1 Kilns"]]
-    assert plan.problems == ["Row 2: The cell “publisher” shows the error #N/A, and was taken as empty."]
+    assert plan.problems == [f"Row 2: The cell “publisher” shows the error {error}, and was taken as empty."]
 
 
 def test_undoing_spares_an_added_resource_that_has_been_collected(topic):
