@@ -9,9 +9,7 @@ COPY requirements.txt ./
 RUN python -m venv /opt/knowledgebase \
     && /opt/knowledgebase/bin/pip install --no-cache-dir --requirement requirements.txt
 COPY . .
-# Such as mysql,redis,semantic.
-ARG EXTRAS=mysql
-RUN /opt/knowledgebase/bin/pip install --no-cache-dir --constraint requirements.txt ".[${EXTRAS}]"
+RUN /opt/knowledgebase/bin/pip install --no-cache-dir --constraint requirements.txt ".[mysql,redis]"
 
 FROM python:3.11-slim-bookworm AS base
 # hadolint ignore=DL3008

@@ -153,18 +153,26 @@ def disturbed(web, extras, pages, arguments, stack):
 
     mishaps = Mishaps(base, guards, chance := random.Random(arguments.seed))
     pairs = zip(extras.pages[1:], extras.scans[1:], strict=True) if extras else []
-    plan = [partial(mishaps.kill_while_rendering, extras, *pair) for pair in pairs]
-    plan += [mishaps.kill_a_worker] * (arguments.kills - len(plan) - bool(extras)) + [mishaps.stop_a_worker]
+    renderings = [partial(mishaps.kill_while_rendering, extras, *pair) for pair in pairs]
+    plan = [mishaps.kill_a_worker] * (arguments.kills - len(renderings) - bool(extras))
+    plan += [*renderings, mishaps.stop_a_worker]
     plan.append(partial(mishaps.restart, database) if database else mishaps.lock_sqlite)
     plan += [partial(mishaps.restart, broker)] if broker else []
     chance.shuffle(plan)
+    put_off = []
     for number, mishap in enumerate(plan, 1):
         wait_for(web, 0.85 * pages * number / len(plan))
+        # Waiting for a browser takes so long that the crawl could end before the other kills.
+        if mishap in renderings and web.requests_so_far() > pages / 2:
+            put_off.append(mishap)
+        else:
+            mishap()
+    for mishap in put_off:
         mishap()
     if extras:
         add_seeds(base, extras.pages[:1])
         mishaps.kill_during_ocr(extras.scans[0])
-    wait_for(web, pages, lambda: not base.ask(UNFINISHED))
+    wait_for(web, pages, lambda: base.ask(UNFINISHED))
     if moderator.poll() is not None or any(guard.poll() is not None for guard in guards):
         sys.exit("The moderator or a cluster has ended.")
     moderator.kill()
@@ -172,11 +180,11 @@ def disturbed(web, extras, pages, arguments, stack):
     return base.ask(STATE), dict(line.split()[1:] for line in said if line.startswith("decided"))
 
 
-def wait_for(web, requests, condition=lambda: True):
-    seen, since = 0, time.monotonic()
-    while seen < requests or not condition():
-        if seen != web.requests_so_far():
-            seen, since = web.requests_so_far(), time.monotonic()
+def wait_for(web, requests, count_unfinished=lambda: 0):
+    progress, left, since = None, None, time.monotonic()
+    while (seen := web.requests_so_far()) < requests or (left := count_unfinished()):
+        if progress != (seen, left):
+            progress, since = (seen, left), time.monotonic()
         if time.monotonic() > since + MAX_SILENCE_SECONDS:
             sys.exit(f"The crawl has stalled after {seen} requests.")
         time.sleep(0.1)

@@ -32,7 +32,7 @@ class ScriptsAndScans:
         self.is_rendering = threading.Event()
         self._sites = scripted, scans = [stack.enter_context(Site(host)) for host in (SCRIPTED_HOST, SCANNED_HOST)]
         scripted.handle("/data/", self._data)
-        self.pages = [scripted.serve(f"/page/{number}", SHELL % number) for number in range(count)]
+        self.pages = [scripted.serve(f"/bird/{number}", SHELL % number) for number in range(count)]
         self.scans = [
             scans.serve(f"/scan/{number}.pdf", _scan(number), content_type="application/pdf") for number in range(count)
         ]
