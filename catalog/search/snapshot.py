@@ -11,6 +11,7 @@ from tantivy import FieldType, Occur, Order, Query, Searcher
 from catalog.search.manifest import IndexManifest
 from catalog.search.schema import SCHEMA, TIE_BITS
 
+FEW_IDS = 200  # these are looked up one by one, since a set of terms takes over a millisecond to prepare
 MAX_REMEMBERED_TERMS = 5000
 
 
@@ -81,4 +82,7 @@ class Snapshot:
 
 
 def with_ids(ids: Collection[int]) -> Query:
-    return Query.term_set_query(SCHEMA, "id", list(ids))
+    if len(ids) > FEW_IDS:
+        return Query.term_set_query(SCHEMA, "id", list(ids))
+    each = [(Occur.Should, Query.term_query(SCHEMA, "id", pk, index_option="basic")) for pk in ids]
+    return Query.const_score_query(Query.boolean_query(each), 1)

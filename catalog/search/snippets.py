@@ -65,7 +65,7 @@ class Marker:
         starts = {_start(word) for _, word in tagged if word}
         self._starts = AhoCorasick(list(starts), implementation=Implementation.NoncontiguousNFA)
         joined = [word for tag, word in tagged if tag == "joined"] + self._truncations
-        broken = "|".join(f"{JOINT}?".join(_start(word)) for word in joined)
+        broken = "|".join(sorted({_broken(_start(word)) for word in joined}))
         self._broken_starts = re.compile(broken) if broken else None
         self._matches: dict[tuple[str, str], str | None] = {}  # a page of results repeats the same few words
 
@@ -124,6 +124,11 @@ class Marker:
 def _start(word: str) -> str:
     """How all words with this stem begin. Stemming may respell the last two letters: "drying" becomes "dri"."""
     return word.rstrip("*")[: min(max(2, len(word) - 2), 6)]
+
+
+def _broken(start: str) -> str:
+    """A pattern for where these letters may begin, in pieces. It is loose, since JOINT takes long to compile."""
+    return start[:1] + "(?=" + "".join(rf"\W{{0,4}}{letter}" for letter in start[1:]) + ")"
 
 
 def _hard_breaks(text: str) -> str:
