@@ -1,11 +1,11 @@
 """What every API view shares: its topic, its permission and its errors."""
 
-from functools import cached_property
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError as DjangoValidationError
 from django.http import Http404
+from django.utils.functional import cached_property
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework import exceptions, serializers, status
 from rest_framework.generics import GenericAPIView

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
+from django.utils.functional import cached_property
 from tantivy import FieldType, Query
 
 from catalog.models import Topic

@@ -10,6 +10,7 @@ from tantivy import Query
 from canon.places.countries import country_code
 from catalog.models import Category, OwnField
 from catalog.models.own_field import MAX_CHOICES
+from catalog.search.background import in_thread
 from catalog.search.labels import label
 from catalog.search.matching import all_of, any_of, term
 from catalog.search.request import FACETS, Search
@@ -66,15 +67,20 @@ class Facets:
             [query, *self._limits, *(narrower for facet, narrower in self._filters.items() if facet != ignoring)]
         )
 
-    def count(self, index: Snapshot, found: Query, works: Works | None = None) -> dict[str, Choices]:
+    def count(
+        self, index: Snapshot, found: Query, works: Works | None = None, is_large: bool = False
+    ) -> dict[str, Choices]:
         """Choosing a second value of a facet widens the search, so a facet's counts ignore its own choices.
 
         Each of the `works` counts once, however many of its members have a value. An own field that is no facet lists
-        only what is chosen.
+        only what is chosen. A large result is counted in two threads.
         """
         widening = [facet for facet in self._filters if facet in self._columns and not self._needs_all(facet)]
         count = _count if self.search.text or self._limits else _remembered_count
-        by_column = count(index, self.narrow(found), self._sizes(f for f in self._columns if f not in widening), works)
+        narrowed, others = self.narrow(found), [facet for facet in self._columns if facet not in widening]
+        half = len(others) // 2 if is_large and not works else 0
+        beside = in_thread(count, index, narrowed, self._sizes(others[:half]), works) if half else None
+        by_column = count(index, narrowed, self._sizes(others[half:]), works) | (beside.result() if beside else {})
         for facet in widening:
             by_column |= count(index, self.narrow(found, ignoring=facet), self._sizes([facet]), works)
         counts = {facet: by_column[column] for facet, column in self._columns.items()}

@@ -1,8 +1,8 @@
 """A search as the site lists it: each work once, at the place of its best match, with its matching parts beneath."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
+from django.utils.functional import cached_property
 from tantivy import Query
 
 from catalog.models import Resource

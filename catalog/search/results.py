@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from django.db.models import prefetch_related_objects
 from django.db.models.functions import Left
+from django.utils.functional import cached_property
 from tantivy import Query
 
 from canon.places.distance import distance_km
@@ -18,6 +18,7 @@ from catalog.highlight import Passage, is_marked
 from catalog.models import Category, Resource, ResourceText, Topic
 from catalog.record import load_successors
 from catalog.search.areas import PINNED, limits_of, nearest_first, origin_of, place_in
+from catalog.search.background import in_thread
 from catalog.search.camera_words import camera_words
 from catalog.search.facets import Choices, Facets
 from catalog.search.index import current_index
@@ -44,6 +45,7 @@ UNLISTED_FIELDS = (
     "doubtful",
     "runners_up",
 )
+LARGE_RESULT = 12_000  # resources, whose facets take longer to count than a page takes to read
 MAX_SNIPPET_SOURCE_CHARS = 200_000  # a match further into a text is found, but not shown
 
 _categories = PreparedQuery(lambda pk: Category.objects.filter(topic=pk))
@@ -68,7 +70,10 @@ class Hit:
 
 
 class Results:
-    """What a search finds. Each part is worked out when it is first asked for, from one moment of the index."""
+    """What a search finds. Each part is worked out when it is first asked for, from one moment of the index.
+
+    The `cached_property` is Django's, since that of Python 3.11 has one lock for all instances: searches would queue.
+    """
 
     def __init__(self, topic: Topic, search: Search, pinned_only: bool = False) -> None:
         self.topic = topic
@@ -130,14 +135,17 @@ class Results:
 
     @cached_property
     def facets(self) -> dict[str, Choices]:
-        return self._facets.count(self._index, self._match.found, self._works)
+        return self._counting.result()
+
+    @cached_property
+    def _counting(self) -> Future[dict[str, Choices]]:
+        is_large = self.resource_count > LARGE_RESULT
+        return in_thread(self._facets.count, self._index, self._match.found, self._works, is_large)
 
     def prepare_page(self) -> None:
-        """Work out `hits` and `facets` at once: tantivy counts on another core while Python reads the database."""
-        with ThreadPoolExecutor(1) as beside:
-            counting = beside.submit(self._facets.count, self._index, self._match.found, self._works)
-            self._read_page()
-            self.facets = counting.result()
+        """Work out `hits`, while tantivy counts the facets on another core. Ask for `facets` last."""
+        self._counting  # noqa: B018
+        self._read_page()
 
     def _read_page(self) -> None:
         self.hits  # noqa: B018

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
+from django.utils.functional import cached_property
 from tantivy import FieldType, Occur, Order, Query, Searcher
 
 from catalog.search.manifest import IndexManifest

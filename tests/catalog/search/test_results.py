@@ -1,4 +1,5 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given, settings
@@ -155,3 +156,26 @@ def test_any_query_pages_through_exactly_what_it_counts(topic, monkeypatch):
         assert all(completions(topic, query))
 
     check()
+
+
+def test_a_large_result_has_the_same_facets_from_two_threads(topic, monkeypatch):
+    described(topic)
+    described(topic, "Kiln plans", authors=["Reyes, Ana"], type="report")
+    usual = results(topic, "kiln", type="report").facets
+    monkeypatch.setattr("catalog.search.results.LARGE_RESULT", 0)
+    found = results(topic, "kiln", type="report")
+    assert found.facets == usual
+    assert (counts(found, "author"), counts(found, "keyword")) == ({"Reyes, Ana": 1}, {"kiln": 1, "white ash": 1})
+
+
+def test_a_slow_search_holds_up_no_other(topic):
+    publish(topic, "Walnut")
+    slow, quick, meanwhile = results(topic, "elm"), results(topic, "walnut"), []
+    with ThreadPoolExecutor(1) as other:
+
+        def narrow(query):
+            meanwhile.append(other.submit(lambda: quick.count).result(10))
+            return query
+
+        slow._facets.narrow = narrow
+        assert (slow.count, meanwhile) == (0, [1])
