@@ -12,6 +12,7 @@ from canon.places.qualifiers import narrowed
 MIN_SCORE = 3.0
 MIN_SCORE_FOR_A_WORD = 5.5
 MIN_POPULATION_BESIDE_AN_AREA = 50_000  # nobody who types "Norway" means the village in Maine
+MIN_POPULATION_AFTER_THE = 100_000
 SAME_TOWN_KM = 25
 
 
@@ -52,11 +53,8 @@ def _whole_name(text: str) -> PlaceCandidate | None:
         mentions = narrowed([mention for mention in found if not mention.is_nested])
         if mentions and sum(mention.end - mention.start for mention in mentions) == len(words_of(written)):
             first = next((c for c in rank(mentions, index, {}) if c.mention is mentions[0]), None)
-            if (
-                first
-                and all(_lies_in(first.entry, wider) for wider in mentions[1:])
-                and _is_meant(first, typed_as_name=written[0].isupper())
-            ):
+            is_inside = first and all(_lies_in(first.entry, wider) for wider in mentions[1:])
+            if first and is_inside and _is_meant(first, written[0].isupper()) and not _is_a_thing(first, text):
                 return first
     return None
 
@@ -71,3 +69,10 @@ def _is_meant(first: PlaceCandidate, typed_as_name: bool) -> bool:
     # "in spring" is a season, though there is a town of that name; "in rome" is not in doubt.
     is_word = not typed_as_name and gazetteer().ordinariness(first.mention.key) > 0
     return first.mention.is_qualified or first.score >= (MIN_SCORE_FOR_A_WORD if is_word else MIN_SCORE)
+
+
+def _is_a_thing(first: PlaceCandidate, text: str) -> bool:
+    """Small towns go by "The Harbor" and "The Rocks", but "in the harbour" and "on the rocks" do not mean them."""
+    is_small = first.entry.kind == Kind.TOWN and first.entry.population < MIN_POPULATION_AFTER_THE
+    is_named = first.mention.is_qualified or (first.naming is Naming.OWN and not text.islower())
+    return text.lower().startswith("the ") and is_small and not is_named

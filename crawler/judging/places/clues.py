@@ -20,6 +20,7 @@ MAX_TEXT_CHARS = 2_000
 MAX_PICTURES = 60
 
 TITLE, HEADING, TEXT, LINKED_DATA = "title", "heading", "text", "JSON-LD"
+WEB_ADDRESS, CAMERA_ADDRESS = "web address", "camera's address"
 OWNER_SOURCES = (LINKED_DATA, "postal address", "footer")  # these say where a site's owner is, on each of its pages
 
 # Each part of a page, with how much less a name counts there than in the title.
@@ -61,7 +62,7 @@ def clues_of(document: Document) -> PlaceClues:
     page = HtmlPage(document.html[:MAX_MARKUP_CHARS], document.url)
     language = (page.attribute("html", "lang") or document.language).lower().partition("-")[0]
     cameras = list(_cameras(page, document.url))
-    passages = [*_passages(document, page), Passage(_spelled_out(*cameras), "camera's address", PICTURE_DOUBT)]
+    passages = [*_passages(document, page), Passage(_spelled_out(*cameras), CAMERA_ADDRESS, PICTURE_DOUBT)]
     countries = {country_of_host(urlsplit(url).hostname or "") for url in cameras} - {""}
     return PlaceClues(
         document.url,
@@ -86,7 +87,7 @@ def _passages(document: Document, page: HtmlPage) -> Iterator[Passage]:
                 yield Passage(line, source, doubt)
     lines = (document.text or page.text(main_only=False))[:MAX_TEXT_CHARS].splitlines()
     yield Passage("\n".join(line for line in lines if line not in seen), TEXT, TEXT_DOUBT)
-    yield Passage(_spelled_out(document.url), "web address", WEB_ADDRESS_DOUBT)
+    yield Passage(_spelled_out(document.url), WEB_ADDRESS, WEB_ADDRESS_DOUBT)
 
 
 def _cameras(page: HtmlPage, base: str) -> Iterator[str]:

@@ -1,13 +1,26 @@
 """The three ways to place a page, the surest first: its coordinates, its words and its domain."""
 
+from dataclasses import replace
 from itertools import pairwise
 
+from canon.places.compounds import parted
 from canon.places.countries import country_name
 from canon.places.finder import find_place
+from canon.places.gazetteer import gazetteer
+from canon.places.mentions import Passage
 from canon.places.names import key_of, word_list
 from canon.places.place import SPOT_CONFIDENCE, Place
 from canon.places.points import place_at
-from crawler.judging.places.clues import HEADING, LINKED_DATA, OWNER_SOURCES, TITLE, PlaceClues, clues_of
+from crawler.judging.places.clues import (
+    CAMERA_ADDRESS,
+    HEADING,
+    LINKED_DATA,
+    OWNER_SOURCES,
+    TITLE,
+    WEB_ADDRESS,
+    PlaceClues,
+    clues_of,
+)
 from crawler.reading.document import Document
 
 DOMAIN_SOURCE = "domain"
@@ -22,7 +35,7 @@ def locate(document: Document) -> Place | None:
 def place_from(clues: PlaceClues, near: Place | None = None) -> Place | None:
     """Among namesakes, it leans to one that is `near`, or else near the site's owner."""
     owners = _owners_place(clues)
-    named = find_place(clues.passages, clues.country or clues.camera_country, near or owners)
+    named = find_place(map(_in_words, clues.passages), clues.country or clues.camera_country, near or owners)
     if owners and named and _is_in_owners_name(named, clues):
         named = owners
     place = place_at(clues.point, named) if clues.point else named
@@ -31,6 +44,11 @@ def place_from(clues: PlaceClues, near: Place | None = None) -> Place | None:
     if place or not clues.country:
         return place
     return Place(country_name(clues.country), clues.country, source=DOMAIN_SOURCE, confidence=DOMAIN_CONFIDENCE)
+
+
+def _in_words(passage: Passage) -> Passage:
+    is_address = passage.source in (WEB_ADDRESS, CAMERA_ADDRESS)
+    return replace(passage, text=parted(passage.text, gazetteer())) if is_address else passage
 
 
 def _owners_place(clues: PlaceClues) -> Place | None:

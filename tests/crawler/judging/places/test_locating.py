@@ -92,3 +92,21 @@ def test_impossible_coordinates_are_passed_over():
 def test_a_domain_gives_its_country_unless_it_is_used_as_a_word():
     assert place_of(url="https://example.no/").country == "NO"
     assert place_of(url="https://example.tv/") is None
+
+
+@pytest.mark.parametrize(("town", "country"), [("Perth", "GB"), ("Whitby", "GB"), ("Paris", "FR")])
+def test_a_national_domain_outweighs_a_larger_namesake_abroad(town, country):
+    assert place_of(f"{town} webcam", url="https://example.org.uk/").country == country
+
+
+@pytest.mark.parametrize(
+    ("host", "name"),
+    [("whitbyyachtclub.example", "Whitby"), ("keywestwebcam.example", "Key West"), ("visittenby.example", "Tenby")],
+)
+def test_a_name_is_found_though_an_address_runs_it_together_with_other_words(host, name):
+    assert place_of("Webcam", url=f"https://{host}/").name == name
+
+
+@pytest.mark.parametrize("host", ["mastercam", "weatherstation", "gardenwebcam", "smithfamily", "securitycamera"])
+def test_other_compounds_are_not_places(host):
+    assert place_of("Webcam", url=f"https://{host}.example/") is None
