@@ -19,7 +19,7 @@ ROUTINES = (
     PeriodicTask("Restart shifts that died", "crawler.tasks.keep_crawling", 1, CLUSTER),
     PeriodicTask("Learn from new decisions", "crawler.tasks.keep_up", 1),
     PeriodicTask("Check cameras", "crawler.tasks.check_cameras", 1),
-    PeriodicTask("Place resources that have no place", "crawler.tasks.place_resources", 5),
+    PeriodicTask("Place resources that have no place", "crawler.tasks.place_resources", 1),
     PeriodicTask("Check links", "crawler.tasks.check_links", 5),
     PeriodicTask("Read scans", "crawler.tasks.read_scans", 1),
     PeriodicTask("Ask the language model for drafts", "crawler.tasks.draft_finds", 1),

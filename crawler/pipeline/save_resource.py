@@ -17,7 +17,7 @@ from crawler.pipeline.identity.joining import note_signs, reconcile, unite_origi
 from crawler.pipeline.page_vectors import add_vector
 from crawler.pipeline.results import Find
 from crawler.pipeline.site_records.find_evidence import ROLE_REASONS, add_evidence, doubt_columns, part_columns
-from crawler.pipeline.webcams.margins import absorb_margin_pages, showing_the_same
+from crawler.pipeline.webcams.margins import absorb_margin_pages, showing_the_same, shows_in_passing
 from crawler.pipeline.webcams.save_cameras import attach_cameras
 from crawler.reading.candidates import RECORD_FIELDS
 
@@ -118,7 +118,8 @@ def _join(original_id: int, find: Find, loaded: TopicContext) -> Resource:
     changed = resource.addresses.count() < MAX_ADDRESSES and _add_addresses(resource, find)
     text = ResourceText.objects.filter(resource=resource).values_list("text", flat=True).first() or ""
     is_pending = resource.status == Resource.Status.PENDING
-    if is_pending or not (text or resource.origin == Resource.Origin.CRAWLED):
+    has_a_say = not (resource.origin == Resource.Origin.CRAWLED and shows_in_passing(find, resource))
+    if has_a_say and (is_pending or not (text or resource.origin == Resource.Origin.CRAWLED)):
         fresh, changed = _storable(find, loaded), True
         fields = [name for name in FILLABLE_FIELDS if not getattr(resource, name)]
         # A field that a page left empty once its site was known is not filled from a copy that was read alone.
@@ -139,7 +140,7 @@ def _join(original_id: int, find: Find, loaded: TopicContext) -> Resource:
         if len(find.document.text) > len(text):
             _replace_text(resource, find)
         Resource.objects.filter(pk=resource.pk).update(**values)
-    elif find.document.text and not text:  # a book that its parts spoke for, or a repository's record
+    elif has_a_say and find.document.text and not text:  # a book that its parts spoke for, or a repository's record
         _replace_text(resource, find)
         changed = True
     if changed and resource.status == Resource.Status.APPROVED:

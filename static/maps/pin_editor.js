@@ -108,6 +108,7 @@ class Placing {
 
   /** False if the server failed, which the moderator should see before deciding. */
   async catchUp() {
+    this.#say("Looking up the place, to save it with your decision…");
     if (this.#typedOver) await this.#settle();
     while (this.root.ariaBusy) await this.#reply;
     return !this.isBehind && (await this.#reply) !== null;

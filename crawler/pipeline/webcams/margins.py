@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from canon.cameras import is_dated, series_of
 from canon.url_causes import UrlCause
-from canon.urls import site_of, text_key
+from canon.urls import site_of, text_key, url_key
 from catalog.db.change_log import announce
 from catalog.models import Address, Camera, Resource, Topic
 from crawler.judging.webcams.detectors.headings import names_a_camera
@@ -36,6 +36,13 @@ def showing_the_same(topic: Topic, find: Find) -> int | None:
         elif is_same_site and not (is_rejected or _is_cameras_page(other.title, other.url) or _can_give_way(other)):
             return other.pk
     return None
+
+
+def shows_in_passing(find: Find, resource: Resource) -> bool:
+    """Whether a page only repeats a resource's camera, so that its words are about something else."""
+    document = find.document
+    is_another_page = url_key(document.url) != url_key(resource.url) and document.title != resource.title
+    return bool(find.assessment.cameras) and is_another_page and not _is_cameras_page(document.title, document.url)
 
 
 def absorb_margin_pages(resource: Resource, find: Find) -> tuple[int, ...]:

@@ -81,6 +81,7 @@ def test_a_camera_in_the_margin_belongs_to_its_own_page(site, crawl, order):
         crawl()
     resource = Resource.objects.get()
     assert (resource.url, resource.title, resource.addresses.count()) == (site.url("/webcam"), "Harbour webcam", 3)
+    assert "Sunday" not in resource.synopsis + resource.full_text.text
 
 
 def test_a_camera_page_that_gains_the_margins_camera_takes_those_pages_over(site, crawl):

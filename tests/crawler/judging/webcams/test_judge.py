@@ -70,6 +70,7 @@ def test_addresses_that_a_script_joins_are_worked_out_and_never_guessed(code):
     [
         ("<title>Webcam | Skerry Yacht Club</title><h1>Webcam</h1>", "Webcam – Skerry Yacht Club"),
         ("<title>Havnekamera</title><meta property=og:site_name content='Sund Båtlag'>", "Havnekamera – Sund Båtlag"),
+        ("<title>River webcams | Tay Rowing Club</title><h1>River webcams</h1>", "River webcams – Tay Rowing Club"),
         ("<title>Our live cam</title>", "Our live cam – example.com"),
         ("<title>Skerry Point webcam | Yacht Club</title><h1>Skerry Point webcam</h1>", "Skerry Point webcam"),
     ],
