@@ -66,7 +66,8 @@ def candidates_for(mention: Mention, gazetteer: Gazetteer) -> Iterator[PlaceCand
     first = mention.words[mention.start].text
     is_initials = len(mention.key) <= 3 and first.isupper() and not mention.passage.text.isupper()
     own = {(entry.country, entry.region) for entry, naming in mention.meanings if naming is Naming.OWN}
-    if len(own) == 1 and len(mention.key) >= DISTINCTIVE_CHARS and ordinariness < 0.1 and not mention.passage.doubt:
+    is_unique = len(own or {(entry.country, entry.region) for entry, _ in mention.meanings}) == 1
+    if is_unique and len(mention.key) >= DISTINCTIVE_CHARS and ordinariness < 0.1 and not mention.passage.doubt:
         context += DISTINCTIVE_BONUS
     for entry, naming in mention.meanings:
         if mention.is_nested and (entry.kind <= Kind.DISTRICT or naming is not Naming.OWN):

@@ -59,7 +59,7 @@ def find_place(passages: Iterable[Passage], home_country: str = "", near: Place 
         leanings[near.country] = HOME_COUNTRY_BONUS
     ranked = rank(mentions, index, leanings, near)
     if spots := [candidate for candidate in ranked if _is_answer(candidate)]:
-        best = next((spot for spot in spots if _is_placed_by(spot, spots[0].mention)), spots[0])
+        best = next((spot for spot in spots if _is_placed_by(spot, spots[0])), spots[0])
         if best.entry.kind == Kind.DISTRICT and (village := _unlisted_town(best.mention, index)):
             return best.entry._replace(name=village).place(best.mention.passage.source, ROUGH_CONFIDENCE)
         # A landmark by a border is in whichever region the text gives.
@@ -233,10 +233,12 @@ def _worth(witness: PlaceCandidate, candidate: PlaceCandidate) -> float:
     return worth / 2 if candidate.is_ordinary else worth
 
 
-def _is_placed_by(spot: PlaceCandidate, wider: Mention) -> bool:
+def _is_placed_by(spot: PlaceCandidate, likeliest: PlaceCandidate) -> bool:
     """Whether the wider name only says where the spot is, as in "Buffalo, New York" or "Times Square, Manhattan"."""
+    wider = likeliest.mention
     is_just_before = spot.mention.passage is wider.passage and 0 <= wider.start - spot.mention.end <= ADJOINING_WORDS
-    return is_just_before and any(_vouches(entry, spot.entry) for entry, _ in wider.meanings)
+    areas = [entry for entry, _ in wider.meanings if entry.kind <= Kind.DISTRICT]
+    return is_just_before and any(_vouches(entry, spot.entry) for entry in (likeliest.entry, *areas))
 
 
 def _namesake(area: PlaceCandidate, reading: Sequence[PlaceCandidate]) -> PlaceCandidate | None:

@@ -6,7 +6,7 @@ from canon.places.building.packaged import packaged_json
 from canon.places.names import key_of
 
 MIN_PER_MILLION = 0.7  # the lists give proper names a token count just under this
-LANGUAGES = ("de", "fr", "es", "it")
+LANGUAGES = ("de", "fr", "es", "it", "pt")
 FOREIGN_WEIGHT = 0.2  # on a page that is in English, or does not say
 
 

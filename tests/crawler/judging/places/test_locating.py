@@ -26,6 +26,7 @@ def place_of(title="", html="", url="https://example.com/"):
         ("Sandwich, Kent", "Sandwich", "England"),
         ("Baltimore, Co. Cork", "Baltimore", "Munster"),
         ("Rainbow Beach, Frederiksted", "Frederiksted", "Saint Croix Island"),
+        ("La Luz port, Las Palmas", "Las Palmas de Gran Canaria", "Canary Islands"),
         ("Webcam Quillbrook, Montana", "Quillbrook", "Montana"),
     ],
 )
@@ -34,7 +35,7 @@ def test_a_title_is_placed(title, name, region):
     assert (place.name, place.region, place.source) == (name, region, "title")
 
 
-@pytest.mark.parametrize("title", ["Nice view from the roof", "Mobile webcam", "Reading room camera"])
+@pytest.mark.parametrize("title", ["Nice view from the roof", "Mobile webcam", "Reading room camera", "Rios e pontes"])
 def test_plain_words_are_not_places(title):
     assert place_of(title) is None
 
@@ -101,7 +102,7 @@ def test_a_national_domain_outweighs_a_larger_namesake_abroad(town, country):
 
 @pytest.mark.parametrize(
     ("host", "name"),
-    [("whitbyyachtclub.example", "Whitby"), ("keywestwebcam.example", "Key West"), ("visittenby.example", "Tenby")],
+    [("whitbyyachtclub.example", "Whitby"), ("keywestwebcam.example", "Key West"), ("visitbergen.example", "Bergen")],
 )
 def test_a_name_is_found_though_an_address_runs_it_together_with_other_words(host, name):
     assert place_of("Webcam", url=f"https://{host}/").name == name
