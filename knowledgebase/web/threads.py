@@ -1,12 +1,12 @@
 """Shares out the server's threads, so that slow requests never hold them all. Each web process keeps its own count."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from threading import Condition, Semaphore
+from threading import Condition, Lock, Semaphore
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
 from catalog.search.indexer import indexer
 from catalog.search.patience import IndexNotReady, Patience, patience
@@ -59,6 +59,7 @@ class ShareThreads:
         self._answer = answer
         self._downloads, self._lists = Turns(DOWNLOADS, DOWNLOADS_OF_ONE_VISITOR), Turns(LISTS, LISTS)
         self._waiting_room = Semaphore(WAITING)
+        self._computing = Lock()
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if not isinstance(request, ServedRequest):
@@ -75,16 +76,27 @@ class ShareThreads:
                 patience.reset(token)
             if response.streaming:  # the server closes it when it is sent, or when the client has gone
                 response._resource_closers.append(held.pop_all().close)  # type: ignore[attr-defined]
+        if isinstance(response, StreamingHttpResponse) and _route(request) in DOWNLOAD_ROUTES:
+            response.streaming_content = self._one_at_a_time(iter(response))
         if limits.backlog:
             response["Search-Backlog"] = limits.backlog
         if request.method not in ("GET", "HEAD"):
             indexer.wake()  # it may have been a decision
         return response
 
+    def _one_at_a_time(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
+        """Downloads share one interpreter, so taking turns costs them nothing, and other pages have one rival."""
+        while True:
+            with self._computing:
+                piece = next(pieces, None)
+            if piece is None:
+                return
+            yield piece
+
     def process_view(self, request: HttpRequest, view: Callable[..., Any], *_: object) -> HttpResponse | None:
-        if not (isinstance(request, ServedRequest) and request.resolver_match):
+        if not isinstance(request, ServedRequest):
             return None
-        route, visitor = request.resolver_match.view_name, request.META["REMOTE_ADDR"]
+        route, visitor = _route(request), request.META["REMOTE_ADDR"]
         if route in DOWNLOAD_ROUTES:
             turns, has_turn = self._downloads, self._downloads.take(visitor)
             patience.set(Patience(API_AWAITS, WAIT_SECONDS, self._waiting_room, needs_all=True))
@@ -114,3 +126,7 @@ class ShareThreads:
         if request.method == "GET":
             response["Refresh"] = RETRY_SECONDS
         return response
+
+
+def _route(request: HttpRequest) -> str:
+    return request.resolver_match.view_name if request.resolver_match else ""

@@ -142,6 +142,23 @@ def test_unread_downloads_are_bounded_and_give_their_places_back(topic, get):
         assert b"Walnut" in b"".join(reply)
 
 
+def test_downloads_take_turns_to_compute_but_none_waits_for_anothers_reader(topic, get, monkeypatch):
+    lock, was_held = threading.Lock(), []
+
+    def records(ids):
+        was_held.append(lock.locked())
+        yield from [{"title": "Walnut"}] * 2
+
+    publish(topic, "Walnut")
+    titles(topic)
+    monkeypatch.setattr(threads, "Lock", lambda: lock)
+    monkeypatch.setattr("catalog.exchange.exporting.public_records", records)
+    download = RequestFactory().get("/topics/wood/download.jsonl").environ
+    with closing(site_application()(download, lambda *_: None)) as reply:
+        assert b"Walnut" in next(iter(reply))
+        assert (was_held, lock.locked()) == ([True], False)
+
+
 def test_a_long_list_is_refused_when_it_gets_no_turn(topic, monkeypatch, request):
     monkeypatch.setattr(threads, "LISTS", 0)
     monkeypatch.setattr(threads, "WAIT_SECONDS", 0)
