@@ -27,15 +27,15 @@ from knowledgebase.environment import SQLITE_FILE
 
 SLUG = "birds"
 VISITORS = 4
-VISIT_SECONDS = 0.2
-DELAY_SECONDS = 0.5  # between a host's pages, so that the small web outlasts the training
-SAMPLE_SECONDS = 0.2
+VISIT_SECONDS = 2
+SAMPLE_SECONDS = 0.5
 SETTLE_SECONDS = 10
 PATIENCE_SECONDS = 1800
 STEER = "from crawler.control import state; state.{}(Topic.objects.get())"
 ROUTINES_RAN = "SELECT COUNT(*) FROM django_q_task WHERE func = 'crawler.tasks.keep_up'"
 TRAINED = "SELECT COUNT(*) FROM crawler_trainedmodel WHERE name = 'relevance'"
-BUSY = "SELECT (SELECT COUNT(*) FROM django_q_ormq) + (SELECT COUNT(*) FROM crawler_slot WHERE lease != 0)"
+BUSY = "SELECT COUNT(*) FROM django_q_ormq"
+WAITING = "SELECT COUNT(*) FROM crawler_url WHERE state = 'waiting'"
 PAGES = "SELECT pages FROM crawler_crawl"
 
 
@@ -131,9 +131,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the frozen web")
     parser.add_argument("--decisions", type=int, default=10_000)
+    parser.add_argument("--delay", type=float, default=2, help="between a host's pages, so that the crawl lasts")
     add_model_argument(parser)
     arguments = parser.parse_args()
-    settings = {"KB_SEMANTIC_MODEL": arguments.model, "KB_CRAWL_DELAY": DELAY_SECONDS, "KB_API_RATE": 0}
+    settings = {"KB_SEMANTIC_MODEL": arguments.model, "KB_CRAWL_DELAY": arguments.delay, "KB_API_RATE": 0}
     with Installation(**settings) as base:
         print(f"New and idle: {at_rest(base, serve(base)[0])}", flush=True)
     with FrozenWeb(arguments.folder) as web, Installation(**settings) as base:
@@ -145,12 +146,10 @@ def main():
         process, address = serve(base)
         with visitors(address, [row["title"].rpartition(" ")[0] for row in rows]) as statuses:
             peak = peak_until(process, lambda: number(base, TRAINED))
-            pages = number(base, PAGES)
-            peak = max(peak, peak_until(process, lambda: number(base, ROUTINES_RAN)))
+            pages, waiting = number(base, PAGES), number(base, WAITING)
         print(f"Crawling, serving and training on {len(rows):,} decisions: {peak}")
-        print(
-            f"  {pages:,} pages were crawled by the end of training. Searches, by status: {dict(statuses)}", flush=True
-        )
+        print(f"  When training ended, {pages:,} pages had been crawled, and {waiting:,} waited.")
+        print(f"  Searches, by status: {dict(statuses)}", flush=True)
         base.ask(STEER.format("pause"))
         print(f"Idle afterwards: {at_rest(base, process)}")
 

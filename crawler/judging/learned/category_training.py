@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 
 from crawler.judging.assessment import CategorySpec, TopicConfig
 from crawler.judging.learned import comparison
@@ -19,11 +19,13 @@ from crawler.judging.learned.dataset import (
     setting_key,
 )
 from crawler.judging.learned.features import DocumentWords, FeatureBag, Floats
+from crawler.judging.learned.ridge import fit_ridge
 from crawler.judging.learned.vocabulary import Indices, Vocabulary
 
 MAX_WEIGHTS = 1_000_000  # features times categories, which keeps a stored model to about 2 MB
 MIN_LESSONS_TO_PRUNE = 100  # from here on, a feature of only one document is noise
 DESCRIPTION_LESSONS = 2.0  # what a category's own description counts for
+TOLERANCE = 0.01  # of the regression
 UNFILED = -1  # the label of an approval that has no category
 
 MIN_EXAMPLES_TO_CORRECT = 3  # of a label, and as many labels
@@ -95,7 +97,7 @@ def _fit(rows: Any, labels: Indices, other: int) -> tuple[Floats, Floats, Floats
     emphasis[used] = balancing_weights(labels[used])
     emphasis[-other:] *= DESCRIPTION_LESSONS
     targets = np.eye(other + 1, dtype=np.float32)[labels]
-    weights = Ridge(solver="sparse_cg", tol=0.01, copy_X=False).fit(rows, targets, sample_weight=emphasis).coef_.T
+    weights = fit_ridge(rows, targets, emphasis, TOLERANCE)
     # Every category scores zero for the average document, so none is favoured for being large.
     return weights, -(rows.T @ (used / used.sum()).astype(rows.dtype)) @ weights, examples
 

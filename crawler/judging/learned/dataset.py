@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
+from canon.kinds import KINDS
 from canon.urls import text_key
 from crawler.judging.assessment import Arrays, TopicConfig
 from crawler.judging.descriptions import Descriptions
@@ -17,7 +18,8 @@ from crawler.judging.learned.meaning import PageMeaning
 FOLDS = 5
 FOLDS_OF_MANY = 3  # as good a test once there are many lessons, in half the time
 MANY_LESSONS = 1_500
-OPENING_CHARS = 1_500
+OPENING_CHARS = 1_500  # for a kind of topic that trains a model of its own
+LANGUAGE_CHARS = 500  # for any other, which needs the opening only to tell its language
 VECTOR_SCALE = 0.5  # the length of a page's vector, where all its words together have 1
 
 Mask = npt.NDArray[np.bool_]
@@ -55,6 +57,7 @@ class DatasetBuilder:
         self._gate = Gate(profile)
         self._encoder = profile.encoder
         self._descriptions = Descriptions(profile.subjects)
+        self._opening_chars = OPENING_CHARS if KINDS[profile.kind].trainer else LANGUAGE_CHARS
 
     def find(self, title: str, text: str) -> UndecidedFind:
         vector = self._encoder.page(title, text) if self._encoder else None
@@ -64,7 +67,7 @@ class DatasetBuilder:
         category = category if on_topic else ""
         key = text_key(f"{on_topic} {category} {title} {text[:MAX_TEXT_CHARS]}")
         bag = DocumentWords(title, text).bag
-        opening = f"{title} {text[:OPENING_CHARS]}"
+        opening = f"{title} {text[: self._opening_chars]}"
         page = self.find(title, text)
         return TrainingExample(
             key, on_topic, category, bag, page.keyword_relevance, page.described, opening, page.vector

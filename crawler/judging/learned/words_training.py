@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.learned.dataset import TrainingExample
+from crawler.judging.learned.dataset import LANGUAGE_CHARS, TrainingExample
 from crawler.judging.learned.features import Features, Floats, features_of
 from crawler.judging.word_frequency import RAREST, language_of, shares_in
 
@@ -27,7 +27,9 @@ def train_words(lessons: Sequence[TrainingExample]) -> Arrays:
     """There must be at least one approval. A feature's weight is how far it raises the approvals' share."""
     approved = [lesson.bag.features for lesson in lessons if lesson.on_topic]
     rejected = [lesson.bag.features for lesson in lessons if not lesson.on_topic]
-    common, shares = _everyday(language_of(" ".join([one.opening[:500] for one in lessons if one.on_topic][:10])))
+    common, shares = _everyday(
+        language_of(" ".join([one.opening[:LANGUAGE_CHARS] for one in lessons if one.on_topic][:10]))
+    )
     features = np.unique(np.concatenate([common, *approved, *rejected]))
 
     in_text = np.full(len(features), RAREST)
