@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -10,15 +11,16 @@ from benchmarks.frozen import FrozenWeb, Installation, add_model_argument
 from benchmarks.trained import load_trained_topic
 
 SLUG = "birds"
-QUIET_SECONDS = 3
+QUIET_SECONDS = 5
 AFRESH = """
-from crawler import control, seeds
+from crawler.control import state
+from crawler.pipeline import seeds
 topic = Topic.objects.get()
 addresses = list(seeds.seeds_of(topic).values_list("address", flat=True))
 topic.sites.all().delete()
 topic.resources.filter(origin="crawled").delete()
 seeds.add_seeds(topic, addresses)
-control.start(topic)
+state.start(topic)
 """
 
 
@@ -37,13 +39,14 @@ def main():
         while pages < arguments.pages:
             base.ask(AFRESH)
             seen, since, peak = 0, time.monotonic(), (0, 0)
-            while not seen or time.monotonic() < since + QUIET_SECONDS:
+            while (not seen or time.monotonic() < since + QUIET_SECONDS) and pages + seen < arguments.pages:
                 time.sleep(0.5)
-                peak = max(peak, *((child.memory_info().rss, child.pid) for child in guard.children()))
+                with suppress(psutil.NoSuchProcess):  # a worker leaves when it has no more work
+                    peak = max([peak, *((child.memory_info().rss, child.pid) for child in guard.children())])
                 if seen != web.requests_so_far():
                     seen, since = web.requests_so_far(), time.monotonic()
-            pages += web.score(SLUG)["pages"]
-            print(f"{pages:6} pages: at most {peak[0] / 1e6:.0f} MB resident, in process {peak[1]}", flush=True)
+            pages += web.take_log().count("\n")
+            print(f"{pages:6} requests: at most {peak[0] / 1e6:.0f} MB resident, in process {peak[1]}", flush=True)
 
 
 if __name__ == "__main__":
