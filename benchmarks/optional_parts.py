@@ -26,7 +26,9 @@ from tests.scans import scanned
 SAMPLE_SECONDS = 0.2
 HOLD_SECONDS = 2
 TEXT = "Gulls nest on the cliffs of Dover, and on the roofs of Aberdeen, Bergen and San Francisco. "
-PAGE = f"<!doctype html><title>Gulls</title><body><script>document.body.innerHTML = '<p>{TEXT}</p>'.repeat(500)</script>"
+PAGE = (
+    f"<!doctype html><title>Gulls</title><body><script>document.body.innerHTML = '<p>{TEXT}</p>'.repeat(500)</script>"
+)
 
 
 def footprint():

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from django.conf import settings
+from django.db import connection
 from django.db.models import QuerySet
 from filelock import BaseFileLock, FileLock
 
+from canon.allocator import return_free_memory
 from canon.urls import text_key
 from catalog.models import Topic
 from catalog.search.semantic.model import model_name
@@ -87,9 +89,10 @@ def _train(topic: Topic, progress: Progress) -> Training:
             progress(f"{len(finds):,} waiting finds read")
     trained = {}
     if lessons or finds:
-        from crawler.judging.training import train_models  # scikit-learn takes a second to import
+        from crawler.judging.training import train_models  # its libraries are large, and slow to import
 
         progress("Training and testing the models")
+        _make_room()
         trained = train_models(lessons, profile, finds)
     better = []
     for name, new in trained.items():
@@ -108,6 +111,14 @@ def _train(topic: Topic, progress: Progress) -> Training:
     on_topic = sum(lesson.on_topic for lesson in lessons)
     kept = tuple(name for name in trained if trained[name].is_worse)
     return Training(on_topic, len(lessons) - on_topic, kept, len(finds))
+
+
+def _make_room() -> None:
+    """Reading the documents has filled SQLite's cache with pages that will not be read again."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA shrink_memory")
+    return_free_memory()
 
 
 def _models(topic: Topic) -> QuerySet[TrainedModel]:

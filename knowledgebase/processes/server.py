@@ -2,12 +2,15 @@
 
 import errno
 import socket
+import threading
+import time
 from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
 from django.core.management.base import CommandError
 from waitress import create_server
 
+from canon.allocator import return_free_memory, use_one_heap
 from knowledgebase.web.application import site_application
 from knowledgebase.web.limits import max_upload_bytes
 from knowledgebase.web.threads import THREADS
@@ -15,6 +18,7 @@ from knowledgebase.web.threads import THREADS
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8000
 STALLED_SECONDS = 60  # a client that reads nothing for so long is dropped
+TRIM_SECONDS = 5
 MAX_HEADER_BYTES = 64_000  # with the address, which may hold a query of 500 words
 
 
@@ -24,6 +28,7 @@ def add_port_argument(parser: ArgumentParser) -> None:
 
 def listen(host: str, port: int) -> Any:
     """A server that accepts connections at once, and answers them from its `run` until interrupted."""
+    use_one_heap()
     try:
         server = create_server(
             site_application(),
@@ -43,7 +48,15 @@ def listen(host: str, port: int) -> Any:
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # on Linux. Waitress itself never gives up on a reply that is under way
         stalled = (socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * STALLED_SECONDS)
         server.adj.socket_options = [*server.adj.socket_options, stalled]
+    threading.Thread(target=_keep_trimming, name="trim", daemon=True).start()
     return server
+
+
+def _keep_trimming() -> None:
+    """An index's build, or a request that reads many rows, needs tens of megabytes only for a while."""
+    while True:
+        time.sleep(TRIM_SECONDS)
+        return_free_memory()
 
 
 def _port(text: str) -> int:

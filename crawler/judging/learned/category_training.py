@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from crawler.judging.assessment import CategorySpec, TopicConfig
 from crawler.judging.learned import comparison
@@ -60,6 +59,7 @@ def train_categories(lessons: Sequence[TrainingExample], profile: TopicConfig) -
     report = _report(slugs, labels, answers, chances[:, :other].argmax(axis=1))
 
     weights, intercepts, examples = _fit(rows, labels, other)
+    del rows  # to make room for scikit-learn
     mixing, shifts = _correction(scores, labels, examples)
     arrays = {
         **vocabulary.arrays(),
@@ -108,6 +108,8 @@ def _correction(scores: Floats, labels: Indices, examples: Floats) -> tuple[Floa
     known = np.flatnonzero(examples >= MIN_EXAMPLES_TO_CORRECT)
     if len(known) < MIN_EXAMPLES_TO_CORRECT:
         return mixing, shifts
+    from sklearn.linear_model import LogisticRegression
+
     usable = np.isin(labels, known)
     regression = LogisticRegression(C=CORRECTION_SOFTNESS / usable.sum(), class_weight="balanced", max_iter=300)
     regression.fit(scores[usable][:, known], labels[usable])

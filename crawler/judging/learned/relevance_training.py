@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
 
 from crawler.judging.assessment import TopicConfig
 from crawler.judging.learned import comparison
@@ -28,6 +28,7 @@ SOFTNESS = 0.1  # the SVM's C
 APPROVAL_WEIGHT = 3.0  # to miss a good page is worse than to show a bad one
 KEYWORD_SCALE = 0.25  # the length of the keyword feature, where all the words together have 1
 KEYWORD_LESSONS = 10  # the keywords lead the ranking until there are about this many lessons
+SLOPE_PENALTY = 1 / 60
 SLOPES = (3.0, 8.0)  # bounds on the calibration, which must never flatten or reverse the ranking
 
 # A blank page stands in for a side with no lesson yet, so that likeness to the other side still ranks.
@@ -101,7 +102,12 @@ def _calibration(margins: Floats, approved: Mask) -> tuple[float, float]:
     """The slope and offset that turn a margin into a score. It is too hopeful to be shown as a chance."""
     if min(approved.sum(), (~approved).sum()) < MIN_TO_TEST:
         return SLOPES[0], 0.0
-    slope = float(np.clip(LogisticRegression(C=30).fit(margins[:, None], approved).coef_[0, 0], *SLOPES))
+    signs = np.where(approved, 1, -1)
+
+    def log_loss(line: Floats) -> float:
+        return float(np.logaddexp(0, -signs * (line[0] * margins + line[1])).sum() + SLOPE_PENALTY * line[0] ** 2)
+
+    slope = float(minimize(log_loss, [SLOPES[0], 0], bounds=[SLOPES, (None, None)]).x[0])
     offsets = np.linspace(-8, 8, 161)
     expected = logistic(slope * margins + offsets[:, None]).mean(axis=1)
     return slope, float(offsets[np.abs(expected - approved.mean()).argmin()])
