@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 
 def install(keep=None):
@@ -11,7 +12,7 @@ def install(keep=None):
 
     KB_DATABASE_URL, if set, must name an empty database, or the one that was kept.
     """
-    folder = os.path.abspath(keep) if keep else tempfile.mkdtemp(prefix="kb-benchmark-")
+    folder = str(Path(keep).resolve()) if keep else tempfile.mkdtemp(prefix="kb-benchmark-")
     if not keep:
         owner = os.getpid()
         atexit.register(lambda: os.getpid() == owner and shutil.rmtree(folder, ignore_errors=True))

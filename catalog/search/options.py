@@ -59,7 +59,8 @@ class Options(PointForm):
     def __init__(self, data: Any = None, *arguments: Any, **options: Any) -> None:
         if data is not None:  # copying and cleaning the fields that were not given would slow every search
             needed = {*data, "lat", "lon"} if "lat" in data or "lon" in data else data  # either may be the missing one
-            self.base_fields = {name: field for name, field in self.base_fields.items() if name in needed}
+            given = {name: field for name, field in self.base_fields.items() if name in needed}
+            self.base_fields = given  # type: ignore[misc]
         super().__init__(data, *arguments, **options)
 
     def clean_part_of(self) -> str:
