@@ -1,4 +1,4 @@
-"""Whole crawls of the frozen web, with two workers and trained models, against Scrapy in the same run.
+"""Whole crawls of the frozen web, with two workers, against Scrapy in the same run.
 
 Pages a second are by the server's log, from the first request to the last. CPU time is of the whole command.
 """
@@ -30,6 +30,12 @@ def foreground(web, model, mysql="", keywords=0):
         return timed(lambda: base.run("crawl", SLUG))
 
 
+def untrained(web, model):
+    with Installation(KB_SEMANTIC_MODEL=model) as base:
+        base.import_topic(web.topic_text(SLUG))
+        return timed(lambda: base.run("crawl", SLUG))
+
+
 def clustered(web, model, mysql=""):
     with Installation(mysql, KB_SEMANTIC_MODEL=model) as base:
         load_trained_topic(base, web, SLUG)
@@ -47,7 +53,7 @@ def main():
     parser.add_argument("folder", type=Path, help="the frozen web")
     parser.add_argument("--scrapy", required=True, help="the scrapy program, installed with trafilatura")
     parser.add_argument("--mysql", default="", metavar="URL", help="a server on which to make scratch databases")
-    parser.add_argument("--only", default="", metavar="WORD", help="run the rows named so; the first is the measure")
+    parser.add_argument("--only", nargs="+", default=[""], metavar="WORD", help="run only the rows with these words")
     add_model_argument(parser)
     arguments = parser.parse_args()
     model = arguments.model
@@ -57,6 +63,7 @@ def main():
     crawls = {
         "Scrapy, full": lambda web: scrapy(web, arguments.scrapy, "-a", "full=1"),
         "Scrapy, links only": lambda web: scrapy(web, arguments.scrapy),
+        "crawl, untrained": lambda web: untrained(web, model),
         f"crawl, {usual} keywords": lambda web: foreground(web, model),
         "crawl, 750 keywords": lambda web: foreground(web, model, keywords=750),
         "qcluster": lambda web: clustered(web, model),
@@ -72,7 +79,7 @@ def main():
     peer = None
     with FrozenWeb(arguments.folder, port=PEERS_PORT) as web:
         for name, crawl in crawls.items():
-            if arguments.only not in name:
+            if not any(word in name for word in arguments.only):
                 continue
             seconds, cpu = crawl(web)
             score = web.score(SLUG)

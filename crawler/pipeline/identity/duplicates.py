@@ -52,7 +52,8 @@ def originals_of(topic: Topic, find: Find) -> list[int]:
 
 def namers_of(topic: Topic, keys: list[int]) -> list[NamedAddress]:
     named = NamedAddress.objects.filter(key__in=keys, resource__topic=topic, resource__merged_into=None)
-    return list(named.select_related("resource").order_by("-pk")[:MAX_NAMERS])
+    # There is seldom any, and a join of all a resource's columns takes longer to compose than to run.
+    return list(named.prefetch_related("resource").order_by("-pk")[:MAX_NAMERS])
 
 
 def wording_of(resource: Resource) -> Wording:
