@@ -2,6 +2,6 @@
 
 from canon import moves
 
-VERSION = "1.0.0"
+VERSION = "1.1.0"
 
 moves.install()

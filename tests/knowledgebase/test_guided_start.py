@@ -44,6 +44,7 @@ def test_a_curator_goes_from_an_empty_installation_to_a_published_resource(page,
     ]
     page.get_by_label("Upload documents").set_input_files(files)
     work("Propose keywords")
+    page.get_by_label("Tick all").check()
     page.get_by_label("Tick all").uncheck()
     for keyword in ("urban wood", "sawmill", "lumber", "kiln"):
         page.get_by_label(keyword, exact=True).check()

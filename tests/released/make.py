@@ -1,4 +1,4 @@
-"""Stores a small database, topic file and backup of this version, which later versions must go on opening.
+"""Stores a small database, topic file and backup of this version, and its public names, which later versions must keep.
 
 Run `python -m tests.released.make` once for a release, when its migrations are final. It crawls the sample sites.
 """
@@ -14,6 +14,7 @@ import tomli_w
 
 from benchmarks.scratch import install
 from knowledgebase import VERSION
+from tests.released.public_names import public_names
 
 FOLDER = Path(__file__).parent / VERSION.rpartition(".")[0]
 PASSWORD = "kiln-dried white ash"
@@ -95,6 +96,31 @@ def moderate(wood, mo):
     merge.merge(copy, others[0], mo)
 
 
+def enrich(wood, mo):
+    from catalog.editorial.collections import add_resources
+    from catalog.models import ModelDraft, VisitCount
+    from catalog.moderation import batches, corrections, decisions, names
+    from catalog.moderation.bulk_edits import BulkEdit
+    from catalog.visits.storing import Increment, add_counts, this_month
+
+    slabs = wood.resources.get(title=EDITED_TITLE)
+    first, second, *_ = wood.resources.public().exclude(pk=slabs.pk).order_by("title")
+    audience = wood.own_fields.create(name="Audience", is_public=True, is_facet=True)
+    batch = batches.begin(wood.pk, mo, "Set Audience")
+    batches.carry_out(batch, [first.pk, second.pk], BulkEdit(audience.key, "Sawyers").as_change(wood, mo))
+    first.refresh_from_db()
+    decisions.edit(first, mo, {"authors": ["J. Ash"], "field_tags": ["oak"]})
+    batch = names.begin_merge(wood, "authors", ["J. Ash"], "Jo Ash", mo)
+    batches.carry_out(batch, names.resources_naming(wood, "authors", ["J. Ash"]), names.respelling(batch))
+    waiting = wood.resources.queued().earliest("title")
+    ModelDraft.objects.create(resource=waiting, model="stand-in", values={"publisher": "Mill Press"})
+    corrections.spread(wood.corrections.model(topic=wood, site=waiting.site, field="publisher", new=["Kew"]), mo)
+    add_resources(wood.collections.create(title="Start here", is_published=True), [second, first], "Read **this**.")
+    wood.info_pages.create(title="Contact", text="Write to *us*.", is_published=True)
+    wood.embed_origins.create(origin="https://library.example.org")
+    add_counts(wood.pk, this_month(), VisitCount.Action.SEARCHED, {1: Increment("kilns", 2)})
+
+
 def use_the_rest(scratch, wood, mo):
     from django.core.files.base import ContentFile
 
@@ -139,6 +165,10 @@ def store(scratch):
     print(f"Stored in {FOLDER}. Tables with no row: {', '.join(empty)}.")
 
 
+def store_names():
+    (FOLDER.with_name("names") / f"{FOLDER.name}.txt").write_text("".join(f"{line}\n" for line in public_names()))
+
+
 def main():
     for name in [name for name in os.environ if name.startswith("KB_")]:
         del os.environ[name]
@@ -152,8 +182,10 @@ def main():
         crawl_samples(scratch, samples)
         wood, mo = Topic.objects.get(slug="wood"), make_accounts()
         moderate(wood, mo)
+        enrich(wood, mo)
         use_the_rest(scratch, wood, mo)
     store(scratch)
+    store_names()
 
 
 if __name__ == "__main__":

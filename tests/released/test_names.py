@@ -17,9 +17,8 @@ import pytest
 
 from canon.moves import all_paths, current_path
 from tests.factories import make_resource
+from tests.released.public_names import PACKAGES, ROOT
 
-ROOT = Path(__file__).parents[2]
-PACKAGES = ("canon", "catalog", "crawler", "knowledgebase")
 DJANGOS_NAMES = {"Command", "DatabaseWrapper", "Migration"}
 RELEASED = [
     line.split() for path in Path(__file__).with_name("names").iterdir() for line in path.read_text().splitlines()

@@ -10,8 +10,9 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from catalog.models import Camera, Decision, Keyword, Resource, Topic
+from catalog.models import Camera, Decision, Keyword, ModelDraft, Resource, Topic
 from catalog.moderation import decisions
+from catalog.moderation.undo_batch import undo_batch
 from crawler import jobs
 from crawler.frontier.url_rules import remove_rule
 from crawler.models import Job, Url
@@ -29,7 +30,7 @@ def test_its_database_opens_after_migrate(release, data_folder, django_db_blocke
     (data_folder / "knowledgebase.sqlite3").write_bytes(stored)
     with django_db_blocker.unblock(), database_at("", data_folder):
         command("migrate")
-        check_everything()
+        check_everything(release)
         assert User.objects.get(username="mo").check_password(PASSWORD)
 
 
@@ -38,7 +39,7 @@ def test_its_database_opens_after_migrate(release, data_folder, django_db_blocke
 def test_its_backup_restores(release, empty, kind):
     with empty(kind):
         command("restore", release / "backup.jsonl.gz")
-        check_everything()
+        check_everything(release)
 
 
 @each_release
@@ -99,12 +100,14 @@ def check_topic(wood):
     assert seeds_of(wood).filter(address__startswith="http://127.0.0.").exists()
 
 
-def check_everything():
+def check_everything(release):
     assert len([rows for rows in everything().values() if rows]) >= 40  # and every column can be read
     check_topic(wood := Topic.objects.get(slug="wood"))
     check_search()
     check_machines_work(wood)
     check_peoples_work(wood)
+    if release.name != "1.0":
+        check_librarians_work(wood)
 
 
 def check_search():
@@ -116,6 +119,21 @@ def check_search():
     assert EDITED_TITLE in command("search", "wood", "koln", "--category", "Milling")
     assert "Innsbruck" in command("search", "webcams", "ski")
     assert command("search", "wood", '"worth a look"') == ""  # a suggestion, which nobody has approved
+
+
+def check_librarians_work(wood):
+    def found(**filters):
+        return Client().get("/api/v1/topics/wood/resources/", filters).json()["count"]
+
+    assert (found(field_audience="Sawyers"), found(author="Jo Ash")) == (2, 1)
+    undo_batch(wood.decisions.get(why="Set Audience"), None)
+    assert found(field_audience="Sawyers") == 0
+    assert Client().get(wood.collections.get().get_absolute_url()).text.count("Read <strong>this</strong>.") == 2
+    assert "Write to <em>us</em>." in Client().get(wood.info_pages.get().get_absolute_url()).text
+    assert wood.embed_origins.get().origin == "https://library.example.org"
+    assert wood.visit_counts.get(query="kilns").count == 2
+    assert wood.corrections.get().new == ["Kew"]
+    assert ModelDraft.objects.get().suggestions() == {"publisher": "Mill Press"}
 
 
 def check_machines_work(wood):

@@ -40,6 +40,7 @@ def test_schemathesis_finds_no_server_error_or_departure_from_the_schema(
     make_resource(topic)
     (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n"path.slug" = "wood"\n"path.id" = {resource.pk}\n')
     options = ["--checks", CHECKS, "--max-examples", EXAMPLES, "--seed", "1", "--phases", "fuzzing", "--no-color"]
+    options += ["--suppress-health-check", "too_slow"]  # which is about the machine, and not the API
     if with_token:
         options += ["--header", f"Authorization: Token {Token.objects.create(user=admin_user).key}"]
     command = [program, "run", f"{live_server.url}/api/v1/schema/", *options]
