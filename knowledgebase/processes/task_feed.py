@@ -3,6 +3,7 @@
 django-q has two more processes for that, with queues between them that a killed worker would leave locked for good.
 """
 
+import gc
 import time
 from queue import SimpleQueue
 from threading import Event
@@ -12,6 +13,8 @@ from django_q.brokers import Broker
 from django_q.monitor import monitor
 from django_q.pusher import pusher
 from django_q.worker import worker
+
+from canon.allocator import return_free_memory
 
 IDLE_SECONDS = 2  # after which a worker leaves, and so gives back all the memory that its tasks took
 RETIRED = -2  # on a worker's timer, it tells django-q that the worker left of its own accord
@@ -36,6 +39,9 @@ class TaskFeed:
 
     def get(self) -> object:
         _store(self._results, self._broker)
+        # Workers seldom look for cycles, so a shift's robots.txt rules and rows would pile up for many thousand pages.
+        gc.collect()
+        return_free_memory()
         deadline = time.monotonic() + IDLE_SECONDS
         while self._tasks.empty():
             if time.monotonic() > deadline:
