@@ -18,11 +18,12 @@ def fit_svm(rows: Any, is_positive: Mask, costs: Floats) -> tuple[Floats, float]
     """The weights and the intercept. `costs` is C for each row of the sparse matrix, and 0 leaves a row out."""
     signs = np.where(is_positive, 1.0, -1.0)
     columns = rows.T
+    latest: Floats = np.zeros(rows.shape[1] + 1)
     short_costs = costs  # of the rows that fall short of their margin, at the latest weights
 
     # The intercept is the last weight. A vector of another type than the matrix would have scipy copy the matrix.
     def margins(weights: Floats) -> Floats:
-        return np.asarray(rows @ weights[:-1].astype(rows.dtype), float) + weights[-1]
+        return np.asarray(rows @ weights[:-1].astype(rows.dtype), float) + float(weights[-1])
 
     def by_weight(by_row: Floats) -> Floats:
         return np.append(columns @ by_row.astype(rows.dtype), by_row.sum())
@@ -39,6 +40,5 @@ def fit_svm(rows: Any, is_positive: Mask, costs: Floats) -> tuple[Floats, float]
             latest, short_costs = weights.copy(), costs * (signs * margins(weights) < 1)
         return direction + 2 * by_weight(short_costs * margins(direction))
 
-    latest = np.zeros(rows.shape[1] + 1)
     found = minimize(loss, latest, method="trust-ncg", jac=True, hessp=curvature, options={"gtol": TOLERANCE}).x
     return found[:-1], float(found[-1])

@@ -6,6 +6,7 @@ from django.core.management import call_command
 from catalog.models.embedding import PageVector
 from catalog.moderation import decisions
 from catalog.search.related import related
+from catalog.search.semantic import embedding, model
 from catalog.search.semantic.embedding import keep_embedding
 from crawler.judging.assessment import Verdict
 from crawler.judging.documents import LIKE_APPROVALS
@@ -43,6 +44,25 @@ def test_with_no_decisions_the_queue_is_filed_and_ordered_by_meaning(topic, enco
     queue = list(topic.resources.queued().order_by("-score"))
     assert all(find.primary_category.name == finds[find.pk] for find in queue if finds[find.pk] != "Games")
     assert [finds[find.pk] for find in queue[:4]] == ["Milling"] * 4
+
+
+def test_with_nothing_new_the_routines_do_not_load_the_model(topic, encoder, monkeypatch):
+    make_verdicts(topic, 1)
+    catch_up(topic)
+    keep_embedding()
+    loaded = []
+    monkeypatch.setattr(model, "_models", {})
+    monkeypatch.setattr(model, "_try_to_load", loaded.append)
+    monkeypatch.setattr(embedding, "is_downloaded", lambda _: True)
+
+    keep_embedding()
+    assert not loaded
+    catch_up(topic, paced=True)
+    assert not loaded
+
+    make_find(topic, "Pests")
+    keep_embedding()
+    assert loaded == [encoder.name]
 
 
 def test_a_page_is_encoded_once_however_often_it_is_judged(topic, encoder):
