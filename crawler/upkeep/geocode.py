@@ -3,7 +3,7 @@
 import logging
 import socket
 import time
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -98,7 +98,8 @@ def _place_by_other_pages(topic: Topic, site: str) -> None:
     finds = finds.exclude(status=Resource.Status.REJECTED).only(*READ_FIELDS, "status", *PLACE_COLUMNS)
     unsure, others = {}, []
     for resource in finds.order_by("-pk")[:MAX_FINDS_OF_A_SITE]:
-        place = Place(*(getattr(resource, column) for column in PLACE_COLUMNS[:-1]), resource.place_confidence or 0)
+        place = Place(*(getattr(resource, column) for column in PLACE_COLUMNS))
+        place = replace(place, confidence=resource.place_confidence or 0)
         if _may_move(resource, place, clues := stored_clues(resource)):
             unsure[resource] = clues
         elif place.source != SITE_SOURCE:
