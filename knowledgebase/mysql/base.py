@@ -16,7 +16,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         mode = conn_params.get("ssl_mode", "REQUIRED" if conn_params.get("ssl") else "")
         if mode in MODES_WITH_TLS and not _is_encrypted(connection):
             connection.close()
-            raise base.Database.OperationalError("it offers no TLS, which KB_DATABASE_URL requires. Turn TLS on there")
+            raise self.Database.OperationalError("it offers no TLS, which KB_DATABASE_URL requires. Turn TLS on there")
         _keep_alive(connection.fileno())
         return connection
 
