@@ -21,6 +21,7 @@ class PageSign(StrEnum):
     BYLINE = "byline"
     TITLE_BLOCK = "title block"
     IMPRINT = "imprint or suggested citation"
+    LABEL = "label in the text"
     SIGN_OFF = "end of the text"
     AUTHOR_BOX = "author box"
     DATELINE = "dateline"
@@ -75,6 +76,7 @@ class Evidence:
     chapters: tuple[str, ...] = ()  # the addresses that it lists as its chapters
     role: PageRole | None = None  # going by its shape alone
     has_menu: bool = False
+    is_imprint: bool = False  # it is a book's title page, copyright page or the like
     prose_chars: int = 0
     lines: tuple[int, ...] = ()  # hashes of its description, and of the first and last lines of its text
     description: str = ""

@@ -144,6 +144,17 @@ def _is_degree(text: str) -> bool:
     return sum(map(str.isupper, text)) > 1 and squeezed(text) in words("names", "degrees")
 
 
+def _is_title(word: str) -> bool:
+    """Several may be run together, as in "Ing.Agr." and "Dipl.-Ing."."""
+    parts = re.findall(r"[^.ºª°-]+", word.lower())
+    return bool(parts) and set(parts) <= words("names", "titles")
+
+
+def _is_degree_before(word: str) -> bool:
+    """ "M.Sc." and "Ph.D.", but not "M.A.", which is as often two initials."""
+    return _is_degree(word) and not word.isupper()
+
+
 def _is_suffix(text: str) -> bool:
     return squeezed(text) in words("names", "suffixes")
 
@@ -151,7 +162,9 @@ def _is_suffix(text: str) -> bool:
 def _person(text: str, *, in_company: bool = False) -> str:
     """The name, tidied, if the text has the shape of one. Among other names, "In Ho Kim" and "Ann Case" have."""
     name = [word for word in text.split() if word != "."]
-    while name and name[0].rstrip(".").lower() in words("names", "titles"):
+    if name[1:] and name[0] in ("el", "la", "o", "a", "le") and _is_title(name[1]):
+        del name[0]
+    while name and (_is_title(name[0]) or (len(name) > 2 and _is_degree_before(name[0]))):
         del name[0]
     while len(name) > 2 and (
         (_is_degree(name[-1]) and not text.isupper()) or (len(name[-1]) == 1 and name[-1].islower())

@@ -38,6 +38,11 @@ class SiteProfile:
         """The page that lists an address as a chapter, and its position there."""
         return self._chapters.get(url)
 
+    def imprints_of(self, front: str) -> list[Evidence]:
+        """The title page, copyright page and the like of the book that opens at an address."""
+        pages = (page for page in self.pages if page.is_imprint)
+        return [page for page in pages if page.book and without_index(page.book.front) == without_index(front)]
+
     def repeats_name(self, text: str) -> bool:
         """Whether a text begins or ends many pages' window titles."""
         return self._is_common(("name", squeezed(text)))

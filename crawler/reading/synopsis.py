@@ -46,7 +46,7 @@ def synopsis(document: Document, weigh: Callable[[str], float]) -> str:
     candidates = (
         [each for each in candidates if each[0] not in '"“‘«'] if len(candidates) > MIN_SENTENCES else candidates
     )
-    if len(candidates) == 1 and candidates[0].endswith("?"):
+    if all(each.endswith("?") or each[0] in '"“‘«' for each in candidates):
         return ""
     scores = [_score(sentence, place, weigh(sentence)) for place, sentence in enumerate(candidates)]
     chosen: list[int] = []
@@ -126,7 +126,7 @@ def _whole_sentences(paragraph: str, document: Document) -> Iterator[str]:
     found = sentences(_FOOTNOTE.sub("", paragraph[:_PARAGRAPH_CHARS]))
     for sentence in found[:-1] if len(paragraph) > _PARAGRAPH_CHARS else found:
         is_about_the_work = not _is_aside(sentence) and not pattern("synopsis", "boilerplate").search(sentence)
-        if is_about_the_work and _is_whole(sentence, document):
+        if is_about_the_work and sentence != document.title and _is_whole(sentence, document):
             yield _SPACED_OUT.sub("", sentence)
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 from canon.urls import origin_of, url_key
 from catalog.fields import CRAWLED_NAMES
 from catalog.models import FoundKeyword, Resource, ResourceText, Topic
+from crawler.discovery.sources.finds import is_described_by_repository
 from crawler.fetching.client import Response
 from crawler.fetching.warc import ArchivedResponse
 from crawler.frontier.enqueue import DiscoveredLink
@@ -127,6 +128,8 @@ class Reanalysis:
         names = [
             name for name in CRAWLED_NAMES if name not in resource.edited_fields and (is_sole or getattr(fresh, name))
         ]
+        if is_described_by_repository(resource):
+            names = [name for name in names if getattr(resource, name) in ("", [])]
         values = {name: getattr(fresh, name) for name in (*names, "notes", "service_trouble", "signals")}
         values |= doubt_columns(resource, find.document, names)
         undecided.filter(pk=resource_id).update(**values, scored_with=0)

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from canon.urls import BadUrl, address, site_of, typed_address
+from canon.urls import BadUrl, address, origin_of, site_of, typed_address
 from catalog.models import Resource, Topic
 from catalog.moderation import decisions
 from crawler.frontier.fence import Fence
@@ -89,6 +89,8 @@ def carry_out(
     add_seeds(topic, seeds.values())
     remove_seeds(topic, seeds_of(topic).filter(pk__in=seeds))
     moved.seeds = len(seeds)
+    _move_sources(topic, move)
+    _move_corrections(topic, move)
     return moved
 
 
@@ -120,6 +122,35 @@ def _move_larger_works(topic: Topic, move: Move, user: User | None, moved: Moved
                 Resource.objects.filter(pk=pk).update(part_position=position)
         except (ValidationError, decisions.Conflict):
             moved.problems.append(f"{part.url}: The address of its larger work could not be rewritten.")
+
+
+def _move_sources(topic: Topic, move: Move) -> None:
+    """Each is checked at once, and what it lists is worked out afresh. One whose new address is watched is dropped."""
+    sources = list(topic.sources.all())
+    watched = {source.url for source in sources}
+    for source in sources:
+        url = move.rewrite(source.url)
+        if url in watched:
+            source.delete()
+        elif url or move.rewrite(source.list_url):
+            fresh = {"kind": "", "list_url": "", "resumption_token": "", "trouble": "", "due_at": 0, "lease": 0}
+            topic.sources.filter(pk=source.pk).update(url=url or source.url, **fresh)
+            watched.add(url or source.url)
+    if watched != {source.url for source in sources}:
+        topic.revise()
+
+
+def _move_corrections(topic: Topic, move: Move) -> None:
+    """They hold for a whole site, so the old one keeps its own if only a part of it has moved."""
+    old, new = (site_of(each + "/") for each in (move.old, move.new))
+    is_whole_site = origin_of(move.old + "/") == move.old
+    for correction in topic.corrections.filter(site=old) if old != new else ():
+        if any(other.old == correction.old for other in topic.corrections.filter(site=new, field=correction.field)):
+            continue
+        correction.site = new
+        if not is_whole_site:
+            correction.pk = None
+        correction.save()
 
 
 def _after(beginning: str, url: str) -> str | None:

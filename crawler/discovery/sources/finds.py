@@ -14,7 +14,7 @@ from catalog.models import Flag, Resource, Topic
 from catalog.models.flag import SENTENCES
 from catalog.moderation.names import respell_find
 from crawler.discovery.sources.dublin_core import document_of
-from crawler.frontier.chains import destination
+from crawler.frontier.chains import destination, keys_leading_to
 from crawler.frontier.locking import locked
 from crawler.frontier.states import UNFETCHED, move
 from crawler.judging.assessment import Verdict
@@ -65,6 +65,14 @@ def settle_entries(topic: Topic) -> None:
             elif entry.source.take_all and _may_exist(end):
                 queue_record(loaded, entry)
             SourceEntry.objects.filter(pk=entry.pk).update(is_settled=True, record={})
+
+
+def is_described_by_repository(resource: Resource) -> bool:
+    """Whether a repository's record leads to it. That description outranks a new reading of its page."""
+    own = resource.addresses.values_list("key", flat=True)
+    keys = {key for each in own for key in keys_leading_to(resource.topic_id, each)}
+    urls = Url.objects.filter(topic=resource.topic_id, key__in=keys)
+    return SourceEntry.objects.filter(url__in=urls, source__kind=WatchedSource.Kind.REPOSITORY).exists()
 
 
 def withdraw(entry: SourceEntry) -> None:

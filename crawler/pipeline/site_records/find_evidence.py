@@ -17,7 +17,7 @@ ROLE_REASONS: dict[str, str] = {
     PageRole.CONTACT: "It is a contact page.",
     PageRole.STAFF: "It is a page about the people behind a site.",
     PageRole.LEGAL: "It is a legal notice.",
-    PageRole.CONTENTS: "It lists other pages, and says little itself.",
+    PageRole.CONTENTS: "It lists or repeats other pages, and says little itself.",
     PageRole.REFERENCE: "It is a reference page, such as a bibliography or a glossary.",
     PageRole.SITE_PAGE: "It is about the site or its owner, and is not a work.",
 }

@@ -77,7 +77,7 @@ def add_samples(topic: Topic, samples: Sequence[Evidence]) -> None:
     rows = []
     for sample in samples:
         site, key = site_key(sample), page_key(sample.url)
-        is_first_page = sample.is_home or sample.is_front or key in counts
+        is_first_page = sample.is_home or sample.is_front or sample.is_imprint or key in counts
         if counts[site] < (MAX_SAMPLES_WITH_FRONTS if is_first_page else MAX_SAMPLES):
             counts[site] += 1
             is_urgent = is_first_page or counts[site].bit_count() == 1  # each time that the profile doubles

@@ -59,6 +59,10 @@ def is_chapter(title: str) -> bool:
     return bool(_chapter_label().match(title))
 
 
+def is_imprint_page(title: str) -> bool:
+    return bool(pattern("books", "imprint_page", r"(?:{})(?: \(.*)?").fullmatch(title))
+
+
 def without_number(title: str) -> str:
     """A chapter's title less its "Chapter 3:" or "3.1"."""
     number = _chapter_label().match(title) or _NUMBER.match(title)

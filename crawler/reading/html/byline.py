@@ -66,6 +66,13 @@ def author_candidates(page: HtmlPage, near_title: list[str], block: TitleBlock =
     return list(_weighed(found, page))
 
 
+def chapter_authors(page: HtmlPage, near_title: list[str]) -> tuple[str, ...]:
+    """The people named under a chapter's title with no "by". A section may be headed with a name too."""
+    names = tuple(_under_the_title(page, near_title).value)
+    is_heading = names and any(names[0] in text_of(each) for each in page.shown("h2, h3, h4"))
+    return names if any(map(is_surely_person, names)) and not is_heading else ()
+
+
 def _guest(near_title: list[str], found: list[FieldCandidate]) -> tuple[str, ...]:
     """The writer whom a plain "By" names, where the template prints the account that posted the text."""
     plain = [line for line in near_title if has_credit(line) and not date_in(line) and without_credit(line)]
@@ -136,7 +143,8 @@ def _is_fuller(names: tuple[str, ...], others: tuple[str, ...]) -> bool:
 
 def _marked(page: HtmlPage) -> Iterator[tuple[str, ...]]:
     for selector in table("pages")["byline"]:
-        if shown := [(element, names) for element in page.shown(selector) if (names := _named(element))]:
+        named = ((element, names) for element in page.shown(selector) if (names := _named(element)))
+        if shown := [(element, names) for element, names in named if not page.is_in_teaser(element)]:
             # Co-authors stand side by side; a name elsewhere on the page is another article's.
             byline = _grandparent(shown[0][0])
             yield credited(name for element, names in shown if _grandparent(element) == byline for name in names)
@@ -145,7 +153,8 @@ def _marked(page: HtmlPage) -> Iterator[tuple[str, ...]]:
 def _written(near_title: list[str]) -> Iterator[tuple[str, ...]]:
     for line, following in zip(near_title, [*near_title[1:], ""], strict=False):
         if has_credit(line):
-            yield credited(_names_in(without_credit(line) or following))
+            named = without_credit(line) or ("" if is_only_a_word(following) else following)
+            yield credited(_names_in(named))
         elif credit := pattern("pages", "credit_within", r"\W?(?:{}):? ").match(line):
             yield credited(filter(people, _names_in(line[credit.end() :])))
         elif (by := _BY.search(line)) and is_dateline(line):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
-from itertools import islice
+from itertools import chain, filterfalse, islice
 
 from resiliparse.parse.html import ElementNode
 
@@ -11,12 +11,11 @@ from crawler.reading.candidates import FieldCandidate
 from crawler.reading.dates import date_in, date_of, is_dateline, labelled_date, without_dates, year_in
 from crawler.reading.evidence import PageSign, without_index
 from crawler.reading.html.near_title import MAX_BYLINE_CHARS
-from crawler.reading.html.page import HtmlPage, raw_text, text_of
+from crawler.reading.html.page import HtmlPage, text_of
 from crawler.reading.wordlists import pattern, table
 
 _DATES_COMPARED = 3
 _MAX_WORDS_BESIDE_A_PLAIN_DATE = 5
-_MAX_TEASER_CHARS = 900
 _FIRST_WEB_YEAR = "1993"
 _YEAR_IN_ADDRESS = re.compile(r"/((?:199|20\d)\d)/(?:(0[1-9]|1[0-2])/)?[^/]")
 _IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)[/-]([01]\d)[/-]([0-3]\d)\b")
@@ -69,11 +68,11 @@ def _shown(page: HtmlPage, near_title: list[str]) -> Iterator[FieldCandidate]:
     if match := _IN_ADDRESS.search(page.url):
         yield FieldCandidate(date_of("-".join(match.groups())), 0.85, PageSign.ADDRESS)
     *marked, loose = table("pages")["dateline"]
-    for element in (element for selector in marked for element in page.shown(selector) if _is_own(element, page)):
+    for element in filterfalse(page.is_in_teaser, chain.from_iterable(map(page.shown, marked))):
         stated = next(filter(None, map(element.getattr, ("datetime", "content", "title"))), "")
         day = date_in(stated) or date_in(_unambiguous(text_of(element)[:MAX_BYLINE_CHARS], page))
         yield FieldCandidate(day, 0.8, PageSign.DATELINE)
-    classed = [text for element in page.shown(loose) if _is_own(element, page) for text in _lines_of(element)]
+    classed = [text for element in filterfalse(page.is_in_teaser, page.shown(loose)) for text in _lines_of(element)]
     lines = [_unambiguous(text, page) for text in [*near_title, *classed] if len(text) <= MAX_BYLINE_CHARS]
     yield FieldCandidate(labelled_date("\n".join(lines), "published"), 0.85, PageSign.DATELINE)
     for line in sorted(filter(is_dateline, lines), key=lambda line: -len(date_in(line))):
@@ -91,15 +90,6 @@ def _shown(page: HtmlPage, near_title: list[str]) -> Iterator[FieldCandidate]:
             yield FieldCandidate(date_of(line.rstrip(".")[-4:]), 0.5, PageSign.LOOSE_DATE)
     for element in page.selected("pages", "change_date")[:1]:
         yield FieldCandidate(date_in(text_of(element)), 0.55, PageSign.CHANGE)
-
-
-def _is_own(element: ElementNode, page: HtmlPage) -> bool:
-    """Whether a date is this page's, and not that of a teaser for another."""
-    item = element.closest(", ".join(table("pages")["teaser"]))
-    if item is None or page.select("h1", item) or len(raw_text(item)) > _MAX_TEASER_CHARS:
-        return True
-    links = page.select(":is(h2, h3, h4, h5) a[href], a[href]:has(h2, h3, h4, h5), [class*=title] a[href]", item)
-    return not links or any(without_index(page.target(link)) == without_index(page.url) for link in links)
 
 
 def _lines_of(element: ElementNode) -> list[str]:

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from canon.urls import origin_of
-from crawler.reading.candidates import RUNNER_UP, FieldCandidate, Value
+from crawler.reading.candidates import RUNNER_UP, FieldCandidate, Value, as_runners_up
 from crawler.reading.dates import copyright_year, year_in
 from crawler.reading.document import Document
 from crawler.reading.evidence import DECLARED_SIGNS, Evidence, PageSign, folder_of, without_index
-from crawler.reading.html.book import book_of, chapters_of
-from crawler.reading.html.byline import author_candidates
+from crawler.reading.html.book import book_of, chapters_of, is_imprint_page
+from crawler.reading.html.byline import author_candidates, chapter_authors
 from crawler.reading.html.dateline import date_candidates
-from crawler.reading.html.imprint import own_citation, stated_imprint
+from crawler.reading.html.imprint import authors_institution, own_citation, stated_imprint
+from crawler.reading.html.labels import labelled_authors, labelled_year
 from crawler.reading.html.near_title import block_under_title, lines_near_title
 from crawler.reading.html.page import HtmlPage
-from crawler.reading.html.publisher import copyright_line, publisher_candidates, rights_holders
+from crawler.reading.html.publisher import copyright_line, is_personal, publisher_candidates, rights_holders
 from crawler.reading.html.sign_off import signing_off
 from crawler.reading.html.title import makeshift_headings, title_evidence
 from crawler.reading.html.title_block import NO_BLOCK
@@ -41,9 +42,16 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
     book = book_of(page, skimmed, home)
     chapters = () if book else chapters_of(skimmed)
     is_front = without_index(book.front) == without_index(page.url) if book else bool(chapters)
+    is_imprint = bool(book) and is_imprint_page(skimmed.title)
     candidates = _candidates(page, skimmed, near_title)
-    for field, candidate in _from_imprints(page, skimmed.title, is_front=is_front, is_in_book=bool(book)):
+    for field, candidate in _from_imprints(page, skimmed.title, is_front=is_front or is_imprint, is_in_book=bool(book)):
         candidates[field].append(candidate)
+    if is_front or is_imprint:
+        authors = (name for each in candidates["authors"] for name in each.value if is_personal(name))
+        if body := authors_institution(page, authors):
+            candidates["publisher"].append(FieldCandidate(body, 0.5, PageSign.TITLE_BLOCK))
+    elif book and (names := chapter_authors(page, near_title)):
+        candidates["authors"].append(FieldCandidate(names, 0.4, PageSign.HEADING))
     origin = origin_of(page.url) + "/" if page.url else ""
     own_links = sum(link.url.startswith(origin) for link in skimmed.links)
     is_paged = bool(skimmed.paging and skimmed.paging.is_sure)
@@ -55,6 +63,7 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
         book=book,
         chapters=chapters,
         has_menu=own_links >= _MIN_MENU_LINKS or len(page.select("nav a[href]")) >= _MIN_MENU_LINKS,
+        is_imprint=is_imprint,
         description=page.meta(*table("metadata")["description"])[:_MAX_DESCRIPTION_CHARS],
     )
 
@@ -68,8 +77,14 @@ def _candidates(page: HtmlPage, skimmed: Document, near_title: list[str]) -> dic
         dates.insert(0, FieldCandidate(block.date, 0.8, PageSign.TITLE_BLOCK))
     if block.date and block.body:
         publishers.append(FieldCandidate(block.body, 0.45, PageSign.TITLE_BLOCK))
-    if not any(each.chance > RUNNER_UP for each in authors) and (names := signing_off(skimmed.text)):
+    lines = skimmed.text.split("\n")
+    named = [each.value[0] for each in authors if each.chance > RUNNER_UP]
+    if not any(map(is_personal, named)) and (listed := labelled_authors(lines)):
+        authors = [FieldCandidate(listed, 0.58, PageSign.LABEL), *as_runners_up(authors)]
+    elif not named and (names := signing_off(skimmed.text)):
         authors.append(FieldCandidate(tuple(names), 0.4, PageSign.SIGN_OFF))
+    if not any(each.chance > RUNNER_UP for each in dates) and (day := labelled_year(lines)):
+        dates.insert(0, FieldCandidate(day, 0.58, PageSign.LABEL))
     if not dates and (year := year_in(skimmed.text[-_CLOSING_CHARS:].rstrip("."))):
         dates.append(FieldCandidate(year, 0.12, PageSign.SIGN_OFF))
     # Whether these say anything about the page depends on its being in a book, which may be known only later.
@@ -99,7 +114,7 @@ def _from_imprints(
         stated = stated_imprint(page)
         found += [
             ("authors", stated.authors, 0.55),
-            ("published", stated.year, 0.5),
+            ("published", stated.year, 0.65),
             ("publisher", stated.publisher, 0.8),
         ]
     return ((field, FieldCandidate(value, chance, PageSign.IMPRINT)) for field, value, chance in found if value)

@@ -1,21 +1,23 @@
 """What a work's first page says of the work in its text: how to cite it, and who published it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import chain, filterfalse, takewhile
 
 from crawler.reading.dates import copyright_year, year_in
+from crawler.reading.html.labels import labelled_authors, labelled_publisher, labelled_year
 from crawler.reading.html.page import HtmlPage
-from crawler.reading.html.sign_off import opening_name
-from crawler.reading.names import credited, is_organisation, is_surely_person, people
-from crawler.reading.organisations import name_at_start, organisations_in
+from crawler.reading.names import credited, is_organisation, people
+from crawler.reading.organisations import is_subunit, name_at_start, organisations_in
 from crawler.reading.wordlists import pattern
 
 _MIN_TITLE_WORDS = 3
 _MIN_CHARS_BESIDE_A_TITLE = 15
 _MAX_LINE_CHARS = 600
 _MAX_LINES = 600
-_MAX_LISTED = 30
+_MAX_AFFILIATION_CHARS = 120
+_AFFILIATION_LINES = 5
 _YEAR = re.compile(r"\(?\b(?:19|20)\d\d\b")
 _LICENSED = re.compile(r"\bby (.{5,200}?),? (?:is|are) licen[sc]ed ")
 _AFTER_A_CREDIT = re.compile(r"(?<=\w{3})\.(?: |$)| (?:at|for|from|as|in|to|with|who) ")
@@ -53,38 +55,53 @@ def own_citation(page: HtmlPage, title: str) -> PageImprint:
 
 def stated_imprint(page: HtmlPage) -> PageImprint:
     """From a book's "Published by", copyright and licence lines, wherever on its front page they are."""
-    publisher = year = ""
     lines = page.lines[:_MAX_LINES]
     short = [line for line in lines if len(line) < _MAX_LINE_CHARS]
-    for line in short:
-        if not publisher and (said := pattern("organisations", "published_by", r"\b(?:{})\b:?").search(line)):
-            is_of_this_book = said.start() == 0 or pattern("books", "this_book").search(line[: said.start()])
-            publisher = name_at_start(line[said.end() :]) if is_of_this_book else ""
-        if line.lower().startswith(("©", "copyright")):
-            publisher, year = publisher or next(organisations_in(line), ""), year or copyright_year(line)
+    rights = [line for line in short if line.lower().startswith(("©", "copyright"))]
     credited_to = list(filter(None, map(_credit_in, short)))
-    authors = next(filter(None, map(people, credited_to)), []) or _under_a_heading(lines)
-    makers = (name for name in map(name_at_start, credited_to) if is_organisation(name))
-    return PageImprint(tuple(authors), year, publisher or next(makers, ""))
+    authors = next(filter(None, map(people, credited_to)), []) or labelled_authors(lines)
+    publishers = chain(
+        map(_published_by, short),
+        [labelled_publisher(short)],
+        *map(organisations_in, rights),
+        filter(is_organisation, map(name_at_start, credited_to)),
+    )
+    year = labelled_year(short) or next(filter(None, map(copyright_year, rights)), "")
+    return PageImprint(tuple(authors), year, next(filter(None, publishers), ""))
+
+
+def authors_institution(page: HtmlPage, authors: Iterable[str]) -> str:
+    """The body that a book's front page names under an author, or as the place where the book was made."""
+    lines, names = page.lines[:_MAX_LINES], tuple(name.lower() for name in authors)
+    for at, line in enumerate(lines):
+        if len(line) < _MAX_AFFILIATION_CHARS and line.lower().startswith(names):
+            beside = next(line[len(name) :] for name in names if line.lower().startswith(name))
+            under = takewhile(lambda each: len(each) < _MAX_AFFILIATION_CHARS, lines[at + 1 : at + _AFFILIATION_LINES])
+            bodies = (body for each in (beside, *under) for body in organisations_in(each))
+            if body := next(filterfalse(is_subunit, bodies), ""):
+                return body
+    places = (name_at_start(_said_of_the_book(line[:_MAX_LINE_CHARS], "made_at")) for line in lines)
+    return next(filter(is_organisation, places), "")
+
+
+def _published_by(line: str) -> str:
+    said = pattern("organisations", "published_by", r"\b(?:{})\b:?").search(line)
+    is_of_this_book = said and (said.start() == 0 or pattern("books", "this_book").search(line[: said.start()]))
+    return name_at_start(line[said.end() :]) if said and is_of_this_book else ""
 
 
 def _credit_in(line: str) -> str:
     """What follows "This book was written by", or stands in "by ... is licensed under"."""
     if licensed := _LICENSED.search(line):
         return licensed[1]
+    return _AFTER_A_CREDIT.split(_said_of_the_book(line, "written_by"))[0]
+
+
+def _said_of_the_book(line: str, key: str) -> str:
+    """What follows one of the phrases under `key`, in a sentence about "this book"."""
     book = pattern("books", "this_book").search(line)
-    said = book and pattern("books", "written_by", r"[^.]{0,60}?\b(?:{}) ").match(line, book.end())
-    return _AFTER_A_CREDIT.split(line[said.end() :])[0] if said else ""
-
-
-def _under_a_heading(lines: list[str]) -> list[str]:
-    """The people under "Authors", listed or each with a line of biography. The menu may have that heading too."""
-    is_heading = pattern("books", "authors_heading", "(?:{}):?").fullmatch
-    for at in (at for at, line in enumerate(lines, 1) if is_heading(line)):
-        listed = takewhile(bool, (people(line) or opening_name(line) for line in lines[at : at + _MAX_LISTED]))
-        if any(map(is_surely_person, names := list(dict.fromkeys(chain.from_iterable(listed))))):
-            return names
-    return []
+    said = book and pattern("books", key, r"[^.]{0,60}?\b(?:{}) ").match(line, book.end())
+    return line[said.end() :] if said else ""
 
 
 def _cited_authors(before_title: str) -> tuple[str, ...]:

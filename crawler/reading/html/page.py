@@ -12,11 +12,13 @@ from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.html import ElementNode, HTMLTree
 
 from canon.urls import address, host_of, origin_of
+from crawler.reading.evidence import without_index
 from crawler.reading.text import one_line, paragraphs, squeezed
 from crawler.reading.wordlists import pattern, table
 
 _MAX_FIELD_CHARS = 20_000
 _MAX_SHOWN = 30
+_MAX_TEASER_CHARS = 900
 _TAG = re.compile(
     r"</?(?:[a-z]+:)?(?:p|div|br|h\d|sec|title)\b[^<>]*>|(</?(?:i|b|em|strong|span|su[bp]|a|italic)\b[^<>]*>)"
 )
@@ -39,6 +41,14 @@ class HtmlPage:
         """The first few matches that are not in a menu, a sidebar or a comment."""
         elements = self.select(selector)[:_MAX_SHOWN]
         return [element for element in elements if element.tag != "body" and not self._is_in_furniture(element)]
+
+    def is_in_teaser(self, element: ElementNode) -> bool:
+        """Whether an element is in a short item that is headed by a link to another page."""
+        item = element.closest(", ".join(table("pages")["teaser"]))
+        if item is None or self.select("h1", item) or len(raw_text(item)) > _MAX_TEASER_CHARS:
+            return False
+        links = self.select(":is(h2, h3, h4, h5) a[href], a[href]:has(h2, h3, h4, h5), [class*=title] a[href]", item)
+        return bool(links) and without_index(self.url) not in (without_index(self.target(link)) for link in links)
 
     def is_site(self, text: str) -> bool:
         """Whether a text is the name of the site."""

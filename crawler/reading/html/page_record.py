@@ -7,7 +7,7 @@ from crawler.reading.candidates import RUNNER_UP, FieldCandidate, as_runners_up,
 from crawler.reading.document import Document, LargerWork
 from crawler.reading.evidence import DECLARED_SIGNS, Evidence, PageSign, without_index
 from crawler.reading.html.book import without_number
-from crawler.reading.html.book_record import book_on_site, in_book, title_of_book
+from crawler.reading.html.book_record import book_on_site, front_of, in_book, title_of_book
 from crawler.reading.html.byline import may_be_person
 from crawler.reading.html.publisher import is_collective, is_personal
 from crawler.reading.html.role import role_of
@@ -15,17 +15,18 @@ from crawler.reading.html.site_publisher import publishers_of, with_fallbacks
 from crawler.reading.html.title import titles_on_site
 from crawler.reading.lexicon import is_only_a_word
 from crawler.reading.names import is_organisation
-from crawler.reading.record import choose, ranked, with_record
+from crawler.reading.record import LONE_SURE_CHANCE, choose, ranked, with_record
 from crawler.reading.site_profile import SiteProfile, value_key
 from crawler.reading.text import squeezed
 
 _NEARLY_ALL = 0.8
+_MAY_BE_A_BOX = (PageSign.HEADING, PageSign.LABEL)
 
 
 def with_site(document: Document, evidence: Evidence, profile: SiteProfile) -> Document:
     """The document with its title, authors, date and publisher, the work that it is part of, and its role."""
     book = book_on_site(evidence, profile)
-    front = profile.page_at(book.front) if book else None
+    front = front_of(book, evidence, profile) if book else None
     work_title = title_of_book(book, evidence, front, profile) if book else ""
     is_front = bool(book and without_index(book.front) == without_index(evidence.url))
     is_part = bool(work_title) and not is_front
@@ -49,8 +50,12 @@ def with_site(document: Document, evidence: Evidence, profile: SiteProfile) -> D
     if evidence.role in (PageRole.HOME, PageRole.CONTACT) and profile.repeats_role(evidence.role):
         evidence = replace(evidence, role=None)  # the template gives every page that shape
     candidates = {"title": titles, "authors": authors, "published": _in_order(dates), "publisher": publishers}
+    chosen = with_record(document, {name: tuple(offered) for name, offered in candidates.items()})
+    # Many a page has no author or date, but a book that shows none has more likely been misread.
+    missing = [name for name in candidates if book and not getattr(chosen, name)]
     return replace(
-        with_record(document, {name: tuple(offered) for name, offered in candidates.items()}),
+        chosen,
+        doubtful=tuple(dict.fromkeys([*chosen.doubtful, *missing])),
         part_of=LargerWork(work_title, book.front, book.position) if book and is_part else None,
         page_role=None
         if is_front
@@ -71,7 +76,7 @@ def _date_on_site(date: FieldCandidate, profile: SiteProfile) -> FieldCandidate:
         each.evidence == date.evidence for each in profile.common("published")
     ):
         return replace(date, chance=0.4)  # each page has its own
-    return date
+    return replace(date, chance=max(date.chance, LONE_SURE_CHANCE)) if date.evidence == PageSign.CHANGE else date
 
 
 def _in_order(dates: list[FieldCandidate]) -> list[FieldCandidate]:
@@ -90,7 +95,7 @@ def _authors(evidence: Evidence, profile: SiteProfile, site: str, *, is_dated: b
         name = each.value[0]
         is_everywhere = profile.repeats("authors", each) and profile.share_of("authors", each) >= _NEARLY_ALL
         is_unprinted = each.evidence in DECLARED_SIGNS and value_key(each.value) not in shown
-        is_unlabelled = each.evidence == PageSign.HEADING or (each.evidence == PageSign.SIGN_OFF and not is_dated)
+        is_unlabelled = each.evidence in _MAY_BE_A_BOX or (each.evidence == PageSign.SIGN_OFF and not is_dated)
         if each.evidence == PageSign.AUTHOR_BOX and not is_dated:
             factor = 0.5
         elif not profile.is_known:

@@ -71,6 +71,8 @@ def role_of(evidence: Evidence, title: str, site: str, *, is_part: bool, is_numb
     if is_part:
         if is_division(title) and evidence.prose_chars < _A_NOTE_CHARS:
             return PageRole.CONTENTS
+        if pattern("books", "in_one_page", r"(?:^|/)(?:{})$").search("/".join(_address_words(evidence.url))):
+            return PageRole.CONTENTS
         roles = (PageRole.REFERENCE,) if is_numbered else _BOOK_ROLES
         is_apparatus = not is_numbered and _is_called("book_apparatus", names)
         return next((role for role in roles if _is_called(role, names)), PageRole.SITE_PAGE if is_apparatus else None)
@@ -145,7 +147,10 @@ def _is_run_of_teasers(page: HtmlPage, prose: int) -> bool:
 
 
 def _is_article(page: HtmlPage) -> bool:
-    return bool(page.linked("headline") or page.meta("article:published_time") or page.selected("books", "post"))
+    if page.linked("headline") or page.meta("article:published_time") or page.selected("books", "post"):
+        return True
+    # A list has many dates or none.
+    return sum(not page.is_in_teaser(each) for each in page.shown("time")) == 1
 
 
 def _is_called(key: str, names: list[str]) -> bool:

@@ -39,11 +39,13 @@ def publishers_of(
 
 def with_fallbacks(publishers: list[FieldCandidate], front: Evidence, work_title: str) -> list[FieldCandidate]:
     """With nothing better, a book is published by the body that wrote it, or stands as its chapters' container."""
-    if choose(publishers).value:
-        return publishers
+    others = [each for each in publishers if str(each.value) not in work_title or is_organisation(str(each.value))]
+    if choose(others).value:
+        return [*others, *as_runners_up(publishers)]
     credited = (each.value[0] for each in ranked(front.candidates.get("authors", ())))
-    name = next(filter(is_organisation, credited), work_title)
-    return [FieldCandidate(name, 0.35, PageSign.WORK), *publishers]
+    if body := next(filter(is_organisation, credited), ""):
+        return [FieldCandidate(body, 0.35, PageSign.WORK), *as_runners_up(publishers)]
+    return publishers if choose(publishers).value else [FieldCandidate(work_title, 0.35, PageSign.WORK), *publishers]
 
 
 def _owns(holder: FieldCandidate, site: FieldCandidate) -> bool:

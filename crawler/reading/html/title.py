@@ -36,7 +36,10 @@ def title_of(page: HtmlPage) -> str:
 
 
 def title_evidence(page: HtmlPage) -> TitleEvidence:
-    inner, lesser = _headings(page, "h1 > *"), _headings(page, _in_the_text("lesser_heading"))
+    inner, lesser = (
+        _headings(page, "h1 > :not(a[rel=home], a[href='/'])"),
+        _headings(page, _in_the_text("lesser_heading")),
+    )
     return replace(_main_evidence(page), inner=inner, lesser=lesser, site_keys=tuple(sorted(page.site_keys)))
 
 
@@ -68,6 +71,7 @@ def title_candidates(titles: TitleEvidence, is_site: TextTest, profile: SiteProf
     """The likeliest first. Once the site is known, a heading that it does not repeat is the page's own."""
     knows_site = profile.is_known
     main, inner, lesser = (list(filterfalse(is_site, each)) for each in (titles.main, titles.inner, titles.lesser))
+    is_in_sections = sum(heading[0].isdigit() for heading in main) > 1
     stated = [title for title in (*titles.shared, titles.window) if title and not is_site(title)]
     bare = [_without_site(title, is_site, may_guess=title == titles.window and not knows_site) for title in stated]
     bare = [title for title in bare if not is_site(title) and not pattern("pages", "home").fullmatch(title)]
@@ -78,13 +82,15 @@ def title_candidates(titles: TitleEvidence, is_site: TextTest, profile: SiteProf
 
     own_main = [heading for heading in dict.fromkeys(own(main)) if not (bare and _is_section(heading))]
     own_lesser = list(filterfalse(_is_section, own(lesser)))
+    headlines = [] if is_in_sections else main[:2]
     ranked = [
         (titles.cited, 0.97),
         (_confirmed(main, stated), 0.95),
         (_confirmed(inner, stated, only_at_start=True), 0.9),
         (_confirmed(lesser, stated, only_at_start=True), 0.9),
-        (next((heading for heading in main[:2] if any(_alike(heading, title) for title in bare)), ""), 0.85),
-        (own_main[0] if knows_site and len(own_main) == 1 else "", 0.65 if bare else 0.85),
+        (_confirmed(own(titles.makeshift), bare) if is_in_sections or not own_main else "", 0.8),
+        (next((heading for heading in headlines if any(_alike(heading, title) for title in bare)), ""), 0.85),
+        (own_main[0] if knows_site and len(own_main) == 1 else "", 0.72 if bare else 0.85),
         *((title, 0.6 if main or not knows_site else 0.72) for title in bare),
         *((heading, 0.6) for heading in own_main[:1]),
         *((heading, 0.55) for heading in (own_lesser[:1] if knows_site or not titles.window else ())),

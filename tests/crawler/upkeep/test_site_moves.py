@@ -74,3 +74,17 @@ def test_a_move_takes_along_larger_works_and_chosen_sites(topic, chosen, added):
     assert (part.part_of_title, part.part_of_url, part.part_position) == ("Book", "https://new.org/book/", 3)
     assert [site.pattern for site in topic.chosen_sites.all()] == [chosen, added]
     assert seeds_of(topic).get().state == "waiting"
+
+
+@pytest.mark.parametrize(("old", "sites"), [("old.org", ["new.org"]), ("old.org/papers", ["new.org", "old.org"])])
+def test_sources_and_corrections_move_with_their_site(topic, old, sites):
+    topic.sources.create(url=f"https://{old}/news", kind="feed", list_url=f"https://{old}/feed.xml", due_at=1e12)
+    for url in (f"https://{old}/both", "https://new.org/both", "https://other.org/"):
+        topic.sources.create(url=url)
+    topic.corrections.create(site="old.org", field="publisher", old=["Mill"], new=["Sample Mill Trust"])
+    for _ in range(2):
+        call_command("movesite", "wood", old, "new.org")
+    assert list(topic.sources.values_list("url", "list_url", "due_at")) == [
+        (url, "", 0) for url in ("https://new.org/news", "https://new.org/both", "https://other.org/")
+    ]
+    assert sorted(topic.corrections.values_list("site", flat=True)) == sites

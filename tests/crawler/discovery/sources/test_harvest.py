@@ -2,6 +2,7 @@ import time
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from catalog.moderation import decisions
@@ -173,3 +174,16 @@ def test_the_landing_page_is_preferred_to_the_file_and_the_doi():
     record = {"identifier": [file, "Writer, A. (2020) Ash."], "relation": ["https://publisher.example.com/7", page]}
     assert landing_page(record, "https://eprints.example.org/cgi/oai2") == page
     assert landing_page({"identifier": ["10.1234/ash"]}, page) == "https://doi.org/10.1234/ash"
+
+
+def test_reading_the_archive_again_keeps_what_the_repository_said(topic, site, check):
+    topic.archive_megabytes = 1
+    topic.save()
+    repository = Repository(site)
+    page = site.serve("/item/ash", article("Item display"))
+    handle = site.serve("/handle/1", status=302, headers={"Location": page})
+    repository.add("ash", title="Ash logs", creator="Writer, Ann", description=prose("ash"), identifier=[handle])
+    check(repository.url, then_crawl=True)
+    described = topic.resources.values("title", "authors", "synopsis").get()
+    call_command("reanalyse", "wood")
+    assert (described["title"], topic.resources.values("title", "authors", "synopsis").get()) == ("Ash logs", described)
