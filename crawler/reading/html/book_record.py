@@ -12,6 +12,7 @@ from crawler.reading.site_profile import TITLE_SEPARATOR, SiteProfile, title_end
 from crawler.reading.wordlists import pattern
 
 _MAX_LEVELS = 4
+_MAX_LABEL_WORDS = 3  # in a heading such as "About this project"
 
 
 def book_on_site(evidence: Evidence, profile: SiteProfile) -> BookEvidence | None:
@@ -64,6 +65,9 @@ def title_of_book(book: BookEvidence, evidence: Evidence, front: Evidence | None
         return name
     if alike := [heading for heading in headings if _shares_most_words(name, heading)]:
         return without_version(max(alike, key=len))
+    is_of_a_program = not book.title and pattern("books", "documentation").search(name)
+    if is_of_a_program and headings and len(headings[0].split()) > _MAX_LABEL_WORDS:
+        return headings[0]
     if name and (book.title or front.is_home):
         return name
     return next((str(each.value) for each in titles_on_site(front, profile, "")), name)

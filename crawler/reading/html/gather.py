@@ -114,7 +114,7 @@ def _from_imprints(
         stated = stated_imprint(page)
         found += [
             ("authors", stated.authors, 0.55),
-            ("published", stated.year, 0.65),
+            ("published", stated.year, 0.58),
             ("publisher", stated.publisher, 0.8),
         ]
     return ((field, FieldCandidate(value, chance, PageSign.IMPRINT)) for field, value, chance in found if value)

@@ -8,6 +8,7 @@ from itertools import chain, filterfalse, takewhile
 from crawler.reading.dates import copyright_year, year_in
 from crawler.reading.html.labels import labelled_authors, labelled_publisher, labelled_year
 from crawler.reading.html.page import HtmlPage
+from crawler.reading.html.publisher import rights_holders
 from crawler.reading.names import credited, is_organisation, people
 from crawler.reading.organisations import is_subunit, name_at_start, organisations_in
 from crawler.reading.wordlists import pattern
@@ -60,6 +61,7 @@ def stated_imprint(page: HtmlPage) -> PageImprint:
     rights = [line for line in short if line.lower().startswith(("©", "copyright"))]
     credited_to = list(filter(None, map(_credit_in, short)))
     authors = next(filter(None, map(people, credited_to)), []) or labelled_authors(lines)
+    authors = authors or (rights_holders(rights[0]) if len(rights) == 1 else ())
     publishers = chain(
         map(_published_by, short),
         [labelled_publisher(short)],

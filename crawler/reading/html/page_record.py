@@ -39,7 +39,7 @@ def with_site(document: Document, evidence: Evidence, profile: SiteProfile) -> D
         titles = [replace(each, value=without_number(str(each.value))) for each in titles]
     is_numbered = title != without_number(title) or bool(evidence.titles and evidence.titles.number)
 
-    publishers = publishers_of(evidence, profile, is_book=bool(book), front=front)
+    publishers = publishers_of(evidence, profile, work_title=work_title if book else None, front=front)
     site = str(publishers[0].value) if publishers else ""
     if book:
         publishers = with_fallbacks(publishers, front or evidence, work_title)

@@ -16,7 +16,7 @@ _OWN_WORD = (PageSign.CITATION, PageSign.IMPRINT, PageSign.TITLE_BLOCK)
 
 
 def publishers_of(
-    evidence: Evidence, profile: SiteProfile, *, is_book: bool = False, front: Evidence | None = None
+    evidence: Evidence, profile: SiteProfile, *, work_title: str | None = None, front: Evidence | None = None
 ) -> list[FieldCandidate]:
     """The page's own candidates, weighed by whether the site repeats them, and those of the site and its home page."""
     own = evidence.candidates.get("publisher", ())
@@ -25,8 +25,8 @@ def publishers_of(
     if home := profile.page_at(evidence.home):
         offered += [scaled(each, 0.7) for each in home.candidates.get("publisher", ())]
         offered += _home_names(home)
-    if is_book:  # where the site's name is the book's title
-        offered = [_publisher_of_book(each) for each in offered]
+    if work_title is not None:  # in a book, whose title is mostly the site's name
+        offered = [_publisher_of_book(each, work_title) for each in offered]
         offered += [
             each for each in (front.candidates.get("publisher", ()) if front else ()) if each.evidence in _OWN_WORD
         ]
@@ -74,8 +74,11 @@ def _repeated_chance(candidate: FieldCandidate) -> float:
     return 0.65 if candidate.evidence in DECLARED_SIGNS else 0.45
 
 
-def _publisher_of_book(candidate: FieldCandidate) -> FieldCandidate:
+def _publisher_of_book(candidate: FieldCandidate, work_title: str) -> FieldCandidate:
     name = str(candidate.value)
+    is_another_name = " " in name and work_title not in name and name not in work_title
+    if candidate.evidence == PageSign.MASTHEAD and is_another_name:  # the logo of the body behind it
+        return candidate
     if candidate.evidence in (*_SITE_NAMES, PageSign.HOME):
         return replace(candidate, value=re.sub(r"(?:['’]s)? documentation$", "", name), chance=candidate.chance * 0.55)
     if candidate.evidence == PageSign.COPYRIGHT:

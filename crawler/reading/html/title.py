@@ -9,6 +9,7 @@ from resiliparse.parse.html import ElementNode
 
 from crawler.reading.candidates import FieldCandidate
 from crawler.reading.evidence import Evidence, PageSign, TitleEvidence
+from crawler.reading.html.book import is_chapter
 from crawler.reading.html.page import HtmlPage, is_among, text_of
 from crawler.reading.pagination import without_page_number
 from crawler.reading.site_profile import TITLE_SEPARATOR, SiteProfile
@@ -36,11 +37,16 @@ def title_of(page: HtmlPage) -> str:
 
 
 def title_evidence(page: HtmlPage) -> TitleEvidence:
-    inner, lesser = (
-        _headings(page, "h1 > :not(a[rel=home], a[href='/'])"),
-        _headings(page, _in_the_text("lesser_heading")),
+    titles = _main_evidence(page)
+    # Many a template keeps its first-level heading for the site's name, and marks the one that is the page's.
+    marked = () if titles.main else _headings(page, _in_the_text("marked_heading"))
+    return replace(
+        titles,
+        shared=(*titles.shared, *marked) if len(marked) == 1 else titles.shared,
+        inner=_headings(page, "h1 > :not(a[rel=home], a[href='/'])"),
+        lesser=_headings(page, _in_the_text("lesser_heading")),
+        site_keys=tuple(sorted(page.site_keys)),
     )
-    return replace(_main_evidence(page), inner=inner, lesser=lesser, site_keys=tuple(sorted(page.site_keys)))
 
 
 def _main_evidence(page: HtmlPage) -> TitleEvidence:
@@ -71,6 +77,9 @@ def title_candidates(titles: TitleEvidence, is_site: TextTest, profile: SiteProf
     """The likeliest first. Once the site is known, a heading that it does not repeat is the page's own."""
     knows_site = profile.is_known
     main, inner, lesser = (list(filterfalse(is_site, each)) for each in (titles.main, titles.inner, titles.lesser))
+    opening = TITLE_SEPARATOR.split(titles.window)[0]
+    if is_site(opening):  # a heading may have it on a line above the title
+        main = [_after_the_site(heading, opening) for heading in main]
     is_in_sections = sum(heading[0].isdigit() for heading in main) > 1
     stated = [title for title in (*titles.shared, titles.window) if title and not is_site(title)]
     bare = [_without_site(title, is_site, may_guess=title == titles.window and not knows_site) for title in stated]
@@ -153,6 +162,12 @@ def _heading_text(page: HtmlPage, heading: ElementNode) -> str:
     for mark in page.select(", ".join([*table("pages")["never_text"], *table("pages")["after_a_heading"]]), heading):
         text = text.removesuffix(text_of(mark)).strip() or text
     return text
+
+
+def _after_the_site(heading: str, site: str) -> str:
+    """Unless the name is the subject of a sentence, as in "Sample Trust opens a mill"."""
+    rest = heading.removeprefix(site + " ")
+    return rest if is_chapter(rest) else heading
 
 
 def _is_section(heading: str) -> bool:
