@@ -12,7 +12,7 @@ _CHARS_AFTER_LABEL = 40
 _YEAR = r"(?P<year>(?:1[5-9]|20)\d\d)"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th|er|º)?"
 _MONTH = r"(?P<month>[01]?\d)"
-_NAME = r"(?P<name>[^\W\d_]{3,10})\.?"
+_NAME = r"(?P<name>[^\W\d_]{3,12})\.?"
 # The most precise first.
 _FORMS = [
     re.compile(rf"(?<![^\W_]){form}(?!\d)", re.IGNORECASE)

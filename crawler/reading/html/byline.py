@@ -28,8 +28,9 @@ from crawler.reading.wordlists import pattern, table
 
 _MAX_BIOGRAPHY_CHARS = 1500
 _MAX_HANDLE_WORDS = 3
-_BY = re.compile(r"\b(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or):? (?=[^\Wa-z\d])")
+_BY = re.compile(r"\b(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or|door|przez|av):? (?=[^\Wa-z\d])")
 _NEXT_SENTENCE = re.compile(r"(?<=[^\W\d]{3})(?<!Prof)(?<!Mrs)(?<!Dra)(?<!Ing)(?<!Rev)(?<!Dipl)(?<!Assoc)\. (?=\w\w)")
+_BETWEEN_FACTS = re.compile(r"[|•·]| / ")
 _PLACE_FIRST = re.compile(r",[\W]*$|, \w")
 _PLACE_AND_AGENCY = re.compile(r"([A-ZÀ-Þ][A-ZÀ-Þ .,]+) \(")
 _NEXT_AUTHOR = re.compile(r";|,? (?:and|&) ")
@@ -167,6 +168,10 @@ def _beside_a_date(near_title: list[str]) -> FieldCandidate:
         if names := people(rest.strip(" ,|•·–—/-")):
             is_place = not any(map(is_surely_person, names)) and _PLACE_FIRST.search(rest)
             return FieldCandidate(credited(names), 0.2 if is_place else 0.5, PageSign.DATELINE)
+        # Among a category, a reading time and the like, only a familiar name will do.
+        facts = _BETWEEN_FACTS.split(rest)[1:]
+        if names := [name for fact in facts for name in people(fact) if is_surely_person(name)]:
+            return FieldCandidate(credited(names), 0.5, PageSign.DATELINE)
     return FieldCandidate((), 0, PageSign.DATELINE)
 
 

@@ -16,11 +16,13 @@ from crawler.reading.wordlists import pattern, table
 
 _DATES_COMPARED = 3
 _MAX_WORDS_BESIDE_A_PLAIN_DATE = 5
+_MAX_MONTH_CHARS = 10
 _FIRST_WEB_YEAR = "1993"
 _YEAR_IN_ADDRESS = re.compile(r"/((?:199|20\d)\d)/(?:(0[1-9]|1[0-2])/)?[^/]")
 _IN_ADDRESS = re.compile(r"[/_-]((?:19|20)\d\d)[/-]([01]\d)[/-]([0-3]\d)\b")
 _UTC_HOUR = re.compile(r"\d{4}-\d\d-\d\d[T ](\d\d):[\d:.]+ ?(?:Z|\+00:?00)")
-_SLASHED = re.compile(r"\b([0-3]?\d)/([01]?\d)/(20\d\d|\d\d)\b")
+_SLASHED = re.compile(r"\b([0-3]?\d)/(0?\d|1[0-2])/(20\d\d|\d\d)\b")
+_SHORT_SLASHED = re.compile(r"(?<![\w/])((?:0?\d|1[0-2])/[0-3]?\d/)([0-3]\d)(?![\w/])")
 _SHORT_YEAR = re.compile(r"(?<![\w.])([0-3]?\d\.[01]?\d\.)([0-3]\d)(?!\.?\d)")
 _ROUGH_DATE = re.compile(r"[ /]\d{4}\.?$")  # as in "Spring 2012" and "Revised 6/2004"
 _WHOLE_DATE_CHARS = len("2021-08-31")
@@ -73,7 +75,11 @@ def _shown(page: HtmlPage, near_title: list[str]) -> Iterator[FieldCandidate]:
         day = date_in(stated) or date_in(_unambiguous(text_of(element)[:MAX_BYLINE_CHARS], page))
         yield FieldCandidate(day, 0.8, PageSign.DATELINE)
     classed = [text for element in filterfalse(page.is_in_teaser, page.shown(loose)) for text in _lines_of(element)]
-    lines = [_unambiguous(text, page) for text in [*near_title, *classed] if len(text) <= MAX_BYLINE_CHARS]
+    lines = [
+        _unambiguous(text, page)
+        for text in [*near_title, *_rejoined(near_title), *classed]
+        if len(text) <= MAX_BYLINE_CHARS
+    ]
     yield FieldCandidate(labelled_date("\n".join(lines), "published"), 0.85, PageSign.DATELINE)
     for line in sorted(filter(is_dateline, lines), key=lambda line: -len(date_in(line))):
         is_plain = len(without_dates(line).split()) <= _MAX_WORDS_BESIDE_A_PLAIN_DATE or line in classed
@@ -86,7 +92,9 @@ def _shown(page: HtmlPage, near_title: list[str]) -> Iterator[FieldCandidate]:
     yield FieldCandidate(labelled_date(closing_text, "updated"), 0.55, PageSign.CHANGE)
     for line in (line for line in [*lines, *closing] if _ROUGH_DATE.search(line[-6:])):
         keys = ("published", "updated", *(["season"] if line in lines else []))
-        if any(pattern("dates", key, r"(?:{}):? (?:\w+[ /])?\d{4}\.?").fullmatch(line) for key in keys):
+        if any(
+            pattern("dates", key, r"(?:.{0,60}[,.|] )?(?:{}):? (?:\w+[ /])?\d{4}\.?").fullmatch(line) for key in keys
+        ):
             yield FieldCandidate(date_of(line.rstrip(".")[-4:]), 0.5, PageSign.LOOSE_DATE)
     for element in page.selected("pages", "change_date")[:1]:
         yield FieldCandidate(date_in(text_of(element)), 0.55, PageSign.CHANGE)
@@ -98,9 +106,15 @@ def _lines_of(element: ElementNode) -> list[str]:
     return [whole, *map(text_of, element.children)] if len(whole) <= MAX_BYLINE_CHARS else []
 
 
+def _rejoined(lines: list[str]) -> Iterator[str]:
+    """A date that is set as a calendar's leaf, with its day, month and year on lines of their own."""
+    threes = (" ".join(lines[at : at + 3]) for at, line in enumerate(lines) if len(line) <= _MAX_MONTH_CHARS)
+    return (text for text in threes if len(date_in(text)) == _WHOLE_DATE_CHARS and not without_dates(text).strip())
+
+
 def _unambiguous(text: str, page: HtmlPage) -> str:
-    """Spells out "03/05/22" on pages from where the day is known to come first."""
+    """Spells out "03/05/22" on pages from where the day is known to come first, and elsewhere only its year."""
     language = page.language.lower().replace("_", "-")
     if language in ("", "en", "en-us", "en-ca") and not pattern("dates", "day_first_site", "{}").match(page.url):
-        return text
+        return _SHORT_SLASHED.sub(r"\g<1>20\2", text)
     return _SHORT_YEAR.sub(r"\g<1>20\2", _SLASHED.sub(r"\1.\2.\3", text))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain, filterfalse, takewhile
 
-from crawler.reading.dates import copyright_year, year_in
+from crawler.reading.dates import copyright_year, date_of, year_in
 from crawler.reading.html.labels import labelled_authors, labelled_publisher, labelled_year
 from crawler.reading.html.page import HtmlPage
 from crawler.reading.html.publisher import rights_holders
@@ -19,7 +19,9 @@ _MAX_LINE_CHARS = 600
 _MAX_LINES = 600
 _MAX_AFFILIATION_CHARS = 120
 _AFFILIATION_LINES = 5
+_TITLE_LINES = 15
 _YEAR = re.compile(r"\(?\b(?:19|20)\d\d\b")
+_YEARS_ALONE = re.compile(r"(?:\d{4} ?[-–] ?)?((?:199|20\d)\d)")
 _LICENSED = re.compile(r"\bby (.{5,200}?),? (?:is|are) licen[sc]ed ")
 _AFTER_A_CREDIT = re.compile(r"(?<=\w{3})\.(?: |$)| (?:at|for|from|as|in|to|with|who) ")
 _EDITORS = re.compile(r",? \(?(?:eds?|editors?|orgs?|coords?|hrsg)\b\.?\)?|,? et al\b\.?", re.IGNORECASE)
@@ -69,6 +71,7 @@ def stated_imprint(page: HtmlPage) -> PageImprint:
         filter(is_organisation, map(name_at_start, credited_to)),
     )
     year = labelled_year(short) or next(filter(None, map(copyright_year, rights)), "")
+    year = year or next((date_of(match[1]) for match in map(_YEARS_ALONE.fullmatch, lines[:_TITLE_LINES]) if match), "")
     return PageImprint(tuple(authors), year, next(filter(None, publishers), ""))
 
 

@@ -9,6 +9,7 @@ from crawler.reading.html.page import HtmlPage
 from crawler.reading.html.title import site_after
 from crawler.reading.limits import MAX_NAME_CHARS
 from crawler.reading.names import is_organisation, is_organisation_name, people
+from crawler.reading.organisations import is_company
 from crawler.reading.site_profile import TITLE_SEPARATOR
 from crawler.reading.text import one_line, shortened
 from crawler.reading.wordlists import pattern, table
@@ -74,16 +75,23 @@ def rights_holders(rights: str) -> tuple[str, ...]:
 
 
 def _holder(rights: str) -> str:
-    if not (mark := _MARK.search(rights)):
+    if not (mark := _MARK.search(rights)) or pattern("sites", "of_a_picture", r"\W*(?:{})\b").match(rights):
         return ""
     before = _BETWEEN_STATEMENTS.split(_YEARS.sub("", rights[: mark.start()]))
     after = _BETWEEN_STATEMENTS.split(_YEARS.sub("|", _MARK.sub("", rights[mark.end() :])))
     for statement in [*after[:4], *before[-1:]]:
         name = pattern("sites", "after_a_holder", r"(?:^|\W)(?:{})\b.*").sub("", one_line(statement))
-        name = re.sub(r"^(?:by|par|por|von|door) ", "", name.strip(" .,:-–—"))
+        name = _without_address(re.sub(r"^(?:by|par|por|von|door) ", "", name.strip(" .,:-–—")))
         if site_name(name) and (not name.islower() or " " not in name):
             return name
     return ""
+
+
+def _without_address(name: str) -> str:
+    """After a body's name and a comma, only more of the name or a parent body belongs to it."""
+    first, _, rest = name.partition(", ")
+    goes_on = is_organisation(rest) or is_company(name) or re.search(r" (?:and|&|y|e|et|und|en) ", rest)
+    return first if is_organisation(first) and not goes_on else name
 
 
 def _window_ends(page: HtmlPage, title: str) -> Iterator[tuple[str, float]]:

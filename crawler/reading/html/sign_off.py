@@ -9,7 +9,9 @@ from crawler.reading.html.title_block import introduces_others
 from crawler.reading.names import is_surely_person, people
 from crawler.reading.wordlists import pattern, table
 
-AFTER_NAME = re.compile(r"\s(?:[|•·–—/-]|on|in|am|le|el|at|posted|published|updated)\s|[|•·]|,?\s\d", re.IGNORECASE)
+AFTER_NAME = re.compile(
+    r"\s(?:[|•·–—/-]|on|in|am|le|el|at|(?-i:op|il|em|d\.)|posted|published|updated)\s|[|•·]|,?\s\d", re.IGNORECASE
+)
 
 _CLOSING_LINES = 12
 _SIGNATURE_LINES = 3
