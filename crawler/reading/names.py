@@ -13,9 +13,11 @@ _MAX_BYLINE_CHARS = 5000
 _MAX_NAME_WORDS = 6
 _MIN_VAGUE_WORDS = 3
 _CONTACT = re.compile(r"(?<!\S)(?:\S{0,64}@\S+|https?://\S+)")
-_BRACKETED = re.compile(r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]|(?<=\w )[“\"]\w{1,20}[”\"](?= \w)")
+_BRACKETED = re.compile(
+    r"\([^()]{0,200}\)|<[^<>]{0,200}>|\[[^\[\]]{0,200}\]| ['’]\d\d\b|(?<=\w )[“\"]\w{1,20}[”\"](?= \w)"
+)
 _BETWEEN_NAMES = re.compile(
-    r"[,;·•|&，、]|\s(?:and|AND|und|et|en|och|og|with|on behalf of)\s|"
+    r"[,;·•|&，、]|\s(?:and|AND|und|et|en|och|og|with|on behalf of|\+)\s|"
     r"(?<=\w\w)\s[ey]\s(?=\w+\.? \w)|^(?:and|AND)\s|\s(?:and|AND)$|\s[/–—-]\s"
 )
 _FOOTNOTE_MARK = re.compile(r"[\d*∗⁎†‡§¶#✉⋆☯¹²³⁴⁵⁶⁷⁸⁹]+")
@@ -113,7 +115,8 @@ def without_asides(byline: str) -> str:
 def _names_in_entry(entry: str) -> list[str]:
     if inverted := _inverted(entry):
         return [inverted]
-    if not any(map(str.isdigit, entry)) and (found := people(entry)):
+    # Digits mark several authors' affiliations, or else show that it is an account's name.
+    if (found := people(entry)) and (len(found) > 1 or not any(map(str.isdigit, entry))):
         return found
     halves = [_inverted(half) for half in entry.split(" and ")]
     return halves if all(halves) else [entry]

@@ -14,7 +14,7 @@ from crawler.reading.text import squeezed
 MIN_REPEATS = 3
 MIN_SHARE = 0.4  # of the sampled pages, for something to count as the site's
 EDGE_LINES = 20  # compared at each end of a text
-TITLE_SEPARATOR = re.compile(r"(\s(?:[-–—|·•»«›‹~/>]|::|--|\|\|)\s|\s?[|｜]\s?)")
+TITLE_SEPARATOR = re.compile(r"(\s(?:[-–—|·•»«›‹~/>←→⋆✦♦]|::|--|//|\|\|)\s|\s?[|｜]\s?)")
 
 _MIN_NOTICE_CHARS = 60
 _MIN_OVERRULED = 2

@@ -35,7 +35,10 @@ _PLACE_FIRST = re.compile(r",[\W]*$|, \w")
 _PLACE_AND_AGENCY = re.compile(r"([A-ZÀ-Þ][A-ZÀ-Þ .,]+) \(")
 _NEXT_AUTHOR = re.compile(r";|,? (?:and|&) ")
 _INITIALS_LAST = re.compile(r"(\w{2}[\w'’ -]*?) ((?:[A-Z]\.[ -]?){1,3}[A-Z]?)")
-_AFFILIATION = re.compile(r" (?=(?:Universi|D[eé]part[ae]?ment|Institut[eo]|Facul)\w* \w+ \w)")
+_AFFILIATION = re.compile(
+    r" (?=(?:Universi|D[eé]part[ae]?ment|Institut[eo]|Facul)\w* \w+ \w"
+    r"|(?:of|for|from|at) (?:the )?[A-Z]|[Pp]hotos? by )"
+)
 
 
 def author_candidates(page: HtmlPage, near_title: list[str], block: TitleBlock = NO_BLOCK) -> list[FieldCandidate]:
@@ -92,9 +95,13 @@ def _tagged(page: HtmlPage, tag: str) -> tuple[str, ...]:
 
 
 def _without_affiliation(text: str) -> str:
-    """For a name that runs into its university with no comma between."""
-    name, *rest = _AFFILIATION.split(text, maxsplit=1)
-    return name if rest and any(map(is_surely_person, people(name))) else text
+    """For a name that runs into its job or its employer with no comma between."""
+    job = pattern("pages", "job_title", r"\b(?:{})s?\b").search(text) if "," not in text else None
+    shorter = [_AFFILIATION.split(text, maxsplit=1)[0]]
+    if job and not people(text):
+        opening = text[: job.start()].split()
+        shorter += [text[job.end() :].strip(), " ".join(opening[:-1]), " ".join(opening)]
+    return next((name for name in shorter if any(map(is_surely_person, people(name)))), text)
 
 
 def _weighed(found: list[FieldCandidate], page: HtmlPage) -> Iterator[FieldCandidate]:

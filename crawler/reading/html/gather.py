@@ -45,7 +45,10 @@ def evidence_of(page: HtmlPage, skimmed: Document, near_title: list[str]) -> Evi
     is_imprint = bool(book) and is_imprint_page(skimmed.title)
     candidates = _candidates(page, skimmed, near_title)
     for field, candidate in _from_imprints(page, skimmed.title, is_front=is_front or is_imprint, is_in_book=bool(book)):
-        candidates[field].append(candidate)
+        # The footer's copyright line must not count twice.
+        counted = [each.value for each in candidates[field] if each.evidence == PageSign.COPYRIGHT]
+        if field != "authors" or candidate.value not in counted:
+            candidates[field].append(candidate)
     if is_front or is_imprint:
         authors = (name for each in candidates["authors"] for name in each.value if is_personal(name))
         if body := authors_institution(page, authors):

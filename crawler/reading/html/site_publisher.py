@@ -7,7 +7,7 @@ from crawler.reading.candidates import FieldCandidate, as_runners_up, scaled
 from crawler.reading.evidence import DECLARED_SIGNS, Evidence, PageSign
 from crawler.reading.html.publisher import is_personal, site_name
 from crawler.reading.names import is_organisation
-from crawler.reading.record import SURE_CHANCE, choose, ranked
+from crawler.reading.record import LEAST_CHANCE, SURE_CHANCE, choose, ranked
 from crawler.reading.site_profile import SiteProfile
 
 _SITE_NAMES = (PageSign.META_TAG, PageSign.WINDOW, PageSign.MASTHEAD)
@@ -31,7 +31,8 @@ def publishers_of(
             each for each in (front.candidates.get("publisher", ()) if front else ()) if each.evidence in _OWN_WORD
         ]
     best = ranked(offered)
-    if owner := next((each for each in best[1:] if _owns(each, best[0])), None):
+    owners = (each for each in best[1:] if _owns(each, best[0]) or _is_behind(each, best[0], work_title or ""))
+    if owner := next(owners, None):
         best = [owner, *(each for each in best if each is not owner)]
     # A site's name and its owner's are both fair answers, so the second casts no doubt on the first.
     return [*best[:1], *as_runners_up(best[1:])]
@@ -39,13 +40,19 @@ def publishers_of(
 
 def with_fallbacks(publishers: list[FieldCandidate], front: Evidence, work_title: str) -> list[FieldCandidate]:
     """With nothing better, a book is published by the body that wrote it, or stands as its chapters' container."""
-    others = [each for each in publishers if str(each.value) not in work_title or is_organisation(str(each.value))]
-    if choose(others).value:
-        return [*others, *as_runners_up(publishers)]
+    if choose(publishers).value:
+        return publishers
     credited = (each.value[0] for each in ranked(front.candidates.get("authors", ())))
-    if body := next(filter(is_organisation, credited), ""):
-        return [FieldCandidate(body, 0.35, PageSign.WORK), *as_runners_up(publishers)]
-    return publishers if choose(publishers).value else [FieldCandidate(work_title, 0.35, PageSign.WORK), *publishers]
+    name = next(filter(is_organisation, credited), work_title)
+    return [FieldCandidate(name, 0.35, PageSign.WORK), *publishers]
+
+
+def _is_behind(body: FieldCandidate, site: FieldCandidate, work_title: str) -> bool:
+    """A book's title stands for its publisher only if no body is named."""
+    name = str(body.value)
+    is_body = is_organisation(name) or body.evidence in (PageSign.COPYRIGHT, PageSign.MASTHEAD, *_OWN_WORD)
+    is_title = str(site.value) in work_title and not is_organisation(str(site.value))
+    return is_title and is_body and name not in work_title and body.chance >= LEAST_CHANCE
 
 
 def _owns(holder: FieldCandidate, site: FieldCandidate) -> bool:

@@ -67,3 +67,11 @@ def test_a_name_in_lower_case_may_open_a_sentence_if_the_text_uses_it_in_code():
     opening = "kilnctl queues are made to be like those of a sawmill."
     assert synopsis_of(opening, OPENING, "kilnctl.run(main)").startswith(opening)
     assert opening not in synopsis_of(opening, OPENING)
+
+
+def test_an_epigraph_a_notice_and_a_note_of_origin_do_not_describe_the_work():
+    assert not synopsis_of(
+        "“The creation of a thousand forests is in one acorn.”",
+        "ATTENTION: this database is only open to our own staff.",
+        "This article was first published in the spring issue.",
+    )
