@@ -7,6 +7,7 @@ from crawler.reading.candidates import FieldCandidate, as_runners_up, scaled
 from crawler.reading.evidence import DECLARED_SIGNS, Evidence, PageSign
 from crawler.reading.html.publisher import is_personal, site_name
 from crawler.reading.names import is_organisation
+from crawler.reading.organisations import initials_of
 from crawler.reading.record import LEAST_CHANCE, SURE_CHANCE, choose, ranked
 from crawler.reading.site_profile import SiteProfile
 
@@ -31,6 +32,8 @@ def publishers_of(
             each for each in (front.candidates.get("publisher", ()) if front else ()) if each.evidence in _OWN_WORD
         ]
     best = ranked(offered)
+    if full := next((each for each in best[1:] if _spells_out(each, best[0])), None):
+        best = [replace(full, chance=best[0].chance), *(each for each in best if each is not full)]
     owners = (each for each in best[1:] if _owns(each, best[0]) or _is_behind(each, best[0], work_title or ""))
     if owner := next(owners, None):
         best = [owner, *(each for each in best if each is not owner)]
@@ -60,6 +63,13 @@ def _owns(holder: FieldCandidate, site: FieldCandidate) -> bool:
     is_owner = holder.evidence == PageSign.COPYRIGHT and holder.chance >= SURE_CHANCE
     initials = re.search(r"\(([A-Z]{2,})\)", str(holder.value))
     return bool(is_owner and initials and site.evidence != PageSign.CITATION and initials[1] in str(site.value).split())
+
+
+def _spells_out(full: FieldCandidate, site: FieldCandidate) -> bool:
+    """Whether "Sample Forest Research Station" is "Sample FRS" in full."""
+    letters = "".join(word.lower() if word.isupper() else initials_of(word) for word in str(site.value).split())
+    is_short_for = any(word.isupper() for word in str(site.value).split()) and letters == initials_of(str(full.value))
+    return is_short_for and len(letters) > 2 and is_organisation(str(full.value)) and site.evidence != PageSign.CITATION
 
 
 def _publisher_on_site(candidate: FieldCandidate, profile: SiteProfile) -> FieldCandidate:

@@ -105,6 +105,11 @@ def test_the_publisher_is_the_name_alone(first_of, template):
     assert (found.title, found.publisher) == ("Drying ash", "Mill Trust")
 
 
+def test_a_sites_initials_give_way_to_its_name_in_full(first_of):
+    template = "<title>{title} | Mill FRS</title><h1>{title}</h1><footer>Mill Forest Research Station</footer>"
+    assert first_of(pages(template)).publisher == "Mill Forest Research Station"
+
+
 def test_a_marked_heading_outranks_a_window_title_that_is_the_sites(read):
     markup = "<title>Mill Notes</title><h1><a href='/'>Mill Notes</a></h1><h2 itemprop=headline>Drying ash</h2>"
     assert read(markup + TEXT).title == "Drying ash"
