@@ -93,6 +93,7 @@ class RestartingSentinel(Sentinel):  # type: ignore[misc]
         for process in list(self.pool):
             seconds = process.timer.value
             if not process.is_alive() or seconds == 0:
+                process.kill()  # django-q only asks it to end, which one that is stuck in C code never hears
                 self.reincarnate(process)
             elif seconds > 0:
                 process.timer.value = max(seconds - Conf.GUARD_CYCLE, 0)
@@ -119,5 +120,5 @@ class RestartingSentinel(Sentinel):  # type: ignore[misc]
     def _on_signal(self, number: int, _frame: FrameType | None) -> None:
         if os.getpid() == self.pid:
             raise SystemExit
-        if number == signal.SIGTERM:  # a worker inherits this handler, and is ended so when it overruns
+        if number == signal.SIGTERM:  # a worker inherits this handler
             os._exit(1)
