@@ -83,10 +83,10 @@ class WordForms:
 
 
 def _languages(index: Snapshot) -> set[str]:
-    if "languages" not in index.memory:
+    if (languages := index.memory.get("languages")) is None:
         tags = index.searcher.terms_with_prefix("language", "")
-        index.memory["languages"] = {stemmed_language(tag) for tag, _ in tags} - {""}
-    return set(index.memory["languages"])
+        languages = index.memory["languages"] = {stemmed_language(tag) for tag, _ in tags} - {""}
+    return set(languages)
 
 
 @lru_cache(maxsize=20_000)

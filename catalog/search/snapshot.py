@@ -23,7 +23,7 @@ class Snapshot:
     searcher: Searcher
     seal: IndexManifest
     withdrawn: Collection[int] = ()  # what it may still hold, but is no longer public
-    memory: dict[str, Any] = field(default_factory=dict)  # for answers that hold as long as it does
+    memory: dict[str, Any] = field(default_factory=dict)  # for answers that stay true. Another thread may clear it
 
     @cached_property
     def holders(self) -> Callable[[str, str], int]:
