@@ -75,7 +75,7 @@ def _record(answer: Json, document: DocumentWording) -> CheckedAnswer:
     _keep_authors(checked, answer, document)
     checked.keep("published", _first(_YEAR, str(answer["year"].value)), document.has_year, len("YYYY"))
     checked.keep("publisher", _line(answer["publisher"]), document.has_organisation, MAX_TITLE_CHARS)
-    checked.keep("doi", _first(_DOI, _line(answer["doi"])).rstrip(".").lower(), document.has, MAX_DOI_CHARS)
+    checked.keep("doi", _first(_DOI, _line(answer["doi"])).rstrip(".").lower(), document.has_doi, MAX_DOI_CHARS)
     # To say that the work gives none is an answer too, unlike leaving the key out.
     for name, key in (("authors", "authors"), ("published", "year"), ("publisher", "publisher")):
         if key in answer.members and answer[key].value in (None, "", []):

@@ -29,6 +29,11 @@ class DocumentWording:
     def has_year(self, year: str) -> bool:
         return bool(re.search(rf"(?<!\d){year}(?!\d)", self._text))
 
+    def has_doi(self, doi: str) -> bool:
+        """Whole, and with its own punctuation, since a DOI that differs by a dot is another work's."""
+        broken = r"\s{0,2}".join(map(re.escape, doi))
+        return bool(re.search(rf"(?<!\d){broken}(?!(?:[-/_]\s?|[.(])?\w)", self._text, re.IGNORECASE))
+
     def has_title(self, title: str) -> bool:
         """A cover may print something else between a title and its subtitle."""
         parts = [part for part in _BETWEEN_PARTS.split(title) if _words(part)]
