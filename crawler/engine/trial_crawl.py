@@ -8,6 +8,7 @@ from catalog.models import Topic
 from catalog.search.semantic.model import current_encoder
 from crawler import jobs
 from crawler.control import state
+from crawler.control.described import goes_by_description
 from crawler.discovery.imported import follow_imports
 from crawler.discovery.openalex_fallback import queue_blocked_articles
 from crawler.discovery.sources.checks import check_sources
@@ -16,7 +17,6 @@ from crawler.engine.foreground import ForegroundPlan
 from crawler.engine.loop import CrawlLoop
 from crawler.frontier.selection import UrlSelection
 from crawler.models import Job, Url
-from crawler.pipeline.described import goes_by_description
 from crawler.upkeep.referrals import count_referrals
 from crawler.upkeep.scan_queue import queue_trial_scans
 
@@ -78,10 +78,10 @@ def fetch_only(job: Job, topic: Topic, ids: Collection[int]) -> tuple[int, int]:
 
 def run_trial(job: Job, topic: Topic, pages: int) -> str:
     """Crawl so many pages, and say what came of it."""
-    if limit := state.allowance(topic)[1]:
-        raise jobs.JobFailed(f"{limit} The limit is in the topic's settings.")
     if goes_by_description(topic) and not current_encoder():
         raise jobs.JobFailed("The sentence model cannot be loaded, so the topic needs a core keyword.")
+    if limit := state.allowance(topic)[1]:
+        raise jobs.JobFailed(f"{limit} The limit is in the topic's settings.")
     follow_imports(topic)
     state.retry_sites(topic)
     orders, began = TrialPlan(job, topic, pages), timezone.now()

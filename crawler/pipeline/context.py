@@ -13,6 +13,7 @@ from canon.proxy import proxy_url
 from catalog.landmarks import prepare_gazetteer
 from catalog.models import Category, Topic
 from catalog.search.semantic.model import current_encoder
+from crawler.control.described import goes_by_description
 from crawler.fetching.browser.pool import BrowsingFetcher
 from crawler.fetching.client import Fetcher
 from crawler.fetching.transport import Transport
@@ -28,7 +29,6 @@ from crawler.judging.links.model import LinkModel
 from crawler.judging.registry import judge_for
 from crawler.judging.webcams.judge import before_any_look
 from crawler.models import Crawl, TrainedModel
-from crawler.pipeline.described import goes_by_description
 from crawler.pipeline.profiles import profile_of
 from crawler.reading.reader import Reader
 

@@ -15,8 +15,8 @@ from catalog.keywords import remove_keywords, set_role
 from catalog.models import Keyword, Topic
 from catalog.models.topic import MAX_KEYWORD_CHARS
 from crawler import jobs
+from crawler.control.described import goes_by_description
 from crawler.models import Url
-from crawler.pipeline.described import goes_by_description
 from crawler.services.list_import import add_listed_keywords
 from crawler.views.base import address, finished_job, show, ticked, topic_page
 from crawler.views.list_forms import LinesField, ListForm, PasteField

@@ -3,6 +3,8 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -13,7 +15,7 @@ from catalog.moderation.chances import outlook
 from catalog.search.semantic.model import model_name
 from crawler import jobs
 from crawler.learning.metrics import standing_of
-from crawler.services.sentence_model import turn_on
+from crawler.services.sentence_model import turn_off, turn_on
 from crawler.services.training import learn_from_folder, retrain
 from crawler.views.base import CURATE, LOOK, address, may, show, topic_page
 from crawler.views.uploads import MAX_TOTAL_MEGABYTES, ManyFilesInput, UploadField, UploadsField
@@ -73,6 +75,7 @@ def learning_page(request: HttpRequest, topic: Topic) -> HttpResponse:
         form=form,
         outlook=outlook(topic),
         sentence_model=model_name(),
+        is_hosts_model=bool(settings.KB_SEMANTIC_MODEL),
     )
 
 
@@ -95,3 +98,15 @@ def download_model(request: HttpRequest, topic: Topic) -> HttpResponse:
     under_way = jobs.unfinished(jobs.jobs_of(topic, turn_on)).first()
     title = "Downloading the sentence model"
     return redirect(under_way or jobs.start(topic, turn_on, title, user=request.user, back=back))
+
+
+@topic_page()
+@require_POST
+def turn_model_off(request: HttpRequest, topic: Topic) -> HttpResponse:
+    try:
+        turn_off()
+    except ValueError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, "The sentence model is off. Waiting finds will be judged again by their words.")
+    return redirect(address("curate:learning", topic))

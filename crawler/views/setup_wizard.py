@@ -10,7 +10,7 @@ from canon.keywords import Role
 from catalog.models import Resource, Topic
 from catalog.search.semantic.model import model_name
 from crawler.control import state
-from crawler.pipeline.described import goes_by_description
+from crawler.control.described import goes_by_description
 from crawler.pipeline.seeds import seeds_of
 from crawler.views.base import CURATE, LOOK, address, may, topic_page
 

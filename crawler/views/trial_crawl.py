@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 
 from catalog.models import Topic
 from crawler import jobs
-from crawler.pipeline.described import goes_by_description
+from crawler.control.described import goes_by_description
 from crawler.services import stats
 from crawler.services.chosen_sites import reach_of_crawl
 from crawler.services.trial_crawl import TRIAL_PAGES, trial

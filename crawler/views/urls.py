@@ -93,6 +93,7 @@ of_a_topic = [
     path("learning/", learning.learning_page, name="learning"),
     path("learning/retrain/", learning.start_retraining, name="retrain"),
     path("learning/sentence-model/", learning.download_model, name="sentence-model"),
+    path("learning/sentence-model/off/", learning.turn_model_off, name="sentence-model-off"),
     path("links/", link_health.link_list, name="links"),
     path("jobs/", jobs.job_list, name="jobs"),
 ]

@@ -102,6 +102,12 @@ def is_downloaded(name: str) -> bool:
     return all((_folder(name) / file).exists() for file in NEEDED_FILES)
 
 
+def is_missing() -> bool:
+    """Whether a model is on, but not on this machine, as after a restore. It loads nothing."""
+    name = model_name()
+    return bool(name) and name not in _models and not is_downloaded(name)
+
+
 def download_model(name: str, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
     """Fetch the files that are missing. `progress` is told the bytes of each. Raises ModelUnavailable."""
     if Path(name).is_absolute() or is_downloaded(name):

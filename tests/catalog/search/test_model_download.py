@@ -1,12 +1,15 @@
 import pytest
 
+from catalog.models.embedding import ChosenModel
 from catalog.search.semantic import model
 from crawler import jobs
+from crawler.control import state
 from crawler.models import Job
 from tests.conftest import unavailable
 
 LEARNING, KEYWORDS = "/admin/topics/wood/learning/", "/admin/topics/wood/keywords/"
 OFFER = "Download the sentence model"
+OFF = "Turn the sentence model off"
 
 
 def download(client, back=KEYWORDS):
@@ -41,3 +44,53 @@ def test_one_click_downloads_the_model_with_progress_and_turns_it_on(topic, admi
     doctor, physician, saw = model.current_encoder().phrases(["doctor", "a physician who heals people", "chainsaw"])
     assert doctor @ physician > doctor @ saw + 0.2
     assert not any(OFFER in admin_client.get(address).text for address in (LEARNING, KEYWORDS))
+
+
+def turn_off(client):
+    return client.post(f"{LEARNING}sentence-model/off/", follow=True).text
+
+
+@pytest.fixture
+def chosen(db):
+    return ChosenModel.objects.create(name="some/model")
+
+
+@pytest.fixture
+def described(topic):
+    """It is being crawled, and has no keywords."""
+    topic.keywords.all().delete()
+    topic.description = "Felling and sawing trees."
+    topic.save()
+    state.start(topic)
+    return topic
+
+
+def test_a_curator_can_turn_it_off_and_finds_are_then_judged_again(topic, chosen, admin_client):
+    assert OFF in admin_client.get(LEARNING).text
+    topic.refresh_from_db()
+    before = topic.revision
+
+    page = turn_off(admin_client)
+
+    topic.refresh_from_db()
+    assert (model.model_name(), OFFER in page, topic.revision > before) == ("", True, True)
+
+
+def test_the_hosts_choice_is_not_a_curators_to_undo(topic, admin_client, settings):
+    settings.KB_SEMANTIC_MODEL = "some/model"
+    page = turn_off(admin_client)
+    assert ("only they can turn it off" in page, OFF in page) == (True, False)
+
+
+def test_it_stays_on_while_a_crawl_has_nothing_else_to_judge_by(described, chosen, admin_client):
+    assert "First pause it" in turn_off(admin_client)
+    assert model.model_name() == chosen.name
+    state.pause(described)
+    assert OFFER in turn_off(admin_client)
+
+
+def test_a_crawl_with_no_keywords_rests_while_the_model_is_not_on_this_machine(described, chosen):
+    assert state.allowance(described)[0] == 0
+    assert "sentence model is not on this server" in state.standing(described).why
+    described.keywords.create(text="oak", role="core")
+    assert state.allowance(described) == (state.UNLIMITED, "")
