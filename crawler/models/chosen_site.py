@@ -13,7 +13,7 @@ _INDEX_PAGE = re.compile(r"(?<=/)(?:index|default)\.(?:html?|aspx?|php)$", re.IG
 
 
 class ChosenSite(models.Model):
-    """A site, or the beginning of an address, to which a topic keeps. Save these through crawler.frontier.fencing."""
+    """A site, or the beginning of an address, that a topic keeps to. Save it through crawler.frontier.chosen_sites."""
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="chosen_sites")
     pattern = models.TextField()  # "example.org" or "example.org/trees/", with no scheme and no "www."

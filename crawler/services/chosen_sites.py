@@ -8,8 +8,8 @@ from django.template.defaultfilters import pluralize
 
 from catalog.models import Topic
 from crawler import jobs
+from crawler.frontier.chosen_sites import sort_frontier
 from crawler.frontier.fence import Fence
-from crawler.frontier.fencing import sort_frontier
 from crawler.frontier.url_rules import Exclusions
 from crawler.models import ChosenSite, Job, Link, Url
 from crawler.services.stats import MAX_COUNTED, count_urls

@@ -10,7 +10,7 @@ from canon.urls import url_key
 from catalog.db.chunks import chunks
 from catalog.models import Category, Keyword, Resource, Topic
 from catalog.moderation.categories import delete_category, filed_under, set_parent
-from crawler.frontier.fencing import choose_sites, sort_frontier
+from crawler.frontier.chosen_sites import choose_sites, sort_frontier
 from crawler.frontier.locking import crawl_of
 from crawler.frontier.url_rules import add_rules, remove_rules
 from crawler.models import SeedQuery, Url, WatchedSource

@@ -11,8 +11,8 @@ from django.db import transaction
 from canon.urls import BadUrl, address, origin_of, site_of, typed_address
 from catalog.models import Resource, Topic
 from catalog.moderation import decisions
+from crawler.frontier.chosen_sites import choose_sites, sort_frontier
 from crawler.frontier.fence import Fence
-from crawler.frontier.fencing import choose_sites, sort_frontier
 from crawler.models import ChosenSite
 from crawler.pipeline.seeds import add_seeds, remove_seeds, seeds_of
 

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 
 from catalog.models import Topic
 from crawler import jobs
+from crawler.frontier.chosen_sites import choose_sites
 from crawler.frontier.fence import Fence
-from crawler.frontier.fencing import choose_sites
 from crawler.models import ChosenSite
 from crawler.pipeline.seeds import seeds_of
 from crawler.services.chosen_sites import sort_urls

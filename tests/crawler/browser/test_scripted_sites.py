@@ -5,8 +5,8 @@ import pytest
 
 from canon.url_causes import UrlCause
 from catalog.models import Resource
+from crawler.frontier.chosen_sites import choose_sites, sort_frontier
 from crawler.frontier.fence import OUTSIDE
-from crawler.frontier.fencing import choose_sites, sort_frontier
 from crawler.models import LinkCheck, ScriptedSite, Url
 from crawler.pipeline.context import TopicContext, new_fetcher, new_reader
 from crawler.pipeline.empty_pages import STILL_EMPTY

@@ -1,8 +1,8 @@
 import pytest
 
 from crawler.discovery.suggestions import suggest
+from crawler.frontier.chosen_sites import choose_sites, sort_frontier
 from crawler.frontier.fence import Fence
-from crawler.frontier.fencing import choose_sites, sort_frontier
 from crawler.frontier.url_rules import Exclusions
 from crawler.models import ChosenSite, LinkCheck, Watch
 from crawler.pipeline.context import new_camera_fetcher

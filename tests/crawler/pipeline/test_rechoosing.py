@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from catalog.moderation import decisions
 from catalog.moderation.snapshots import ResourceSnapshot
-from crawler.frontier.fencing import choose_sites
+from crawler.frontier.chosen_sites import choose_sites
 from crawler.learning.refresh import catch_up
 from crawler.learning.rescoring import rescore
 from crawler.models import ChosenSite, SiteSample

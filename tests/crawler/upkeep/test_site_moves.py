@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from canon.urls import url_key
 from crawler import jobs
-from crawler.frontier.fencing import choose_sites
+from crawler.frontier.chosen_sites import choose_sites
 from crawler.models import Job
 from crawler.pipeline.seeds import add_seeds, seeds_of
 from crawler.upkeep.site_moves import Move

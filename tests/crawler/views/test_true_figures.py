@@ -8,7 +8,7 @@ from django.utils import timezone
 from resiliparse.parse.html import HTMLTree
 
 from crawler import jobs
-from crawler.frontier.fencing import choose_sites
+from crawler.frontier.chosen_sites import choose_sites
 from crawler.models import Link, Site, Url
 from crawler.services import exclusion_preview, exclusions, stats
 from tests.factories import make_moderator, make_resource

@@ -6,7 +6,7 @@ from django.core.management import call_command
 
 from crawler import tasks
 from crawler.control import state
-from crawler.frontier.fencing import choose_sites
+from crawler.frontier.chosen_sites import choose_sites
 from tests.crawling import article, crawl, elsewhere, pages, prose
 from tests.repository import Repository
 from tests.web import Site
