@@ -19,6 +19,7 @@ from django_q.conf import Conf
 from django_q.scheduler import scheduler
 from django_q.status import Stat
 
+from crawler.control.slots import CLUSTER as SHIFTS
 from crawler.engine.prefork import prepare_to_fork
 from knowledgebase.heartbeats import HeartbeatWriter
 from knowledgebase.processes.schema import require_known
@@ -100,6 +101,8 @@ class RestartingSentinel(Sentinel):  # type: ignore[misc]
 
     def _workers_wanted(self) -> int:
         room: int = self.pool_size - len(self.pool)
+        if Conf.CLUSTER_NAME != SHIFTS:  # most routines end at once, so that one worker can run them all
+            room = min(room, 1)
         try:
             return room and min(room, int(self.broker.queue_size()))
         except Exception as error:  # noqa: BLE001 - the brokers share no narrower class
