@@ -61,7 +61,7 @@ def encode(folder):
 
 
 def place():
-    assert find_place([Passage(TEXT, "title", 1)])
+    assert find_place([Passage("A webcam in San Francisco, California", "title")])
     time.sleep(HOLD_SECONDS)
 
 
