@@ -23,7 +23,7 @@ def fit_svm(rows: Any, is_positive: Mask, costs: Floats) -> tuple[Floats, float]
 
     # The intercept is the last weight. A vector of another type than the matrix would have scipy copy the matrix.
     def margins(weights: Floats) -> Floats:
-        return np.asarray(rows @ weights[:-1].astype(rows.dtype), float) + float(weights[-1])
+        return np.asarray((rows @ weights[:-1].astype(rows.dtype)).astype(float) + weights[-1])
 
     def by_weight(by_row: Floats) -> Floats:
         return np.append(columns @ by_row.astype(rows.dtype), by_row.sum())
