@@ -1,5 +1,6 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -7,10 +8,13 @@ from hypothesis import strategies as st
 
 from catalog.models import Keyword
 from catalog.search import matching, ranking
+from catalog.search.forms import WordForms
+from catalog.search.index import current_index
 from catalog.search.options import Sort
 from catalog.search.related import related
 from catalog.search.spelling import completions
 from tests.catalog.publishing import counts, described, publish, results, titles
+from tests.factories import make_resource
 
 
 def test_every_part_of_a_resource_is_searched(topic):
@@ -179,3 +183,13 @@ def test_a_slow_search_holds_up_no_other(topic):
 
         slow._facets.narrow = narrow
         assert (slow.count, meanwhile) == (0, [1])
+
+
+def test_a_search_outlives_another_thread_clearing_what_the_index_remembers(topic):
+    class Forgetful(dict):
+        def __setitem__(self, key, value):
+            """It is cleared at once."""
+
+    make_resource(topic, "Oak", status="approved")
+    index = replace(current_index(topic), memory=Forgetful())
+    assert WordForms(index, "oak").of("oak")
