@@ -15,7 +15,9 @@ from django.utils import timezone
 
 from catalog.db.errors import database_fault
 from catalog.models import Topic
+from catalog.search.semantic.model import current_encoder
 from crawler.control.clock import mend_future_times
+from crawler.control.described import awaits_model
 from crawler.control.state import UNLIMITED, retry_sites
 from crawler.discovery.imported import reread_discarded
 from crawler.discovery.sources.checks import check_sources
@@ -79,6 +81,8 @@ def crawl(
 ) -> None:
     """Pages and scans take turns, since a scan may link to more pages. `on_scan` is called before each is read."""
     mend_future_times()
+    if awaits_model(topic):
+        current_encoder()  # which downloads it, since no background worker may be there to do so
     catch_up(topic)
     reread_discarded(topic)
     retry_sites(topic)

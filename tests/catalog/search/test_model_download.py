@@ -4,6 +4,7 @@ from catalog.models.embedding import ChosenModel
 from catalog.search.semantic import model
 from crawler import jobs
 from crawler.control import state
+from crawler.engine import foreground
 from crawler.models import Job
 from tests.conftest import unavailable
 
@@ -74,6 +75,7 @@ def test_a_curator_can_turn_it_off_and_finds_are_then_judged_again(topic, chosen
 
     topic.refresh_from_db()
     assert (model.model_name(), OFFER in page, topic.revision > before) == ("", True, True)
+    assert "The sentence model is off." in page
 
 
 def test_the_hosts_choice_is_not_a_curators_to_undo(topic, admin_client, settings):
@@ -94,3 +96,12 @@ def test_a_crawl_with_no_keywords_rests_while_the_model_is_not_on_this_machine(d
     assert "sentence model is not on this server" in state.standing(described).why
     described.keywords.create(text="oak", role="core")
     assert state.allowance(described) == (state.UNLIMITED, "")
+
+
+def test_a_crawl_in_the_foreground_asks_for_the_missing_model_itself(described, chosen, monkeypatch):
+    asked = []
+    monkeypatch.setattr(model, "_try_to_load", asked.append)
+    for step in ("catch_up", "prepare_to_fork", "_run_workers"):
+        monkeypatch.setattr(foreground, step, lambda *_: None)
+    foreground.crawl(described, 1, 1, lambda: None)
+    assert asked[:1] == [chosen.name]
