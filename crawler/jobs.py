@@ -24,7 +24,6 @@ from django.db import DatabaseError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
-from django_q.brokers import get_broker
 from django_q.tasks import async_task
 
 from canon.moves import all_paths, current_path
@@ -171,8 +170,7 @@ def tend() -> None:
     )
     waiting = Job.objects.filter(state=Job.State.WAITING)
     _end(waiting.filter(created_at__lt=now - MAX_WAIT), "The server did not start it within a day.")
-    if not get_broker().queue_size():
-        _queue(waiting.filter(seen_at__lt=now - SILENCE))
+    _queue(waiting.filter(seen_at__lt=now - SILENCE))  # if its task was not lost, the second one does nothing
     _queue(silent, note="It was interrupted, so it will be run again.")
     for ids in id_chunks(Job.objects.filter(seen_at__lt=now - KEPT_FOR)):
         Job.objects.filter(pk__in=ids).delete()

@@ -5,6 +5,7 @@ import time_machine
 from django.core.files.base import ContentFile
 from django.utils import timezone
 from django_q.models import OrmQ
+from django_q.tasks import async_task
 
 from crawler import jobs
 from crawler.models import FilePiece, Job
@@ -95,9 +96,10 @@ def test_a_job_that_no_worker_takes_says_so(topic, admin_client):
         assert "The server has not started it yet" in page_of(admin_client, job)
 
 
-def test_a_job_whose_task_was_lost_is_queued_again(topic, run_tasks):
+def test_a_job_whose_task_was_lost_is_queued_again_though_other_tasks_wait(topic, run_tasks):
     jobs.start(topic, measure, "Measuring", unit="")
     OrmQ.objects.all().delete()
+    async_task("crawler.tasks.reread_imports")
     with later(minutes=1):
         jobs.tend()
     run_tasks()
