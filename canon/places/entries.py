@@ -109,7 +109,10 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def store(database: sqlite3.Connection, numbered: Iterable[tuple[int, Named]]) -> None:
-    rows = list(numbered)
-    database.executemany("REPLACE INTO entries VALUES (?,?,?,?,?,?,?,?,?,?,?)", ((n, *entry) for n, (entry, _) in rows))
-    names = sorted((key, n, int(naming)) for n, (_, keys) in rows for key, naming in keys.items())
-    database.executemany("REPLACE INTO names VALUES (?,?,?)", names)
+    """The names go in sorted, which is quickest. SQLite sorts them, since it needs little memory for that."""
+    database.execute("CREATE TEMP TABLE unsorted (key, entry, naming)")
+    for number, (entry, keys) in numbered:
+        database.execute("REPLACE INTO entries VALUES (?,?,?,?,?,?,?,?,?,?,?)", (number, *entry))
+        database.executemany("INSERT INTO unsorted VALUES (?,?,?)", ((key, number, int(keys[key])) for key in keys))
+    database.execute("REPLACE INTO names SELECT * FROM unsorted ORDER BY key, entry")
+    database.execute("DROP TABLE unsorted")

@@ -3,6 +3,7 @@
 import gc
 import signal
 import sys
+from itertools import chain
 from pathlib import Path
 
 from canon.places.building import areas, landmarks, towns, words
@@ -10,12 +11,11 @@ from canon.places.entries import Kind, store, writing
 
 
 def build(path: Path) -> None:
-    named_towns, districts, codes = towns.read()
-    entries = [entry for entry, _ in named_towns]
-    named = [*named_towns, *areas.countries(entries), *areas.regions(entries, codes), *areas.districts(districts)]
     with writing(path) as database:
-        store(database, enumerate([*named, *areas.outlined(entries), *landmarks.read(entries)]))
         database.executemany("INSERT INTO words VALUES (?,?,?)", sorted(words.ordinary()))
+        entries, named_towns, districts, codes = towns.load()
+        named = chain(named_towns, areas.countries(entries), areas.regions(entries, codes), areas.districts(districts))
+        store(database, enumerate(chain(named, areas.outlined(entries), landmarks.read(entries))))
         database.execute(f"CREATE INDEX towns_by_latitude ON entries (lat, lon) WHERE kind = {Kind.TOWN}")
 
 
