@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, Generic, TypeVar
-from weakref import WeakKeyDictionary
 
 from django.db import connections
 from django.db.models import JSONField, Model, QuerySet
@@ -20,13 +19,13 @@ class PreparedQuery(Generic[T]):
 
     def __init__(self, query: Callable[[int], QuerySet[Any, T]]) -> None:
         self._query = query
-        self._compiled: WeakKeyDictionary[Any, _CompiledQuery] = WeakKeyDictionary()  # each thread has its connection
 
     def __call__(self, *values: int | str) -> list[T]:
         """Several values are for a query with `IN`."""
         connection = connections["default"]
-        if not (compiled := self._compiled.get(connection)):
-            compiled = self._compiled[connection] = _CompiledQuery(self._query(MARKER), connection)
+        prepared = vars(connection).setdefault("prepared_queries", {})  # so that they go when its thread ends
+        if not (compiled := prepared.get(self)):
+            compiled = prepared[self] = _CompiledQuery(self._query(MARKER), connection)
         return compiled.run(connection, values) if values else []
 
 
