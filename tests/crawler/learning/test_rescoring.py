@@ -137,5 +137,5 @@ def test_a_webcam_is_judged_again_by_its_stored_signals(db):
     topic.webcam_threshold = 50
     topic.save()
     after_catching_up(camera)
-    assert camera.aside == "gate"
+    assert camera.aside == "no webcam"
     assert "40 points" in camera.reason
