@@ -20,6 +20,8 @@ from catalog.search.words import ANALYSERS
 WRITER_BYTES = 128_000_000
 SMALL_WRITER_BYTES = 15_000_000  # the least that tantivy allows. A larger one is slower to set up
 SMALL_WRITE_RESOURCES = 50
+# With no limit, filelock reports a deadlock when a thread waits for the lock that it has handed to a merge.
+LOCK_SECONDS = 24 * 3600
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +29,7 @@ log = logging.getLogger(__name__)
 def lock_of(folder: Path, purpose: str = "") -> FileLock:
     """Whoever opens or changes the folder holds the one with no purpose, and only briefly."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    return FileLock(folder.with_suffix(f"{purpose}.lock"), thread_local=False)
+    return FileLock(folder.with_suffix(f"{purpose}.lock"), LOCK_SECONDS, thread_local=False)
 
 
 def usable_seal(folder: Path, database: IndexManifest) -> IndexManifest | None:

@@ -1,5 +1,6 @@
 import shutil
 import threading
+import time
 
 import pytest
 from filelock import FileLock
@@ -90,3 +91,14 @@ def test_a_search_does_not_wait_for_a_merge_and_the_index_is_sealed_after_it(top
         assert IndexManifest.read(folder).is_intact(folder)
     assert index.current_index(topic).searcher.num_segments == 1
     assert results(topic).count == index.MERGED_SEGMENTS
+
+
+def test_a_build_waits_for_a_merge_that_the_same_thread_began(topic, monkeypatch):
+    monkeypatch.setattr(index, "FEW_CHANGES", 1)
+    monkeypatch.setattr(index, "MERGED_SEGMENTS", 1)
+    publish(topic)
+    results(topic)
+    seal_later = index._seal_later
+    monkeypatch.setattr(index, "_seal_later", lambda *all_of_it: (time.sleep(0.2), seal_later(*all_of_it)))
+    publish(topic), publish(topic)
+    assert results(topic).count == 3
