@@ -47,14 +47,16 @@ class MariaDb(Server):
 
     def prepare(self):
         command = ["mariadb-install-db", *self._options(), "--auth-root-authentication-method=normal"]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        if (run := subprocess.run(command, capture_output=True, text=True, check=False)).returncode:
+            raise RuntimeError(f"MariaDB's folder could not be made. {run.stdout}{run.stderr}")
 
     def command(self):
         listening = [f"--socket={self.folder}/sock", "--bind-address=127.0.0.1", f"--port={self.port}"]
         return ["mariadbd", *self._options(), *listening]
 
     def _options(self):
-        return ["--no-defaults", f"--user={getpass.getuser()}", f"--datadir={self.folder}"]
+        # As it starts, a server deletes the temporary tables in its tmpdir, even another server's.
+        return ["--no-defaults", f"--user={getpass.getuser()}", f"--datadir={self.folder}", f"--tmpdir={self.folder}"]
 
 
 class Redis(Server):
