@@ -26,7 +26,7 @@ from catalog.models import Topic
 from catalog.search.changes import IndexChanges
 from catalog.search.folder import copy, discard_if_corrupt, draft_of, is_index_error, lock_of, swap, usable_seal, write
 from catalog.search.manifest import IndexManifest
-from catalog.search.patience import IndexNotReady, Patience, patience
+from catalog.search.patience import IndexNotReady, Patience, patience, seat_in
 from catalog.search.schema import SCHEMA, VERSION
 from catalog.search.snapshot import Snapshot
 
@@ -66,17 +66,21 @@ def current_index(topic: Topic) -> Snapshot:
 def _without_delay(topic: Topic, snapshot: Snapshot | None, limits: Patience) -> Snapshot:
     builder = build_in_background(topic)
     left = snapshot.seal.backlog if snapshot else topic.resources.public()[: limits.resources + 1].count()
-    if left <= limits.resources and limits.waiting_room.acquire(blocking=False):
-        try:
-            builder.join(limits.seconds)
-        finally:
-            limits.waiting_room.release()
+    if left <= limits.resources and _wait_for(builder, limits):
         limits.resources = 0  # a page may search several times
         snapshot = kept_up(topic)
     if not snapshot or (snapshot.seal.backlog and limits.needs_all):
         raise IndexNotReady
     limits.backlog = snapshot.seal.backlog
     return snapshot
+
+
+def _wait_for(builder: Thread, limits: Patience) -> bool:
+    """False if too many are waiting already."""
+    with seat_in(limits.waiting_room) as has_seat:
+        if has_seat:
+            builder.join(limits.seconds)
+    return has_seat
 
 
 def kept_up(topic: Topic) -> Snapshot | None:
@@ -117,12 +121,10 @@ def _take(lock: FileLock, seconds: float) -> bool:
 
 def _outwait_merge(lock: FileLock) -> bool:
     """A merge holds the lock for seconds, and a decision that is made meanwhile must still show in the next search."""
-    if not ((limits := patience.get()) and limits.waiting_room.acquire(blocking=False)):
+    if not (limits := patience.get()):
         return False
-    try:
-        return _take(lock, MERGE_SECONDS)
-    finally:
-        limits.waiting_room.release()
+    with seat_in(limits.waiting_room) as has_seat:
+        return has_seat and _take(lock, MERGE_SECONDS)
 
 
 def _database_state(topic: Topic) -> IndexManifest:

@@ -1,5 +1,7 @@
 """How long a search may wait for its index. A command or a program waits for all of it; a web request does not."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from threading import Semaphore
@@ -20,3 +22,14 @@ class Patience:
 
 
 patience: ContextVar[Patience | None] = ContextVar("patience", default=None)
+
+
+@contextmanager
+def seat_in(waiting_room: Semaphore) -> Iterator[bool]:
+    """Whether a seat was free. It is held until the block ends."""
+    has_seat = waiting_room.acquire(blocking=False)
+    try:
+        yield has_seat
+    finally:
+        if has_seat:
+            waiting_room.release()

@@ -9,7 +9,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
 from catalog.search.indexer import indexer
-from catalog.search.patience import IndexNotReady, Patience, patience
+from catalog.search.patience import IndexNotReady, Patience, patience, seat_in
 from knowledgebase.web.application import ServedRequest
 from knowledgebase.web.error_views import come_back
 from knowledgebase.web.limits import Handler
@@ -111,12 +111,8 @@ class ShareThreads:
         return None
 
     def _wait_for_list(self, visitor: str) -> bool:
-        if not self._waiting_room.acquire(blocking=False):
-            return False
-        try:
-            return self._lists.take(visitor, WAIT_SECONDS)
-        finally:
-            self._waiting_room.release()
+        with seat_in(self._waiting_room) as has_seat:
+            return has_seat and self._lists.take(visitor, WAIT_SECONDS)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, IndexNotReady):
