@@ -4,9 +4,12 @@ Each can run twice, or be killed at any point, with no harm done.
 """
 
 import time
+from contextlib import suppress
+from functools import partial
 
 from django.conf import settings
 
+from catalog.db.each_topic import for_each_topic
 from catalog.models import Topic
 from catalog.search.semantic import embedding
 from catalog.visits.storing import forget_single_queries
@@ -54,60 +57,52 @@ def shift() -> None:
     if not (slot := _await_slot()):
         return
     try:
-        keep_crawling()  # so that a successor is ready, should this process be killed
+        with suppress(Exception):  # the schedule runs it too, and reports any fault
+            keep_crawling()  # so that a successor is ready, should this process be killed
         CrawlLoop(ClusterPlan(slot)).run()
     finally:
         slot.release()
     keep_crawling()
-    for topic in _running_topics():
-        count_referrals(topic)
+    for_each_topic(_running_topics(), count_referrals)
 
 
 def keep_crawling() -> None:
     """Queue shifts if there is work. Each shift ends so, and a schedule does it for those that died."""
-    for topic in _running_topics():
-        retry_with_browser(topic)
-    if any(has_work(topic, SHIFT_SECONDS) and not allowance(topic)[1] for topic in _running_topics()):
+    for_each_topic(_running_topics(), retry_with_browser, _queue_shifts_for)
+
+
+def _queue_shifts_for(topic: Topic) -> None:
+    if has_work(topic, SHIFT_SECONDS) and not allowance(topic)[1]:
         queue_shifts()
 
 
 def keep_up() -> None:
     """Follow new decisions and keywords, and retrain on them."""
-    for topic in Topic.objects.all():
-        catch_up(topic, CATCH_UP_SECONDS, paced=True)
-        count_referrals(topic)
+    for_each_topic(Topic.objects.all(), partial(catch_up, seconds=CATCH_UP_SECONDS, paced=True), count_referrals)
 
 
 def reread_imports() -> None:
-    for topic in _running_topics():
-        reread_discarded(topic)
+    for_each_topic(_running_topics(), reread_discarded)
 
 
 def search_again() -> None:
-    for topic in _running_topics():
-        run_due(topic)
-        queue_blocked_articles(topic)
+    for_each_topic(_running_topics(), run_due, queue_blocked_articles)
 
 
 def find_fresh() -> None:
-    for topic in _running_topics():
-        revisit_hubs(topic)
+    for_each_topic(_running_topics(), revisit_hubs)
 
 
 def watch_sources() -> None:
-    for topic in _running_topics():
-        check_sources(topic)
+    for_each_topic(_running_topics(), check_sources)
 
 
 def tidy() -> None:
     retention.trim_logs()
     retention.trim_tombstones()
     forget_single_queries()
-    for topic in Topic.objects.all():
-        retention.trim_texts(topic)
-        retention.trim_decided(topic)
-        retention.trim_frontier(topic)
-        choose_hubs(topic)
+    trims = retention.trim_texts, retention.trim_decided, retention.trim_frontier
+    for_each_topic(Topic.objects.all(), *trims, choose_hubs)
 
 
 def check_cameras() -> None:

@@ -7,6 +7,7 @@ from threading import Event, Lock, Thread
 
 from django.db import close_old_connections
 
+from catalog.db.each_topic import for_each_topic
 from catalog.db.errors import outage
 from catalog.models import Topic
 
@@ -59,11 +60,13 @@ class Indexer:
 def _keep_all_up(with_check: bool) -> None:
     from catalog.search import folder, index  # late, since every command loads the middleware's modules
 
-    for topic in Topic.objects.only("slug", "created_at"):
+    def keep_up(topic: Topic) -> None:
         if with_check:
             folder.discard_if_corrupt(index.folder_of(topic))
         if not (snapshot := index.kept_up(topic)) or snapshot.seal.backlog:
             index.build_in_background(topic)
+
+    for_each_topic(Topic.objects.only("slug", "created_at"), keep_up)
 
 
 indexer = Indexer()

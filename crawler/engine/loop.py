@@ -11,6 +11,7 @@ from typing import Protocol
 from django.conf import settings
 from django.db import DataError, IntegrityError, InterfaceError, OperationalError, connection
 
+from catalog.db.each_topic import TopicFaults
 from catalog.db.errors import database_fault
 from catalog.models import Topic
 from crawler.control.state import allowance
@@ -73,6 +74,7 @@ class CrawlLoop:
         self._serving: list[TopicContext] = []
         self._held: dict[tuple[int, int], tuple[Claim, float]] = {}  # by URL and lease, with when it was claimed
         self._finished: list[ClaimResult] = []
+        self._faults = TopicFaults(OperationalError, InterfaceError)  # a topic that meets one sits out the shift
         self._lookout = ProbeRunner()
         self._window = self._least_window = MIN_WINDOW
         self._pages = Counter[str]()  # stored, by topic
@@ -85,10 +87,12 @@ class CrawlLoop:
             while _persist(lambda: self._round(worker)):
                 pass
         for loaded in self._loaded.values():
-            report_archive(loaded.topic)
-            rechoose(loaded)
+            with self._faults.held(loaded.topic):
+                report_archive(loaded.topic)
+                rechoose(loaded)
         pages = ", ".join(f"{count:,} for {slug}" for slug, count in self._pages.items()) or "none"
         log.info("A shift ended after %.0f s. Pages: %s.", time.monotonic() - began, pages)
+        self._faults.raise_first()
 
     def _round(self, worker: Worker) -> bool:
         """Whether there should be another."""
@@ -109,21 +113,24 @@ class CrawlLoop:
             return
         serving = []
         for topic in self._orders.topics():
-            if topic.pk not in self._loaded or self._loaded[topic.pk].topic.revision != topic.revision:
-                self._loaded[topic.pk] = TopicContext(topic)
-                retry_with_browser(topic)
-            serving.append(self._loaded[topic.pk])
+            if topic.pk in self._faults.topic_ids:
+                continue
+            with self._faults.held(topic):
+                if topic.pk not in self._loaded or self._loaded[topic.pk].topic.revision != topic.revision:
+                    self._loaded[topic.pk] = TopicContext(topic)
+                    retry_with_browser(topic)
+                wake(topic)
+                serving.append(self._loaded[topic.pk])
         self._serving = serving
         ageing = [
             claim for claim, _ in self._held.values() if claim.until < time.time() + settings.KB_LEASE_SECONDS * 0.7
         ]
         for topic_id in {claim.url.topic_id for claim in ageing}:
             claims.renew(self._loaded[topic_id].topic, [claim for claim in ageing if claim.url.topic_id == topic_id])
-        for loaded in serving:
-            wake(loaded.topic)
         if time.monotonic() >= self._rechosen_at + RECHOOSE_SECONDS:
             for loaded in serving:
-                rechoose(loaded, TEND_SECONDS / len(serving), is_final=False)
+                with self._faults.held(loaded.topic):
+                    rechoose(loaded, TEND_SECONDS / len(serving), is_final=False)
             self._rechosen_at = time.monotonic()
         self._tended_at = time.monotonic()
 
@@ -144,11 +151,12 @@ class CrawlLoop:
             self._serving = self._serving[1:] + self._serving[:1]
             for position, loaded in enumerate(self._serving):
                 share = min(math.ceil(unused / (len(self._serving) - position)), allowance(loaded.topic)[0])
-                if not (share and loaded.is_ready):
+                if not (share and loaded.is_ready) or loaded.topic.pk in self._faults.topic_ids:
                     continue
-                for claim in claims.claim(loaded.topic, share, self._robots, self._limits(worker)):
-                    unused -= 1
-                    self._begin(worker, claim, loaded)
+                with self._faults.held(loaded.topic):
+                    for claim in claims.claim(loaded.topic, share, self._robots, self._limits(worker)):
+                        unused -= 1
+                        self._begin(worker, claim, loaded)
         finally:
             self._orders.return_pages(unused)
         return granted > 0
@@ -201,17 +209,22 @@ class CrawlLoop:
         for topic_id in {outcome.claim.url.topic_id for outcome in self._finished}:
             loaded = self._loaded[topic_id]
             batch = [outcome for outcome in self._finished if outcome.claim.url.topic_id == topic_id]
-            try:
-                crawl = self._store_and_claim(worker, loaded, batch)
-            except STORE_FAULTS:
-                crawl = [_store_alone(loaded, outcome) for outcome in batch][-1]
+            crawl = None
+            with self._faults.held(loaded.topic):  # the batch is then fetched again once its leases have run out
+                try:
+                    crawl = self._store_and_claim(worker, loaded, batch)
+                except STORE_FAULTS:
+                    crawl = [_store_alone(loaded, outcome) for outcome in batch][-1]
             self._finished = [outcome for outcome in self._finished if outcome.claim.url.topic_id != topic_id]
             for outcome in batch:
                 del self._held[outcome.claim.url.pk, outcome.claim.lease]
+            if not crawl:
+                continue
             self._orders.return_pages(sum(not outcome.is_page for outcome in batch))
             self._pages[loaded.topic.slug] += sum(outcome.is_page for outcome in batch)
             self._least_window = min(max(crawl.pages // PAGES_PER_WINDOW, MIN_WINDOW), MAX_BATCH)
-            learn_links(loaded, crawl, len(batch))
+            with self._faults.held(loaded.topic):
+                learn_links(loaded, crawl, len(batch))
 
     def _store_and_claim(self, worker: Worker, loaded: TopicContext, batch: list[ClaimResult]) -> Crawl:
         """At full speed on one topic, claim in the same turn at its lock, not behind another worker's batch."""

@@ -12,6 +12,7 @@ from django.db.models import QuerySet, Sum
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from catalog.db.each_topic import for_each_topic
 from catalog.models import Resource, Topic
 from crawler import jobs
 from crawler.control.state import CrawlStatus, State, crawl_of, standing
@@ -42,12 +43,19 @@ def send_due() -> Sent:
     if not settings.KB_EMAIL_URL:
         return Sent()
     now = timezone.localtime() - SENDING_TIME
-    week, results = now.toordinal() - now.weekday(), []
-    for topic in Topic.objects.filter(recipients__isnull=False).distinct():
-        results += _send_once(topic.recipients.filter(weekly=True), "last_week", week, weekly_letter, topic)
+    week = now.toordinal() - now.weekday()
+    results: list[bool] = []
+
+    def send_weekly(topic: Topic) -> None:
+        results.extend(_send_once(topic.recipients.filter(weekly=True), "last_week", week, weekly_letter, topic))
+
+    def warn_of_stall(topic: Topic) -> None:
         crawl = crawl_of(topic)
         if _has_stalled(crawl, standing(topic)):
-            results += _send_once(topic.recipients.filter(stalls=True), "last_stall", crawl.pages, stall_letter, topic)
+            recipients = topic.recipients.filter(stalls=True)
+            results.extend(_send_once(recipients, "last_stall", crawl.pages, stall_letter, topic))
+
+    for_each_topic(Topic.objects.filter(recipients__isnull=False).distinct(), send_weekly, warn_of_stall)
     return Sent(results.count(True), results.count(False))
 
 

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from filelock import FileLock, Timeout
 
 from canon.url_causes import UrlCause
+from catalog.db.each_topic import for_each_topic
 from catalog.models import Topic
 from crawler.fetching.client import FetchError
 from crawler.frontier import leased_queue
@@ -36,11 +37,12 @@ BUSY_SECONDS = 60  # until a host that gave no turn is asked again
 
 def read_in_background() -> None:
     """One round. It returns at once if another is under way on this machine, so OCR never takes a second worker."""
-    for topic in Topic.objects.all():
-        scan_queue.queue_scans(topic)
-    deadline = time.monotonic() + ROUND_SECONDS
-    with suppress(Timeout), _machine_lock().acquire(blocking=False):
-        _read_each(scan_queue.unpaused_scans(), lambda _url: time.monotonic() < deadline)
+    try:
+        for_each_topic(Topic.objects.all(), scan_queue.queue_scans)
+    finally:
+        deadline = time.monotonic() + ROUND_SECONDS
+        with suppress(Timeout), _machine_lock().acquire(blocking=False):
+            _read_each(scan_queue.unpaused_scans(), lambda _url: time.monotonic() < deadline)
 
 
 def read_now(scans: QuerySet[WaitingScan], may_begin: Callable[[Url], bool]) -> int:

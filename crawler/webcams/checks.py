@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from catalog.db.chunks import chunks, id_chunks
+from catalog.db.each_topic import for_each_topic
 from catalog.models import Camera, Resource, Topic
 from crawler.frontier.locking import crawl_of, locked
 from crawler.models import Watch
@@ -25,11 +26,9 @@ FORGET_AFTER = timedelta(days=30)
 def check_cameras(seconds: float = CHECK_SECONDS) -> None:
     """This also takes the later probes of a running crawl that has no page left to keep its shifts going."""
     topics = [topic for topic in Topic.objects.all() if topic.shows_cameras]
-    for topic in topics:
-        _call_for_checks(topic)
-        _watch_edited(topic)
-        _forget_unused(topic)
-        _run_probes(topic, seconds / len(topics))
+    for_each_topic(
+        topics, _call_for_checks, _watch_edited, _forget_unused, lambda topic: _run_probes(topic, seconds / len(topics))
+    )
 
 
 def _call_for_checks(topic: Topic) -> None:

@@ -6,6 +6,7 @@ import pytest
 import time_machine
 from django.db import OperationalError
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django_q.models import OrmQ, Schedule
 
 from crawler import tasks
@@ -15,6 +16,8 @@ from crawler.engine import loop
 from crawler.pipeline.seeds import add_seeds
 from crawler.schedules import ROUTINES
 from tests.crawling import article, crawl, pages
+from tests.factories import make_topic
+from tests.web import Site
 
 
 @pytest.fixture
@@ -32,6 +35,27 @@ def test_a_shift_serves_only_running_topics(topic, site, chain):
     assert state.standing(topic).state == State.RUNNING
     tasks.shift()
     assert (len(pages(site)), state.standing(topic).state) == (4, State.OUT_OF_LINKS)
+
+
+@pytest.mark.parametrize(
+    "step", ["tasks.retry_with_browser", *(f"engine.loop.{name}" for name in ("wake", "store", "learn_links"))]
+)
+def test_a_fault_in_one_topic_does_not_stop_the_crawl_of_another(site, db, monkeypatch, step):
+    usual = import_string(f"crawler.{step}")
+
+    def fail_for_ash(subject, *rest, **options):
+        if getattr(subject, "topic", subject).slug == "ash":
+            raise KeyError("ash")
+        return usual(subject, *rest, **options)
+
+    with Site("127.0.0.2") as other:
+        for slug, where in (("ash", other), ("elm", site)):
+            add_seeds(topic := make_topic(slug), [where.serve("/", article("Home"))])
+            state.start(topic)
+        monkeypatch.setattr(f"crawler.{step}", fail_for_ash)
+        with pytest.raises(KeyError):
+            tasks.shift()
+    assert topic.resources.count() == 1
 
 
 def test_a_paused_topic_is_left_alone(topic, site, chain):
