@@ -14,7 +14,7 @@ from catalog.models import Topic
 from catalog.search.semantic import embedding
 from catalog.visits.storing import forget_single_queries
 from crawler import jobs
-from crawler.control.slots import SHIFT_SECONDS, HeldSlot, queue_shifts, take_slot
+from crawler.control.slots import SHIFT_SECONDS, HeldSlot, note_if_idle, queue_shifts, take_slot
 from crawler.control.state import allowance
 from crawler.discovery.imported import reread_discarded
 from crawler.discovery.openalex_fallback import queue_blocked_articles
@@ -69,6 +69,7 @@ def shift() -> None:
 def keep_crawling() -> None:
     """Queue shifts if there is work. Each shift ends so, and a schedule does it for those that died."""
     for_each_topic(_running_topics(), retry_with_browser, _queue_shifts_for)
+    note_if_idle()
 
 
 def _queue_shifts_for(topic: Topic) -> None:

@@ -52,3 +52,9 @@ def queue_shifts() -> None:
     held = Slot.objects.filter(leased_until__gte=time.time()).count()
     for _ in range(settings.KB_CRAWL_SLOTS - held - broker.queue_size()):
         async_task("crawler.tasks.shift", cluster=CLUSTER, broker=broker, save=False, ack_failure=True)
+
+
+def note_if_idle() -> None:
+    """Leave a sign of life when no shift is needed, so that new work after a quiet spell does not look like a stall."""
+    if not get_broker(CLUSTER).queue_size() and not Slot.objects.filter(number=1).update(seen_at=timezone.now()):
+        Slot.objects.bulk_create([Slot(number=1, seen_at=timezone.now())], ignore_conflicts=True)

@@ -76,6 +76,20 @@ def test_shifts_are_queued_while_there_is_work_and_cannot_multiply(topic, chain,
     assert not OrmQ.objects.exists()
 
 
+def test_new_work_after_a_quiet_spell_is_a_stall_only_if_no_shift_takes_it(topic, site):
+    state.start(topic)
+    OrmQ.objects.all().delete()
+    for hours in (1, 2):
+        with time_machine.travel(timezone.now() + timedelta(hours=hours)):
+            tasks.keep_crawling()
+    with time_machine.travel(timezone.now() + timedelta(hours=2)) as clock:
+        add_seeds(topic, [site.url("/new")])
+        assert state.standing(topic).state == State.RUNNING
+        clock.shift(state.STALL_TIME + timedelta(minutes=1))
+        tasks.keep_crawling()
+        assert state.standing(topic).state == State.STALLED
+
+
 def test_the_slot_of_a_dead_shift_passes_to_another(db, settings):
     settings.KB_CRAWL_SLOTS = 1
     dead = slots.take_slot()

@@ -54,7 +54,7 @@ def test_after_a_trial_the_dashboard_knows_that_the_crawler_has_run(curator, top
     curator.send("trial")
     dashboard = curator.open("dashboard")
     assert "only had trial runs" in dashboard
-    assert "It was last at work" in dashboard
+    assert "It last looked for work" in dashboard
 
 
 def test_fetching_near_misses_again_fetches_them_all_and_nothing_else(curator, topic, site):
