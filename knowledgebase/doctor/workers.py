@@ -30,7 +30,7 @@ def examine_workers() -> Iterator[CheckResult]:
     if latest := failures.values_list("func", flat=True).first():
         yield warning(
             f"Tasks that failed in the last day: {failures.count():,}, the latest being {latest}."
-            " The admin says why, under Background tasks."
+            " Failed tasks, under “For whoever runs the server” in the admin, says why."
         )
 
 
