@@ -100,7 +100,7 @@ def results_for(
     results = _with_known_fields(Results(topic, search, pinned_only), search)
     if search.sort == Sort.DISTANCE and not results.origin:
         raise ValidationError({"sort": ["To sort by distance give lat and lon, or end q with a town."]})
-    if search.page > results.pages:
+    if results.is_past_the_end:
         raise NotFound(f"The last page is {results.pages}.")
     return results
 

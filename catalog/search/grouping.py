@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from django.utils.functional import cached_property
-from tantivy import Query
 
 from catalog.models import Resource
 from catalog.search.matching import all_of
@@ -57,10 +56,10 @@ class GroupedResults(Results):
 
     @cached_property
     def complete_count(self) -> int:
-        query, count = self._tiers[0]
+        first = self._tiers[0]
         if len(self._tiers) == 1:
             return self.count
-        return count - self._works.surplus(query) if self._works else count
+        return first.count - (self._works.surplus(first.query) if self._works else 0)
 
     @cached_property
     def groups(self) -> list[ResultGroup]:
@@ -94,7 +93,7 @@ class GroupedResults(Results):
         """The best matches, or with no words the first in the work's contents."""
         if not self._match.score or len(ids) < 2:
             return works.in_order(ids)[:SHOWN_PARTS]
-        tiers: list[Query] = [all_of([query, with_ids(ids)]) for query, _ in self._tiers]
+        tiers = [all_of([tier.query, with_ids(ids)]) for tier in self._tiers]
         plain = replace(self._match, is_long=False)  # a second ranking for each work would cost more than it gives
         return [pk for query in tiers for pk in ranked(self._index, query, plain, None, 0, SHOWN_PARTS)][:SHOWN_PARTS]
 

@@ -15,7 +15,7 @@ from catalog.search.forms import IndexTerm, WordForms
 from catalog.search.schema import SCHEMA, name_terms
 from catalog.search.snapshot import Snapshot
 from catalog.search.syntax import Condition, parse, wanted
-from catalog.search.words import stem
+from catalog.search.words import STOP_WORDS, stem
 
 SHORT_QUERY_IDEAS = 4  # up to this many, resources that have them all come first
 ENOUGH_RESULTS = 10  # with fewer that have them all, those that have only some follow
@@ -37,6 +37,11 @@ class Match:
     conditions: Query | None = None  # phrases, exclusions, sites and authors, which hold for what meaning finds too
     prose: str = ""  # the query without its operators
     forms: WordForms | None = None  # of its words, as far as they have been looked up
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether finding and scoring it may take longer than counting the facets of what it finds."""
+        return self.is_long or self.conditions is not None
 
 
 def all_of(queries: Iterable[Query], but_not: Iterable[Query] = ()) -> Query:
@@ -131,8 +136,10 @@ class _Queries:
         return _either([all_of(map(self._word, idea.typed)), *_otherwise_written(idea)])
 
     def scores(self, idea: QueryTerm) -> list[Query]:
+        """A phrase's stop words would hardly change a rank, and cost most of the time."""
+        telling = [word for word in idea.typed if word not in STOP_WORDS]
         return [
-            *(query for word in idea.typed for query in self._word_scores(word)),
+            *(query for word in telling or idea.typed for query in self._word_scores(word)),
             *_otherwise_written(idea),
             *(Query.boost_query(_phrase("title", alias), sum(BOOSTS.values())) for alias in idea.aliases),
         ]

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Protocol
 
+from django.utils.functional import cached_property
 from tantivy import Occur, Query
 
 from catalog.search.matching import Match, all_of, any_of, term
@@ -37,23 +38,39 @@ class Meaning(Protocol):
         """Cosines with the weighted mean of some resources."""
 
 
+class Ranking:
+    """What `found` matches. One pass over the index counts it and finds its leaders."""
+
+    def __init__(self, index: Snapshot, found: Query, match: Match, meaning: Meaning | None) -> None:
+        self._index, self._found, self._meaning, self._is_long = index, found, meaning, match.is_long
+        self._words = match.score or Query.empty_query()
+        self._best, self.count = index.best_and_count(_scored(found, self._words), LEADERS)
+
+    def ids(self, start: int, end: int) -> list[int]:
+        leaders = self._leaders
+        if end <= len(leaders):
+            return leaders[start:end]
+        offset = max(start - len(leaders), 0)
+        others = _scored(all_of([self._found], but_not=[with_ids(leaders)]), self._words)
+        return leaders[start:] + [pk for pk, _ in self._index.best(others, end - len(leaders) - offset, offset)]
+
+    @cached_property
+    def _leaders(self) -> list[int]:
+        scores, meaning = dict(self._best), self._meaning
+        if meaning and meaning.nearest:
+            near = all_of([with_ids(meaning.nearest), self._found])
+            scores |= self._index.best(_scored(near, self._words), len(meaning.nearest))
+        scores = _relative(scores)
+        if meaning:
+            scores = _with_meaning(scores, meaning.similarities(scores))
+        if self._is_long and len(scores) > EXAMPLES:
+            scores = _with_feedback(self._index, scores, meaning)
+        return _in_order(scores)
+
+
 def ranked(index: Snapshot, found: Query, match: Match, meaning: Meaning | None, start: int, end: int) -> list[int]:
     """A slice of the ids that `found` matches."""
-    words = match.score or Query.empty_query()
-    scores = dict(index.best(_scored(found, words), LEADERS))
-    if meaning and meaning.nearest:
-        scores |= index.best(_scored(all_of([with_ids(meaning.nearest), found]), words), len(meaning.nearest))
-    scores = _relative(scores)
-    if meaning:
-        scores = _with_meaning(scores, meaning.similarities(scores))
-    if match.is_long and len(scores) > EXAMPLES:
-        scores = _with_feedback(index, scores, meaning)
-    leaders = _in_order(scores)
-    if end <= len(leaders):
-        return leaders[start:end]
-    offset = max(start - len(leaders), 0)
-    rest = index.best(_scored(all_of([found], but_not=[with_ids(leaders)]), words), end - len(leaders) - offset, offset)
-    return leaders[start:] + [pk for pk, _ in rest]
+    return Ranking(index, found, match, meaning).ids(start, end)
 
 
 def telling_words(index: Snapshot, examples: Scores, limit: int) -> dict[str, float]:

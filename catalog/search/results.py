@@ -25,7 +25,7 @@ from catalog.search.index import current_index
 from catalog.search.lookup import public_categories, public_fields
 from catalog.search.matching import Match, all_of, any_of, match
 from catalog.search.options import Sort
-from catalog.search.ranking import Meaning, ranked
+from catalog.search.ranking import Meaning, Ranking
 from catalog.search.request import Search
 from catalog.search.semantic.model import model_name
 from catalog.search.snapshot import with_ids
@@ -67,6 +67,15 @@ class Hit:
     @property
     def title(self) -> Passage:
         return self.marker.whole(str(self.resource))
+
+
+@dataclass(frozen=True, slots=True)
+class Tier:
+    """Results that are listed together, before those of the next tier."""
+
+    query: Query
+    count: int
+    ranking: Ranking | None = None  # if the order is that of best match
 
 
 class Results:
@@ -121,7 +130,7 @@ class Results:
 
     @property
     def resource_count(self) -> int:
-        return sum(count for _, count in self._tiers)
+        return sum(tier.count for tier in self._tiers)
 
     @cached_property
     def work_title(self) -> str:
@@ -139,8 +148,22 @@ class Results:
 
     @cached_property
     def _counting(self) -> Future[dict[str, Choices]]:
-        is_large = self.resource_count > LARGE_RESULT
-        return in_thread(self._facets.count, self._index, self._match.found, self._works, is_large)
+        return in_thread(self._facets.count, self._index, self._match.found, self._works, self._is_large())
+
+    def _is_large(self) -> bool:
+        """Whether the facets deserve a second thread. They start before the ranking, and so before its count."""
+        if not self._is_ranked:
+            return self.resource_count > LARGE_RESULT
+        return not self._match.is_slow and self._index.count(self._facets.narrow(self._match.found)) > LARGE_RESULT
+
+    @property
+    def _is_ranked(self) -> bool:
+        return self.search.sort == Sort.RELEVANCE and self._match.score is not None
+
+    @property
+    def is_past_the_end(self) -> bool:
+        """There is always a first page, so that one needs no count."""
+        return self.search.page > 1 and self.search.page > self.pages
 
     def prepare_page(self) -> None:
         """Work out `hits`, while tantivy counts the facets on another core. Ask for `facets` last."""
@@ -199,32 +222,35 @@ class Results:
     @cached_property
     def complete_count(self) -> int:
         """How many results come before those that lack some of a short query's words."""
-        return self._tiers[0][1]
+        return self._tiers[0].count
 
     @property
     def partial_count(self) -> int:
         return self.count - self.complete_count
 
     @cached_property
-    def _tiers(self) -> list[tuple[Query, int]]:
-        """The parts of what is found, in the order in which they are listed, each with its count."""
+    def _tiers(self) -> list[Tier]:
         found, complete = self._match.found, self._match.complete
         parts = [complete, all_of([found], but_not=[complete])] if complete and complete is not found else [found]
-        return [(query, self._index.count(query)) for query in map(self._facets.narrow, parts)]
+        return [self._tier(self._facets.narrow(part)) for part in parts]
+
+    def _tier(self, query: Query) -> Tier:
+        if self._is_ranked:
+            ranking = Ranking(self._index, query, self._match, self._meaning)
+            return Tier(query, ranking.count, ranking)
+        return Tier(query, self._index.count(query))
 
     def ids(self, start: int, end: int) -> list[int]:
         """A slice of all that is found, in order."""
         ids: list[int] = []
-        for query, count in self._tiers:
-            first, last = max(start, 0), min(end, count)
+        for tier in self._tiers:
+            first, last = max(start, 0), min(end, tier.count)
             if first < last:
-                ids += self._ordered(query, first, last)
-            start, end = start - count, end - count
+                ids += tier.ranking.ids(first, last) if tier.ranking else self._ordered(tier.query, first, last)
+            start, end = start - tier.count, end - tier.count
         return ids
 
     def _ordered(self, query: Query, start: int, end: int) -> list[int]:
-        if self.search.sort == Sort.RELEVANCE and self._match.score:
-            return ranked(self._index, query, self._match, self._meaning, start, end)
         if self.origin and self.search.sort in (Sort.DISTANCE, Sort.RELEVANCE):  # with no words, the nearest is best
             return nearest_first(self._index, query, self.origin)[start:end]
         if self._parts and self.search.sort == Sort.RELEVANCE:

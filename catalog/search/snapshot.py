@@ -51,16 +51,19 @@ class Snapshot:
 
     def best(self, query: Query, limit: int, offset: int = 0, order_by: str | None = None) -> list[tuple[int, float]]:
         """Ids, each with its score or its value of `order_by`. The limit must be above 0."""
-        hits = self.searcher.search(
-            self.public(query),
-            limit,
-            count=False,
-            offset=offset,
-            order_by_field=order_by,
-            weight_by_field=None if order_by else "weight",
-        ).hits
+        return self.best_and_count(query, limit, offset, order_by)[0]
+
+    def best_and_count(
+        self, query: Query, limit: int, offset: int = 0, order_by: str | None = None
+    ) -> tuple[list[tuple[int, float]], int]:
+        """The same, with the number of all results, which costs nothing more."""
+        weight = None if order_by else "weight"
+        found: Any = self.searcher.search(
+            self.public(query), limit, offset=offset, order_by_field=order_by, weight_by_field=weight
+        )
+        hits = found.hits
         ids = self.searcher.fast_field_values("id", [address for _, address in hits])
-        return [(int(pk or 0), score) for pk, (score, _) in zip(ids, hits, strict=True)]
+        return [(int(pk or 0), score) for pk, (score, _) in zip(ids, hits, strict=True)], found.count
 
     def lowest_ids(self, query: Query, limit: int) -> list[int]:
         """In rising order. The limit must be above 0."""

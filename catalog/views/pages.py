@@ -61,7 +61,7 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
     typed = read_search(request.GET)[0]
     results = GroupedResults(topic, typed)
     asked = results.search
-    if asked.page > results.pages or asked.chosen != typed.chosen:  # such as a category that was merged into another
+    if results.is_past_the_end or asked.chosen != typed.chosen:  # such as a category that was merged into another
         return redirect(request.path + asked.link(page=min(asked.page, results.pages)))
     results.prepare_page()
     counting.count_search(request, results)

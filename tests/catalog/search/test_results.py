@@ -193,3 +193,11 @@ def test_a_search_outlives_another_thread_clearing_what_the_index_remembers(topi
     make_resource(topic, "Oak", status="approved")
     index = replace(current_index(topic), memory=Forgetful())
     assert WordForms(index, "oak").of("oak")
+
+
+def test_a_phrase_is_ranked_by_its_telling_words_or_else_by_its_stop_words(topic):
+    publish(topic, "The art of the kiln", text="Of the, and of the.")
+    publish(topic, "Kiln: art of the kiln")
+    publish(topic, "Oak")
+    assert results(topic, '"of the kiln"').resources[0].title == "Kiln: art of the kiln"
+    assert results(topic, '"of the"').resources[0].title == "The art of the kiln"
