@@ -4,18 +4,18 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from catalog.api.base import READ_PROBLEMS, TopicView
+from catalog.api.renderers import JsonRenderer
 from catalog.api.searching import distance_of, page_link, results_for, search_parameters
 from catalog.api.serializers import MeasuredResource, resource_replies
 
 FEATURES_IN_A_PAGE = 1000
 
 
-class GeoJsonRenderer(JSONRenderer):
+class GeoJsonRenderer(JsonRenderer):
     media_type = "application/geo+json"
 
 
@@ -40,7 +40,7 @@ class FeatureCollection(serializers.Serializer[Any]):
 
 
 class GeoJsonView(TopicView):
-    renderer_classes = [GeoJsonRenderer, JSONRenderer]
+    renderer_classes = [GeoJsonRenderer, JsonRenderer]
 
     @extend_schema(
         operation_id="search_as_geojson",
