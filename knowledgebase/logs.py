@@ -2,11 +2,19 @@
 
 import logging
 import time
+from http import HTTPStatus
 
 from catalog.db.errors import outage
 
 BURST = 20  # warnings and errors from one line of code, in one period
 PERIOD_SECONDS = 60
+
+
+class DeliberateReplyFilter(logging.Filter):
+    """Django logs every 503 as an error. One that no exception caused only asks a visitor to come back later."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        return bool(record.exc_info) or getattr(record, "status_code", None) != HTTPStatus.SERVICE_UNAVAILABLE
 
 
 class RateLimitFilter(logging.Filter):

@@ -156,12 +156,16 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"line": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "filters": {"rate_limit": {"()": "knowledgebase.logs.RateLimitFilter"}},
+    "filters": {
+        "rate_limit": {"()": "knowledgebase.logs.RateLimitFilter"},
+        "deliberate_reply": {"()": "knowledgebase.logs.DeliberateReplyFilter"},
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["rate_limit"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         **{name: {"level": KB_LOG_LEVEL} for name in ("catalog", "crawler", "knowledgebase")},
         "django": {"level": "ERROR"},
+        "django.request": {"filters": ["deliberate_reply"]},
         "django.security.DisallowedHost": {"level": "CRITICAL"},  # knowledgebase.web.error_views says it better
         "waitress.queue": {"level": "ERROR"},  # it warns whenever a request waits for a thread
         "urllib3": {"level": "ERROR"},  # it warns of every odd header on the web

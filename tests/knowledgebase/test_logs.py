@@ -3,6 +3,7 @@ import time
 
 from django.db import OperationalError
 
+from catalog.models import Topic
 from crawler import jobs
 from knowledgebase import logs
 from tests.crawling import article, crawl
@@ -27,6 +28,17 @@ def test_a_flood_is_cut_off_and_then_counted(monkeypatch):
     monkeypatch.setattr(time, "monotonic", lambda: later)
     assert terse.filter(next_one := record())
     assert next_one.getMessage() == "Job 7 failed (after 1,000 like it that were left out)"
+
+
+def test_a_reply_that_says_to_come_back_is_no_error_but_an_outage_is(db, client, monkeypatch, caplog):
+    def fail():
+        raise OperationalError("unable to open database file")
+
+    assert (client.get("/health/workers").status_code, caplog.records) == (503, [])
+    monkeypatch.setattr(Topic.objects, "get_queryset", fail)
+    client.raise_request_exception = False
+    assert client.get("/").status_code == 503
+    assert [(each.name, each.levelname) for each in caplog.records] == [("django.request", "ERROR")]
 
 
 def count_nothing(job):

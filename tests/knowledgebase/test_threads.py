@@ -66,11 +66,12 @@ def found(get, query):
     return sorted(result["title"] for result in reply["results"])
 
 
-def test_without_an_index_searches_say_so_at_once_and_a_resources_page_opens(topic, get, finish):
+def test_without_an_index_searches_say_so_at_once_and_a_resources_page_opens(topic, get, finish, caplog):
     resource = publish(topic, "Walnut")
     for path in ("/topics/wood/search/", "/topics/wood/feed.atom", API):
         reply = get(path)
         assert (reply.status_code, reply["Retry-After"]) == (503, "10")
+        assert not caplog.records
         assert "Search is being prepared" in reply.text
     assert get(f"/topics/wood/resources/{resource.pk}/").status_code == 200
     finish()
