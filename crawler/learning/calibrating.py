@@ -1,5 +1,6 @@
 """Fits a topic's chances once its queue has been judged by the latest models."""
 
+from canon.urls import text_key
 from catalog.models import Topic
 from catalog.models.calibration import Calibration
 from crawler.frontier.locking import locked
@@ -10,8 +11,8 @@ from crawler.learning.training_data import undecided
 
 
 def calibrate(topic: Topic) -> None:
-    fitted = Calibration.objects.filter(topic=topic, revision=topic.revision)
-    if fitted.exists() or awaits_rescoring(topic):
+    basis = _basis(topic)
+    if Calibration.objects.filter(topic=topic, revision=basis).exists() or awaits_rescoring(topic):
         return
     # A webcam's score is only partly the relevance model's.
     model = topic.trained_models.filter(name=relevance.NAME).first() if topic.traits.is_bibliographic else None
@@ -21,5 +22,12 @@ def calibrate(topic: Topic) -> None:
         curve = calibrated(arrays, list(waiting.exclude(scored_with=0).values_list("score", flat=True)))
     slope, offset = curve or (None, None)
     with locked(topic):
-        topic.calibration = Calibration(topic=topic, slope=slope, offset=offset, revision=topic.revision)
+        topic.calibration = Calibration(topic=topic, slope=slope, offset=offset, revision=basis)
         topic.calibration.save()
+
+
+def _basis(topic: Topic) -> int:
+    """A curve fitted to the dregs of a queue misjudges new finds, so it is fitted again whenever those have doubled."""
+    trained_at = topic.trained_models.filter(name=relevance.NAME).values_list("trained_at", flat=True).first()
+    new_finds = undecided(topic).filter(found_at__gt=trained_at).count() if trained_at else 0
+    return text_key(f"{topic.revision} {new_finds.bit_length()}")

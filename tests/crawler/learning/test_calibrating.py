@@ -62,6 +62,19 @@ def test_once_calibrated_chances_and_the_good_finds_that_remain_are_shown(topic,
     assert "About 4 good finds remain in the queue." in dashboard
 
 
+def test_chances_follow_the_finds_that_come_after_the_last_decision(topic, monkeypatch):
+    make_verdicts(topic)
+    catch_up(topic)
+    for number in range(4):
+        make_find(topic, "Pests", number)
+        make_find(topic, "Games", number)
+    catch_up(topic)
+
+    assert good_finds_left(topic) == pytest.approx(4, abs=0.5)
+    monkeypatch.delattr("crawler.learning.calibrating.calibrated")  # with nothing new, it is not fitted again
+    catch_up(topic)
+
+
 def test_the_least_bad_of_a_bad_queue_is_not_called_likely(topic, admin_client):
     Topic.objects.update(learned_aside=False)
     make_verdicts(topic)
