@@ -20,6 +20,8 @@ def groups(*spellings, organisations=()):
         "Mary D. van Dyke | van Dyke, M.D.",
         "Sean O'Brien | S. O’Brien",
         "Al Gore | Gore, Al",
+        "Ann McDonald | Ann Mc Donald",
+        "Xiaoming Li | Xiao Ming Li",
     ],
 )
 def test_one_persons_spellings_are_proposed_together(spellings):
@@ -38,6 +40,8 @@ def test_one_persons_spellings_are_proposed_together(spellings):
         "Dan Lee | Daniel Lee",
         "JAN SMITH | John A. N. Smith",
         "Li Yang | Yang Li",
+        "Al Gore | A. L. Gore | Ann Gore",
+        "Lina | Li, Na",
         "John Smith | John Smith Jr.",
         "Mary Jones | Mary Smith-Jones",
         "王 伟 | 王 芳 | 李 伟",
@@ -47,6 +51,10 @@ def test_one_persons_spellings_are_proposed_together(spellings):
 )
 def test_people_who_may_be_different_are_not(spellings):
     assert groups(*spellings.split(" | ")) == set()
+
+
+def test_a_word_is_proposed_with_the_same_word_written_as_two():
+    assert groups("Sawmill", "Saw Mill", "Saw Mills") == {frozenset(["Sawmill", "Saw Mill"])}
 
 
 def test_an_initial_that_fits_two_people_is_left_out_of_both():
@@ -66,6 +74,7 @@ def test_an_initial_that_fits_two_people_is_left_out_of_both():
         "Université Laval | Universite Laval",
         "Dovetail Partners, Inc. | Dovetail Partners",
         "J. Forestry | Journal of Forestry",
+        "Oak Sawmill | Oak Saw-Mill | The Oak Saw Mill | Oak Sawmill Ltd",
     ],
 )
 def test_one_organisations_spellings_are_proposed_together(spellings):
