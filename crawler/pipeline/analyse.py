@@ -55,9 +55,11 @@ def examine(
         return PageResult(state, str(error), cause=error.cause)
     if result.state not in (Url.State.FORBIDDEN, Url.State.NO_CONTENT):
         result = replace(result, evidence=analysis.evidence(is_resource=is_resource, is_wanted=is_sampled))
-        if result.find or result.unseen or (has_places and is_about_site(download.source.url)):
-            page = analysis.studied if result.find or result.unseen else analysis.skimmed
-            result = replace(result, place_clues=clues_of(page) if page.html and page.url else None)
+        # A find's clues are kept in any topic, since places may be turned on when its markup is long gone.
+        may_be_kept = result.find or result.unseen
+        page = analysis.studied if may_be_kept else analysis.skimmed
+        if page.html and page.url and (may_be_kept or (has_places and is_about_site(download.source.url))):
+            result = replace(result, place_clues=clues_of(page))
     return replace(result, reason=with_browser_note(result.reason, download)) if download.rendered else result
 
 
