@@ -13,7 +13,7 @@ from canon.moves import all_paths
 from catalog.models import Topic
 from crawler import jobs
 from crawler.control.clock import TOLERANCE_SECONDS
-from crawler.control.described import awaits_model
+from crawler.control.described import NO_MODEL, awaits_model
 from crawler.control.slots import SHIFT_SECONDS, queue_shifts
 from crawler.frontier.claims import has_work
 from crawler.frontier.locking import crawl_of, locked
@@ -74,7 +74,7 @@ def retry_sites(topic: Topic, **which: object) -> None:
 def allowance(topic: Topic) -> tuple[int, str]:
     """How many more pages the topic may have for now and, if none, why."""
     if awaits_model(topic):
-        return 0, "The sentence model is not on this server yet. Wait for its download, or add a core keyword."
+        return 0, NO_MODEL
     if topic.max_queue is not None and (queued := topic.resources.queued().count()) >= topic.max_queue:
         return 0, f"{queued:,} finds await review, and the crawl rests at {topic.max_queue:,}."
     if topic.daily_pages is None:

@@ -14,6 +14,7 @@ from canon.url_causes import UrlCause
 from canon.urls import url_key
 from catalog.db.chunks import id_chunks
 from catalog.models import Topic
+from crawler.control.described import cannot_judge
 from crawler.fetching.services.openalex import OpenAlex, Work
 from crawler.fetching.services.service import ServiceError
 from crawler.frontier.chains import destination
@@ -52,6 +53,8 @@ def queue_blocked_articles(topic: Topic) -> None:
     loaded = TopicContext(topic)
     unsettled = HeldWork.objects.filter(is_settled=False, url__topic=topic).exclude(url__state__in=UNFETCHED)
     for ids in id_chunks(unsettled):
+        if cannot_judge(topic):
+            return
         for held in HeldWork.objects.filter(pk__in=ids).select_related("url"):
             if (end := destination(held.url)).state in UNFETCHED:
                 continue

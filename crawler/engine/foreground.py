@@ -7,6 +7,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from multiprocessing.connection import wait
 
@@ -15,7 +16,7 @@ from django.utils import timezone
 
 from catalog.db.errors import database_fault
 from catalog.models import Topic
-from catalog.search.semantic.model import current_encoder
+from catalog.search.semantic.model import ModelUnavailable, load_model
 from crawler.control.clock import mend_future_times
 from crawler.control.described import awaits_model
 from crawler.control.state import UNLIMITED, retry_sites
@@ -82,7 +83,8 @@ def crawl(
     """Pages and scans take turns, since a scan may link to more pages. `on_scan` is called before each is read."""
     mend_future_times()
     if awaits_model(topic):
-        current_encoder()  # which downloads it, since no background worker may be there to do so
+        with suppress(ModelUnavailable):  # the crawl then rests, and says why
+            load_model()  # now, since a person has asked, and no background worker may be there to download it
     catch_up(topic)
     reread_discarded(topic)
     retry_sites(topic)

@@ -14,6 +14,7 @@ from django.db import DataError, IntegrityError, InterfaceError, OperationalErro
 from catalog.db.each_topic import TopicFaults
 from catalog.db.errors import database_fault
 from catalog.models import Topic
+from crawler.control.described import cannot_judge
 from crawler.control.state import allowance
 from crawler.fetching.client import MAX_REPLY_SECONDS
 from crawler.frontier import claims
@@ -113,7 +114,7 @@ class CrawlLoop:
             return
         serving = []
         for topic in self._orders.topics():
-            if topic.pk in self._faults.topic_ids:
+            if topic.pk in self._faults.topic_ids or cannot_judge(topic):
                 continue
             with self._faults.held(topic):
                 if topic.pk not in self._loaded or self._loaded[topic.pk].topic.revision != topic.revision:

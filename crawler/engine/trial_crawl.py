@@ -5,10 +5,9 @@ from collections.abc import Collection
 from django.utils import timezone
 
 from catalog.models import Topic
-from catalog.search.semantic.model import current_encoder
 from crawler import jobs
 from crawler.control import state
-from crawler.control.described import goes_by_description
+from crawler.control.described import cannot_judge
 from crawler.discovery.imported import follow_imports
 from crawler.discovery.openalex_fallback import queue_blocked_articles
 from crawler.discovery.sources.checks import check_sources
@@ -78,7 +77,7 @@ def fetch_only(job: Job, topic: Topic, ids: Collection[int]) -> tuple[int, int]:
 
 def run_trial(job: Job, topic: Topic, pages: int) -> str:
     """Crawl so many pages, and say what came of it."""
-    if goes_by_description(topic) and not current_encoder():
+    if cannot_judge(topic):
         raise jobs.JobFailed("The sentence model cannot be loaded, so the topic needs a core keyword.")
     if limit := state.allowance(topic)[1]:
         raise jobs.JobFailed(f"{limit} The limit is in the topic's settings.")

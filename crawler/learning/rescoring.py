@@ -16,6 +16,7 @@ from catalog.db.bulk import update_rows
 from catalog.db.chunks import chunks
 from catalog.models import Resource, Topic
 from catalog.search.semantic.pages import recall
+from crawler.control.described import cannot_judge
 from crawler.judging.assessment import Assessment, Signal, Verdict
 from crawler.models import FindEvidence
 from crawler.pipeline.context import TopicContext
@@ -33,7 +34,7 @@ def rescore(topic: Topic, seconds: float = math.inf, progress: Callable[[str], N
     deadline = time.monotonic() + seconds
     topic.refresh_from_db()
     stale = list(_stale(topic).order_by("scored_with", "-score").values_list("pk", flat=True))
-    if not stale:
+    if not stale or cannot_judge(topic):
         return 0
     loaded, done = TopicContext(topic), 0
     for ids in chunks(stale, RESOURCES_AT_ONCE):

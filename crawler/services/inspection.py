@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 from canon.urls import BadUrl, typed_address
 from catalog.models import Resource, Topic
 from catalog.record import Record, record_of, review_details
+from crawler.control.described import NO_MODEL, cannot_judge
 from crawler.fetching.client import MAX_BODY_BYTES, FetchError
 from crawler.frontier.fence import OUTSIDE
 from crawler.frontier.rendering import visit_page
@@ -101,6 +102,8 @@ class Inspector:
         return self._fetch(url, exclusions).after(InspectionStep("URL rules", True, "No rule excludes it."))
 
     def download(self, download: Download, *, with_images: bool = False) -> Inspection:
+        if cannot_judge(self.loaded.topic):
+            return _stopped("Judgement", NO_MODEL, download.source.url)
         try:
             analysis = Analysis(download, self.loaded.judge, self._reader)
             studied = analysis.studied

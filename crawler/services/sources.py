@@ -3,6 +3,7 @@
 import time
 
 from crawler import jobs
+from crawler.control.described import NO_MODEL, cannot_judge
 from crawler.models import Job
 
 MAX_SECONDS = 60  # a longer harvest goes on while the crawl runs
@@ -16,6 +17,8 @@ def check(job: Job, source_id: int) -> jobs.Result:
     rows = topic.sources.filter(pk=source_id)
     if not (source := rows.first()):
         raise jobs.JobFailed("The source has been removed.")
+    if cannot_judge(topic):
+        raise jobs.JobFailed(NO_MODEL)
     if source.lease and source.due_at > time.time():
         return {"summary": f"{source} is being checked already."}
 

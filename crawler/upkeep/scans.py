@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from canon.url_causes import UrlCause
 from catalog.db.each_topic import for_each_topic
 from catalog.models import Topic
+from crawler.control.described import NO_MODEL, cannot_judge
 from crawler.fetching.client import FetchError
 from crawler.frontier import leased_queue
 from crawler.frontier.claims import Claim
@@ -68,6 +69,9 @@ def _read_each(scans: QuerySet[WaitingScan], may_begin: Callable[[Url], bool]) -
 
 def _attempt(scan: WaitingScan) -> bool:
     """Whether the scan is settled, or else is to be tried again."""
+    if cannot_judge(scan.url.topic):
+        scan_queue.put_off(scan, BUSY_SECONDS, NO_MODEL)
+        return False
     loaded = TopicContext(scan.url.topic)
     try:
         return _settle(scan, loaded, _result(scan, loaded))

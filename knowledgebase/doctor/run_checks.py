@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from django.db import DatabaseError, InterfaceError
 
 from catalog.db.errors import database_fault
-from knowledgebase.doctor import browser, database, language_model, machine, services, workers
+from knowledgebase.doctor import browser, database, language_model, machine, sentence_model, services, workers
 from knowledgebase.doctor.result import CheckResult, Level, fault
 
 
@@ -21,6 +21,7 @@ def examine() -> Iterator[tuple[str, CheckResult]]:
         yield from _findings("Crawl", workers.examine_crawls)
         yield from _findings("Browser", browser.examine_browser)
         yield from _findings("Drafts", language_model.examine_drafts)
+        yield from _findings("Model", sentence_model.examine_model)
         yield from _findings("Index", machine.examine_indexes)
     yield from _findings("OCR", machine.examine_ocr)
     yield from _findings("Services", services.examine_services)

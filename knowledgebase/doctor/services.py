@@ -30,7 +30,6 @@ def examine_services() -> Iterator[CheckResult]:
         "KB_WAYBACK_URL": lambda: Wayback(settings.KB_WAYBACK_URL, contact).closest("https://example.org/"),
         "KB_LLM_URL": ask_for_a_draft,
         "KB_EMAIL_URL": _greet_mail_server,
-        "KB_SEMANTIC_MODEL": _load_model,
     }
     for name, ask in questions.items():
         if getattr(settings, name):
@@ -60,12 +59,3 @@ def _greet_mail_server() -> None:
             pass
     except OSError as error:
         raise ServiceError(f"The mail server cannot be used: {error}. Check its address and password.") from None
-
-
-def _load_model() -> None:
-    from catalog.search.semantic.model import ModelUnavailable, load_model
-
-    try:
-        load_model()
-    except ModelUnavailable as error:
-        raise ServiceError(f"{error} Searches go by words alone meanwhile.") from None

@@ -16,7 +16,7 @@ from catalog.search.semantic.model import (
     MAX_READ_CHARS,
     Model,
     current_encoder,
-    is_downloaded,
+    is_missing,
     load_model,
     model_key,
     model_name,
@@ -50,10 +50,10 @@ def keep_embedding() -> None:
 
 
 def _has_work() -> bool:
-    """Downloading the model counts as work."""
+    """Downloading the model, or trying it again, counts as work."""
     if not (name := model_name()):
         return False
-    return not is_downloaded(name) or any(rows.exists() for rows in (awaiting_vectors(), *all_lacking(name)))
+    return is_missing() or any(rows.exists() for rows in (awaiting_vectors(), *all_lacking(name)))
 
 
 def _embed(model: Model, ids: Sequence[int]) -> None:

@@ -5,6 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -63,6 +64,8 @@ def load_model(download: bool = True, name: str = "") -> Model:
                 _models[name] = _models.get(name) or Model(name, _folder(name))
         except Exception as error:  # the tokeniser and ONNX share no narrower class
             raise _unavailable(name, error) from error
+        with suppress(OSError):
+            _failure_mark(name).unlink()
     return _models[name]
 
 
@@ -91,11 +94,17 @@ def model_at_hand() -> Model | None:
 
 
 def _try_to_load(name: str) -> None:
+    """Unless any process of this machine has lately failed to."""
+    with suppress(OSError):
+        if abs(time.time() - _failure_mark(name).stat().st_mtime) < RETRY_SECONDS:
+            return
     try:
         load_model(name=name)
     except ModelUnavailable as error:
         _retry_at[name] = time.monotonic() + RETRY_SECONDS
         logger.warning("Going by words alone. %s", error)
+        with suppress(OSError):  # a full disk may be why it failed
+            _failure_mark(name).touch()
 
 
 def is_downloaded(name: str) -> bool:
@@ -103,9 +112,18 @@ def is_downloaded(name: str) -> bool:
 
 
 def is_missing() -> bool:
-    """Whether a model is on, but not on this machine, as after a restore. It loads nothing."""
+    """Whether a model is on, but is not on this machine or failed to load when last tried. It loads nothing."""
     name = model_name()
-    return bool(name) and name not in _models and not is_downloaded(name)
+    return bool(name) and name not in _models and (not is_downloaded(name) or _failure_mark(name).exists())
+
+
+def how_to_mend(name: str) -> str:
+    """For whoever runs the server."""
+    if Path(name).is_absolute():
+        return f"See that its folder holds sound copies of {' and '.join(NEEDED_FILES)}."
+    if is_downloaded(name):
+        return f"If its files are damaged, delete {_folder(name)}, and they will be downloaded again."
+    return "See that this machine can reach huggingface.co, and has disk space."
 
 
 def download_model(name: str, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
@@ -135,6 +153,10 @@ def download_model(name: str, progress: Callable[[int, int], None] = lambda done
 
 def _folder(name: str) -> Path:
     return Path(settings.KB_DATA_DIR) / "models" / name  # an absolute name stands for itself
+
+
+def _failure_mark(name: str) -> Path:
+    return Path(settings.KB_DATA_DIR) / f"model-{text_key(name) % 2**64:x}.failed"
 
 
 def _unavailable(name: str, error: Exception) -> ModelUnavailable:

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from catalog.models import Topic
+from crawler.control.described import cannot_judge
 from crawler.control.state import allowance
 from crawler.discovery.sources.finds import settle_entries
 from crawler.discovery.sources.harvest import harvest
@@ -33,7 +34,7 @@ def check_sources(topic: Topic, seconds: float = ROUND_SECONDS) -> None:
     deadline = time.monotonic() + seconds
 
     def may_go_on() -> bool:
-        return time.monotonic() < deadline and not allowance(topic)[1]
+        return time.monotonic() < deadline and not (allowance(topic)[1] or cannot_judge(topic))
 
     for source in leased_queue.due(topic.sources.all()):
         if may_go_on():

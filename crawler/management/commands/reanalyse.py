@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from catalog.management import base
+from crawler.control.described import NO_MODEL, cannot_judge
 from crawler.fetching.warc import ArchiveError, read_warc, warc_files
 from crawler.pipeline.archive import archive_folder
 from crawler.pipeline.context import new_reader
@@ -22,6 +23,8 @@ class Command(base.Command):
         topic = self.topic(slug)
         if not (paths := paths or warc_files(archive_folder(topic))):
             raise CommandError(f"{topic} has no archive on this machine. Name WARC files, or give it an archive size.")
+        if cannot_judge(topic):
+            raise CommandError(NO_MODEL)
         problems = []
         with new_reader() as reader:
             reanalysis = Reanalysis(topic, reader)

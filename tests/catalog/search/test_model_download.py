@@ -1,7 +1,11 @@
+import time
+
 import pytest
+import time_machine
 
 from catalog.models.embedding import ChosenModel
 from catalog.search.semantic import model
+from catalog.search.semantic.embedding import keep_embedding
 from crawler import jobs
 from crawler.control import state
 from crawler.engine import foreground
@@ -45,6 +49,24 @@ def test_one_click_downloads_the_model_with_progress_and_turns_it_on(topic, admi
     doctor, physician, saw = model.current_encoder().phrases(["doctor", "a physician who heals people", "chainsaw"])
     assert doctor @ physician > doctor @ saw + 0.2
     assert not any(OFFER in admin_client.get(address).text for address in (LEARNING, KEYWORDS))
+
+
+def test_after_a_failed_download_other_processes_wait_too(chosen, monkeypatch):
+    asked = []
+
+    def refuse(name, *_, **__):
+        asked.append(name)
+        raise OSError("No route to host")
+
+    def in_a_new_worker():
+        monkeypatch.setattr(model, "_retry_at", {})
+        keep_embedding()
+        return len(asked)
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    assert [in_a_new_worker(), in_a_new_worker()] == [1, 1]
+    with time_machine.travel(time.time() + model.RETRY_SECONDS + 1):
+        assert in_a_new_worker() == 2
 
 
 def turn_off(client):
@@ -100,7 +122,7 @@ def test_a_crawl_with_no_keywords_rests_while_the_model_is_not_on_this_machine(d
 
 def test_a_crawl_in_the_foreground_asks_for_the_missing_model_itself(described, chosen, monkeypatch):
     asked = []
-    monkeypatch.setattr(model, "_try_to_load", asked.append)
+    monkeypatch.setattr(model, "download_model", asked.append)
     for step in ("catch_up", "prepare_to_fork", "_run_workers"):
         monkeypatch.setattr(foreground, step, lambda *_: None)
     foreground.crawl(described, 1, 1, lambda: None)

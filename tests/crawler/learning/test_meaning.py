@@ -6,7 +6,7 @@ from django.core.management import call_command
 from catalog.models.embedding import PageVector
 from catalog.moderation import decisions
 from catalog.search.related import related
-from catalog.search.semantic import embedding, model
+from catalog.search.semantic import model
 from catalog.search.semantic.embedding import keep_embedding
 from crawler.judging.assessment import Verdict
 from crawler.judging.documents import LIKE_APPROVALS
@@ -53,7 +53,7 @@ def test_with_nothing_new_the_routines_do_not_load_the_model(topic, encoder, mon
     loaded = []
     monkeypatch.setattr(model, "_models", {})
     monkeypatch.setattr(model, "_try_to_load", loaded.append)
-    monkeypatch.setattr(embedding, "is_downloaded", lambda _: True)
+    monkeypatch.setattr(model, "is_downloaded", lambda _: True)
 
     keep_embedding()
     assert not loaded
