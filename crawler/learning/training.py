@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 from django.conf import settings
 from django.db import connection
@@ -15,7 +17,9 @@ from catalog.models import Topic
 from catalog.search.semantic.model import model_name
 from catalog.search.semantic.pages import lacking
 from crawler.frontier.locking import crawl_of, locked
+from crawler.judging.learned.bag_file import store_bag
 from crawler.judging.learned.dataset import DatasetBuilder
+from crawler.judging.learned.features import forget_words
 from crawler.learning import training_data
 from crawler.learning.links import start_reordering
 from crawler.models import Crawl, TrainedModel
@@ -25,6 +29,7 @@ from crawler.pipeline.profiles import encoder_for, profile_of
 REPORT_EVERY = 200  # lessons
 QUEUE_GROWTH = 1.5  # the sentence model's view of the queue is refreshed when that has grown by this factor
 MAX_UNREAD = 500  # decisions and examples with no vector, beyond which training would take too long for the clock
+MAX_HELD_BAG_BYTES = 4_000_000  # about 600 documents' features. More than that go to a temporary file
 
 Progress = Callable[[str], None]
 
@@ -68,18 +73,19 @@ def training_lock() -> BaseFileLock:
 
 
 def train(topic: Topic, progress: Progress = lambda _: None) -> Training:
-    with training_lock():
-        return _train(topic, progress)
+    # In the data folder, since the system's temporary folder may itself be in memory.
+    with training_lock(), SpooledTemporaryFile(MAX_HELD_BAG_BYTES, dir=settings.KB_DATA_DIR) as bag_file:
+        return _train(topic, progress, bag_file)
 
 
-def _train(topic: Topic, progress: Progress) -> Training:
+def _train(topic: Topic, progress: Progress, bag_file: IO[bytes]) -> Training:
     # Taken first, so that a decision made meanwhile leads to another training.
     basis = _basis(topic, _encoder_name(topic))
     profile = profile_of(topic)
     teacher, lessons = DatasetBuilder(profile), []
     for judged in training_data.material(topic, encoder=profile.encoder):
         lesson = teacher.lesson(judged.title, judged.text, judged.on_topic, judged.category)
-        lessons.append(replace(lesson, is_sampled=judged.is_sampled))
+        lessons.append(replace(lesson, bag=store_bag(lesson.bag, bag_file), is_sampled=judged.is_sampled))
         if len(lessons) % REPORT_EVERY == 0:
             progress(f"{len(lessons):,} documents read")
     finds = []
@@ -89,10 +95,10 @@ def _train(topic: Topic, progress: Progress) -> Training:
             progress(f"{len(finds):,} waiting finds read")
     trained = {}
     if lessons or finds:
-        from crawler.judging.training import train_models  # its libraries are large, and slow to import
-
         progress("Training and testing the models")
         _make_room()
+        from crawler.judging.training import train_models  # its libraries are large, and slow to import
+
         trained = train_models(lessons, profile, finds)
     better = []
     for name, new in trained.items():
@@ -114,7 +120,8 @@ def _train(topic: Topic, progress: Progress) -> Training:
 
 
 def _make_room() -> None:
-    """Reading the documents has filled SQLite's cache with pages that will not be read again."""
+    """Reading the documents has filled caches with words and with SQLite's pages, which will not be needed again."""
+    forget_words()
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA shrink_memory")

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from crawler.judging.assessment import Arrays, CategorySpec
-from crawler.judging.learned.features import FeatureBag, Floats
+from crawler.judging.learned.bag_file import AnyBag
+from crawler.judging.learned.features import Floats
 from crawler.judging.learned.meaning import PageMeaning
 from crawler.judging.learned.vocabulary import Vocabulary
 
@@ -42,7 +43,7 @@ class CategoryClassifier:
         # What belongs in a new category is unlike all that the model knows, and would be taken for "other".
         self.may_set_aside = bool(arrays["may_set_aside"] and known.all())
 
-    def chances(self, bag: FeatureBag, described: Floats, meaning: PageMeaning | None = None) -> Floats:
+    def chances(self, bag: AnyBag, described: Floats, meaning: PageMeaning | None = None) -> Floats:
         vector = self._vocabulary.vector(bag)
         scores = vector.values @ self._weights[vector.columns] + self._intercepts
         if meaning and self._vector_weights is not None:

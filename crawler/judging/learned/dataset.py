@@ -12,7 +12,8 @@ from canon.urls import text_key
 from crawler.judging.assessment import Arrays, TopicConfig
 from crawler.judging.descriptions import Descriptions
 from crawler.judging.gate import Gate
-from crawler.judging.learned.features import MAX_TEXT_CHARS, DocumentWords, FeatureBag, Floats
+from crawler.judging.learned.bag_file import AnyBag
+from crawler.judging.learned.features import MAX_TEXT_CHARS, DocumentWords, Floats
 from crawler.judging.learned.meaning import PageMeaning
 
 FOLDS = 5
@@ -32,7 +33,7 @@ class TrainingExample:
     key: int  # changes with the text or the verdict
     on_topic: bool
     category: str  # a slug, or empty
-    bag: FeatureBag
+    bag: AnyBag
     keyword_relevance: float
     described: Floats  # how well it fits each category's description
     opening: str  # its title and first words

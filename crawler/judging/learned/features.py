@@ -66,6 +66,12 @@ def features_of(word: str) -> list[int]:
     return [feature for feature in struct.unpack("<3I", _packed_features(word)) if feature]
 
 
+def forget_words() -> None:
+    """Empty the caches that reading many documents has filled."""
+    _packed_features.cache_clear()
+    singular.cache_clear()
+
+
 @lru_cache(maxsize=100_000)
 def _packed_features(word: str) -> bytes:
     """Three hashes: of the word, its start and its end. Those stand in for stemming, and work in any language."""

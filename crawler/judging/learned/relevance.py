@@ -3,7 +3,8 @@
 from typing import TypeVar
 
 from crawler.judging.assessment import Arrays
-from crawler.judging.learned.features import DocumentWords, FeatureBag, Floats, logistic
+from crawler.judging.learned.bag_file import AnyBag
+from crawler.judging.learned.features import DocumentWords, Floats, logistic
 from crawler.judging.learned.meaning import PageMeaning
 from crawler.judging.learned.vocabulary import Vocabulary
 
@@ -28,7 +29,7 @@ class RelevanceModel:
         self._slope, self._offset = map(float, arrays["calibration"])
         self.aside_below = float(arrays["aside_below"])  # a chance; 0 until the model can be trusted
 
-    def margin(self, bag: FeatureBag, keyword_relevance: float, meaning: PageMeaning | None = None) -> float:
+    def margin(self, bag: AnyBag, keyword_relevance: float, meaning: PageMeaning | None = None) -> float:
         """Above zero for what is more like the approvals than the rejections."""
         margin = float(self._vocabulary.vector(bag).effects(self._weights).sum()) + self._intercept
         if meaning and self._vector_weights is not None:
@@ -36,7 +37,7 @@ class RelevanceModel:
         margin += self._keyword_weight * (meaning.relevance if meaning else keyword_relevance)
         return tempered(margin, float(len(bag.features)))
 
-    def chance(self, bag: FeatureBag, keyword_relevance: float, meaning: PageMeaning | None = None) -> float:
+    def chance(self, bag: AnyBag, keyword_relevance: float, meaning: PageMeaning | None = None) -> float:
         return float(logistic(self._slope * self.margin(bag, keyword_relevance, meaning) + self._offset))
 
     def weighty_terms(self, wording: DocumentWords, *, against: bool = False) -> tuple[str, ...]:

@@ -109,7 +109,7 @@ def _calibration(margins: Floats, approved: Mask) -> tuple[float, float]:
 
     slope = float(minimize(log_loss, [SLOPES[0], 0], bounds=[SLOPES, (None, None)]).x[0])
     offsets = np.linspace(-8, 8, 161)
-    expected = logistic(slope * margins + offsets[:, None]).mean(axis=1)
+    expected = np.array([logistic(slope * margins + offset).mean() for offset in offsets])
     return slope, float(offsets[np.abs(expected - approved.mean()).argmin()])
 
 

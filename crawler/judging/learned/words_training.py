@@ -10,8 +10,10 @@ from functools import cache
 import numpy as np
 
 from crawler.judging.assessment import Arrays
+from crawler.judging.learned.bag_file import AnyBag
 from crawler.judging.learned.dataset import LANGUAGE_CHARS, TrainingExample
 from crawler.judging.learned.features import Features, Floats, features_of
+from crawler.judging.learned.vocabulary import count_documents
 from crawler.judging.word_frequency import RAREST, language_of, shares_in
 
 MAX_FEATURES = 30_000  # the most telling
@@ -25,17 +27,17 @@ FULL_WEIGHT = 1.6  # in log odds, for each of a word's features
 
 def train_words(lessons: Sequence[TrainingExample]) -> Arrays:
     """There must be at least one approval. A feature's weight is how far it raises the approvals' share."""
-    approved = [lesson.bag.features for lesson in lessons if lesson.on_topic]
-    rejected = [lesson.bag.features for lesson in lessons if not lesson.on_topic]
+    approved = [lesson.bag for lesson in lessons if lesson.on_topic]
+    rejected = [lesson.bag for lesson in lessons if not lesson.on_topic]
     common, shares = _everyday(
         language_of(" ".join([one.opening[:LANGUAGE_CHARS] for one in lessons if one.on_topic][:10]))
     )
-    features = np.unique(np.concatenate([common, *approved, *rejected]))
+    features = np.union1d(common, count_documents([*approved, *rejected])[0])
 
     in_text = np.full(len(features), RAREST)
     in_text[np.searchsorted(features, common)] = shares
     ordinary = ORDINARY_PER_APPROVAL * len(approved) + ORDINARY_AT_LEAST
-    in_ordinary = ordinary * -np.expm1(-in_text * WORDS_PER_FEATURE * np.mean([len(bag) for bag in approved]))
+    in_ordinary = ordinary * -np.expm1(-in_text * WORDS_PER_FEATURE * np.mean([len(bag.features) for bag in approved]))
     in_approved = _holders(features, approved)
     holders = in_approved + in_ordinary + REJECTION_WEIGHT * _holders(features, rejected)
 
@@ -45,9 +47,9 @@ def train_words(lessons: Sequence[TrainingExample]) -> Arrays:
     return {"features": features[kept], "weights": weights[kept].astype(np.float32)}
 
 
-def _holders(features: Features, bags: Sequence[Features]) -> Floats:
+def _holders(features: Features, bags: Sequence[AnyBag]) -> Floats:
     """How many of the bags hold each feature."""
-    found, counts = np.unique(np.concatenate([features[:0], *bags]), return_counts=True)
+    found, counts = count_documents(bags)
     return np.bincount(np.searchsorted(features, found), counts, len(features)).astype(float)
 
 

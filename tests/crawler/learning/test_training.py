@@ -1,6 +1,7 @@
 import pytest
 
 from catalog.moderation import decisions
+from crawler.learning import training
 from crawler.learning.refresh import catch_up
 from crawler.learning.training import is_out_of_date, train
 from crawler.learning.training_data import material
@@ -66,6 +67,21 @@ def test_a_single_decision_already_orders_the_queue(topic, status, first):
 
     assert finds[topic.resources.queued().latest("score").pk] == first
     assert topic.resources.queued().count() == 2
+
+
+def test_a_training_too_large_to_hold_gives_the_same_models_and_leaves_no_file(topic, monkeypatch, settings):
+    def learned():
+        topic.trained_models.all().delete()
+        train(topic)
+        arrays = {model.name: model.arrays() for model in topic.trained_models.all()}
+        return {(name, key): array.tolist() for name in arrays for key, array in arrays[name].items()}
+
+    make_verdicts(topic, 2)
+    held, files = learned(), set(settings.KB_DATA_DIR.iterdir())
+    monkeypatch.setattr(training, "MAX_HELD_BAG_BYTES", 1000)
+
+    assert learned() == held != {}
+    assert set(settings.KB_DATA_DIR.iterdir()) == files
 
 
 def test_one_example_of_a_category_files_its_like(topic):
