@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -48,6 +49,7 @@ def addresses(fields: Iterable[str]) -> list[str]:
     return [address for line in lines for part in _BETWEEN_ADDRESSES.split(line) if (address := part.strip(" ;"))]
 
 
+@lru_cache(maxsize=4096)
 def dated(year: str, date: str) -> str:
     """One date from two fields. Zotero's date holds the year; EndNote's is the rest, such as "Aug 31"."""
     found = re.search("[0-9]{4}", year)
@@ -70,6 +72,7 @@ def pages(first: str, last: str = "") -> str:
     return f"{first}-{last}" if first.isalnum() and last not in ("", first) else first or last
 
 
+@lru_cache(maxsize=256)
 def type_of(kind: str, genre: str) -> str | None:
     """Our type, from a format's own and the free text beside it, which wins if it says more."""
     named, known = meaning("types", genre), meaning("types", kind)
