@@ -1,5 +1,6 @@
 import pytest
 
+from canon.publications import PublicationType
 from catalog.exchange.rows import BadValue
 from catalog.exchange.validate import entry_of
 
@@ -35,6 +36,10 @@ def test_numbers_are_read_in_any_locale():
 def test_keywords_with_no_count_are_the_authors_own():
     read = entry(keywords="kiln (3); oak")
     assert (read.keywords, read.details["author_keywords"]) == ({"kiln": 3}, ["oak"])
+
+
+def test_every_type_that_is_exported_can_be_imported():
+    assert [entry(type=name).details.get("type") for name in PublicationType] == [*PublicationType]
 
 
 def test_an_unknown_type_and_a_third_category_are_left_out_with_a_remark():
