@@ -89,3 +89,9 @@ def test_an_address_is_corrected_on_the_resources_page_and_recorded(browser_of, 
 
     decisions.undo(Decision.objects.get(), moderator)
     assert sorted(cameras()) == sorted(FOUND)
+
+
+def test_on_a_phone_the_camera_is_on_the_first_screen(page, browser_of, resource, moderator):
+    page.set_viewport_size({"width": 375, "height": 667})
+    camera = browser_of(moderator).locator(".camera-editor figure").first.bounding_box()
+    assert camera["y"] + 100 < page.locator(".review-bar").bounding_box()["y"]
