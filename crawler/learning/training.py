@@ -74,7 +74,7 @@ def training_lock() -> BaseFileLock:
 
 def train(topic: Topic, progress: Progress = lambda _: None) -> Training:
     # In the data folder, since the system's temporary folder may itself be in memory.
-    with training_lock(), SpooledTemporaryFile(MAX_HELD_BAG_BYTES, dir=settings.KB_DATA_DIR) as bag_file:
+    with training_lock(), SpooledTemporaryFile(MAX_HELD_BAG_BYTES, dir=str(settings.KB_DATA_DIR)) as bag_file:
         return _train(topic, progress, bag_file)
 
 
