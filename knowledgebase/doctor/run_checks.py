@@ -18,10 +18,10 @@ def examine() -> Iterator[tuple[str, CheckResult]]:
         yield from _findings("Workers", workers.examine_workers)
         yield from _findings("Clock", workers.examine_clock)
         yield from _findings("Broker", workers.examine_broker)
+        yield from _findings("Model", sentence_model.examine_model)  # first, since a crawl may be waiting for it
         yield from _findings("Crawl", workers.examine_crawls)
         yield from _findings("Browser", browser.examine_browser)
         yield from _findings("Drafts", language_model.examine_drafts)
-        yield from _findings("Model", sentence_model.examine_model)
         yield from _findings("Index", machine.examine_indexes)
     yield from _findings("OCR", machine.examine_ocr)
     yield from _findings("Services", services.examine_services)
