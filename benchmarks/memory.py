@@ -58,7 +58,7 @@ def main():
             print(f"{pages:6} requests: {sizes}, in process {worker.pid}", flush=True)
     if len(whole := list(peaks.items())[WARMING_CRAWLS:-1]) > 1:  # the last crawl was cut short
         slope = statistics.linear_regression(*zip(*whole, strict=True)).slope
-        print(f"From {whole[0][0]:,} to {whole[-1][0]:,} requests, the peak grew {slope / 1e3:+.3f} MB a thousand.")
+        print(f"From {whole[0][0]:,} to {whole[-1][0]:,} requests, the peak moved {slope / 1e3:+.2f} MB a thousand.")
 
 
 def watch_crawl(web, guard, most_pages):
