@@ -1,11 +1,13 @@
 """A resource as files, the API and `inspect` show it: the same fields everywhere, and null where unknown."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from canon.urls import url_key
+from catalog.db.prepared import PreparedQuery
 from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ValueKind
-from catalog.models import Address, OwnField, Resource
+from catalog.models import Address, FoundKeyword, OwnField, Resource
 
 Record = dict[str, Any]
 
@@ -13,6 +15,24 @@ Record = dict[str, Any]
 _BLANK: Record = dict.fromkeys(FIELD_NAMES)
 _TEXTS = tuple(field.name for field in PLAIN_FIELDS if field.kind is not ValueKind.NAMES)
 _LISTS = tuple(field.name for field in PLAIN_FIELDS if field.kind is ValueKind.NAMES)
+
+_addresses = PreparedQuery(lambda pk: Address.objects.filter(resource__in=[pk]).values_list("resource", "url"))
+_keywords = PreparedQuery(
+    lambda pk: FoundKeyword.objects.filter(resource__in=[pk]).values_list("resource", "keyword", "count")
+)
+
+
+def records_of(resources: Sequence[Resource], own_fields: Mapping[int, Sequence[OwnField]]) -> list[Record]:
+    """As `as_record`, with the own fields by topic id. It reads bare rows, which is much quicker than prefetching."""
+    urls, keywords, ids = defaultdict(list), defaultdict(list), [resource.pk for resource in resources]
+    for pk, url in _addresses(*ids):
+        urls[pk].append(url)
+    for pk, keyword, count in _keywords(*ids):
+        keywords[pk].append((keyword, count))
+    return [
+        record_of(one, (url for url in urls[one.pk] if url != one.url), keywords[one.pk], own_fields[one.topic_id])
+        for one in resources
+    ]
 
 
 def as_record(resource: Resource, own_fields: Iterable[OwnField] = ()) -> Record:

@@ -1,6 +1,5 @@
 """What the API answers, each beside the description of it that the OpenAPI schema is made from."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,11 +11,10 @@ from rest_framework import serializers
 
 from canon.cameras import CameraKind
 from catalog.cameras import thumbnail_path
-from catalog.db.prepared import PreparedQuery
 from catalog.fields import FIELD_NAMES, PLAIN_FIELDS, ResourceField, ValueKind
-from catalog.models import Address, Camera, FoundKeyword, OwnField, Resource, Topic
+from catalog.models import Camera, OwnField, Resource, Topic
 from catalog.moderation.snapshots import ResourceSnapshot
-from catalog.record import Record, load_successors, record_of, review_details
+from catalog.record import Record, load_successors, records_of, review_details
 from catalog.search.lookup import public_fields
 from catalog.search.request import FACETS
 
@@ -96,35 +94,19 @@ class PublicResource(serializers.Serializer[Any]):
         return {name: fields[name] for name in ("id", *FIELD_NAMES, "fields", *fields)}
 
 
-_addresses = PreparedQuery(lambda pk: Address.objects.filter(resource__in=[pk]).values_list("resource", "url"))
-_keywords = PreparedQuery(
-    lambda pk: FoundKeyword.objects.filter(resource__in=[pk]).values_list("resource", "keyword", "count")
-)
-
-
 def resource_replies(
     resources: Sequence[Resource], topic: Topic, request: HttpRequest, own_fields: Sequence[OwnField] | None = None
 ) -> list[Record]:
-    """With the topic's public fields, unless `own_fields` are given.
-
-    Addresses and keywords are read as bare rows, since prefetching them would take a third of a search's time.
-    """
+    """With the topic's public fields, unless `own_fields` are given."""
     own_fields = public_fields(topic.pk) if own_fields is None else own_fields
     load_successors(resources)
-    urls, keywords, ids = defaultdict(list), defaultdict(list), [resource.pk for resource in resources]
-    for pk, url in _addresses(*ids):
-        urls[pk].append(url)
-    for pk, keyword, count in _keywords(*ids):
-        keywords[pk].append((keyword, count))
     if topic.shows_cameras:
         prefetch_related_objects(resources, "cameras")
     pages = request.build_absolute_uri(reverse("site:resource", args=[topic.slug, 0])).removesuffix("0/")
     return [
         {
             "id": resource.pk,
-            **record_of(
-                resource, [url for url in urls[resource.pk] if url != resource.url], keywords[resource.pk], own_fields
-            ),
+            **record,
             "cameras": _cameras(resource, topic, request),
             "site": resource.site,
             "format": resource.format or None,
@@ -134,7 +116,7 @@ def resource_replies(
             "version": resource.version,
             "page_url": f"{pages}{resource.pk}/",
         }
-        for resource in resources
+        for resource, record in zip(resources, records_of(resources, {topic.pk: own_fields}), strict=True)
     ]
 
 
