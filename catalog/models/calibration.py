@@ -9,7 +9,7 @@ class Calibration(models.Model):
     topic = models.OneToOneField(Topic, models.CASCADE, primary_key=True, related_name="calibration")
     slope = models.FloatField(null=True)
     offset = models.FloatField(null=True)
-    revision = models.BigIntegerField()  # a key made of the topic's and of its queue's growth, when it was fitted
+    basis = models.BigIntegerField()  # a key of the topic's revision and its queue's growth, when it was fitted
 
     def __str__(self) -> str:
         return f"Calibration of topic {self.pk}"

@@ -12,7 +12,7 @@ from crawler.learning.training_data import undecided
 
 def calibrate(topic: Topic) -> None:
     basis = _basis(topic)
-    if Calibration.objects.filter(topic=topic, revision=basis).exists() or awaits_rescoring(topic):
+    if Calibration.objects.filter(topic=topic, basis=basis).exists() or awaits_rescoring(topic):
         return
     # A webcam's score is only partly the relevance model's.
     model = topic.trained_models.filter(name=relevance.NAME).first() if topic.traits.is_bibliographic else None
@@ -22,7 +22,7 @@ def calibrate(topic: Topic) -> None:
         curve = calibrated(arrays, list(waiting.exclude(scored_with=0).values_list("score", flat=True)))
     slope, offset = curve or (None, None)
     with locked(topic):
-        topic.calibration = Calibration(topic=topic, slope=slope, offset=offset, revision=basis)
+        topic.calibration = Calibration(topic=topic, slope=slope, offset=offset, basis=basis)
         topic.calibration.save()
 
 

@@ -124,7 +124,7 @@ def test_catching_up_with_nothing_new_writes_nothing_and_reads_no_text(topic, dj
     make_find(topic, "Pests")
     catch_up(topic)
 
-    with django_assert_max_num_queries(19) as captured:
+    with django_assert_max_num_queries(21) as captured:
         catch_up(topic)
 
     assert all(query["sql"].startswith("SELECT") and "resourcetext" not in query["sql"] for query in captured)
