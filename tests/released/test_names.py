@@ -11,15 +11,18 @@ import warnings
 from collections import defaultdict
 from functools import reduce
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 from canon.moves import all_paths, current_path
+from tests.conftest import unavailable
 from tests.factories import make_resource
 from tests.released.public_names import PACKAGES, ROOT
 
 DJANGOS_NAMES = {"Command", "DatabaseWrapper", "Migration"}
+MYSQL_BACKEND = "knowledgebase.mysql.base"
 RELEASED = [
     line.split() for path in Path(__file__).with_name("names").iterdir() for line in path.read_text().splitlines()
 ]
@@ -37,10 +40,13 @@ def accepts(function, arguments):
     return all(name == given.rstrip("=") for name, given in bound.arguments.items())
 
 
-def test_every_released_name_imports_and_takes_the_same_arguments():
+@pytest.mark.parametrize("for_mysql", [False, True])
+def test_every_released_name_imports_and_takes_the_same_arguments(for_mysql):
+    if for_mysql and not find_spec("MySQLdb"):
+        unavailable("mysqlclient")
     broken = []
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        for module_name, *entries in RELEASED:
+        for module_name, *entries in (line for line in RELEASED if (line[0] == MYSQL_BACKEND) == for_mysql):
             module = import_module(module_name)
             for entry in entries:
                 name, is_called, arguments = entry.partition("(")
