@@ -1,6 +1,7 @@
 import shutil
 import threading
 import time
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -44,11 +45,21 @@ DAMAGE = {
 }
 
 
+def is_tantivy_reloading():
+    """It does so in a thread just after an index is opened. To cut a file short under that would kill the process."""
+    try:
+        return any(name.read_text() == "watch-callbacks\n" for name in Path("/proc/self/task").glob("*/comm"))
+    except OSError:  # a thread has just ended
+        return True
+
+
 @pytest.mark.parametrize("restarted", [False, True])
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_index_is_rebuilt(topic, damage, restarted):
     publish(topic, "Walnut")
     assert titles(topic, "walnut") == ["Walnut"]
+    while is_tantivy_reloading():
+        time.sleep(0.01)
     DAMAGE[damage](index.folder_of(topic))
     if restarted:
         index._snapshots.clear()
