@@ -111,8 +111,10 @@ def _correction(scores: Floats, labels: Indices, examples: Floats) -> tuple[Floa
     from sklearn.linear_model import LogisticRegression
 
     usable = np.isin(labels, known)
-    regression = LogisticRegression(C=CORRECTION_SOFTNESS / usable.sum(), class_weight="balanced", max_iter=300)
-    regression.fit(scores[usable][:, known], labels[usable])
+    # The weights set how hard it is regularised, since scikit-learn 1.10 renamed the argument for that.
+    weights = np.full(usable.sum(), CORRECTION_SOFTNESS / usable.sum())
+    regression = LogisticRegression(class_weight="balanced", max_iter=300)
+    regression.fit(scores[usable][:, known], labels[usable], weights)
     scale = 1 + CORRECTION * max(regression.coef_.diagonal().mean(), 0)  # keeps the scores the size that they were
     mixing[np.ix_(known, known)] = (np.eye(len(known)) + CORRECTION * regression.coef_.T) / scale
     shifts[known] = CORRECTION * regression.intercept_ / scale

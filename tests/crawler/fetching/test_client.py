@@ -151,7 +151,9 @@ def test_a_compression_bomb_is_refused_before_it_fills_memory(site, fetcher, lay
     ids=["headers", "trailers", "interim replies"],
 )
 def test_a_flood_outside_the_body_is_stopped(site, fetcher, start, piece):
-    assert "as a web server should" in str(failure(fetcher, site.handle("/", endless(start, piece))))
+    """Newer versions of Python stop trailers before we do, which reads as a reply that was cut short."""
+    reason = str(failure(fetcher, site.handle("/", endless(start, piece))))
+    assert reason.endswith(("as a web server should.", "before its reply was complete."))
 
 
 @pytest.mark.parametrize(
