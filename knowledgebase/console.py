@@ -1,5 +1,6 @@
 """The `knowledgebase` command."""
 
+import multiprocessing
 import os
 import sys
 from io import TextIOWrapper
@@ -59,6 +60,8 @@ def main() -> None:
     # The matrices here are small, and each worker is a process of its own: thread pools would only fight for cores.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # With Python 3.14's default, django-q's locks would start a further process beside each of ours, to track them.
+    multiprocessing.set_start_method("fork", force=True)
 
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
