@@ -1,4 +1,4 @@
-"""Replies as JSON. The standard library's encoder took a tenth of a search's time."""
+"""Replies as JSON. The standard library's encoder is slow enough to show in a search's time."""
 
 from collections.abc import Mapping
 from typing import Any
