@@ -57,17 +57,17 @@ def renew(ids: Collection[int], leases: Collection[int], until: float) -> int:
 
 
 def release(releases: Collection[Release]) -> None:
-    """Give hosts back. One that has since been leased to another is left alone."""
+    """Give hosts back. One that has since been leased again is left alone, or goes by that later lease's release."""
     if not releases:
         return
+    ours = {f"(id = {each.host_id:d} AND lease = {each.lease:d})": each for each in releases}
     ready_at = " ".join(
-        f"WHEN {each.host_id:d} THEN "
-        + ("0" if each.ended_at is None else f"{each.ended_at:f} + {_delay(at_least=each.pause)}")
-        for each in releases
+        f"WHEN {held} THEN " + ("0" if each.ended_at is None else f"{each.ended_at:f} + {_delay(at_least=each.pause)}")
+        for held, each in ours.items()
     )
-    timed_at = " ".join(f"WHEN {each.host_id:d} THEN {each.ended_at or 0:f}" for each in releases)
-    ours = " OR ".join(f"(id = {each.host_id:d} AND lease = {each.lease:d})" for each in releases)
-    _update(f"lease = 0, ready_at = CASE id {ready_at} END, timed_at = CASE id {timed_at} END WHERE {ours}", [])
+    timed_at = " ".join(f"WHEN {held} THEN {each.ended_at or 0:f}" for held, each in ours.items())
+    # The lease is cleared last, since MySQL lets each assignment see those before it.
+    _update(f"ready_at = CASE {ready_at} END, timed_at = CASE {timed_at} END, lease = 0 WHERE {' OR '.join(ours)}", [])
 
 
 def seconds_to_wait(host_id: int) -> float:
