@@ -11,7 +11,7 @@ from canon.allocator import return_large_blocks, use_one_heap
 LATE_IMPORTS = ("scipy.sparse.linalg",)
 # A page makes thousands of small objects and next to no cycles, for which Python would look after every 700.
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
-NICENESS = 5
+NICENESS = 10
 
 
 def prepare_to_fork(modules: Iterable[str] = LATE_IMPORTS) -> None:

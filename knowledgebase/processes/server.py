@@ -1,6 +1,7 @@
 """The web server."""
 
 import errno
+import gc
 import socket
 import threading
 import time
@@ -48,6 +49,7 @@ def listen(host: str, port: int) -> Any:
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # on Linux. Waitress itself never gives up on a reply that is under way
         stalled = (socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * STALLED_SECONDS)
         server.adj.socket_options = [*server.adj.socket_options, stalled]
+    gc.freeze()  # or each full collection would hold up every request to search through the loaded code
     threading.Thread(target=_keep_trimming, name="trim", daemon=True).start()
     return server
 
