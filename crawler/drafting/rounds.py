@@ -31,7 +31,12 @@ def draft_likeliest() -> None:
     DraftingTurn.objects.get_or_create(pk=1, defaults={"due_at": 0})
     deadline = time.monotonic() + ROUND_SECONDS
     while time.monotonic() < deadline and (turn := _take_turn()):
-        if not (find := next_find(model.name)):
+        try:
+            find = next_find(model.name)
+        except Exception:
+            leased_queue.release(turn, time.time())
+            raise
+        if not find:
             leased_queue.release(turn, time.time())
             break
         _draft(turn, model, find)

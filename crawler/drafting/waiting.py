@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Max
 
 from canon.urls import text_key
+from catalog.db.each_topic import TopicFaults
 from catalog.models import ModelDraft, Resource, ResourceText, Topic
 from crawler.drafting.question import Brief
 
@@ -21,11 +22,16 @@ class WaitingFind(NamedTuple):
 
 
 def next_find(model_name: str) -> WaitingFind | None:
-    """Topics take turns, so that they share the budget."""
+    """Topics take turns, so that they share the budget. A topic's fault is raised once no other has a find."""
     latest = dict(ModelDraft.objects.values_list("resource__topic").annotate(Max("asked_at")))
     topics = [topic for topic in Topic.objects.defer("logo") if topic.traits.is_bibliographic]
-    found = (_next_in(topic, model_name) for topic in sorted(topics, key=lambda topic: latest.get(topic.pk, 0)))
-    return next(filter(None, found), None)
+    faults = TopicFaults()
+    for topic in sorted(topics, key=lambda topic: latest.get(topic.pk, 0)):
+        with faults.held(topic):
+            if find := _next_in(topic, model_name):
+                return find
+    faults.raise_first()
+    return None
 
 
 def _next_in(topic: Topic, model_name: str) -> WaitingFind | None:

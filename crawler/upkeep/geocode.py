@@ -16,6 +16,7 @@ from canon.places.place import STATED_CONFIDENCE, Place
 from canon.urls import host_of, url_key
 from catalog.db.change_log import announce
 from catalog.db.chunks import id_chunks
+from catalog.db.each_topic import TopicFaults
 from catalog.landmarks import prepare_gazetteer
 from catalog.models import Resource, Topic
 from crawler.fetching.client import FetchError
@@ -53,34 +54,42 @@ def place_resources(topic_id: int | None = None, seconds: float = PLACING_SECOND
         return
     prepare_gazetteer()
     deadline = time.monotonic() + seconds
-    sites = _place_by_words(unplaced.filter(place_confidence=None), deadline - seconds / 2)
+    by_id, faults = topics.defer("logo").in_bulk(), TopicFaults()
+    sites = _place_by_words(unplaced.filter(place_confidence=None), by_id, faults, deadline - seconds / 2)
     sites |= set(due.order_by().values_list("topic", "site").distinct()[:MAX_SITES_IN_A_ROUND])
-    by_id = topics.defer("logo").in_bulk()
     for pk, site in sites:
-        if time.monotonic() < deadline and pk in by_id:
-            _place_by_other_pages(by_id[pk], site)
+        if time.monotonic() < deadline and pk in by_id and pk not in faults.topic_ids:
+            with faults.held(by_id[pk]):
+                _place_by_other_pages(by_id[pk], site)
     if means := _means():
         _place_by_site(unplaced.filter(place_confidence=0), means, deadline)
+    faults.raise_first()
 
 
-def _place_by_words(unread: QuerySet[Resource], deadline: float) -> set[tuple[int, str]]:
-    """These were imported, or found before places were turned on. A confidence of 0 marks that there is no telling.
-
-    Returns their topics and sites.
-    """
+def _place_by_words(
+    unread: QuerySet[Resource], topics: dict[int, Topic], faults: TopicFaults, deadline: float
+) -> set[tuple[int, str]]:
+    """These were imported, or found before places were turned on. Returns their topics and sites."""
     sites: set[tuple[int, str]] = set()
     for ids in id_chunks(unread):
         for resource in Resource.objects.filter(pk__in=ids).only(*READ_FIELDS):
             if time.monotonic() > deadline:
                 return sites
-            sites.add((resource.topic_id, resource.site))
-            if place := place_from(stored_clues(resource)):
-                _give(unread.filter(pk=resource.pk), place)
-            else:
-                unread.filter(pk=resource.pk).update(place_confidence=0)
-            if resource.format == "html" and not (place and place.confidence >= STATED_CONFIDENCE):
-                _fetch_again(resource)
+            if (topic := topics.get(resource.topic_id)) and topic.pk not in faults.topic_ids:
+                with faults.held(topic):
+                    _read_place(resource, unread.filter(pk=resource.pk))
+                    sites.add((topic.pk, resource.site))
     return sites
+
+
+def _read_place(resource: Resource, if_unread: QuerySet[Resource]) -> None:
+    """A confidence of 0 marks that there is no telling."""
+    if place := place_from(stored_clues(resource)):
+        _give(if_unread, place)
+    else:
+        if_unread.update(place_confidence=0)
+    if resource.format == "html" and not (place and place.confidence >= STATED_CONFIDENCE):
+        _fetch_again(resource)
 
 
 def _fetch_again(resource: Resource) -> None:

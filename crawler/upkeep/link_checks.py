@@ -11,6 +11,7 @@ from django.db.models.functions import Left
 
 from catalog.db.change_log import announce
 from catalog.db.chunks import id_chunks
+from catalog.db.each_topic import TopicFaults
 from catalog.models import Flag, Resource, ResourceText, Topic
 from crawler.fetching.services.service import ServiceError
 from crawler.fetching.services.wayback import Wayback
@@ -41,8 +42,9 @@ def check_links() -> None:
     _enrol(topics)
     note_first_fetches()
     approved = LinkCheck.objects.filter(resource__status=Resource.Status.APPROVED)
-    checks = take_due(approved.select_related("resource"), MAX_CHECKS)
-    loaded = {check.pk: topics[check.resource.topic_id] for check in checks}
+    taken = take_due(approved.select_related("resource"), MAX_CHECKS)
+    loaded = {check.pk: context for check in taken if (context := topics[check.resource.topic_id])}
+    checks = [check for check in taken if check.pk in loaded]
     found = _probe_all(checks, loaded)
     dead = _settle((check, finding) for check, finding in found if not finding.may_be_ours)
     suspects = [(check, finding) for check, finding in found if finding.may_be_ours]
@@ -53,11 +55,20 @@ def check_links() -> None:
     dead += _settle(_probe_all([check for check, _ in suspects if reach_of(check.address) in working], loaded))
     if settings.KB_WAYBACK_URL:
         _find_copies(dead)
+    topics.faults.raise_first()
 
 
-class _Topics(dict[int, TopicContext]):
-    def __missing__(self, topic_id: int) -> TopicContext:
-        return self.setdefault(topic_id, TopicContext(Topic.objects.get(pk=topic_id)))
+class _Topics(dict[int, TopicContext | None]):
+    """None for one that could not be loaded, and sits out the round."""
+
+    def __init__(self) -> None:
+        self.faults = TopicFaults()
+
+    def __missing__(self, topic_id: int) -> TopicContext | None:
+        self[topic_id] = None
+        with self.faults.held(topic := Topic.objects.get(pk=topic_id)):
+            self[topic_id] = TopicContext(topic)
+        return self[topic_id]
 
 
 def _forget_old_addresses() -> None:
@@ -76,17 +87,21 @@ def _forget_old_addresses() -> None:
 def _enrol(topics: _Topics) -> None:
     deadline = time.monotonic() + ROUND_SECONDS
     for ids in id_chunks(Resource.objects.public().filter(link_check=None)):
-        resources = Resource.objects.filter(pk__in=ids).prefetch_related("fingerprints", "addresses")
-        texts = dict(ResourceText.objects.filter(pk__in=ids).values_list("pk", Left("text", SAMPLE_CHARS)))
-        checks = [_first_check(resource, texts.get(resource.pk, ""), topics) for resource in resources]
+        resources = Resource.objects.filter(pk__in=ids).exclude(topic__in=topics.faults.topic_ids)
+        texts = dict(ResourceText.objects.filter(pk__in=resources).values_list("pk", Left("text", SAMPLE_CHARS)))
+        checks = []
+        for resource in resources.prefetch_related("fingerprints", "addresses"):
+            if (context := topics[resource.topic_id]) and resource.topic_id not in topics.faults.topic_ids:
+                with topics.faults.held(context.topic):
+                    checks.append(_first_check(resource, texts.get(resource.pk, ""), context))
         LinkCheck.objects.bulk_create(checks, ignore_conflicts=True)
         if time.monotonic() > deadline:
             return
 
 
-def _first_check(resource: Resource, text: str, topics: _Topics) -> LinkCheck:
+def _first_check(resource: Resource, text: str, context: TopicContext) -> LinkCheck:
     check = LinkCheck(resource=resource, address=resource.url)
-    check.on_topic = topics[resource.topic_id].judge.glance(Document(resource.url, "text", resource.title, text)).passes
+    check.on_topic = context.judge.glance(Document(resource.url, "text", resource.title, text)).passes
     if resource.origin != Resource.Origin.CRAWLED:
         check.due_at = resource.found_at.timestamp() + DAY
         return check

@@ -5,6 +5,7 @@ import time_machine
 from django.utils import timezone
 
 from catalog.models import Decision, ModelDraft, Resource
+from crawler.drafting.question import Brief
 from crawler.models import DraftingTurn
 from crawler.tasks import draft_finds
 from knowledgebase.doctor.language_model import examine_drafts
@@ -140,3 +141,13 @@ def test_new_criteria_have_the_drafts_made_again(server, find):
     find.topic.save()
     draft_finds()
     assert ModelDraft.objects.get().criteria == "Research only."
+
+
+def test_a_fault_in_one_topic_holds_up_no_others_drafts(server, find, monkeypatch):
+    real, yew = Brief.of, make_topic("yew")
+    monkeypatch.setattr(Brief, "of", lambda topic: real(topic) if topic == yew else 1 / 0)
+    for title in ("Yew", "Later yew"):
+        make_resource(yew, title, text=REPORT)
+        with pytest.raises(ZeroDivisionError):
+            draft_finds()
+    assert drafted() == ["Yew", "Later yew"]

@@ -114,3 +114,20 @@ def test_a_server_is_placed_by_its_address_unless_it_is_a_cdns(placed, names, se
     assert (own.place_name, own.place_region) == ("Graz", "Styria")
     assert own.place_source == "a guess from the server's address"
     assert placed("https://example.net/").place_source == ""
+
+
+@pytest.mark.parametrize("step", ["stored_clues", "_place_by_other_pages"])
+def test_a_fault_in_one_topic_leaves_the_others_placed(db, monkeypatch, step):
+    ash, elm = (make_topic(slug, find_places=True) for slug in ("ash", "elm"))
+    resources = [make_resource(topic, "Sawmills of Duluth, Minnesota") for topic in (ash, ash, elm)]
+    real, tried = getattr(geocode, step), []
+
+    def fail_for_ash(subject, *arguments):
+        tried.append(topic := getattr(subject, "topic", subject))
+        return 1 / 0 if topic == ash else real(subject, *arguments)
+
+    monkeypatch.setattr(geocode, step, fail_for_ash)
+    with pytest.raises(ZeroDivisionError):
+        place_resources()
+    resources[-1].refresh_from_db()
+    assert (resources[-1].place_name, tried.count(ash), elm in tried) == ("Duluth", 1, True)

@@ -11,13 +11,14 @@ from catalog.models import Decision, Resource, ResourceText
 from catalog.moderation import decisions
 from crawler.fetching import sockets
 from crawler.frontier.leased_queue import take_due
+from crawler.frontier.url_rules import Exclusions
 from crawler.models import LinkCheck
 from crawler.tasks import find_fresh, tidy
 from crawler.upkeep import link_checks
 from crawler.upkeep.health import settle
 from crawler.upkeep.link_probe import LinkCheckResult, LinkWarning, Sign
 from tests.crawling import article, elsewhere, pages, prose
-from tests.factories import make_resource
+from tests.factories import make_resource, make_topic
 from tests.web import Response, Site
 
 CHALLENGE = "<title>Just a moment...</title><p>Checking your browser.</p>"
@@ -280,3 +281,19 @@ def test_a_link_never_moves_to_a_signed_address(site, approve, check):
     check(resource, 15, 15, 15)
     resource.refresh_from_db()
     assert resource.url.endswith("/new")
+
+
+@pytest.mark.parametrize("is_enrolled", [False, True])
+def test_a_fault_in_one_topic_leaves_the_others_checked(approve, site, check, monkeypatch, is_enrolled):
+    faulty = make_topic("ash")
+    site.serve("/ash", article("/ash"))
+    make_resource(faulty, url=f"http://wood.org:{site.port}/ash", status="approved")
+    resource = approve()
+    if is_enrolled:
+        link_checks.check_links()
+        assert LinkCheck.objects.filter(checked_at=None).count() == 2
+    real = Exclusions.of
+    monkeypatch.setattr(Exclusions, "of", lambda topic: 1 / 0 if topic == faulty else real(topic))
+    with pytest.raises(ZeroDivisionError):
+        check(resource)
+    assert LinkCheck.objects.exclude(checked_at=None).get().resource == resource
