@@ -7,7 +7,7 @@ from crawler.models import Crawl, Job
 from crawler.pipeline.seeds import add_seeds
 from crawler.views.urls import of_a_topic
 from tests.curator import upload
-from tests.factories import make_resource
+from tests.factories import make_moderator, make_resource
 
 START = "/admin/start/"
 BEES = 'slug = "bees"\nname = "Bees"\n[keywords]\ncore = ["honey bee"]\n'
@@ -22,6 +22,13 @@ def test_the_first_page_leads_with_each_topic_and_its_queue(curator, topic):
     page = curator.open("/admin/")
     assert "<dt>To review</dt><dd>1</dd>" in page
     assert reverse("admin:review", args=["wood"]) in page
+
+
+def test_the_first_page_leads_a_moderator_to_each_topics_resources(client, topic):
+    client.force_login(make_moderator())
+    resources = reverse("curate:resources", args=["wood"])
+    assert f'href="{resources}">Resources' in client.get("/admin/").text
+    assert client.get(resources).status_code == 200
 
 
 @pytest.mark.parametrize(("name", "slug"), [("Green roofs", "green-roofs"), ("Wood!", "wood-2"), ("森林", "topic")])
