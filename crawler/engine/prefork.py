@@ -11,7 +11,7 @@ from canon.allocator import return_large_blocks, use_one_heap
 LATE_IMPORTS = ("scipy.sparse.linalg",)
 # A page makes thousands of small objects and next to no cycles, for which Python would look after every 700.
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
-NICENESS = 10
+NICENESS = 10  # no higher, since parsers' time limits go by the clock and a busy site could starve them
 
 
 def prepare_to_fork(modules: Iterable[str] = LATE_IMPORTS) -> None:
@@ -29,6 +29,6 @@ def prepare_to_fork(modules: Iterable[str] = LATE_IMPORTS) -> None:
 
 def give_way() -> None:
     """The site and the database come before this process and its children, whose threads wake very often."""
-    os.nice(NICENESS)
+    os.nice(max(NICENESS - os.nice(0), 0))  # it adds, and a service manager may have set some already
     with suppress(AttributeError, OSError):  # only Linux has it
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
