@@ -82,12 +82,12 @@ def _place_by_words(
     return sites
 
 
-def _read_place(resource: Resource, if_unread: QuerySet[Resource]) -> None:
-    """A confidence of 0 marks that there is no telling."""
+def _read_place(resource: Resource, row: QuerySet[Resource]) -> None:
+    """`row` is empty if the resource has been placed meanwhile. A confidence of 0 marks that no place was found."""
     if place := place_from(stored_clues(resource)):
-        _give(if_unread, place)
+        _give(row, place)
     else:
-        if_unread.update(place_confidence=0)
+        row.update(place_confidence=0)
     if resource.format == "html" and not (place and place.confidence >= STATED_CONFIDENCE):
         _fetch_again(resource)
 

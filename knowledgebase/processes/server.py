@@ -49,7 +49,7 @@ def listen(host: str, port: int) -> Any:
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # on Linux. Waitress itself never gives up on a reply that is under way
         stalled = (socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 1000 * STALLED_SECONDS)
         server.adj.socket_options = [*server.adj.socket_options, stalled]
-    gc.freeze()  # or each full collection would hold up every request to search through the loaded code
+    gc.freeze()  # garbage collection pauses all requests, and is shorter if it skips the code that is loaded
     threading.Thread(target=_keep_trimming, name="trim", daemon=True).start()
     return server
 
