@@ -106,7 +106,9 @@ def test_the_web_server_refuses_a_vast_upload_before_it_is_sent():
         visitor.sendall(b"POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 511000000\r\n\r\n")
         (serving := threading.Thread(target=web.run, daemon=True)).start()
         assert b" 413 " in visitor.recv(100)
-    web.trigger.pull_trigger(web.close)
+    pulled = threading.Event()  # a server that is awake already would close the trigger before it is pulled
+    web.trigger.pull_trigger(lambda: (pulled.wait(60), web.close()))
+    pulled.set()
     serving.join(60)
     web.task_dispatcher.shutdown()
 
